@@ -4,19 +4,20 @@
 
 #include <string.h>
 
-void *array_grown(void *items, size_t *capacity, size_t wanted, size_t item_size)
+void *array_grown(void *items, size_t *capacity, size_t min_count, size_t item_size)
 {
     size_t doubled = *capacity ? 2 * *capacity : 4;
-    *capacity = wanted > doubled ? wanted : doubled;
+    *capacity = min_count > doubled ? min_count : doubled;
     return reallocate(items, *capacity, item_size);
 }
 
-void *array_extended(void *items, size_t *count, size_t *capacity, size_t wanted, size_t item_size)
+void *array_extended(void *items, size_t *count, size_t *capacity, size_t min_count,
+                     size_t item_size)
 {
-    if (wanted > *capacity)
-        items = array_grown(items, capacity, wanted, item_size);
-    memset((char *)items + *count * item_size, 0, (wanted - *count) * item_size);
-    *count = wanted;
+    if (min_count > *capacity)
+        items = array_grown(items, capacity, min_count, item_size);
+    memset((char *)items + *count * item_size, 0, (min_count - *count) * item_size);
+    *count = min_count;
     return items;
 }
 

@@ -18,23 +18,25 @@
          item && item < (array)->items + (array)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-#define array_reserve(array, wanted)                                                               \
-    ((wanted) > (array)->capacity                                                                  \
-         ? (void)((array)->items = array_grown((array)->items, &(array)->capacity, (wanted),       \
+#define array_reserve(array, min_count)                                                            \
+    ((min_count) > (array)->capacity                                                               \
+         ? (void)((array)->items = array_grown((array)->items, &(array)->capacity, (min_count),    \
                                                sizeof *(array)->items))                            \
          : (void)0)
 
-/* The expression for the new item must not read the array's count, which changes meanwhile. */
+/* The expression for the new item must not read the array's count, because this macro increments
+ * the count in the same expression. */
 #define array_push(array, ...)                                                                     \
     (array_reserve(array, (array)->count + 1),                                                     \
      (void)((array)->items[(array)->count++] = (__VA_ARGS__)))
 
 /* Makes the array at least this long, with zeroed new items. */
-#define array_extend(array, wanted)                                                                \
-    ((wanted) > (array)->count ? (void)((array)->items = array_extended(                           \
-                                            (array)->items, &(array)->count, &(array)->capacity,   \
-                                            (wanted), sizeof *(array)->items))                     \
-                               : (void)0)
+#define array_extend(array, min_count)                                                             \
+    ((min_count) > (array)->count                                                                  \
+         ? (void)((array)->items =                                                                 \
+                      array_extended((array)->items, &(array)->count, &(array)->capacity,          \
+                                     (min_count), sizeof *(array)->items))                         \
+         : (void)0)
 
 /* Frees the unused capacity. */
 #define array_trim(array)                                                                          \
@@ -51,7 +53,7 @@
 #define array_free(array)                                                                          \
     (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 
-/* -1, 0 or 1, for comparison functions. */
+/* Gives -1, 0 or 1 if `left` is less than, equal to or greater than `right`. */
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
 typedef ARRAY(uint32_t) id_list;
@@ -66,22 +68,23 @@ static inline size_t id_list_find(const id_list *list, uint32_t id)
     return at;
 }
 
-/* For array_sort, qsort and bsearch. */
+/* Comparison functions for array_sort, qsort and bsearch. */
 int ids_ascending(const void *left, const void *right);
 int doubles_ascending(const void *left, const void *right);
 
-static inline bool id_list_has_sorted(const id_list *ascending, uint32_t id)
+/* Whether a list that is in ascending order contains the id. */
+static inline bool id_list_has_sorted(const id_list *sorted, uint32_t id)
 {
-    return ascending->count &&
-           bsearch(&id, ascending->items, ascending->count, sizeof id, ids_ascending);
+    return sorted->count && bsearch(&id, sorted->items, sorted->count, sizeof id, ids_ascending);
 }
 
+/* Copies the pointers, but not the strings. */
 text_list text_list_copy(const text_list *list);
 bool text_lists_equal(const text_list *a, const text_list *b);
 
 /* Used by the macros above. */
-void *array_grown(void *items, size_t *capacity, size_t wanted, size_t item_size)
+void *array_grown(void *items, size_t *capacity, size_t min_count, size_t item_size)
     __attribute__((returns_nonnull));
-void *array_extended(void *items, size_t *count, size_t *capacity, size_t wanted, size_t item_size)
-    __attribute__((returns_nonnull));
+void *array_extended(void *items, size_t *count, size_t *capacity, size_t min_count,
+                     size_t item_size) __attribute__((returns_nonnull));
 void *array_trimmed(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));

@@ -6,10 +6,11 @@
 #include <stdint.h>
 
 struct buckets {
-    uint32_t *first; /* where each key's group starts in `ids`; one more marks the end */
-    uint32_t *ids;
+    uint32_t *first; /* by key: where its group starts in `ids`; an extra entry marks the end */
+    uint32_t *ids;   /* the positions of the records, group after group */
 };
 
+/* A read-only slice of an array of ids. */
 struct ids {
     const uint32_t *at;
     uint32_t count;

@@ -6,14 +6,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool map_open_file(struct bytes *bytes, int file, const char *path, struct error *error)
+static bool map_open_file(struct bytes *bytes, int fd, const char *path, struct error *error)
 {
     struct stat status;
-    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
         return fail(error, "%s: not a regular file", path);
     if (!status.st_size)
         return true;
-    void *start = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    void *start = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
     if (start == MAP_FAILED)
         return fail(error, "%s: cannot be mapped: %s", path, strerror(errno));
     *bytes = (struct bytes){start, (size_t)status.st_size};
@@ -24,11 +24,11 @@ bool bytes_map(struct bytes *bytes, const char *path, struct error *error)
 {
     *bytes = (struct bytes){(const unsigned char *)"", 0};
     /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
         return fail(error, "%s: %s", path, strerror(errno));
-    bool mapped = map_open_file(bytes, file, path, error);
-    close(file);
+    bool mapped = map_open_file(bytes, fd, path, error);
+    close(fd);
     return mapped;
 }
 

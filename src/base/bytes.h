@@ -1,4 +1,4 @@
-/* Binary data: a range of bytes, the numbers in it, and a file mapped as one. */
+/* Binary data: ranges of bytes, reading numbers from them, and mapping files into memory. */
 #pragma once
 
 #include "base/error.h"
@@ -24,7 +24,7 @@ static inline bool bytes_start_with(struct bytes bytes, const char *magic)
     return bytes.size >= size && memcmp(bytes.at, magic, size) == 0;
 }
 
-/* An unsigned number of 1 to 8 bytes, at any alignment. */
+/* Reads an unsigned number of 1 to 8 bytes, at any alignment. */
 static inline uint64_t read_unsigned(const unsigned char *at, size_t width, enum byte_order order)
 {
     uint64_t value = 0;

@@ -13,32 +13,35 @@ struct cursor {
     bool overran;
 };
 
+/* Consumes `count` items of `size` bytes each, and returns their bytes. */
 static inline struct bytes take_items(struct cursor *cursor, uint64_t count, size_t size)
 {
     if (count > cursor->left.size || count * size > cursor->left.size) {
         cursor->overran = true;
         count = cursor->left.size = 0;
     }
-    struct bytes taken = {cursor->left.at, (size_t)count * size};
-    cursor->left.at += taken.size;
-    cursor->left.size -= taken.size;
-    return taken;
+    struct bytes bytes = {cursor->left.at, (size_t)count * size};
+    cursor->left.at += bytes.size;
+    cursor->left.size -= bytes.size;
+    return bytes;
 }
 
+/* Consumes `count` items of `size` bytes each, and returns a cursor over just those. */
 static inline struct cursor take_cursor(struct cursor *cursor, uint64_t count, size_t size)
 {
     return (struct cursor){take_items(cursor, count, size), cursor->order, false};
 }
 
-/* A number of more than 8 bytes is skipped, and read as 0. The byte order is spelt out as a
- * constant, which lets the compiler use a single load. */
+/* Reads an unsigned number of `width` bytes. One of more than 8 bytes is skipped, and read as 0.
+ * Each call of read_unsigned has a constant byte order, so that the compiler can use a single
+ * load. */
 static inline uint64_t take_number(struct cursor *cursor, size_t width)
 {
-    struct bytes taken = take_items(cursor, 1, width);
-    if (!taken.size || width > sizeof(uint64_t))
+    struct bytes bytes = take_items(cursor, 1, width);
+    if (!bytes.size || width > sizeof(uint64_t))
         return 0;
-    return cursor->order == LITTLE_END ? read_unsigned(taken.at, width, LITTLE_END)
-                                       : read_unsigned(taken.at, width, BIG_END);
+    return cursor->order == LITTLE_END ? read_unsigned(bytes.at, width, LITTLE_END)
+                                       : read_unsigned(bytes.at, width, BIG_END);
 }
 
 static inline uint64_t take_u64(struct cursor *cursor)

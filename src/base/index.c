@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static void place(struct index *index, struct index_entry entry)
+static void put_entry(struct index *index, struct index_entry entry)
 {
     uint32_t at = entry.hash & index->mask;
     while (index->entries[at].id_plus_one)
@@ -29,7 +29,7 @@ void index_reserve(struct index *index, size_t count)
     index->entries = allocate((size_t)index->mask + 1, sizeof *index->entries);
     for (size_t at = 0; old.entries && at <= old.mask; at++)
         if (old.entries[at].id_plus_one)
-            place(index, old.entries[at]);
+            put_entry(index, old.entries[at]);
     free(old.entries);
 }
 
@@ -37,7 +37,7 @@ void index_insert(struct index *index, uint32_t hash, uint32_t id)
 {
     if (is_too_small(index->mask, (size_t)index->count + 1))
         index_reserve(index, (size_t)index->count + 1);
-    place(index, (struct index_entry){hash, id + 1});
+    put_entry(index, (struct index_entry){hash, id + 1});
     index->count++;
 }
 

@@ -18,31 +18,33 @@ struct index {
         /* 0 marks an empty entry. */
         uint32_t id_plus_one;
     } * entries;
-    uint32_t mask, count;
+    uint32_t mask; /* the number of entries, which is a power of two, minus 1 */
+    uint32_t count;
 };
 
 static inline uint32_t hash_bytes(const void *bytes, size_t size)
 {
-    const uint64_t odd = 0x9e3779b97f4a7c15U;
+    const uint64_t multiplier = 0x9e3779b97f4a7c15U; /* 2^64 divided by the golden ratio */
     const char *at = bytes;
     uint64_t hash = size;
     uint64_t word;
     for (; size >= sizeof word; at += sizeof word, size -= sizeof word) {
         memcpy(&word, at, sizeof word);
-        hash = (hash ^ word) * odd;
+        hash = (hash ^ word) * multiplier;
         hash ^= hash >> 32;
     }
-    uint32_t half = 0;
-    if (size >= sizeof half) {
-        size -= sizeof half;
-        memcpy(&half, at + size, sizeof half);
+    uint32_t last_four = 0;
+    if (size >= sizeof last_four) {
+        size -= sizeof last_four;
+        memcpy(&last_four, at + size, sizeof last_four);
     }
-    for (word = half; size; size--)
+    for (word = last_four; size; size--)
         word = word << 8 | (unsigned char)at[size - 1];
-    return (uint32_t)((hash ^ word) * odd >> 32);
+    return (uint32_t)((hash ^ word) * multiplier >> 32);
 }
 
-/* The next id stored under the hash, or NO_ID. Start with *step at 0. */
+/* Iterates over the ids that are stored under a hash, and returns NO_ID after the last. Set *step
+ * to 0 before the first call. */
 static inline uint32_t index_next(const struct index *index, uint32_t hash, uint32_t *step)
 {
     while (index->entries) {
@@ -76,12 +78,12 @@ static inline uint32_t index_lookup(struct index *index, const void *records, si
     return new_id;
 }
 
-/* The position in an ARRAY of the record whose fields before `first_other_field` equal those of
- * *record. A record that is not there yet is appended. */
-#define index_intern(index, array, record, first_other_field)                                      \
+/* Finds *record in an ARRAY, or appends it, and returns its position. Records are equal if all
+ * their fields before `first_non_key_field` are. */
+#define index_intern(index, array, record, first_non_key_field)                                    \
     __extension__({                                                                                \
         uint32_t found_ = index_lookup(index, (array)->items, sizeof *(record), record,            \
-                                       offsetof(__typeof__(*(record)), first_other_field),         \
+                                       offsetof(__typeof__(*(record)), first_non_key_field),       \
                                        (uint32_t)(array)->count);                                  \
         if (found_ == (array)->count)                                                              \
             array_push(array, *(record));                                                          \
@@ -94,7 +96,7 @@ struct map_pair {
     uint32_t id;
 };
 
-/* From 64-bit numbers to ids. A zeroed map is empty. */
+/* A hash map from 64-bit numbers to ids. A zeroed map is empty. */
 struct map {
     ARRAY(struct map_pair) pairs;
     struct index index;

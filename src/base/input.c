@@ -22,18 +22,18 @@ bool input_open(struct input *input)
 {
     if (input->stream || input->is_preloaded)
         return true;
-    bool standard = strcmp(input->path, "-") == 0;
-    int file = standard ? dup(STDIN_FILENO) : open(input->path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
+    bool is_stdin = strcmp(input->path, "-") == 0;
+    int fd = is_stdin ? dup(STDIN_FILENO) : open(input->path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
         return fail(input->error, "%s: %s", input->name, strerror(errno));
 
     *input = input_for(input->path, input->error, input->progress);
     struct stat status;
-    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
-        input->regular = !standard;
+    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
+        input->regular = !is_stdin;
         input->file_size = (uint64_t)status.st_size;
     }
-    input->stream = gzdopen(file, "rb");
+    input->stream = gzdopen(fd, "rb");
     if (!input->stream)
         out_of_memory();
     return true;
@@ -50,8 +50,8 @@ void input_close(struct input *input)
     input->start = input->end = input->capacity = 0;
 }
 
-/* gzread ends a truncated file as it ends a whole one, so gzerror has to tell them apart. */
-static void check_end(struct input *input)
+/* gzread reports the end of a truncated file like that of a complete one, so this asks gzerror. */
+static void check_end_of_stream(struct input *input)
 {
     int code;
     gzerror(input->stream, &code);
@@ -90,7 +90,7 @@ static size_t read_block(struct input *input, void *bytes, size_t size)
         return 0;
     int count = gzread(input->stream, bytes, size < BLOCK_BYTES ? (unsigned)size : BLOCK_BYTES);
     if (count <= 0) {
-        check_end(input);
+        check_end_of_stream(input);
         return 0;
     }
     input->unpacked += (uint64_t)count;
@@ -98,26 +98,26 @@ static size_t read_block(struct input *input, void *bytes, size_t size)
 }
 
 /* Appends the next block to the buffer. Afterwards the buffer always exists, and ends in a NUL. */
-static bool fill(struct input *input)
+static bool fill_buffer(struct input *input)
 {
     if (input->is_preloaded)
         return false;
-    bool open = input_open(input);
-    size_t kept = input->end - input->start;
+    bool is_open = input_open(input);
+    size_t unread = input->end - input->start;
     if (input->start)
-        memmove(input->buffer, input->buffer + input->start, kept);
-    if (!input->buffer || kept + BLOCK_BYTES >= input->capacity) {
-        input->capacity = 2 * kept + BLOCK_BYTES + 1;
+        memmove(input->buffer, input->buffer + input->start, unread);
+    if (!input->buffer || unread + BLOCK_BYTES >= input->capacity) {
+        input->capacity = 2 * unread + BLOCK_BYTES + 1;
         input->buffer = reallocate(input->buffer, input->capacity, 1);
     }
-    size_t count = open ? read_block(input, input->buffer + kept, BLOCK_BYTES) : 0;
+    size_t count = is_open ? read_block(input, input->buffer + unread, BLOCK_BYTES) : 0;
     input->start = 0;
-    input->end = kept + count;
+    input->end = unread + count;
     input->buffer[input->end] = '\0';
     return count > 0;
 }
 
-static struct bytes buffered(const struct input *input)
+static struct bytes buffered_bytes(const struct input *input)
 {
     return (struct bytes){(unsigned char *)input->buffer + input->start, input->end - input->start};
 }
@@ -125,8 +125,8 @@ static struct bytes buffered(const struct input *input)
 struct bytes input_peek(struct input *input)
 {
     if (input->start == input->end)
-        fill(input);
-    return buffered(input);
+        fill_buffer(input);
+    return buffered_bytes(input);
 }
 
 size_t input_read(struct input *input, void *bytes, size_t size)
@@ -143,9 +143,9 @@ size_t input_read(struct input *input, void *bytes, size_t size)
     return done;
 }
 
-bool input_preload(struct input *input, size_t most)
+bool input_preload(struct input *input, size_t max_bytes)
 {
-    while (input->end - input->start <= most && fill(input))
+    while (input->end - input->start <= max_bytes && fill_buffer(input))
         continue;
     if (!input->ended || failed(input->error))
         return false;
@@ -157,14 +157,14 @@ bool input_preload(struct input *input, size_t most)
 
 struct bytes input_read_all(struct input *input)
 {
-    while (fill(input))
+    while (fill_buffer(input))
         continue;
-    struct bytes all = buffered(input);
+    struct bytes all = buffered_bytes(input);
     input->start = input->end;
     return all;
 }
 
-/* The size of the next line, up to its newline or the end of the input. */
+/* Reads until the buffer holds the whole next line, and returns its size without the newline. */
 static size_t buffer_line(struct input *input)
 {
     size_t searched = 0;
@@ -177,7 +177,7 @@ static size_t buffer_line(struct input *input)
                 return (size_t)(newline - line);
         }
         searched = size;
-    } while (searched <= LIMIT_LINE_BYTES && fill(input));
+    } while (searched <= LIMIT_LINE_BYTES && fill_buffer(input));
     return searched;
 }
 
@@ -206,6 +206,7 @@ char *input_line(struct input *input, size_t *size_out)
         return NULL;
     }
     line[size] = '\0';
+    /* Skip a UTF-8 byte order mark. */
     if (line[0] == '\xef' && strncmp(line, "\xef\xbb\xbf", 3) == 0) {
         line += 3;
         size -= 3;

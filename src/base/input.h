@@ -15,24 +15,24 @@ struct input {
     const struct progress *progress;
 
     bool regular;       /* a regular file, which can be closed and opened again */
-    uint64_t file_size; /* before unpacking; 0 for a pipe */
+    uint64_t file_size; /* in bytes, before unpacking; 0 for a pipe */
     uint64_t line;      /* the number of the last line read */
-    bool unterminated;  /* that line had no newline */
-    /* If the caller sets this, a truncated gzip stream sets `cut` and is no error. */
+    bool unterminated;  /* the last line read did not end in a newline */
+    /* If the caller sets this, a truncated gzip stream sets `is_truncated` and is not an error. */
     bool tolerates_cut;
     bool cut;
 
     struct gzFile_s *stream;
     char *buffer;
-    size_t start, end, capacity;
+    size_t start, end, capacity; /* the unread bytes of `buffer` are from `start` up to `end` */
     uint64_t unpacked;
     bool ended, is_preloaded;
 };
 
-/* The path must outlive the input. */
+/* Returns an input that is not yet open. The path must outlive the input. */
 struct input input_for(const char *path, struct error *error, const struct progress *progress);
 
-/* Does nothing to an input that is open. A closed one starts again from its first byte. */
+/* Does nothing if the input is open. An input that was closed starts again from its first byte. */
 bool input_open(struct input *input);
 void input_close(struct input *input);
 
@@ -43,14 +43,15 @@ struct bytes input_peek(struct input *input);
 size_t input_read(struct input *input, void *bytes, size_t size);
 
 /* Buffers the whole file without consuming it, and closes its descriptor. False if that fails, or
- * if the file has more than `most` bytes. */
-bool input_preload(struct input *input, size_t most);
+ * if the file has more than `max_bytes` bytes. */
+bool input_preload(struct input *input, size_t max_bytes);
 
-/* All that is left, followed by a NUL; valid until the input is closed. */
+/* Returns the rest of the input, followed by a NUL. It is valid until the input is closed. */
 struct bytes input_read_all(struct input *input);
 
-/* The next line without its LF, CRLF or byte order mark, or NULL. It may be changed in place, and
- * is valid until the next read. A NUL in it is an error. `size` may be NULL. */
+/* Returns the next line without its LF, CRLF or byte order mark, or NULL at the end. The caller may
+ * change the line, which is valid until the next read. A NUL byte in a line is an error. `size` may
+ * be NULL. */
 char *input_line(struct input *input, size_t *size);
 
 #define BARE_RETURNS "lines end in CR alone; turn a bare CR into LF with: tr '\\r' '\\n'"

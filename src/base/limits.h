@@ -12,32 +12,32 @@ enum {
     LIMIT_JSON_DEPTH = 1000,
     LIMIT_XML_ATTRIBUTES = 100, /* per element; also limits the default attributes in a DTD */
 
-    /* The following limits keep a small file from taking the time and memory of a huge one. */
+    /* The following limits keep a small file from taking the time and memory of a huge one. Most
+     * are a fixed allowance plus a RATIO times the size of the input. */
 
-    /* Scopes times metrics may be this many, plus this many for each value that the profile has. */
+    /* The number of scopes times the number of metrics. The ratio is per value in the profile. */
     LIMIT_TABLE_CELLS = 10000000,
     LIMIT_TABLE_RATIO = 1000,
 
-    /* Sums and other computed values: this many, plus this many for each scope and value read. */
+    /* The number of sums and other computed values. The ratio is per scope and value read. */
     LIMIT_WORKED_OUT_VALUES = 5000000,
     LIMIT_WORKED_OUT_RATIO = 100,
 
-    /* Hiding in a graph may reroute this many calls, plus this many for each that the graph has. */
+    /* The arcs that hiding may reroute in a graph. The ratio is per call that the graph has. */
     LIMIT_REROUTED_CALLS = 10000000,
     LIMIT_REROUTED_RATIO = 40,
     /* With more threads than this, the limit on rerouted calls shrinks in proportion. */
     LIMIT_REROUTED_THREADS = 20,
-    /* The rows from the top down to an open row may cover this many frames, plus this many for each
-     * scope. */
+    /* The frames that an open row and its ancestors may add up. The ratio is per scope. */
     LIMIT_PATH_FRAMES = 30000000,
     LIMIT_PATH_RATIO = 10,
-    /* A pprof or folded report may have this many frames, plus this many for each stack. */
+    /* The frames that a pprof or folded report may have. The ratio is per stack. */
     LIMIT_WRITTEN_FRAMES = 100000000,
     LIMIT_WRITTEN_RATIO = 1000,
-    /* A gzip file may unpack to this many bytes, plus this many times its own size. */
+    /* The bytes that a gzip file may unpack to. The ratio is per compressed byte. */
     LIMIT_UNPACKED_BYTES = 256 << 20,
     LIMIT_UNPACKED_RATIO = 400,
     LIMIT_UNPACKED_FROM_PIPE = 1 << 30, /* a pipe's packed size is unknown */
-    /* The records of perf record -z may take this much memory, plus the same ratio. */
+    /* The memory for the unpacked records of perf record -z. LIMIT_UNPACKED_RATIO applies too. */
     LIMIT_UNPACKED_RECORD_BYTES = 32 << 20,
 };

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { LARGE_BLOCK = 2 << 20 };
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 /* By default glibc raises its mmap threshold whenever a large block is freed. Growing arrays then
  * move through the heap and leave holes, which can be a third of the peak memory. The fixed
@@ -20,23 +20,24 @@ void memory_set_up(void)
     mallopt(M_TRIM_THRESHOLD, 4 << 20);
 }
 
-/* Large tables are accessed at random, so huge pages save most of their faults and TLB misses. */
-static void *with_huge_pages(void *block, size_t size)
+/* Exits if the allocation failed, and asks for huge pages for a large block. Large tables are
+ * accessed at random, so huge pages save most of their faults and TLB misses. */
+static void *check_and_advise(void *block, size_t size)
 {
     if (!block)
         out_of_memory();
-    if (size >= LARGE_BLOCK) {
+    if (size >= HUGE_PAGE_BYTES) {
         /* The advice must cover the whole mapping. Otherwise the kernel splits it, and realloc can
          * no longer move it without copying. */
-        size_t before = (uintptr_t)block % (size_t)getpagesize();
-        madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+        size_t page_offset = (uintptr_t)block % (size_t)getpagesize();
+        madvise((char *)block - page_offset, page_offset + size, MADV_HUGEPAGE);
     }
     return block;
 }
 
 void *allocate(size_t count, size_t size)
 {
-    return with_huge_pages(calloc(count ? count : 1, size ? size : 1), count * size);
+    return check_and_advise(calloc(count ? count : 1, size ? size : 1), count * size);
 }
 
 void *reallocate(void *block, size_t count, size_t size)
@@ -44,7 +45,7 @@ void *reallocate(void *block, size_t count, size_t size)
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
         out_of_memory();
-    return with_huge_pages(realloc(block, bytes ? bytes : 1), bytes);
+    return check_and_advise(realloc(block, bytes ? bytes : 1), bytes);
 }
 
 void *duplicate(const void *block, size_t count, size_t size)

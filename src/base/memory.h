@@ -14,16 +14,16 @@ _Noreturn void out_of_memory(void);
 /* Makes malloc return large blocks to the system when they are freed. Call it at start-up. */
 void memory_set_up(void);
 
-/* Zeroed, and never NULL, even for no elements. */
+/* These never return NULL, even for no elements. `allocate` zeroes the memory. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *duplicate(const void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
-/* A new string, for the caller to free. */
+/* Like sprintf, but these return a new string for the caller to free. */
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 char *format_text_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
-/* A string that is written piece by piece. It must not move while it is open. */
+/* A string that is written through a FILE. The struct must not move while the stream is open. */
 struct text_stream {
     FILE *out;
     char *text;
@@ -31,5 +31,5 @@ struct text_stream {
 };
 
 FILE *text_stream_open(struct text_stream *stream);
-/* The string, for the caller to free. */
+/* Returns the string, for the caller to free. */
 char *text_stream_close(struct text_stream *stream);

@@ -7,7 +7,7 @@
 
 enum { BLOCK_BYTES = 1 << 16 };
 
-static const char *store(struct names *names, const char *text, size_t size)
+static const char *store_text(struct names *names, const char *text, size_t size)
 {
     if (size >= names->free_size) {
         names->free_size = size < BLOCK_BYTES ? BLOCK_BYTES : size + 1;
@@ -20,7 +20,8 @@ static const char *store(struct names *names, const char *text, size_t size)
     return copy;
 }
 
-static inline name_id find(const struct names *names, const char *text, size_t size, uint32_t hash)
+static inline name_id find_with_hash(const struct names *names, const char *text, size_t size,
+                                     uint32_t hash)
 {
     uint32_t step = 0;
     for (name_id name; (name = index_next(&names->index, hash, &step)) != NO_ID;) {
@@ -33,7 +34,7 @@ static inline name_id find(const struct names *names, const char *text, size_t s
 
 name_id names_find(const struct names *names, const char *text, size_t size)
 {
-    return find(names, text, size, hash_bytes(text, size));
+    return find_with_hash(names, text, size, hash_bytes(text, size));
 }
 
 name_id names_add(struct names *names, const char *text, size_t size)
@@ -42,10 +43,10 @@ name_id names_add(struct names *names, const char *text, size_t size)
     if (!size)
         return NO_NAME;
     uint32_t hash = hash_bytes(text, size);
-    name_id known = find(names, text, size, hash);
+    name_id known = find_with_hash(names, text, size, hash);
     if (known)
         return known;
-    const char *copy = store(names, text, size);
+    const char *copy = store_text(names, text, size);
     array_push(&names->texts, copy);
     index_insert(&names->index, hash, (name_id)names->texts.count);
     return (name_id)names->texts.count;

@@ -11,14 +11,14 @@ enum { NO_NAME = 0 }; /* the empty string */
 struct names {
     ARRAY(const char *) texts;
     ARRAY(char *) blocks;
-    char *free_at;
+    char *free_at; /* the unused space in the last block */
     size_t free_size;
     struct index index;
 };
 
-/* The text ends after `size` bytes or at a NUL, whichever comes first. */
+/* Finds or adds a text, which ends after `size` bytes or at a NUL, whichever comes first. */
 name_id names_add(struct names *names, const char *text, size_t size);
-/* NO_NAME if these `size` bytes were never added. */
+/* Returns NO_NAME if these `size` bytes were never added. */
 name_id names_find(const struct names *names, const char *text, size_t size);
 void names_free(struct names *names);
 

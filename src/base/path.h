@@ -22,7 +22,7 @@ struct path_totals {
     int64_t last_write; /* in seconds since 1970 */
 };
 
-/* Adds a file's size and time of writing. A missing file adds nothing. */
+/* Adds a file's size, and keeps the latest modification time. A missing file adds nothing. */
 void path_add_to_totals(struct path_totals *totals, const char *path);
 
 /* Appends the entries that match a shell pattern, in natural order. Returns their number. */
@@ -31,6 +31,7 @@ void path_list_sort(path_list *list);
 void path_list_free(path_list *list);
 bool path_list_has(const path_list *sorted, const char *path);
 
-/* Returns the numbers in which the paths differ, in ascending order: 2 and 10 for "rank10.out" and
- * "rank2.out". The list is empty if some path has no number there. */
+/* Reads a number from each path, where the paths start to differ, and returns the numbers in
+ * ascending order: 2 and 10 for "rank10.out" and "rank2.out". The list is empty if some path has no
+ * number there. */
 id_list path_numbers(const text_list *paths);

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 enum {
-    USUAL_MOST_THREADS = 8, /* login nodes are shared, and one thread builds the tree anyway */
-    MOST_THREADS = 64,
+    DEFAULT_MAX_THREADS = 8, /* login nodes are shared, and one thread builds the tree anyway */
+    MAX_THREADS = 64,
     TASKS_PER_THREAD = 3,
 };
 
@@ -27,35 +27,35 @@ struct pool {
 
     pthread_mutex_t lock;
     pthread_cond_t has_work, has_result;
-    size_t submitted, started, taken; /* how many tasks have reached each stage */
+    size_t submitted, started, returned; /* how many tasks have reached each stage */
     bool is_closing;
 };
 
 unsigned pool_size_for(unsigned jobs)
 {
     if (jobs)
-        return jobs < MOST_THREADS ? jobs : MOST_THREADS;
+        return jobs < MAX_THREADS ? jobs : MAX_THREADS;
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 ||
-        CPU_COUNT(&allowed) > USUAL_MOST_THREADS)
-        return USUAL_MOST_THREADS;
+        CPU_COUNT(&allowed) > DEFAULT_MAX_THREADS)
+        return DEFAULT_MAX_THREADS;
     return (unsigned)CPU_COUNT(&allowed);
 }
 
-static struct queue_entry *entry_of(const struct pool *pool, size_t task)
+static struct queue_entry *entry_for_task(const struct pool *pool, size_t task)
 {
     return &pool->entries[task % pool->entry_count];
 }
 
-/* Runs the next task, or waits on the condition `news` if there is none. The caller holds the lock,
- * which is released meanwhile. */
-static void run_or_wait(struct pool *pool, pthread_cond_t *news)
+/* Runs the next task, or waits on the condition if there is none. The caller holds the lock, which
+ * is released during the run or the wait. */
+static void run_or_wait(struct pool *pool, pthread_cond_t *condition)
 {
     if (pool->started == pool->submitted) {
-        pthread_cond_wait(news, &pool->lock);
+        pthread_cond_wait(condition, &pool->lock);
         return;
     }
-    struct queue_entry *entry = entry_of(pool, pool->started++);
+    struct queue_entry *entry = entry_for_task(pool, pool->started++);
     pthread_mutex_unlock(&pool->lock);
     pool->work.run(entry->task, pool->work.context);
     pthread_mutex_lock(&pool->lock);
@@ -86,16 +86,17 @@ struct pool *pool_new(unsigned threads, struct pool_work work)
     pthread_cond_init(&pool->has_result, NULL);
 
     /* Workers inherit the mask, which leaves signals to the thread that owns the terminal. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigdelset(&all, SIGBUS); /* a truncated mapped file raises it, and blocking it would be fatal */
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    sigset_t blocked;
+    sigset_t old_mask;
+    sigfillset(&blocked);
+    sigdelset(&blocked,
+              SIGBUS); /* a truncated mapped file raises it, and blocking it would be fatal */
+    pthread_sigmask(SIG_SETMASK, &blocked, &old_mask);
     pthread_t worker;
     while (pool->workers.count + 1 < threads &&
            pthread_create(&worker, NULL, run_worker, pool) == 0)
         array_push(&pool->workers, worker);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
     return pool;
 }
 
@@ -122,23 +123,23 @@ void pool_free(struct pool *pool)
 
 void *pool_next_free(struct pool *pool)
 {
-    bool is_full = pool->submitted - pool->taken == pool->entry_count;
-    return is_full ? NULL : entry_of(pool, pool->submitted)->task;
+    bool is_full = pool->submitted - pool->returned == pool->entry_count;
+    return is_full ? NULL : entry_for_task(pool, pool->submitted)->task;
 }
 
 void pool_submit(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    entry_of(pool, pool->submitted++)->is_done = false;
+    entry_for_task(pool, pool->submitted++)->is_done = false;
     pthread_cond_signal(&pool->has_work);
     pthread_mutex_unlock(&pool->lock);
 }
 
 void *pool_take(struct pool *pool)
 {
-    if (pool->taken == pool->submitted)
+    if (pool->returned == pool->submitted)
         return NULL;
-    struct queue_entry *entry = entry_of(pool, pool->taken++);
+    struct queue_entry *entry = entry_for_task(pool, pool->returned++);
     pthread_mutex_lock(&pool->lock);
     while (!entry->is_done)
         run_or_wait(pool, &pool->has_result);

@@ -8,11 +8,12 @@
 struct pool_work {
     size_t task_size;
     void (*run)(void *task, const void *context); /* on any thread */
-    void (*release)(void *task);
+    void (*release)(void *task); /* called by pool_free for each task, to free what the task owns */
     const void *context;
 };
 
-/* The number of threads for --jobs. For 0, it is the number of usable CPUs, up to a small limit. */
+/* Returns the number of threads to use for --jobs=`jobs`. If `jobs` is 0, that is the number of
+ * usable CPUs, up to a small limit. */
 unsigned pool_size_for(unsigned jobs);
 
 struct pool *pool_new(unsigned threads, struct pool_work work);
@@ -23,5 +24,5 @@ void *pool_next_free(struct pool *pool);
 void pool_submit(struct pool *pool);
 
 /* Waits for the oldest task and returns it, or NULL if there is none. It is valid until
- * pool_next_free is called. */
+ * pool_unused_task is called. */
 void *pool_take(struct pool *pool);

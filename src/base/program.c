@@ -14,38 +14,39 @@
 static text_list make_environment(void)
 {
     text_list variables = {0};
-    for (char **each = environ; *each; each++)
-        if (!starts_with(*each, "LC_ALL=") && !starts_with(*each, "DEBUGINFOD_URLS="))
-            array_push(&variables, *each);
+    for (char **variable = environ; *variable; variable++)
+        if (!starts_with(*variable, "LC_ALL=") && !starts_with(*variable, "DEBUGINFOD_URLS="))
+            array_push(&variables, *variable);
     array_push(&variables, "LC_ALL=C");
     array_push(&variables, NULL);
     return variables;
 }
 
-/* Returns an errno. */
-static int start(const char *const *arguments, int into, pid_t *child)
+/* Returns 0, or an errno value. */
+static int spawn(const char *const *arguments, int output_fd, pid_t *child)
 {
     text_list variables = make_environment();
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, into, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, into, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_fd, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    int problem = posix_spawnp(child, *arguments, &actions, NULL, (char *const *)arguments,
-                               (char *const *)variables.items);
+    int error_number = posix_spawnp(child, *arguments, &actions, NULL, (char *const *)arguments,
+                                    (char *const *)variables.items);
     posix_spawn_file_actions_destroy(&actions);
     array_free(&variables);
-    return problem;
+    return error_number;
 }
 
-static bool read_to_end(int from, program_output *text, struct progress_meter *meter)
+/* Returns false if the user stops the work. */
+static bool read_to_end(int fd, program_output *text, struct progress_meter *meter)
 {
-    enum { BLOCK = 1 << 16, POLL_MILLISECONDS = 50 };
+    enum { BLOCK_BYTES = 1 << 16, POLL_MILLISECONDS = 50 };
     while (meter_report(meter)) {
-        if (poll(&(struct pollfd){from, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0)
+        if (poll(&(struct pollfd){fd, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0)
             continue;
-        array_reserve(text, text->count + BLOCK);
-        ssize_t size = read(from, text->items + text->count, BLOCK);
+        array_reserve(text, text->count + BLOCK_BYTES);
+        ssize_t size = read(fd, text->items + text->count, BLOCK_BYTES);
         if (size <= 0)
             return true;
         text->count += (size_t)size;
@@ -56,18 +57,18 @@ static bool read_to_end(int from, program_output *text, struct progress_meter *m
 struct program_end program_run(const char *const *arguments, program_output *text,
                                struct progress_meter *meter)
 {
-    struct program_end end = {0};
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    struct program_end result = {0};
+    int pipe_fds[2];
+    if (pipe2(pipe_fds, O_CLOEXEC) != 0)
         return (struct program_end){.start_errno = errno};
     pid_t child;
-    end.start_errno = start(arguments, ends[1], &child);
-    close(ends[1]);
-    bool was_stopped = !end.start_errno && !read_to_end(*ends, text, meter);
-    close(*ends);
+    result.start_errno = spawn(arguments, pipe_fds[1], &child);
+    close(pipe_fds[1]);
+    bool was_stopped = !result.start_errno && !read_to_end(*pipe_fds, text, meter);
+    close(*pipe_fds);
     if (was_stopped)
         kill(child, SIGKILL);
-    while (!end.start_errno && waitpid(child, &end.status, 0) < 0 && errno == EINTR)
+    while (!result.start_errno && waitpid(child, &result.status, 0) < 0 && errno == EINTR)
         continue;
-    return end;
+    return result;
 }

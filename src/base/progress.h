@@ -33,7 +33,7 @@ static inline bool progress_report(const struct progress *progress, const char *
 /* Calls progress_report now and then, for a loop whose steps are too short to report each. */
 struct progress_meter {
     const struct progress *progress;
-    const char *phase;
+    const char *phase; /* what is being done, such as "sorting" */
     struct error *error;
     double fraction;
     size_t steps; /* since the last report */
@@ -41,6 +41,7 @@ struct progress_meter {
 
 enum { STEPS_PER_REPORT = 4096 };
 
+/* Reports the progress at once. False if the work must end. */
 static inline bool meter_report(struct progress_meter *meter)
 {
     meter->steps = meter->progress && meter->progress->wants_every_step ? STEPS_PER_REPORT : 0;

@@ -2,24 +2,24 @@
 
 #include <string.h>
 
-enum { TYPE_BITS = 3, MORE = 0x80, LONGEST_VARINT = 10 };
+enum { TYPE_BITS = 3, CONTINUATION_BIT = 0x80, MAX_VARINT_BYTES = 10 };
 
-static struct bytes take(struct bytes *rest, size_t size)
+static struct bytes consume(struct bytes *rest, size_t size)
 {
-    struct bytes taken = {rest->at, size};
+    struct bytes consumed = {rest->at, size};
     *rest = (struct bytes){rest->at + size, rest->size - size};
-    return taken;
+    return consumed;
 }
 
 enum wire_status wire_read_varint(struct bytes *rest, uint64_t *value)
 {
     *value = 0;
-    for (size_t at = 0; at < LONGEST_VARINT; at++) {
+    for (size_t at = 0; at < MAX_VARINT_BYTES; at++) {
         if (at == rest->size)
             return at ? WIRE_CUT : WIRE_ENDED;
-        *value |= (uint64_t)(rest->at[at] & (MORE - 1)) << 7 * at;
-        if (rest->at[at] < MORE) {
-            take(rest, at + 1);
+        *value |= (uint64_t)(rest->at[at] & (CONTINUATION_BIT - 1)) << 7 * at;
+        if (rest->at[at] < CONTINUATION_BIT) {
+            consume(rest, at + 1);
             return WIRE_READ;
         }
     }
@@ -41,9 +41,9 @@ static enum wire_status read_value(struct bytes *rest, struct wire_field *field)
     if (size > rest->size)
         return WIRE_CUT;
     if (field->type == WIRE_BYTES)
-        field->bytes = take(rest, size);
+        field->bytes = consume(rest, size);
     else
-        field->value = read_unsigned(take(rest, size).at, size, LITTLE_END);
+        field->value = read_unsigned(consume(rest, size).at, size, LITTLE_END);
     return WIRE_READ;
 }
 
@@ -64,9 +64,9 @@ enum wire_status wire_read_field(struct bytes *rest, struct wire_field *field)
 
 void wire_add_varint(wire_buffer *buffer, uint64_t value)
 {
-    array_reserve(buffer, buffer->count + LONGEST_VARINT);
-    for (; value >= MORE; value >>= 7)
-        buffer->items[buffer->count++] = (unsigned char)(value | MORE);
+    array_reserve(buffer, buffer->count + MAX_VARINT_BYTES);
+    for (; value >= CONTINUATION_BIT; value >>= 7)
+        buffer->items[buffer->count++] = (unsigned char)(value | CONTINUATION_BIT);
     buffer->items[buffer->count++] = (unsigned char)value;
 }
 

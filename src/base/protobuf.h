@@ -9,10 +9,10 @@
 enum wire_type { WIRE_VARINT, WIRE_EIGHT_BYTES, WIRE_BYTES, WIRE_FOUR_BYTES = 5 };
 
 struct wire_field {
-    uint64_t number;
+    uint64_t number; /* the field number, as in the .proto file */
     enum wire_type type;
     uint64_t value;     /* 0 for WIRE_BYTES */
-    struct bytes bytes; /* empty for the others */
+    struct bytes bytes; /* empty unless the type is WIRE_BYTES */
 };
 
 enum wire_status { WIRE_READ, WIRE_ENDED, WIRE_CUT, WIRE_BROKEN };
@@ -35,7 +35,8 @@ typedef ARRAY(unsigned char) wire_buffer;
 void wire_add_varint(wire_buffer *buffer, uint64_t value);
 void wire_add_double(wire_buffer *buffer, double value);
 
-/* These append a field with that number. wire_put leaves out a value of 0, as protobuf does. */
+/* These append a field with that field number. wire_put_nonzero leaves out a value of 0, as
+ * protobuf does. */
 void wire_put(wire_buffer *buffer, unsigned number, uint64_t value);
 void wire_put_always(wire_buffer *buffer, unsigned number, uint64_t value);
 void wire_put_double(wire_buffer *buffer, unsigned number, double value);

@@ -20,6 +20,7 @@ bool ends_with(const char *text, const char *suffix)
     return size >= suffix_size && strcmp(text + size - suffix_size, suffix) == 0;
 }
 
+/* Returns the value of a hexadecimal digit in either case, or 16 for any other character. */
 static unsigned digit_value(char c)
 {
     if (is_digit(c))
@@ -56,7 +57,7 @@ bool scan_hex(const char **at, uint64_t *value)
  * doubles, one multiplication or division gives the same result as strtod. */
 static bool scan_short_real(const char **at, double *value)
 {
-    enum { MOST_DIGITS = 19, EXACT_BITS = 53 };
+    enum { MAX_DIGITS = 19, MANTISSA_BITS = 53 };
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -69,17 +70,17 @@ static bool scan_short_real(const char **at, double *value)
         else
             digits = 10 * digits + (uint64_t)(*next - '0');
     }
-    if (!is_digit(**at) || next - *at > MOST_DIGITS || digits >> EXACT_BITS)
+    if (!is_digit(**at) || next - *at > MAX_DIGITS || digits >> MANTISSA_BITS)
         return false;
 
     ptrdiff_t exponent = point ? point + 1 - next : 0;
     if (*next == 'e' || *next == 'E') {
         bool negative = next[1] == '-';
-        uint64_t written;
+        uint64_t magnitude;
         next += 1 + (negative || next[1] == '+');
-        if (!scan_decimal(&next, &written) || written >= COUNT_OF(powers))
+        if (!scan_decimal(&next, &magnitude) || magnitude >= COUNT_OF(powers))
             return false;
-        exponent += negative ? -(ptrdiff_t)written : (ptrdiff_t)written;
+        exponent += negative ? -(ptrdiff_t)magnitude : (ptrdiff_t)magnitude;
     }
     if (-exponent >= (ptrdiff_t)COUNT_OF(powers))
         return false;
@@ -92,16 +93,17 @@ bool scan_real(const char **at, double *value)
 {
     /* Most costs are whole numbers, and strtod is several times slower than a digit loop. */
     const char *next = *at;
-    uint64_t whole;
-    if (scan_decimal(&next, &whole) && *next != '.' && *next != 'e' && *next != 'E') {
+    uint64_t integer;
+    if (scan_decimal(&next, &integer) && *next != '.' && *next != 'e' && *next != 'E') {
         *at = next;
-        *value = (double)whole;
+        *value = (double)integer;
         return true;
     }
     if (scan_short_real(at, value))
         return true;
 
     const char *digits = *at + (**at == '-' || **at == '+');
+    /* strtod would also accept blanks, "nan", "inf" and hexadecimal numbers. */
     if (!is_digit(digits[*digits == '.']) || (digits[0] == '0' && (digits[1] | 0x20) == 'x'))
         return false;
     char *end;

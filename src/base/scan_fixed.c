@@ -2,7 +2,7 @@
 
 #include "base/scan.h"
 
-enum { LARGEST_EXPONENT = 9999 };
+enum { MAX_EXPONENT = 9999 };
 
 static const char *skip_digits(const char *at)
 {
@@ -11,7 +11,8 @@ static const char *skip_digits(const char *at)
     return at;
 }
 
-static bool scan_minus(const char **at)
+/* Skips an optional sign, and returns whether it was a minus. */
+static bool scan_sign(const char **at)
 {
     bool negative = **at == '-';
     *at += negative || **at == '+';
@@ -24,26 +25,26 @@ static int64_t scan_exponent(const char **at)
     if (**at != 'e' && **at != 'E')
         return 0;
     const char *next = *at + 1;
-    bool negative = scan_minus(&next);
-    uint64_t size;
-    if (!scan_decimal(&next, &size))
+    bool negative = scan_sign(&next);
+    uint64_t magnitude;
+    if (!scan_decimal(&next, &magnitude))
         return 0;
     *at = next;
-    int64_t exponent = size < LARGEST_EXPONENT ? (int64_t)size : LARGEST_EXPONENT;
+    int64_t exponent = magnitude < MAX_EXPONENT ? (int64_t)magnitude : MAX_EXPONENT;
     return negative ? -exponent : exponent;
 }
 
-/* Reads the first `wanted` digits as an integer, padded with zeros and rounded by the next
- * digit. */
-static bool take_digits(const char *at, const char *end, int64_t wanted, int64_t *value)
+/* Reads the first `count` digits as an integer, and ignores the decimal point. The result is padded
+ * with zeros if there are fewer digits, and rounded if there are more. */
+static bool parse_digits(const char *at, const char *end, int64_t count, int64_t *value)
 {
     int64_t number = 0;
-    for (; wanted >= 0 && (at < end || number); wanted--) {
+    for (; count >= 0 && (at < end || number); count--) {
         at += at < end && *at == '.';
         int digit = at < end ? *at++ - '0' : 0;
-        if (wanted && number >= LARGEST_FIXED / 10)
+        if (count && number >= LARGEST_FIXED / 10)
             return false;
-        number = wanted ? number * 10 + digit : number + (digit >= 5);
+        number = count ? number * 10 + digit : number + (digit >= 5);
     }
     *value = number;
     return true;
@@ -52,13 +53,13 @@ static bool take_digits(const char *at, const char *end, int64_t wanted, int64_t
 bool scan_fixed(const char **at, int decimals, int64_t *value)
 {
     const char *first = *at;
-    bool negative = scan_minus(&first);
+    bool negative = scan_sign(&first);
     const char *point = skip_digits(first);
     const char *end = *point == '.' ? skip_digits(point + 1) : point;
     if (point == first && end <= point + 1)
         return false;
     const char *after = end;
-    if (!take_digits(first, end, point - first + decimals + scan_exponent(&after), value))
+    if (!parse_digits(first, end, point - first + decimals + scan_exponent(&after), value))
         return false;
     *value = negative ? -*value : *value;
     *at = after;

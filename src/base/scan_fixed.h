@@ -8,6 +8,6 @@
 /* With this limit, the difference of any two fixed-point numbers fits in 64 bits. */
 #define LARGEST_FIXED (INT64_MAX / 2)
 
-/* Like scan_real, but gives the number times 10 to the `decimals`, rounded. It fails past
- * LARGEST_FIXED. */
+/* Like scan_real, but gives the number times 10^decimals, rounded. It fails if the magnitude of
+ * that exceeds MAX_FIXED_POINT. */
 bool scan_fixed(const char **at, int decimals, int64_t *value);

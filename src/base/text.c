@@ -31,6 +31,7 @@ size_t text_control_at(const char *at, unsigned *code)
     *code = bytes[0];
     if (bytes[0] < 0x20 || bytes[0] == 0x7f)
         return 1;
+    /* The C1 controls are U+0080 to U+009F. */
     if (bytes[0] == 0xc2) {
         *code = bytes[1];
         return *code < 0xa0 ? 2 : 0;
@@ -38,6 +39,7 @@ size_t text_control_at(const char *at, unsigned *code)
     if (bytes[0] != 0xe2)
         return 0;
     *code = 0x2000 | (bytes[1] & 0x3fU) << 6 | (bytes[2] & 0x3fU);
+    /* These are the line and paragraph separators, and the bidirectional controls. */
     return (*code >= 0x2028 && *code <= 0x202e) || (*code >= 0x2066 && *code <= 0x2069) ? 3 : 0;
 }
 

@@ -5,14 +5,14 @@
 #include <stddef.h>
 #include <string.h>
 
-/* A new string in which each byte that is not UTF-8 has become U+FFFD. */
+/* Returns a new string in which each byte that is not valid UTF-8 is replaced by U+FFFD. */
 char *text_valid(const char *text);
 
 /* Like text_valid, but also replaces control characters, so the text cannot control a terminal. */
 char *text_inert(const char *text);
 
-/* If valid UTF-8 has a control character or a bidirectional mark here, returns its size in bytes
- * and stores its code point in `code`. Otherwise returns 0. */
+/* If a control character or a bidirectional mark starts at `at`, returns its size in bytes and
+ * stores its code point in `code`. Otherwise returns 0. The text must be valid UTF-8. */
 size_t text_control_at(const char *at, unsigned *code);
 
 /* Returns the width in terminal columns of a text from text_inert. If the locale cannot decode the

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <time.h>
 
-/* Zero for a file that is not there. */
-static struct file_state state_of(const char *path)
+/* Returns a zeroed state if the file does not exist. */
+static struct file_state read_file_state(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -19,7 +19,8 @@ static struct file_state state_of(const char *path)
 
 void watch_add(struct watch *watch, const char *path, enum watch_kind kind)
 {
-    array_push(&watch->files, (struct watched_file){format_text("%s", path), kind, state_of(path)});
+    array_push(&watch->files,
+               (struct watched_file){format_text("%s", path), kind, read_file_state(path)});
 }
 
 void watch_free(struct watch *watch)
@@ -32,7 +33,7 @@ void watch_free(struct watch *watch)
 bool watch_check_file(const struct watch *watch, size_t position, struct error *error)
 {
     const struct watched_file *file = &watch->files.items[position];
-    struct file_state now = state_of(file->path);
+    struct file_state now = read_file_state(file->path);
     if (memcmp(&now, &file->state, sizeof now) == 0 ||
         (file->kind == WATCH_MAPPED && now.inode != file->state.inode))
         return true;
@@ -56,12 +57,12 @@ static double seconds_now(void)
 
 bool watch_check_throttled(struct watch *watch, struct error *error)
 {
-    enum { PAUSE_PER_CHECK = 10 };
+    enum { INTERVAL_TO_COST_RATIO = 10 };
     double start = seconds_now();
     if (start < watch->next_check)
         return true;
     if (!watch_check(watch, error))
         return false;
-    watch->next_check = start + PAUSE_PER_CHECK * (seconds_now() - start);
+    watch->next_check = start + INTERVAL_TO_COST_RATIO * (seconds_now() - start);
     return true;
 }

@@ -24,7 +24,7 @@ struct watched_file {
 /* A zeroed watch has no files. */
 struct watch {
     ARRAY(struct watched_file) files;
-    double next_check;
+    double next_check; /* for watch_check_throttled, in seconds of CLOCK_MONOTONIC */
 };
 
 /* Call this before the file is first read. */
@@ -34,6 +34,6 @@ void watch_free(struct watch *watch);
 /* Both fail if a file has changed. `position` counts the files in the order of watch_add. */
 bool watch_check_file(const struct watch *watch, size_t position, struct error *error);
 bool watch_check(const struct watch *watch, struct error *error);
-/* Like watch_check, but skips checks so that they take at most a tenth of the time. Use it before
- * reads that come in thousands. */
+/* Like watch_check, but skips some checks so that checking takes at most a tenth of the time. Use
+ * it before a read that is repeated thousands of times. */
 bool watch_check_throttled(struct watch *watch, struct error *error);

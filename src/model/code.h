@@ -3,13 +3,14 @@
 
 #include "base/names.h"
 
+/* What a scope, a graph's node or a row stands for. */
 enum kind {
     KIND_TOTAL,
     /* Frames: these count as procedures in every view. */
     KIND_PROCEDURE,
     KIND_ENTRY,   /* a root that is not a real frame, such as a thread's start */
     KIND_INLINED, /* an inlined call */
-    /* Parts of the frame around them. */
+    /* Code inside a frame. */
     KIND_REGION, /* inlined code that is not recorded as a call */
     KIND_LOOP,
     KIND_LINE,        /* a line nested in another has no row when grouping by line */
@@ -53,7 +54,7 @@ enum activity {
     KNOWN_ACTIVITIES,
 };
 
-/* NO_NAME and line 0 are unknown. */
+/* A position in the source code. A file of NO_NAME and a line of 0 mean unknown. */
 struct place {
     name_id file;
     uint32_t line;
@@ -61,12 +62,12 @@ struct place {
 
 enum { NO_PROCEDURE = 0 };
 
-/* The fields before `address` are its identity. */
+/* Two procedures are the same if their fields before `address` are equal. */
 struct procedure {
     name_id name, module;
     struct place place;
-    uint64_t variant;       /* tells apart procedures that agree in all else */
-    uint64_t address, size; /* size 0: unknown; both 0: no address */
+    uint64_t variant;       /* distinguishes procedures whose name, module and place agree */
+    uint64_t address, size; /* a size of 0 is unknown; if both are 0, so is the address */
     /* The activity that the format assigns to this procedure and its callees; compute by
      * default. */
     enum activity hint;

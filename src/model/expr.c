@@ -9,21 +9,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NESTING = 100, MOST_OPERANDS = 1024 };
+enum { MAX_NESTING = 100, MAX_OPERANDS = 1024 };
 
 static const char *const operators_by_precedence[] = {"+-", "*/", "^"};
 
 struct parser {
     const char *text, *at;
-    const struct expr_scope *scope;
-    struct expr_mistake *mistake;
+    const struct expr_scope *resolver;
+    struct expr_mistake *error;
     struct expr *expr;
-    unsigned nesting, operands;
+    unsigned nesting;
+    unsigned operands; /* the height of the evaluation stack after the steps so far */
 };
 
 static bool fail_parse(struct parser *parser, const char *where, const char *cause)
 {
-    *parser->mistake = (struct expr_mistake){(size_t)(where - parser->text), cause};
+    *parser->error = (struct expr_mistake){(size_t)(where - parser->text), cause};
     return false;
 }
 
@@ -33,9 +34,9 @@ static char peek(struct parser *parser)
     return *parser->at;
 }
 
-static bool accept(struct parser *parser, char wanted)
+static bool accept(struct parser *parser, char expected)
 {
-    if (peek(parser) != wanted)
+    if (peek(parser) != expected)
         return false;
     parser->at++;
     return true;
@@ -45,7 +46,7 @@ static bool emit(struct parser *parser, struct expr_step step)
 {
     array_push(&parser->expr->steps, step);
     parser->operands = parser->operands + 1 - step.arguments;
-    return parser->operands <= MOST_OPERANDS || fail_parse(parser, parser->at, "too many operands");
+    return parser->operands <= MAX_OPERANDS || fail_parse(parser, parser->at, "too many operands");
 }
 
 static bool emit_call(struct parser *parser, const struct expr_function *function, unsigned count)
@@ -68,7 +69,7 @@ static bool parse_reference(struct parser *parser)
     } else if (!scan_decimal(&parser->at, &reference.number)) {
         return fail_parse(parser, parser->at, "expected a metric's number, or its name in braces");
     }
-    uint32_t column = parser->scope->resolve(parser->scope->state, &reference);
+    uint32_t column = parser->resolver->resolve(parser->resolver->state, &reference);
     free(name);
     if (column == NO_ID)
         return fail_parse(parser, start, "no such metric");
@@ -76,12 +77,14 @@ static bool parse_reference(struct parser *parser)
                 (struct expr_step){*start == '@' ? STEP_TOTAL : STEP_COLUMN, .column = column});
 }
 
-/* NOLINTBEGIN(misc-no-recursion): MOST_NESTING bounds the descent */
+/* NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds the descent */
 static bool parse_operations(struct parser *parser, size_t precedence);
 
-static bool parse_list(struct parser *parser, unsigned *count)
+/* Parses what follows a "(", up to its ")". If `count` is not NULL, that is a list of arguments,
+ * which are counted there. */
+static bool parse_parenthesized(struct parser *parser, unsigned *count)
 {
-    if (++parser->nesting > MOST_NESTING)
+    if (++parser->nesting > MAX_NESTING)
         return fail_parse(parser, parser->at, "parentheses nest past the limit of 100");
     do {
         if (!parse_operations(parser, 0))
@@ -103,7 +106,7 @@ static bool parse_call(struct parser *parser)
     if (!function)
         return fail_parse(parser, name, "no such function");
     unsigned count = 0;
-    if (!parse_list(parser, &count))
+    if (!parse_parenthesized(parser, &count))
         return false;
     if (count < function->fewest || count > function->most)
         return fail_parse(parser, name, "wrong number of arguments");
@@ -118,7 +121,7 @@ static bool parse_atom(struct parser *parser)
         return parse_reference(parser);
     if (scan_real(&parser->at, &number))
         return emit(parser, (struct expr_step){STEP_NUMBER, .number = number});
-    return accept(parser, '(') ? parse_list(parser, NULL) : parse_call(parser);
+    return accept(parser, '(') ? parse_parenthesized(parser, NULL) : parse_call(parser);
 }
 
 static bool parse_operations(struct parser *parser, size_t precedence)
@@ -139,10 +142,10 @@ static bool parse_operations(struct parser *parser, size_t precedence)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-struct expr *expr_parse(const char *text, const struct expr_scope *scope,
-                        struct expr_mistake *mistake)
+struct expr *expr_parse(const char *text, const struct expr_scope *resolver,
+                        struct expr_mistake *error)
 {
-    struct parser parser = {text, text, scope, mistake, .expr = allocate(1, sizeof(struct expr))};
+    struct parser parser = {text, text, resolver, error, .expr = allocate(1, sizeof(struct expr))};
     if (parse_operations(&parser, 0) &&
         (!peek(&parser) || fail_parse(&parser, parser.at, "expected an operator")))
         return parser.expr;
@@ -167,7 +170,7 @@ void expr_free(struct expr *expr)
 
 double expr_evaluate(const struct expr *expr, const double *row, const double *totals)
 {
-    double stack[MOST_OPERANDS];
+    double stack[MAX_OPERANDS];
     double value = NAN;
     size_t height = 0;
     array_each (step, &expr->steps) {
@@ -191,7 +194,7 @@ uint32_t expr_lone_column(const struct expr *expr)
 
 enum degree { CONSTANT, LINEAR, NONLINEAR };
 
-static bool calls(const struct expr_step *step, const char *name)
+static bool is_call_to(const struct expr_step *step, const char *name)
 {
     return step->function == expr_function_named(name, strlen(name))->apply;
 }
@@ -203,15 +206,15 @@ static enum degree degree_of_call(const struct expr_step *step, const enum degre
         count[arguments[i]]++;
     if (count[CONSTANT] == step->arguments)
         return CONSTANT;
-    if (calls(step, "+") || calls(step, "-"))
+    if (is_call_to(step, "+") || is_call_to(step, "-"))
         return count[LINEAR] == step->arguments ? LINEAR : NONLINEAR;
-    bool scales = calls(step, "*") || (calls(step, "/") && arguments[1] == CONSTANT);
+    bool scales = is_call_to(step, "*") || (is_call_to(step, "/") && arguments[1] == CONSTANT);
     return scales && count[LINEAR] == 1 && count[CONSTANT] == 1 ? LINEAR : NONLINEAR;
 }
 
 bool expr_is_linear(const struct expr *expr)
 {
-    enum degree stack[MOST_OPERANDS] = {NONLINEAR};
+    enum degree stack[MAX_OPERANDS] = {NONLINEAR};
     size_t height = 0;
     array_each (step, &expr->steps) {
         height -= step->arguments;

@@ -5,14 +5,15 @@
  *   atom   = number | reference | name "(" sum {"," sum} ")" | "(" sum ")"
  *   reference = ("$" | "@" | "#") (digits | "{" text "}")
  *
- * "@" is the column's total. What a reference names is up to the caller. */
+ * "$" and "#" read a column of the row, and "@" reads the column's total. The caller's resolver
+ * decides which column a reference names. */
 #pragma once
 
 #include "base/array.h"
 #include "base/error.h"
 
 struct expr_reference {
-    char sigil;
+    char sigil;       /* '$', '@' or '#' */
     const char *name; /* the text in braces, or NULL for a number */
     uint64_t number;
 };
@@ -41,9 +42,9 @@ struct expr {
     ARRAY(struct expr_step) steps;
 };
 
-/* Returns NULL and fills `mistake` if the text is invalid. */
-struct expr *expr_parse(const char *text, const struct expr_scope *scope,
-                        struct expr_mistake *mistake);
+/* Returns NULL and fills `error` if the text is invalid. */
+struct expr *expr_parse(const char *text, const struct expr_scope *resolver,
+                        struct expr_mistake *error);
 struct expr *expr_copy(const struct expr *expr);
 void expr_free(struct expr *expr);
 
@@ -58,5 +59,6 @@ static inline bool expr_step_reads(const struct expr_step *step)
 /* If the expression is a single column, returns that. Otherwise returns NO_ID. */
 uint32_t expr_lone_column(const struct expr *expr);
 
-/* Whether it only adds, subtracts and scales columns. Such a formula can be summed over rows. */
+/* Whether the expression only adds, subtracts and scales columns, so that its results can be summed
+ * over rows. */
 bool expr_is_linear(const struct expr *expr);

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* The state of the thread reader, which reads the origin's threads through the flows. */
 struct flow_mapping {
     const struct flows *flows;
     const struct profile *origin;
@@ -14,10 +15,10 @@ struct flow_mapping {
 
 /* A statistic such as a minimum is valid for one context, and is lost where several are merged. */
 static void drop_merged_statistics(const struct profile *origin, struct cell_sums *sums,
-                                   const size_t *sources)
+                                   const size_t *source_counts)
 {
     array_each (cell, &sums->cells) {
-        if (cell->column == CALLS_COLUMN || sources[column_side(cell->column)] < 2)
+        if (cell->column == CALLS_COLUMN || source_counts[column_side(cell->column)] < 2)
             continue;
         uint32_t metric = column_metric(cell->column);
         if (origin->metrics.items[metric].merge == MERGE_UNKNOWN)
@@ -27,31 +28,32 @@ static void drop_merged_statistics(const struct profile *origin, struct cell_sum
     }
 }
 
-/* `built` is the profile whose meter counts the work, or NULL. */
-static void move_values(const struct flow_mapping *mapping, const struct values *from,
-                        struct values *to, struct profile *built)
+/* `built` is the profile that is being built, whose meter counts the work. It may be NULL. */
+static void apply_to_values(const struct flow_mapping *mapping, const struct values *from,
+                            struct values *to, struct profile *built)
 {
     const struct flows *flows = mapping->flows;
     struct cell_sums sums = {0};
     for (uint32_t scope = 0; scope < flows->scope_count && (!built || meter_step(&built->meter, 1));
          scope++) {
-        struct ids into = buckets_get(&flows->into, scope);
-        size_t sources[SIDES] = {0, into.count};
-        for (uint32_t f = 0; f < into.count; f++) {
+        struct ids incoming = buckets_get(&flows->into, scope);
+        size_t source_counts[SIDES] = {0, incoming.count};
+        for (uint32_t f = 0; f < incoming.count; f++) {
             if (built && !meter_step(&built->meter, 1))
                 break;
-            struct flow flow = flows->list.items[into.at[f]];
-            sources[INCLUSIVE] += flow.kind != OWN_AS_EXCLUSIVE;
+            struct flow flow = flows->list.items[incoming.at[f]];
+            source_counts[INCLUSIVE] += flow.kind != OWN_AS_EXCLUSIVE;
             values_each (cell, from, flow.from) {
-                bool is_own = cell.column != CALLS_COLUMN && column_side(cell.column) == EXCLUSIVE;
-                if (is_own || flow.kind == WHOLE)
+                bool is_exclusive =
+                    cell.column != CALLS_COLUMN && column_side(cell.column) == EXCLUSIVE;
+                if (is_exclusive || flow.kind == WHOLE)
                     cell_sums_add(&sums, cell.column, cell.value);
-                if (is_own && flow.kind == OWN_AS_BOTH)
+                if (is_exclusive && flow.kind == OWN_AS_BOTH)
                     cell_sums_add(&sums, column_of(column_metric(cell.column), INCLUSIVE),
                                   cell.value);
             }
         }
-        drop_merged_statistics(mapping->origin, &sums, sources);
+        drop_merged_statistics(mapping->origin, &sums, source_counts);
         cell_sums_put(&sums, to, scope);
     }
     cell_sums_free(&sums);
@@ -61,16 +63,16 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
 {
     const struct flow_mapping *mapping = state;
     const struct threads *threads = &mapping->origin->threads;
-    struct values whole = {0};
-    bool done = threads->reader->read_thread(threads->state, thread, &whole, error);
-    if (done)
-        move_values(mapping, &whole, values, NULL);
-    values_free(&whole);
-    return done;
+    struct values original = {0};
+    bool ok = threads->reader->read_thread(threads->state, thread, &original, error);
+    if (ok)
+        apply_to_values(mapping, &original, values, NULL);
+    values_free(&original);
+    return ok;
 }
 
 /* The column of the old scope that this flow adds to `column`, or NO_ID. */
-static uint32_t column_read(struct flow flow, uint32_t column)
+static uint32_t source_column_for_flow(struct flow flow, uint32_t column)
 {
     if (flow.kind == WHOLE)
         return column;
@@ -85,12 +87,12 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
 {
     const struct flow_mapping *mapping = state;
     const struct threads *threads = &mapping->origin->threads;
-    struct ids into = buckets_get(&mapping->flows->into, slot);
-    for (uint32_t f = 0; f < into.count; f++) {
-        struct flow flow = mapping->flows->list.items[into.at[f]];
-        uint32_t read = column_read(flow, column);
-        if (read != NO_ID &&
-            !threads->reader->add_across(threads->state, flow.from, read, sums, error))
+    struct ids incoming = buckets_get(&mapping->flows->into, slot);
+    for (uint32_t f = 0; f < incoming.count; f++) {
+        struct flow flow = mapping->flows->list.items[incoming.at[f]];
+        uint32_t source = source_column_for_flow(flow, column);
+        if (source != NO_ID &&
+            !threads->reader->add_across(threads->state, flow.from, source, sums, error))
             return false;
     }
     return true;
@@ -101,14 +103,15 @@ static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct f
 {
     const struct flow_mapping *mapping = state;
     const struct threads *threads = &mapping->origin->threads;
-    struct ids into = buckets_get(&mapping->flows->into, slot);
-    bool fit = threads->add_across_few != NULL;
-    for (uint32_t f = 0; fit && f < into.count; f++) {
-        struct flow flow = mapping->flows->list.items[into.at[f]];
-        uint32_t read = column_read(flow, column);
-        fit = read == NO_ID || threads->add_across_few(threads->state, flow.from, read, few, sums);
+    struct ids incoming = buckets_get(&mapping->flows->into, slot);
+    bool all_fit = threads->add_across_few != NULL;
+    for (uint32_t f = 0; all_fit && f < incoming.count; f++) {
+        struct flow flow = mapping->flows->list.items[incoming.at[f]];
+        uint32_t source = source_column_for_flow(flow, column);
+        all_fit = source == NO_ID ||
+                  threads->add_across_few(threads->state, flow.from, source, few, sums);
     }
-    return fit;
+    return all_fit;
 }
 
 static bool prepare_thread(void *state, uint32_t thread, const struct progress *progress,
@@ -124,7 +127,7 @@ static const struct thread_reader flow_reader = {read_thread, add_across, NULL, 
 void flows_carry(const struct flows *flows, const struct profile *from, struct profile *to)
 {
     struct flow_mapping mapping = {flows, from};
-    move_values(&mapping, &from->values, &to->values, to);
+    apply_to_values(&mapping, &from->values, &to->values, to);
     if (from->threads.reader)
         to->threads = (struct threads){
             from->threads.count, &flow_reader, .state = duplicate(&mapping, 1, sizeof mapping),
@@ -134,7 +137,7 @@ void flows_carry(const struct flows *flows, const struct profile *from, struct p
 uint32_t *flows_destinations(const struct flows *flows, const scope_list *old_tree)
 {
     uint32_t *destinations = allocate(old_tree->count, sizeof *destinations);
-    /* A scope's last flow is the innermost. */
+    /* If an old scope has several flows, the last one leads to the innermost new scope. */
     array_each (flow, &flows->list)
         if (flow->kind != OWN_AS_EXCLUSIVE)
             destinations[flow->from] = flow->to;

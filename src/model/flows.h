@@ -1,8 +1,9 @@
 /* How the costs of a tree's scopes are added to the scopes of a tree that was made from it by
  * hiding frames.
  *
- * A flow adds all values of the old scope (WHOLE), or only its exclusive cost: to the new scope's
- * exclusive cost (OWN_AS_EXCLUSIVE), or to its inclusive cost as well (OWN_AS_BOTH). */
+ * A *flow* adds the costs of one old scope to one new scope. FLOW_ALL_VALUES adds every column.
+ * The other kinds read only the old scope's exclusive cost. FLOW_TO_EXCLUSIVE adds that to the new
+ * scope's exclusive cost, and FLOW_TO_BOTH_SIDES adds it to the inclusive cost as well. */
 #pragma once
 
 #include "base/array.h"
@@ -17,7 +18,7 @@ struct flow {
 struct flows {
     ARRAY(struct flow) list;
     struct buckets into; /* by scope of the new tree */
-    size_t scope_count;
+    size_t scope_count;  /* in the new tree */
 };
 
 /* Fills the values of `to`, and gives it a thread reader. `flows` and `from` must outlive `to`. */

@@ -7,18 +7,19 @@
 
 uint32_t instructions_file(struct profile *profile, struct code_file file)
 {
-    struct instructions *known = profile->instructions;
-    uint32_t at = index_intern(&known->file_index, &known->files, &file, is_unverified);
-    if (at == known->watch.files.count)
-        watch_add(&known->watch, profile_text(profile, file.path), WATCH_REOPENED);
+    struct instructions *instructions = profile->instructions;
+    uint32_t at =
+        index_intern(&instructions->file_index, &instructions->files, &file, is_unverified);
+    if (at == instructions->watch.files.count)
+        watch_add(&instructions->watch, profile_text(profile, file.path), WATCH_REOPENED);
     return at;
 }
 
 uint32_t instructions_add(struct profile *profile, struct instruction instruction)
 {
-    struct instructions *known = profile->instructions;
+    struct instructions *instructions = profile->instructions;
     instruction.start = instruction.offset = instruction.address;
-    return index_intern(&known->index, &known->all, &instruction, place);
+    return index_intern(&instructions->index, &instructions->all, &instruction, place);
 }
 
 struct scope instructions_scope(struct profile *profile, uint32_t instruction, uint32_t parent)

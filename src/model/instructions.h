@@ -1,5 +1,5 @@
 /* The machine instructions at which costs were measured, and the files that hold their code. In a
- * tree, each is a KIND_QUIET_LINE scope under its source line. A graph lists them beside its
+ * tree, each is a KIND_FLAT_ONLY_LINE scope under its source line. A graph lists them beside its
  * lines. */
 #pragma once
 
@@ -10,7 +10,7 @@
 
 struct profile;
 
-/* The fields before `is_unverified` are its identity. */
+/* An executable or library. Two are the same if their fields before `is_unverified` are equal. */
 struct code_file {
     name_id module;
     name_id path;       /* where it is now, or NO_NAME */
@@ -22,18 +22,19 @@ struct code_file {
     const char *why_no_text; /* why the lookup failed, or NULL */
 };
 
+/* Texts for `why_no_path`. */
 #define CODE_NOT_FOUND "is not found; --root=DIR says where it is"
 #define CODE_WAS_REBUILT "was rebuilt or replaced since it was measured"
 
-/* The fields before `place` are its identity. */
+/* Two instructions are the same if their fields before `place` are equal. */
 struct instruction {
-    uint64_t address; /* the link-time address, if the file was found */
-    uint32_t file;
+    uint64_t address;  /* the link-time address, if the file was found */
+    uint32_t file;     /* a position in instructions.files */
     uint32_t bin_size; /* if not 0, it covers all instructions that start within this many bytes */
     struct place place;
     name_id label; /* the name of its scopes */
 
-    /* Looked up when first needed. */
+    /* The disassembly, which is looked up when first needed. */
     name_id text;
     /* The address of the first instruction that it covers, and the distance of that from the start
      * of its symbol. */
@@ -52,7 +53,8 @@ struct instructions {
 uint32_t instructions_file(struct profile *profile, struct code_file file);
 uint32_t instructions_add(struct profile *profile, struct instruction instruction);
 
-/* The scope under a line or frame that takes an instruction's cost. */
+/* Returns the scope that holds an instruction's cost, for the caller to add under `parent`, which
+ * is a line or a frame. */
 struct scope instructions_scope(struct profile *profile, uint32_t instruction, uint32_t parent);
 /* The instruction that a scope stands for, or NO_ID. */
 uint32_t instructions_of_scope(const struct profile *profile, uint32_t scope);

@@ -37,8 +37,8 @@ void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32
     tally_add(&merger->charged, thread, node, column_of(metric, EXCLUSIVE), cost);
 }
 
-static void absorb_tally(struct tally *tally, const struct tally *other, uint32_t thread,
-                         const uint32_t *renumbered)
+static void add_tally(struct tally *tally, const struct tally *other, uint32_t thread,
+                      const uint32_t *renumbered)
 {
     array_each (entry, &other->entries)
         tally_add(tally, thread, renumbered[entry->slot], entry->column, entry->value);
@@ -52,8 +52,8 @@ void merger_absorb(struct merger *merger, const struct merger *other, uint32_t t
         scope.parent = renumbered[scope.parent];
         renumbered[node] = merger_child(merger, scope);
     }
-    absorb_tally(&merger->charged, &other->charged, thread, renumbered);
-    absorb_tally(&merger->stored, &other->stored, thread, renumbered);
+    add_tally(&merger->charged, &other->charged, thread, renumbered);
+    add_tally(&merger->stored, &other->stored, thread, renumbered);
     time_store_absorb(&merger->times, &other->times, thread, renumbered);
     free(renumbered);
 }
@@ -72,41 +72,42 @@ static bool *find_frames_with_lines(const scope_list *nodes)
 
 /* Adds each exclusive cost as an inclusive one too. A cost on a frame that has lines first moves to
  * that frame's line 0. */
-static void place_charges(struct merger *merger)
+static void add_inclusive_costs(struct merger *merger)
 {
     struct tally *tally = &merger->charged;
     bool *has_lines = find_frames_with_lines(&merger->nodes);
     uint32_t *moved_to = allocate(merger->nodes.count, sizeof *moved_to);
     for (size_t at = 0, count = tally->entries.count;
          at < count && meter_step(&merger->profile->meter, 1); at++) {
-        struct tally_entry charge = tally->entries.items[at];
-        uint32_t inclusive = column_of(column_metric(charge.column), INCLUSIVE);
-        struct scope node = merger->nodes.items[charge.slot];
-        if (kind_is_frame(node.kind) && has_lines[charge.slot]) {
+        struct tally_entry entry = tally->entries.items[at];
+        uint32_t inclusive = column_of(column_metric(entry.column), INCLUSIVE);
+        struct scope node = merger->nodes.items[entry.slot];
+        if (kind_is_frame(node.kind) && has_lines[entry.slot]) {
             struct place place = {merger->profile->procedures.items[node.procedure].place.file, 0};
-            /* The label keeps this scope apart from an existing quiet line, whose costs this loop
-             * has yet to visit. */
+            /* The label keeps this scope apart from an existing scope of the same kind and place,
+             * whose costs this loop has yet to visit. */
             name_id label = profile_name(merger->profile, "<no line>");
-            charge.slot = merger_child(merger, (struct scope){charge.slot, KIND_QUIET_LINE,
-                                                              .name = label, .place = place});
-            moved_to[tally->entries.items[at].slot] = charge.slot;
+            entry.slot = merger_child(
+                merger, (struct scope){entry.slot, KIND_QUIET_LINE, .name = label, .place = place});
+            moved_to[tally->entries.items[at].slot] = entry.slot;
             tally->entries.items[at].value = 0;
-            tally_add(tally, charge.thread, charge.slot, charge.column, charge.value);
+            tally_add(tally, entry.thread, entry.slot, entry.column, entry.value);
         }
-        tally_add(tally, charge.thread, charge.slot, inclusive, charge.value);
+        tally_add(tally, entry.thread, entry.slot, inclusive, entry.value);
     }
     time_store_move_costs(&merger->times, moved_to);
     free(moved_to);
     free(has_lines);
 }
 
-/* Children are made after their parents, so one backward pass is enough. */
+/* Adds each node's costs to its parent, except a frame's exclusive cost. Children are made after
+ * their parents, so one backward pass is enough. */
 static void sum_upward(struct merger *merger)
 {
     struct tally *tally = &merger->charged;
-    size_t read = tally->entries.count + merger->nodes.count;
+    size_t input_size = tally->entries.count + merger->nodes.count;
     for (size_t node = tally->last_plus_one.count;
-         node-- > 1 && profile_may_compute(merger->profile, tally->entries.count, read);) {
+         node-- > 1 && profile_may_compute(merger->profile, tally->entries.count, input_size);) {
         const struct scope *scope = &merger->nodes.items[node];
         for (uint32_t next = tally->last_plus_one.items[node]; next;) {
             struct tally_entry entry = tally->entries.items[next - 1];
@@ -119,7 +120,7 @@ static void sum_upward(struct merger *merger)
 
 /* Subtracts each loop's exclusive cost from the loop around it. Outer loops come first, so the
  * inner loop's cost still includes the loops nested in it. */
-static void leave_inner_loops_out(struct merger *merger)
+static void subtract_inner_loops(struct merger *merger)
 {
     struct tally *tally = &merger->charged;
     const struct scope *nodes = merger->nodes.items;
@@ -153,9 +154,9 @@ uint32_t *merger_commit_shape(struct merger *merger)
             scope.end = 0;
             renumbered[node] = tree_append(merger->profile, scope);
         }
-        struct ids below = buckets_get(&children, node);
-        while (below.count)
-            array_push(&pending, below.at[--below.count]);
+        struct ids child_ids = buckets_get(&children, node);
+        while (child_ids.count)
+            array_push(&pending, child_ids.at[--child_ids.count]);
     }
     array_free(&pending);
     buckets_free(&children);
@@ -166,9 +167,9 @@ uint32_t *merger_commit_shape(struct merger *merger)
 uint32_t *merger_commit_numbered(struct merger *merger)
 {
     ensure_root(merger);
-    place_charges(merger);
+    add_inclusive_costs(merger);
     sum_upward(merger);
-    leave_inner_loops_out(merger);
+    subtract_inner_loops(merger);
     if (!profile_is_intact(merger->profile))
         tally_free(&merger->charged);
     array_each (entry, &merger->stored.entries)

@@ -10,7 +10,7 @@
 struct merger {
     struct profile *profile;
     bool keeps_thread_order; /* do not sort the threads by their labels */
-    scope_list nodes;        /* `end` holds the depth here */
+    scope_list nodes;        /* while merging, a node's `end` field holds its depth */
     struct index index;
     struct tally charged; /* exclusive costs, from which the commit computes the inclusive ones */
     struct tally stored;  /* values that are committed unchanged, such as call counts */
@@ -26,14 +26,14 @@ uint32_t merger_child(struct merger *merger, struct scope scope);
 void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
                    double cost);
 
-/* Adds another merger's tree and costs, all as those of one thread. */
+/* Adds another merger's tree, and assigns all its costs to `thread`. */
 void merger_absorb(struct merger *merger, const struct merger *other, uint32_t thread);
 
 /* Moves the tree, its values and its times into the profile, and frees the merger. Threads are
  * sorted by their labels. If a frame has lines and also a cost without a line, that cost goes to a
- * KIND_QUIET_LINE scope with line 0. */
+ * KIND_FLAT_ONLY_LINE scope with line 0. */
 void merger_commit(struct merger *merger);
-/* The same, but returns each node's scope, for the caller to free. */
+/* Like merger_commit, but returns a new array that maps each node to its scope. */
 uint32_t *merger_commit_numbered(struct merger *merger);
 
 /* Moves only the tree into the profile, without values or times. Returns each node's scope, for the

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct expr *formula_of(const metric_list *metrics, uint32_t column)
+static const struct expr *column_formula(const metric_list *metrics, uint32_t column)
 {
     if (column == CALLS_COLUMN)
         return NULL;
@@ -32,24 +32,24 @@ char *metric_name_without_unit(const struct metric *metric)
     return plain;
 }
 
-bool metric_adds_up(const metric_list *metrics, size_t metric)
+bool metric_adds_up(const metric_list *metrics, size_t index)
 {
-    const struct metric *own = &metrics->items[metric];
-    const struct expr *formula = own->formula[own->lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE];
+    const struct metric *metric = &metrics->items[index];
+    const struct expr *formula = metric->formula[metric->lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE];
     if (!formula)
-        return is_plain_sum(own);
+        return is_plain_sum(metric);
     array_each (step, &formula->steps) {
         if (step->kind != STEP_COLUMN || step->column == CALLS_COLUMN)
             continue;
         const struct metric *operand = &metrics->items[column_metric(step->column)];
-        if (operand == own ? own->merge != MERGE_SUM : !is_plain_sum(operand))
+        if (operand == metric ? metric->merge != MERGE_SUM : !is_plain_sum(operand))
             return false;
     }
     return expr_is_linear(formula);
 }
 
 /* For the depth-first search that sorts the formulas topologically. */
-enum mark { UNSEEN, OPEN, ORDERED, CIRCULAR };
+enum mark { UNSEEN, ON_STACK, ORDERED, CIRCULAR };
 
 struct visit {
     uint32_t column, next_step;
@@ -61,13 +61,13 @@ void metrics_order_formulas(const metric_list *metrics, id_list *order, id_list 
     enum mark *marks = allocate(columns, sizeof *marks);
     ARRAY(struct visit) stack = {0};
     for (uint32_t start = 0; start < columns; start++) {
-        if (marks[start] != UNSEEN || !formula_of(metrics, start))
+        if (marks[start] != UNSEEN || !column_formula(metrics, start))
             continue;
         array_push(&stack, (struct visit){start, 0});
-        marks[start] = OPEN;
+        marks[start] = ON_STACK;
         while (stack.count) {
             struct visit *visit = &array_last(&stack);
-            const struct expr *formula = formula_of(metrics, visit->column);
+            const struct expr *formula = column_formula(metrics, visit->column);
             if (marks[visit->column] == CIRCULAR) {
                 array_push(circular, array_pop(&stack).column);
                 if (stack.count)
@@ -77,13 +77,14 @@ void metrics_order_formulas(const metric_list *metrics, id_list *order, id_list 
                 array_push(order, array_pop(&stack).column);
             } else {
                 const struct expr_step *step = &formula->steps.items[visit->next_step++];
-                uint32_t read = step->column;
-                if (!expr_step_reads(step) || read == visit->column || !formula_of(metrics, read))
+                uint32_t operand = step->column;
+                if (!expr_step_reads(step) || operand == visit->column ||
+                    !column_formula(metrics, operand))
                     continue;
-                if (marks[read] == UNSEEN) {
-                    marks[read] = OPEN;
-                    array_push(&stack, (struct visit){read, 0});
-                } else if (marks[read] != ORDERED) {
+                if (marks[operand] == UNSEEN) {
+                    marks[operand] = ON_STACK;
+                    array_push(&stack, (struct visit){operand, 0});
+                } else if (marks[operand] != ORDERED) {
                     marks[visit->column] = CIRCULAR;
                 }
             }
@@ -98,7 +99,7 @@ void metrics_evaluate(const metric_list *metrics, const id_list *order, double *
 {
     array_each (column, order) {
         double stored = row[*column];
-        row[*column] = expr_evaluate(formula_of(metrics, *column), row, totals);
+        row[*column] = expr_evaluate(column_formula(metrics, *column), row, totals);
         if (isnan(row[*column]) && stored > 0 &&
             metrics->items[column_metric(*column)].never_negative)
             row[*column] = 0;

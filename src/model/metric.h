@@ -12,12 +12,13 @@ enum metric_merge {
     MERGE_AS_TOTAL, /* it takes the total's value, as a thread count does */
 };
 
-/* Zero is the common case in every field. */
+/* Every field but the name may be left zero, which is the common case. */
 struct metric {
     const char *name;
     const char *unit;        /* as the profile spells it, or NULL */
     const char *description; /* or NULL */
-    double period; /* what one sample adds, on average; 0 if it is counted exactly or unknown */
+    /* the average value of one sample; 0 if the metric is exact or the period unknown */
+    double period;
 
     /* Computes the shown value from the row's other shown values. A reference to its own column
      * reads the stored value. The profile owns it. */
@@ -25,14 +26,18 @@ struct metric {
 
     enum metric_merge merge;
     bool is_sampled;    /* it has the noise of samples, even where its period is not stated */
-    bool lacks[SIDES];  /* the profile has no such side: it is unknown */
+    bool lacks[SIDES];  /* the profile lacks this side, so its values are unknown */
     bool hidden[SIDES]; /* on the screen only when asked for */
     bool internal;      /* only an operand of formulas, listed nowhere */
     bool no_percent;    /* a share of the total means nothing */
     bool no_threads;    /* known only for all threads together */
-    bool stays_local;   /* callers do not inherit it: inclusive equals exclusive */
-    bool is_net; /* frees are subtracted, so a callee's cost may differ from the sum of its calls */
-    bool passes_total; /* a call may cost more than the total, and is not limited to it */
+    bool stays_local;   /* the cost is not added to callers, so inclusive equals exclusive */
+    /* The value is a net amount, such as bytes allocated minus bytes freed. So a procedure's cost
+     * may differ from the sum of the calls to it. */
+    bool is_net;
+    /* A call may cost more than the total, because the file may lack some exclusive costs. Solving
+     * does not cap it. */
+    bool passes_total;
     /* The formula gives 0 instead of NaN for a positive stored value, since rounding can make a
      * variance negative. */
     bool never_negative;
@@ -45,7 +50,7 @@ typedef ARRAY(struct metric) metric_list;
 char *metric_name_without_unit(const struct metric *metric);
 
 /* Whether values of several contexts or threads may be added. */
-bool metric_adds_up(const metric_list *metrics, size_t metric);
+bool metric_adds_up(const metric_list *metrics, size_t index);
 
 /* Lists the columns that have a formula, each after those it reads. A formula that depends on
  * itself through another is left out, and its column goes to `circular`. */

@@ -50,7 +50,7 @@ void profile_replace(struct profile *earlier, struct profile *profile)
     profile_free(earlier);
 }
 
-static struct profile *profile_like(const struct profile *origin)
+static struct profile *new_from_origin(const struct profile *origin)
 {
     struct profile *profile = empty_profile(origin->names);
     profile->origin = origin;
@@ -70,7 +70,7 @@ static struct profile *profile_like(const struct profile *origin)
 
 struct profile *profile_borrow(const struct profile *origin)
 {
-    struct profile *profile = profile_like(origin);
+    struct profile *profile = new_from_origin(origin);
     array_free(&profile->tree);
     profile->tree = origin->tree;
     profile->procedures = origin->procedures;
@@ -80,7 +80,7 @@ struct profile *profile_borrow(const struct profile *origin)
 
 struct profile *profile_derive(const struct profile *origin)
 {
-    struct profile *profile = profile_like(origin);
+    struct profile *profile = new_from_origin(origin);
     array_each (procedure, &origin->procedures)
         array_push(&profile->procedures, *procedure);
     array_each (metric, &origin->metrics)
@@ -190,20 +190,20 @@ bool profile_has_room(struct profile *profile, size_t count)
     return count < LIMIT_SCOPES && meter_step(&profile->meter, 1);
 }
 
-bool profile_may_compute(struct profile *profile, size_t count, size_t read)
+bool profile_may_compute(struct profile *profile, size_t count, size_t input_size)
 {
-    size_t most = LIMIT_WORKED_OUT_VALUES + LIMIT_WORKED_OUT_RATIO * read;
-    if (count > most)
-        profile_exceed(profile, "values computed from a profile of this size", most);
+    size_t limit = LIMIT_WORKED_OUT_VALUES + LIMIT_WORKED_OUT_RATIO * input_size;
+    if (count > limit)
+        profile_exceed(profile, "values computed from a profile of this size", limit);
     return meter_step(&profile->meter, 1);
 }
 
 void profile_check_table(struct profile *profile)
 {
     size_t scopes = profile->tree.count + profile->graph.slot_count;
-    size_t most = LIMIT_TABLE_CELLS + LIMIT_TABLE_RATIO * values_size(&profile->values);
-    if (scopes * profile->metrics.count > most)
-        profile_exceed(profile, "scopes times metrics for a profile with so few values", most);
+    size_t limit = LIMIT_TABLE_CELLS + LIMIT_TABLE_RATIO * values_size(&profile->values);
+    if (scopes * profile->metrics.count > limit)
+        profile_exceed(profile, "scopes times metrics for a profile with so few values", limit);
 }
 
 name_id profile_span(struct profile *profile, const char *text, size_t size)
@@ -333,7 +333,7 @@ uint32_t profile_add_metric(struct profile *profile, struct metric metric)
     return (uint32_t)profile->metrics.count - 1;
 }
 
-static const char *copy_of(struct profile *profile, const char *text)
+static const char *intern_or_null(struct profile *profile, const char *text)
 {
     return text ? profile_string(profile, "%s", text) : NULL;
 }
@@ -344,12 +344,12 @@ uint32_t profile_add_thread(struct profile *profile, struct thread thread)
         profile_exceed(profile, "threads", LIMIT_THREADS);
         return profile->threads.count - 1;
     }
-    char *made = thread.label ? NULL : thread_make_label(&thread);
-    thread.label = copy_of(profile, made ? made : thread.label);
-    thread.node = copy_of(profile, thread.node);
-    thread.file = copy_of(profile, thread.file);
-    thread.command = copy_of(profile, thread.command);
-    free(made);
+    char *new_label = thread.label ? NULL : thread_make_label(&thread);
+    thread.label = intern_or_null(profile, new_label ? new_label : thread.label);
+    thread.node = intern_or_null(profile, thread.node);
+    thread.file = intern_or_null(profile, thread.file);
+    thread.command = intern_or_null(profile, thread.command);
+    free(new_label);
     array_push(&profile->identities, thread);
     return profile->threads.count++;
 }
@@ -359,9 +359,9 @@ void profile_rename_thread(struct profile *profile, uint32_t thread, const char 
     struct thread *identity = &profile->identities.items[thread];
     if (texts_equal(identity->command, command))
         return;
-    identity->command = copy_of(profile, command);
+    identity->command = intern_or_null(profile, command);
     char *label = thread_make_label(identity);
-    identity->label = copy_of(profile, label);
+    identity->label = intern_or_null(profile, label);
     free(label);
 }
 
@@ -374,20 +374,20 @@ struct thread profile_thread(const struct profile *profile, uint32_t thread)
         return threads->reader->identify(threads->state, thread);
     if (thread < profile->identities.count)
         return profile->identities.items[thread];
-    struct thread only = thread_unknown();
-    only.label = "thread 0";
-    return only;
+    struct thread sole_thread = thread_unknown();
+    sole_thread.label = "thread 0";
+    return sole_thread;
 }
 
-struct labelled {
+struct numbered_thread {
     struct thread identity;
     uint32_t thread;
 };
 
 static int by_label(const void *left, const void *right)
 {
-    const struct labelled *a = left;
-    const struct labelled *b = right;
+    const struct numbered_thread *a = left;
+    const struct numbered_thread *b = right;
     int order = strverscmp(a->identity.label, b->identity.label);
     return order ? order : ORDER(a->thread, b->thread);
 }
@@ -397,9 +397,9 @@ uint32_t *profile_sort_threads(struct profile *profile)
     size_t count = profile->identities.count;
     if (count < 2)
         return NULL;
-    struct labelled *sorted = allocate(count, sizeof *sorted);
+    struct numbered_thread *sorted = allocate(count, sizeof *sorted);
     for (uint32_t thread = 0; thread < count; thread++)
-        sorted[thread] = (struct labelled){profile->identities.items[thread], thread};
+        sorted[thread] = (struct numbered_thread){profile->identities.items[thread], thread};
     qsort(sorted, count, sizeof *sorted, by_label);
 
     uint32_t *renumbered = allocate(count, sizeof *renumbered);

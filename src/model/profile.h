@@ -1,4 +1,4 @@
-/* A loaded profile: its procedures, its metrics, one of two shapes, and the costs. */
+/* A loaded profile: its procedures, its metrics, a call tree or a call graph, and the costs. */
 #pragma once
 
 #include "base/array.h"
@@ -32,11 +32,13 @@ struct resources {
     double peak_memory;               /* of the largest process, in bytes */
     double bytes_read, bytes_written; /* by all processes */
     double throttled;                 /* the seconds for which a cgroup's limit held the job back */
-    double recorder_load;       /* the share of a core that the busiest recorder itself used */
-    const char *binding_option; /* its launcher's way to give each thread a core, or NULL */
+    double recorder_load; /* the share of a core that the busiest recorder itself used */
+    /* the launcher's option that binds each thread to a core, or NULL */
+    const char *binding_option;
 };
 
-/* Its strings are literals or interned in `names`. Once it is finished, only the names grow. */
+/* A profile's strings are literals or interned in `names`. After profile_finish nothing changes,
+ * except that names may be added. */
 struct profile {
     const char *format;
     const char *title;
@@ -47,7 +49,7 @@ struct profile {
     struct names *names;
     ARRAY(struct procedure) procedures;
     metric_list metrics;
-    uint32_t first_metric; /* shown first, unless its total is 0 */
+    uint32_t first_metric; /* the metric that is shown at first, unless its total is 0 */
 
     enum shape shape;
     scope_list tree;
@@ -57,7 +59,7 @@ struct profile {
     struct threads threads;
     ARRAY(struct thread) identities; /* by thread; read them with profile_thread */
     struct times times;              /* empty in a profile that is made from another */
-    struct time_range range;         /* the part of the run that the costs cover */
+    struct time_range range;         /* the range of time that the costs cover */
 
     /* The number of workers, if the file has only their sum; otherwise 0. */
     uint32_t summed_workers;
@@ -66,7 +68,8 @@ struct profile {
     bool may_grow;      /* its recorder may still be writing */
     /* The elapsed seconds, if the file states them but has no times; otherwise 0. */
     double stated_elapsed;
-    ARRAY(double) repeats; /* in the mean of --repeats: each repetition's elapsed time, or NaN */
+    /* If the profile is the mean of --repeats: each repetition's elapsed seconds, or NaN. */
+    ARRAY(double) repeats;
 
     /* If the profile has no caller information, a sentence that says why. The roots' inclusive
      * costs may then overlap, and are never added. */
@@ -79,21 +82,23 @@ struct profile {
     bool omits_waiting;        /* it shows no time in libraries, where ranks wait for each other */
     /* Ranks' communication is not recorded, so their waiting looks like work. */
     bool lacks_communication;
-    bool files_follow_lines; /* a file holds the cost of its lines, not of its procedures */
+    /* When rows are grouped by file, a cost belongs to the file of its line, and not to that of its
+     * procedure. */
+    bool files_follow_lines;
 
     ARRAY(const char *) warnings; /* faults of the input, which are always printed */
-    ARRAY(const char *)
-    caveats; /* limits of the format, shown on the screen and in text reports */
+    /* Limits of the format, which are shown on the screen and in text reports. */
+    ARRAY(const char *) caveats;
     ARRAY(struct fact) facts;
     struct remedies remedies;
     struct resources resources;
     bool follows_frame_pointers; /* its stacks were unwound by frame pointers */
     double lost_fraction;        /* the fraction of samples that the recorder lost */
 
-    /* Why building failed: a limit was passed, or the user stopped it. Further building does no
-     * harm, so a loader need only ask profile_is_intact now and then. */
+    /* Why building failed: a limit was exceeded, or the user stopped it. Further building does no
+     * harm, so a loader need only call profile_is_ok now and then. */
     struct error error;
-    struct progress_meter meter; /* counts the steps of building, and fails into `error` */
+    struct progress_meter meter; /* counts the steps of building; a stop is written to `error` */
 
     id_list formula_order; /* set by profile_finish */
     /* The profile that this one was made from, which owns the names and formulas. */
@@ -130,10 +135,10 @@ void profile_replace(struct profile *earlier, struct profile *profile);
 name_id profile_span(struct profile *profile, const char *text, size_t size);
 name_id profile_name(struct profile *profile, const char *text);
 name_id profile_format(const struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Like profile_format, but gives the interned text. */
+/* Like profile_intern_printf, but returns the interned text. The caller does not free it. */
 const char *profile_string(const struct profile *profile, const char *format, ...)
     PRINTF_LIKE(2, 3);
-/* "loop at solve.c:12", "solve.c:14" and so on. */
+/* Returns a name such as "loop at solve.c:12", or "solve.c:14" for a line. */
 name_id profile_place_name(const struct profile *profile, enum kind kind, struct place place);
 
 static inline const char *profile_text(const struct profile *profile, name_id name)
@@ -159,7 +164,7 @@ static inline uint32_t profile_repeat_metric(const struct profile *mean, size_t 
 
 /* Finds or adds the procedure, and returns its number. */
 uint32_t profile_procedure(struct profile *profile, struct procedure procedure);
-/* "<hidden>", which keeps the exclusive cost of hidden roots. */
+/* Returns the procedure "<hidden>", which gets the exclusive cost of hidden roots. */
 uint32_t profile_hidden_procedure(struct profile *profile);
 /* Both always append, and return the new number. */
 uint32_t profile_add_metric(struct profile *profile, struct metric metric);
@@ -167,19 +172,21 @@ uint32_t profile_add_thread(struct profile *profile, struct thread thread);
 void profile_rename_thread(struct profile *profile, uint32_t thread, const char *command);
 
 void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
-/* A warning that costs are missing. The first one becomes `incomplete`. */
+/* Adds a warning that costs are missing. The first such warning becomes `incomplete_warning`. */
 void profile_warn_incomplete(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 void profile_caveat(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 void profile_fact(struct profile *profile, const char *section, const char *name,
                   const char *format, ...) PRINTF_LIKE(4, 5);
 
-/* Records that a limit was passed. `what` is a plural, such as "metrics". */
+/* Sets the profile's error to say that a limit was exceeded. `what` is a plural, such as
+ * "metrics". */
 void profile_exceed(struct profile *profile, const char *what, size_t limit);
-/* Whether another scope, procedure or slot may be added to `count` of them. */
+/* Whether one more scope, procedure or slot may be added if there are `count` already. If not, the
+ * profile's error is set. */
 bool profile_has_room(struct profile *profile, size_t count);
 /* Guards against small inputs that expand enormously. Fails the profile and returns false if
- * `count` derived values are too many for the `read` scopes and values of the input. */
-bool profile_may_compute(struct profile *profile, size_t count, size_t read);
+ * `count` derived values are too many for the `input_size` scopes and values of the input. */
+bool profile_may_compute(struct profile *profile, size_t count, size_t input_size);
 /* Refuses a profile with very many scopes and metrics but few values. Every row holds every metric,
  * so its views would be huge. */
 void profile_check_table(struct profile *profile);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#define LOWER_NAME "abcdefghijklmnopqrstuvwxyz0123456789_"
+#define LOWER_CASE_NAME_CHARS "abcdefghijklmnopqrstuvwxyz0123456789_"
 
 static bool is_fortran(const char *file)
 {
@@ -19,15 +19,15 @@ static bool is_fortran(const char *file)
     return false;
 }
 
-/* Turns MODULE, `mark`, PROCEDURE and `ending` into "module::procedure", or returns NULL. A
- * compiler's suffix such as ".part.0" is kept. */
-static char *module_procedure(const char *name, const char *mark, const char *ending)
+/* If the name consists of a module, `separator`, a procedure and `ending`, returns
+ * "module::procedure". Otherwise returns NULL. A compiler's suffix such as ".part.0" is kept. */
+static char *decode_module_procedure(const char *name, const char *separator, const char *ending)
 {
-    const char *at = strstr(name, mark);
-    if (!at || at == name || name + strspn(name, LOWER_NAME) < at)
+    const char *at = strstr(name, separator);
+    if (!at || at == name || name + strspn(name, LOWER_CASE_NAME_CHARS) < at)
         return NULL;
-    const char *procedure = at + strlen(mark);
-    size_t size = strspn(procedure, LOWER_NAME);
+    const char *procedure = at + strlen(separator);
+    size_t size = strspn(procedure, LOWER_CASE_NAME_CHARS);
     const char *rest = procedure + size;
     if (size <= strlen(ending) || (*rest && !strchr(". ", *rest)) ||
         !starts_with(rest - strlen(ending), ending))
@@ -37,20 +37,22 @@ static char *module_procedure(const char *name, const char *mark, const char *en
 }
 
 /* Decodes a name of the GNU, LLVM or Intel compiler. Returns NULL for any other. */
-static char *fortran_name(const char *name, const char *file)
+static char *demangle_fortran(const char *name, const char *file)
 {
-    char *found = starts_with(name, "__")      ? module_procedure(name + 2, "_MOD_", "")
-                  : starts_with(name, "_QM")   ? module_procedure(name + 3, "P", "")
-                  : !*file || is_fortran(file) ? module_procedure(name, "_mp_", "_")
+    char *found = starts_with(name, "__")      ? decode_module_procedure(name + 2, "_MOD_", "")
+                  : starts_with(name, "_QM")   ? decode_module_procedure(name + 3, "P", "")
+                  : !*file || is_fortran(file) ? decode_module_procedure(name, "_mp_", "_")
                                                : NULL;
-    size_t size = strspn(name, LOWER_NAME);
+    size_t size = strspn(name, LOWER_CASE_NAME_CHARS);
+    /* Outside a module, a Fortran compiler appends an underscore to the name. */
     if (!found && size > 1 && name[size - 1] == '_' && name[size - 2] != '_' &&
         (!name[size] || name[size] == '.') && is_fortran(file))
         return format_text("%.*s%s", (int)size - 1, name, name + size);
     return found;
 }
 
-static const char *rust_hash(const char *name)
+/* Finds the "::h" and 16 hexadecimal digits that end a Rust symbol, or returns NULL. */
+static const char *find_rust_hash(const char *name)
 {
     enum { DIGITS = 16 };
     for (const char *at = name; (at = strstr(at, "::h")); at++)
@@ -60,7 +62,7 @@ static const char *rust_hash(const char *name)
 }
 
 /* Reads an escape such as $LT$ or $u20$, and returns its character. Returns 0 if there is none. */
-static char rust_escape(const char **at)
+static char scan_rust_escape(const char **at)
 {
     static const struct {
         const char *code;
@@ -79,14 +81,14 @@ static char rust_escape(const char **at)
     return (char)code;
 }
 
-static char *rust_name(const char *name, const char *end)
+static char *demangle_rust(const char *name, const char *end)
 {
     char *text = allocate(strlen(name) + 1, 1);
     char *out = text;
     for (const char *at = name; at < end;) {
         /* A path component cannot start with $, so the compiler has put an underscore before it. */
         at += starts_with(at, "_$") && (at == name || at[-1] == ':');
-        char escaped = rust_escape(&at);
+        char escaped = scan_rust_escape(&at);
         if (escaped)
             *out++ = escaped;
         else if (scan_literal(&at, ".."))
@@ -99,12 +101,12 @@ static char *rust_name(const char *name, const char *end)
 
 char *readable_name(const char *name, const char *file)
 {
-    const char *hash = rust_hash(name);
+    const char *hash = find_rust_hash(name);
     if (hash || strstr(name, "$LT$") || strstr(name, "$u7b$"))
-        return rust_name(name, hash ? hash : name + strlen(name));
+        return demangle_rust(name, hash ? hash : name + strlen(name));
     const char *default_version = strstr(name, "@@");
     if (default_version && default_version > name)
         return format_text("%.*s", (int)(default_version - name), name);
-    char *fortran = fortran_name(name, file);
+    char *fortran = demangle_fortran(name, file);
     return fortran ? fortran : format_text("%s", name);
 }

@@ -11,9 +11,9 @@
 
 /* Most slots have a few entries, made together, and walking them is cheaper than a cache miss in
  * the index. So only the slots with more than this many are indexed. */
-enum { FEW_ENTRIES = 16 };
+enum { MAX_UNINDEXED_ENTRIES = 16 };
 
-static uint32_t hash_of(const struct tally_entry *entry)
+static uint32_t hash_entry(const struct tally_entry *entry)
 {
     uint64_t key[] = {map_key(entry->slot, entry->thread), entry->column};
     return hash_bytes(key, sizeof key);
@@ -24,12 +24,12 @@ static bool is_same_cell(const struct tally_entry *a, const struct tally_entry *
     return a->column == b->column && a->thread == b->thread && a->slot == b->slot;
 }
 
-static uint32_t position_of(const struct tally *tally, const struct tally_entry *key)
+static uint32_t find_entry(const struct tally *tally, const struct tally_entry *key)
 {
     const struct tally_entry *entries = tally->entries.items;
     uint32_t next = tally_last(tally, key->slot);
-    if (next && tally->sizes.items[key->slot] > FEW_ENTRIES) {
-        uint32_t hash = hash_of(key);
+    if (next && tally->sizes.items[key->slot] > MAX_UNINDEXED_ENTRIES) {
+        uint32_t hash = hash_entry(key);
         uint32_t step = 0;
         for (uint32_t at; (at = index_next(&tally->index, hash, &step)) != NO_ID;)
             if (is_same_cell(&entries[at], key))
@@ -46,7 +46,7 @@ static void index_last_entries(struct tally *tally, uint32_t slot, size_t count)
 {
     for (uint32_t next = tally_last(tally, slot); count--;) {
         const struct tally_entry *entry = &tally->entries.items[next - 1];
-        index_insert(&tally->index, hash_of(entry), next - 1);
+        index_insert(&tally->index, hash_entry(entry), next - 1);
         next = entry->previous_plus_one;
     }
 }
@@ -62,16 +62,16 @@ static void append(struct tally *tally, struct tally_entry entry)
     tally->last_plus_one.items[entry.slot] = (uint32_t)tally->entries.count;
 
     uint8_t *size = &tally->sizes.items[entry.slot];
-    if (*size > FEW_ENTRIES)
+    if (*size > MAX_UNINDEXED_ENTRIES)
         index_last_entries(tally, entry.slot, 1);
-    else if (++*size > FEW_ENTRIES)
+    else if (++*size > MAX_UNINDEXED_ENTRIES)
         index_last_entries(tally, entry.slot, *size);
 }
 
 void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t column, double value)
 {
     struct tally_entry entry = {slot, thread, column, 0, value};
-    uint32_t at = position_of(tally, &entry);
+    uint32_t at = find_entry(tally, &entry);
     if (at == NO_ID)
         append(tally, entry);
     else
@@ -105,7 +105,7 @@ void tally_free(struct tally *tally)
 const struct tally_entry *tally_find(struct tally *tally, uint32_t thread, uint32_t slot,
                                      uint32_t column)
 {
-    uint32_t at = position_of(tally, &(struct tally_entry){slot, thread, column, 0, 0});
+    uint32_t at = find_entry(tally, &(struct tally_entry){slot, thread, column, 0, 0});
     return at == NO_ID ? NULL : &tally->entries.items[at];
 }
 

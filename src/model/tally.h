@@ -18,7 +18,7 @@ struct tally_entry {
 struct tally {
     ARRAY(struct tally_entry) entries;
     id_list last_plus_one; /* by slot */
-    ARRAY(uint8_t) sizes;  /* by slot: the number of its entries, up to FEW_ENTRIES + 1 */
+    ARRAY(uint8_t) sizes;  /* by slot; counting stops once the slot's entries are in `index` */
     struct index index;
 };
 
@@ -39,8 +39,9 @@ static inline uint32_t tally_last(const struct tally *tally, uint32_t slot)
     return slot < tally->last_plus_one.count ? tally->last_plus_one.items[slot] : 0;
 }
 
-/* Renumbers the tally's threads and the profile's labels into the labels' natural order. Nothing
- * can be added afterwards. Returns each thread's new number, for the caller to free, or NULL. */
+/* Sorts the profile's threads by label, and renumbers the tally's threads to match. Nothing can be
+ * added afterwards. Returns a new array of each thread's new number, or NULL if there are fewer
+ * than two threads. */
 uint32_t *tally_sort_threads(struct tally *tally, struct profile *profile);
 
 /* Stores the sums in the profile, and each thread's values too if there are several threads.

@@ -23,6 +23,7 @@ typedef ARRAY(struct scope) scope_list;
 
 /* Adds a scope whose parent is the last scope or an ancestor of the last scope. */
 uint32_t tree_append(struct profile *profile, struct scope scope);
+/* Sets each scope's `end`. */
 void tree_finish(struct profile *profile);
 
 /* The nearest frame above a scope, or 0. */
@@ -34,7 +35,8 @@ static inline uint32_t tree_caller(const scope_list *tree, uint32_t scope)
     return scope;
 }
 
-/* Whether it is a line that counts when costs are grouped by line. */
+/* Whether the scope is a line that is not nested in another line. Only those count when costs are
+ * grouped by line. */
 static inline bool tree_is_own_line(const scope_list *tree, uint32_t scope)
 {
     const struct scope *line = &tree->items[scope];

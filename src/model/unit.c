@@ -6,7 +6,7 @@
 #include <strings.h>
 
 static const struct {
-    const char *spellings[4];
+    const char *names[4];
     struct unit unit;
 } units[] = {
     {{"seconds", "sec", "s"}, {DIMENSION_TIME, 1e9}},
@@ -16,11 +16,11 @@ static const struct {
     {{"bytes", "B", "Byte"}, {DIMENSION_BYTES, 1}},
 };
 
-struct unit unit_parse(const char *spelling)
+struct unit unit_parse(const char *name)
 {
-    for (size_t i = 0; spelling && i < COUNT_OF(units); i++)
-        for (const char *const *each = units[i].spellings; *each; each++)
-            if (strcmp(*each, spelling) == 0)
+    for (size_t i = 0; name && i < COUNT_OF(units); i++)
+        for (const char *const *each = units[i].names; *each; each++)
+            if (strcmp(*each, name) == 0)
                 return units[i].unit;
     return (struct unit){DIMENSION_COUNT, 1};
 }
@@ -29,8 +29,9 @@ double unit_factor(const char *from, const char *to)
 {
     if (!from || !to || strcasecmp(from, to) == 0)
         return 1;
-    struct unit old = unit_parse(from);
-    struct unit new = unit_parse(to);
-    return old.dimension == new.dimension &&old.dimension != DIMENSION_COUNT ? old.size / new.size
-                                                                             : 0;
+    struct unit source = unit_parse(from);
+    struct unit target = unit_parse(to);
+    return source.dimension == target.dimension && source.dimension != DIMENSION_COUNT
+               ? source.size / target.size
+               : 0;
 }

@@ -8,8 +8,8 @@ struct unit {
     double size; /* in nanoseconds or bytes; 1 for a count */
 };
 
-/* Any unit that is not a known time or size is treated as a count. The spelling may be NULL. */
-struct unit unit_parse(const char *spelling);
+/* Any unit that is not a known time or size is treated as a count. The name may be NULL. */
+struct unit unit_parse(const char *name);
 
 /* Returns the factor that converts `from` to `to`, or 0 if they measure different things. If either
  * is NULL, the factor is 1. */

@@ -3,22 +3,22 @@
 #include "base/array.h"
 #include "model/values.h"
 
-/* A slot that gains a cell has to move. A short slot takes the room that another has left, and a
- * long one doubles its capacity so that it moves rarely. */
-static size_t room_for(size_t count)
+/* A slot that gains a cell has to move. A short slot reuses space that another has left, and a long
+ * one doubles its capacity so that it moves rarely. */
+static size_t capacity_for(size_t count)
 {
-    size_t room = 1;
-    while (room < count)
-        room *= 2;
-    return count < FEW_CELLS ? count : room;
+    size_t capacity = 1;
+    while (capacity < count)
+        capacity *= 2;
+    return count < FEW_CELLS ? count : capacity;
 }
 
-static void put_anew(struct value_sums *sums, uint32_t slot, struct cells cells, size_t room,
-                     bool are_small)
+static void put_in_new_space(struct value_sums *sums, uint32_t slot, struct cells cells,
+                             size_t capacity, bool are_small)
 {
-    id_list *holes = room < FEW_CELLS ? &sums->holes[are_small][room] : NULL;
-    uint32_t first =
-        holes && holes->count ? array_pop(holes) : values_take_room(sums->values, room, are_small);
+    id_list *holes = capacity < FEW_CELLS ? &sums->holes[are_small][capacity] : NULL;
+    uint32_t first = holes && holes->count ? array_pop(holes)
+                                           : values_take_room(sums->values, capacity, are_small);
     values_put_at(sums->values, slot, cells, first, are_small);
 }
 
@@ -32,14 +32,14 @@ static void merge_into_slot(struct value_sums *sums, uint32_t slot, struct cells
     struct cells merged = {sums->merged.cells.items, sums->merged.cells.count};
     struct cell_range old = values_range(values, slot);
     bool are_small = old.are_small && cells_are_small(merged);
-    bool has_room = slot < sums->has_room.count && sums->has_room.items[slot];
+    bool has_spare_capacity = slot < sums->has_room.count && sums->has_room.items[slot];
     if (are_small == old.are_small &&
-        merged.count <= (has_room ? room_for(old.count) : old.count)) {
+        merged.count <= (has_spare_capacity ? capacity_for(old.count) : old.count)) {
         values_put_at(values, slot, merged, old.first, are_small);
     } else {
         if (old.count < FEW_CELLS)
             array_push(&sums->holes[old.are_small][old.count], old.first);
-        put_anew(sums, slot, merged, room_for(merged.count), are_small);
+        put_in_new_space(sums, slot, merged, capacity_for(merged.count), are_small);
         if (merged.count >= FEW_CELLS) {
             array_extend(&sums->has_room, (size_t)slot + 1);
             sums->has_room.items[slot] = true;
@@ -50,22 +50,23 @@ static void merge_into_slot(struct value_sums *sums, uint32_t slot, struct cells
 
 /* The fast path, where the slot already has these columns in the same order. Both functions return
  * how many cells they could add. */
-static size_t add_to_wide(struct cell *own, size_t known, struct cells cells)
+static size_t add_to_full_cells(struct cell *stored, size_t stored_count, struct cells cells)
 {
     size_t done = 0;
-    for (size_t at = 0; done < cells.count && at < known; at++)
-        if (own[at].column == cells.at[done].column)
-            own[at].value += cells.at[done++].value;
+    for (size_t at = 0; done < cells.count && at < stored_count; at++)
+        if (stored[at].column == cells.at[done].column)
+            stored[at].value += cells.at[done++].value;
     return done;
 }
 
-static size_t add_to_small(struct small_cell *own, size_t known, struct cells cells)
+static size_t add_to_small_cells(struct small_cell *stored, size_t stored_count, struct cells cells)
 {
     size_t done = 0;
-    for (size_t at = 0; done < cells.count && at < known; at++)
-        if (own[at].column == cells.at[done].column &&
-            value_is_small(own[at].value + cells.at[done].value))
-            own[at] = small_cell_of(own[at].column, own[at].value + cells.at[done++].value);
+    for (size_t at = 0; done < cells.count && at < stored_count; at++)
+        if (stored[at].column == cells.at[done].column &&
+            value_is_small(stored[at].value + cells.at[done].value))
+            stored[at] =
+                small_cell_of(stored[at].column, stored[at].value + cells.at[done++].value);
     return done;
 }
 
@@ -74,12 +75,13 @@ void value_sums_add(struct value_sums *sums, uint32_t slot, struct cells cells)
     struct values *values = sums->values;
     struct cell_range range = values_range(values, slot);
     if (!range.count) {
-        put_anew(sums, slot, cells, cells.count, cells_are_small(cells));
+        put_in_new_space(sums, slot, cells, cells.count, cells_are_small(cells));
         return;
     }
-    size_t done = range.are_small
-                      ? add_to_small(values->small_cells.items + range.first, range.count, cells)
-                      : add_to_wide(values->cells.items + range.first, range.count, cells);
+    size_t done =
+        range.are_small
+            ? add_to_small_cells(values->small_cells.items + range.first, range.count, cells)
+            : add_to_full_cells(values->cells.items + range.first, range.count, cells);
     if (done < cells.count)
         merge_into_slot(sums, slot, (struct cells){cells.at + done, cells.count - done});
 }

@@ -4,15 +4,17 @@
 #include "base/array.h"
 #include "model/values.h"
 
+/* A slot with fewer cells than this gets exactly the space that it needs. */
 enum { FEW_CELLS = 16 };
 
 /* Set `values` and leave the rest zero. */
 struct value_sums {
     struct values *values;
-    /* Free lists of the space that moved slots left behind, indexed by are_small and size. */
+    /* Free lists of the space that was left behind when slots moved. They are indexed by whether
+     * the cells are small, and then by the number of cells. */
     id_list holes[2][FEW_CELLS];
-    ARRAY(bool) has_room; /* by slot: its capacity was rounded up to a power of two */
-    struct cell_sums merged;
+    ARRAY(bool) has_room;    /* by slot: its capacity was rounded up to a power of two */
+    struct cell_sums merged; /* scratch space */
 };
 
 /* `cells` may hold each column at most once. */

@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
-enum { MOST_CELLS_OF_SLOT = 0x7fff };
-_Static_assert(1 + SIDES * LIMIT_METRICS <= MOST_CELLS_OF_SLOT, "a slot may have every column");
+enum { MAX_CELLS_PER_SLOT = 0x7fff };
+_Static_assert(1 + SIDES * LIMIT_METRICS <= MAX_CELLS_PER_SLOT, "a slot may have every column");
 
 bool cells_are_small(struct cells cells)
 {
@@ -33,7 +33,7 @@ void values_put_at(struct values *values, uint32_t slot, struct cells cells, uin
 {
     array_extend(&values->ranges, (size_t)slot + 1);
     values->ranges.items[slot] =
-        (struct cell_range){first, cells.count & MOST_CELLS_OF_SLOT, are_small};
+        (struct cell_range){first, cells.count & MAX_CELLS_PER_SLOT, are_small};
     for (size_t i = 0; i < cells.count; i++) {
         if (are_small)
             values->small_cells.items[first + i] =
@@ -104,14 +104,14 @@ void cell_sums_free(struct cell_sums *sums)
 
 void values_add(struct values *sum, const struct values *added)
 {
-    struct values whole = {0};
+    struct values result = {0};
     struct cell_sums sums = {0};
     for (uint32_t slot = 0; slot < sum->ranges.count || slot < added->ranges.count; slot++) {
         cell_sums_add_slot(&sums, sum, slot);
         cell_sums_add_slot(&sums, added, slot);
-        cell_sums_put(&sums, &whole, slot);
+        cell_sums_put(&sums, &result, slot);
     }
     cell_sums_free(&sums);
     values_free(sum);
-    *sum = whole;
+    *sum = result;
 }

@@ -32,8 +32,8 @@ static inline enum side column_side(uint32_t column)
     return (enum side)((column - 1) % SIDES);
 }
 
-/* A missing cost is 0, but a missing call count is unknown. It is packed because cells are most of
- * a profile's memory. */
+/* One value of a slot. If a slot has no cell for a column, that cost is 0, but a call count is
+ * unknown. The struct is packed because cells take most of a profile's memory. */
 struct __attribute__((packed)) cell {
     uint16_t column;
     double value;
@@ -44,7 +44,8 @@ struct cells {
     size_t count;
 };
 
-/* Most counts are whole and small, and a slot with only such values takes 4 bytes for each. */
+/* Most values are small integers. A slot that has only such values stores them as small_cells, of 4
+ * bytes each. */
 enum { SMALL_COLUMN_BITS = 8, SMALL_VALUE_BITS = 24 };
 
 struct small_cell {
@@ -63,6 +64,7 @@ static inline struct small_cell small_cell_of(uint32_t column, double value)
                                (uint32_t)value & ((1U << SMALL_VALUE_BITS) - 1)};
 }
 
+/* Where a slot's cells are: in values.small_cells if `are_small`, or else in values.cells. */
 struct __attribute__((packed)) cell_range {
     uint32_t first;
     uint16_t count : 15, are_small : 1;
@@ -77,7 +79,7 @@ struct values {
 
 /* Sets a slot's cells, each column at most once. Slots come in any order. */
 void values_put(struct values *values, uint32_t slot, const struct cell *cells, size_t count);
-/* The three steps of values_put, for value_sums.c, which reuses room. */
+/* The three steps of values_put. value_sums.c calls them separately, to reuse freed space. */
 bool cells_are_small(struct cells cells);
 uint32_t values_take_room(struct values *values, size_t count, bool are_small);
 void values_put_at(struct values *values, uint32_t slot, struct cells cells, uint32_t first,
@@ -88,7 +90,7 @@ double values_get(const struct values *values, uint32_t slot, uint32_t column);
 void values_add(struct values *sum, const struct values *added);
 void values_free(struct values *values);
 
-/* How many cells were put. */
+/* The number of stored cells, including the unused gaps. */
 static inline size_t values_size(const struct values *values)
 {
     return values->cells.count + values->small_cells.count;

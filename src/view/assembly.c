@@ -31,20 +31,21 @@ static int by_address(const void *left, const void *right)
 static instruction_rows list_instruction_rows(const struct assembly *assembly,
                                               id_list *instructions)
 {
-    instruction_rows instruction_row = {0};
+    instruction_rows entries = {0};
     struct rows rows = row_known_children(&assembly->costs->root);
     for (uint32_t i = 0; i < rows.count; i++) {
         const struct part *part = row_part(rows.at[i]);
         const struct instruction *instruction = instruction_of_part(assembly->study->runs, part);
         if (instruction->file != assembly->reader.file)
             continue;
-        array_push(&instruction_row, (struct instruction_row){instruction, rows.at[i]});
+        array_push(&entries, (struct instruction_row){instruction, rows.at[i]});
         array_push(instructions, part->instructions[0]);
     }
-    array_sort(&instruction_row, by_address);
-    return instruction_row;
+    array_sort(&entries, by_address);
+    return entries;
 }
 
+/* The state of filling assembly->lines. */
 struct writer {
     struct assembly *assembly;
     struct place place;      /* of the last source line */
@@ -74,40 +75,39 @@ static void add_code(struct writer *writer, struct assembly_line line)
 }
 
 /* Adds a line for a cost whose address matches no disassembled instruction. */
-static void add_address(struct writer *writer, const struct instruction_row *instruction_row)
+static void add_address(struct writer *writer, const struct instruction_row *entry)
 {
-    add_code(writer, (struct assembly_line){ASSEMBLY_CODE, instruction_row->instruction->place,
-                                            writer->loops, instruction_row->instruction->address,
-                                            .row = instruction_row->row});
+    add_code(writer, (struct assembly_line){ASSEMBLY_CODE, entry->instruction->place, writer->loops,
+                                            entry->instruction->address, .row = entry->row});
 }
 
-static void write_lines(struct assembly *assembly, const instruction_rows *instruction_row)
+static void write_lines(struct assembly *assembly, const instruction_rows *entries)
 {
     const struct disassembly *disassembly = &assembly->reader.disassembly;
     struct loop_marks *loops = loops_find(disassembly);
     struct writer writer = {.assembly = assembly};
     size_t next = 0;
-    for (size_t at = 0, shared_to = 0; at < disassembly->operations.count; at++) {
+    for (size_t at = 0, bin_end = 0; at < disassembly->operations.count; at++) {
         const struct operation *operation = &disassembly->operations.items[at];
         struct assembly_line line = {ASSEMBLY_CODE, .loops = loops[at], operation->address,
-                                     operation->text, .shares_row = at < shared_to};
-        while (!line.row && next < instruction_row->count &&
-               instruction_row->items[next].instruction->address <= operation->address) {
-            const struct instruction_row *each = &instruction_row->items[next++];
-            size_t end = code_reader_span(&assembly->reader, each->instruction).end;
+                                     operation->text, .shares_row = at < bin_end};
+        while (!line.row && next < entries->count &&
+               entries->items[next].instruction->address <= operation->address) {
+            const struct instruction_row *entry = &entries->items[next++];
+            size_t end = code_reader_span(&assembly->reader, entry->instruction).end;
             if (end <= at) {
-                add_address(&writer, each);
+                add_address(&writer, entry);
                 continue;
             }
-            line.row = each->row;
-            line.place = each->instruction->place;
+            line.row = entry->row;
+            line.place = entry->instruction->place;
             line.shares_row = false;
-            shared_to = end;
+            bin_end = end;
         }
         add_code(&writer, line);
     }
-    while (next < instruction_row->count)
-        add_address(&writer, &instruction_row->items[next++]);
+    while (next < entries->count)
+        add_address(&writer, &entries->items[next++]);
     array_free(&writer.frames);
     free(loops);
 }
@@ -130,12 +130,12 @@ void assembly_show(struct assembly *assembly, struct study *study, struct hot_in
         view_new(study, (struct layout){VIEW_FLAT, BY_INSTRUCTION, NULL, run, spot.host},
                  (struct order){.metric = study->first_metric}, NULL, NULL, &(struct error){0});
     id_list instructions = {0};
-    instruction_rows instruction_row = list_instruction_rows(assembly, &instructions);
+    instruction_rows entries = list_instruction_rows(assembly, &instructions);
     code_reader_read(&assembly->reader, &instructions, WHOLE_SYMBOLS, study->progress,
                      &study->error);
     assembly->lines.count = 0;
-    write_lines(assembly, &instruction_row);
-    array_free(&instruction_row);
+    write_lines(assembly, &entries);
+    array_free(&entries);
     array_free(&instructions);
 }
 
@@ -165,10 +165,10 @@ double assembly_cost(const struct assembly_line *line, uint32_t column)
 
 double assembly_most(const struct assembly *assembly, uint32_t column)
 {
-    double most = 0;
+    double max = 0;
     array_each (line, &assembly->lines)
-        most = fmax(most, assembly_cost(line, column));
-    return most;
+        max = fmax(max, assembly_cost(line, column));
+    return max;
 }
 
 ranked_list assembly_hot_lines(const struct assembly *assembly, uint32_t column)

@@ -15,7 +15,7 @@ struct assembly_line {
     /* Only for code. */
     uint64_t address;
     const char *text;      /* NULL without a disassembly */
-    const struct row *row; /* its costs, or NULL */
+    const struct row *row; /* the row that holds its costs, or NULL */
     /* The instruction is in the same histogram bin as the one above it, and the bin's first
      * instruction has the row. */
     bool shares_row;
@@ -26,7 +26,7 @@ struct assembly {
     struct study *study;
     const struct source_hints *hints;
     struct code_reader reader;
-    uint32_t host;
+    uint32_t host;      /* the procedure whose machine code is listed */
     struct view *costs; /* a flat view of this procedure, grouped by instruction */
     ARRAY(struct assembly_line) lines;
     ARRAY(struct source) sources;
@@ -49,6 +49,7 @@ ranked_list assembly_hot_lines(const struct assembly *assembly, uint32_t column)
 /* Returns a source line without its indentation, or "" if the file was not found. */
 const char *assembly_source_text(struct assembly *assembly, struct place place);
 
+/* How the cost of a procedure's code divides by the width of its vector instructions. */
 struct vector_use {
     double whole;     /* the cost of all the code */
     double undecoded; /* the cost of the instructions that the disassembler does not know */

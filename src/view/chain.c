@@ -6,27 +6,28 @@
 
 #include <math.h>
 
-enum { SHORTEST_CHAIN = 3 };
+enum { MIN_CHAIN_LENGTH = 3 };
 
 /* Returns the row's only child if that is a call with all of the row's cost, or else NULL. */
 static struct row *next_in_chain(struct view *view, struct row *row)
 {
-    const double rounding = 1e-9;
+    const double tolerance = 1e-9;
     if (row == view->top || !row->level || view->layout.kind == VIEW_FLAT ||
         !kind_is_frame(row_part(row)->kind))
         return NULL;
-    struct rows below = row_children(view, row);
-    if (below.count != 1 || !kind_is_frame(row_part(below.at[0])->kind))
+    struct rows children = row_children(view, row);
+    if (children.count != 1 || !kind_is_frame(row_part(children.at[0])->kind))
         return NULL;
     double cost = row_cost(view, row);
-    bool has_all = cost > 0 && fabs(cost - row_cost(view, below.at[0])) <= rounding * cost &&
-                   fabs(row_weight(view, row) - row_weight(view, below.at[0])) <= rounding * cost;
-    return has_all ? below.at[0] : NULL;
+    bool has_same_cost =
+        cost > 0 && fabs(cost - row_cost(view, children.at[0])) <= tolerance * cost &&
+        fabs(row_weight(view, row) - row_weight(view, children.at[0])) <= tolerance * cost;
+    return has_same_cost ? children.at[0] : NULL;
 }
 
 static void fold(struct row *last, uint32_t length)
 {
-    for (uint32_t at = 1; length >= SHORTEST_CHAIN && at < length; at++) {
+    for (uint32_t at = 1; length >= MIN_CHAIN_LENGTH && at < length; at++) {
         last = last->parent;
         last->is_folded = last->open = true;
     }
@@ -47,13 +48,14 @@ void chain_fold_above(struct view *view, struct row *row)
 struct row *chain_open(struct view *view, struct row *row)
 {
     /* In a call graph, recursion could make an endless chain. */
-    enum { LONGEST_OPENED = 1000 };
+    enum { MAX_OPENED_LENGTH = 1000 };
     struct row *last = row;
     uint32_t length = 1;
-    for (; length < LONGEST_OPENED && next_in_chain(view, last); length++)
+    for (; length < MAX_OPENED_LENGTH && next_in_chain(view, last); length++)
         last = next_in_chain(view, last);
-    /* The top rows of callers and callees are the list that the user chooses from. */
-    if (length < SHORTEST_CHAIN || (row->level == 1 && view->layout.kind != VIEW_TREE))
+    /* Only the tree view folds a top-level row. In the callers and callees views, those rows are
+     * the list of procedures that the user chooses from. */
+    if (length < MIN_CHAIN_LENGTH || (row->level == 1 && view->layout.kind != VIEW_TREE))
         last = row;
     else
         fold(last, length);

@@ -17,20 +17,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_OPENED_ROWS = 2000, MOST_MEMBERS_ON_PATH = 3000000 };
+enum { MAX_OPENED_ROWS = 2000, MAX_MEMBERS_ON_PATH = 3000000 };
 
 struct row *explore_hot_path(struct view *view, struct row *from)
 {
     for (struct row *row = from;;) {
-        struct rows below = row_children(view, row);
+        struct rows children = row_children(view, row);
         struct row *largest = NULL;
-        for (uint32_t i = 0; i < below.count; i++)
-            if (!largest || row_weight(view, below.at[i]) > row_weight(view, largest))
-                largest = below.at[i];
+        for (uint32_t i = 0; i < children.count; i++)
+            if (!largest || row_weight(view, children.at[i]) > row_weight(view, largest))
+                largest = children.at[i];
         if (!largest)
             return row->level ? row : NULL;
-        double size = row_weight(view, largest);
-        if (row->level && (size == 0 || 2 * size < row_weight(view, row) ||
+        double weight = row_weight(view, largest);
+        if (row->level && (weight == 0 || 2 * weight < row_weight(view, row) ||
                            !progress_report(view->study->progress, "following the hot path", -1,
                                             &view->study->error)))
             return row;
@@ -40,19 +40,19 @@ struct row *explore_hot_path(struct view *view, struct row *from)
 
 struct row *explore_last_heavy_row(const struct view *view, const struct row *from, struct row *end)
 {
-    double least = row_weight(view, view->top) / 50;
-    while (end && end->level > from->level + 1 && row_weight(view, end) < least)
+    double min_weight = row_weight(view, view->top) / 50;
+    while (end && end->level > from->level + 1 && row_weight(view, end) < min_weight)
         end = end->parent;
     return end;
 }
 
-void explore_pick(struct view *view, struct row *from, size_t most)
+void explore_pick(struct view *view, struct row *from, size_t max_rows)
 {
     struct frontier frontier = frontier_by_weight(view);
     from->picked = true;
     frontier_add_children(&frontier, from);
     size_t count = 0;
-    for (struct row *row; count < most && (row = frontier_take(&frontier));) {
+    for (struct row *row; count < max_rows && (row = frontier_take(&frontier));) {
         frontier_add_children(&frontier, row);
         for (; !row->picked; row = row->parent, count++)
             row->picked = true;
@@ -60,7 +60,7 @@ void explore_pick(struct view *view, struct row *from, size_t most)
     frontier_free(&frontier);
 }
 
-void explore_open(struct view *view, struct row *from, double least_fraction)
+void explore_open(struct view *view, struct row *from, double min_fraction)
 {
     struct frontier frontier = frontier_by_weight(view);
     from->open = true;
@@ -69,11 +69,11 @@ void explore_open(struct view *view, struct row *from, double least_fraction)
     map_put(&opened, (uintptr_t)from, 0);
     double heaviest = row_weight(view, from);
     size_t shown = 0;
-    for (struct row *row; shown < MOST_OPENED_ROWS && (row = frontier_take(&frontier));) {
+    for (struct row *row; shown < MAX_OPENED_ROWS && (row = frontier_take(&frontier));) {
         heaviest = fmax(heaviest, row_weight(view, row));
-        if (row_weight(view, row) < least_fraction * heaviest)
+        if (row_weight(view, row) < min_fraction * heaviest)
             break;
-        if (row_members_on_path(row) <= MOST_MEMBERS_ON_PATH)
+        if (row_members_on_path(row) <= MAX_MEMBERS_ON_PATH)
             frontier_add_children(&frontier, row);
         while (map_get(&opened, (uintptr_t)(row = row->parent)) == NO_ID) {
             map_put(&opened, (uintptr_t)row, 0);
@@ -142,10 +142,10 @@ struct row *explore_same_procedure(struct view *view, const struct row *other)
 
 struct row *explore_top_row_named(struct view *view, const char *name)
 {
-    struct rows tops = row_children(view, &view->root);
-    for (uint32_t i = 0; name && i < tops.count; i++)
-        if (strcmp(row_facts(view, tops.at[i]).name, name) == 0)
-            return tops.at[i];
+    struct rows top_rows = row_children(view, &view->root);
+    for (uint32_t i = 0; name && i < top_rows.count; i++)
+        if (strcmp(row_facts(view, top_rows.at[i]).name, name) == 0)
+            return top_rows.at[i];
     return NULL;
 }
 
@@ -155,13 +155,14 @@ struct row *explore_zoom(struct view *view, struct row *from, const char *step, 
     uint64_t position;
     if (!scan_literal(&at, "row:") || !scan_decimal(&at, &position) || *at)
         return explore_costliest_match(view, from, step, error);
-    struct rows below = row_children(view, from);
-    return position < below.count ? below.at[position] : NULL;
+    struct rows children = row_children(view, from);
+    return position < children.count ? children.at[position] : NULL;
 }
 
 /* Tries the names of a few rows on the path as zoom patterns, the deepest first. Returns the first
  * pattern that selects its own row, and advances `from` to that row. Returns NULL if none does. */
-static char *step_along(struct view *view, struct row *const *path, uint32_t *from, uint32_t end)
+static char *find_zoom_pattern(struct view *view, struct row *const *path, uint32_t *from,
+                               uint32_t end)
 {
     for (uint32_t distance = end - *from; distance; distance /= 2) {
         struct row *goal = path[*from + distance];
@@ -179,9 +180,9 @@ static char *step_along(struct view *view, struct row *const *path, uint32_t *fr
     return NULL;
 }
 
-/* Whether the screen and a script agree on which row is the costliest. Rows that are sorted by a
+/* Whether the browser and a report agree on which row is the costliest. Rows that are sorted by a
  * ratio are weighed by the default metric, which may differ between the two. */
-static bool weights_are_same_in_scripts(const struct view *view)
+static bool reports_use_same_weights(const struct view *view)
 {
     const struct metric_info *infos = view->study->infos.items;
     const struct run *run = &view->study->runs[THIS_RUN];
@@ -191,14 +192,15 @@ static bool weights_are_same_in_scripts(const struct view *view)
 
 path_list explore_steps_to(struct view *view, struct row *row)
 {
-    enum { MOST_NAMED_STEPS = 16 };
-    size_t most_named = weights_are_same_in_scripts(view) ? MOST_NAMED_STEPS : 0;
+    enum { MAX_NAMED_STEPS = 16 };
+    size_t max_named = reports_use_same_weights(view) ? MAX_NAMED_STEPS : 0;
     struct row **path = allocate(row->level + 1, sizeof *path);
     for (struct row *above = row; above; above = above->parent)
         path[above->level] = above;
     path_list steps = {0};
     for (uint32_t level = 0; level < row->level;) {
-        char *named = steps.count < most_named ? step_along(view, path, &level, row->level) : NULL;
+        char *named =
+            steps.count < max_named ? find_zoom_pattern(view, path, &level, row->level) : NULL;
         row_children(view, path[level]);
         array_push(&steps, named ? named : format_text("row:%u", path[++level]->position));
     }

@@ -14,13 +14,13 @@ struct row *explore_hot_path(struct view *view, struct row *from);
 struct row *explore_last_heavy_row(const struct view *view, const struct row *from,
                                    struct row *end);
 
-/* Sets `picked` on `from` and on about `most` rows below it: the heaviest rows and their
+/* Sets `picked` on `from` and on about `max_rows` rows below it: the heaviest rows and their
  * ancestors. */
-void explore_pick(struct view *view, struct row *from, size_t most);
+void explore_pick(struct view *view, struct row *from, size_t max_rows);
 
 /* Opens the paths to the heaviest rows below `from`, until about 2,000 rows are visible or the rest
- * weigh less than this fraction of the heaviest. */
-void explore_open(struct view *view, struct row *from, double least_fraction);
+ * weigh less than `min_fraction` of the heaviest. */
+void explore_open(struct view *view, struct row *from, double min_fraction);
 
 /* These return the costliest match below `from`, or NULL. A bad pattern also sets the error. */
 struct row *explore_costliest(struct view *view, struct row *from, struct matchers *matchers);
@@ -39,8 +39,9 @@ struct row *explore_same_procedure(struct view *view, const struct row *other);
 /* Returns the top-level row with this name, or NULL. */
 struct row *explore_top_row_named(struct view *view, const char *name);
 
-/* An unfolded graph has a row for every path to a node, and those can be exponentially many. So a
- * search descends only into the first row of each node, for which visit_once returns true. */
+/* A call graph that is shown as a tree has a row for every path to a node, and those can be
+ * exponentially many. So a search descends only into the first row of each node, for which
+ * mark_first_visit returns true. */
 struct visits {
     struct map seen;
 };

@@ -17,42 +17,45 @@ struct row *flame_base(struct view *view, struct row *selected)
     return selected;
 }
 
-static double own_cost(const struct view *view, const struct row *row)
+static double exclusive_cost(const struct view *view, const struct row *row)
 {
     return fabs(row->values[column_of(
         column_metric(study_cost_column(view->study, view->order.metric)), EXCLUSIVE)]);
 }
 
+/* The child `on_selected_path`, which may be NULL, gets at least one column. */
 static void lay_out_children(flame *boxes, struct view *view, struct flame_box parent,
-                             const struct row *wanted)
+                             const struct row *on_selected_path)
 {
-    struct rows below = row_children(view, parent.row);
+    struct rows children = row_children(view, parent.row);
     double sum = 0;
-    for (uint32_t i = 0; i < below.count; i++)
-        sum += row_cost(view, below.at[i]);
+    for (uint32_t i = 0; i < children.count; i++)
+        sum += row_cost(view, children.at[i]);
     /* If the roots' inclusive costs overlap, the roots are drawn by their exclusive costs, which
      * add up to the total. */
-    bool by_own = view->study->runs[THIS_RUN].roots_overlap && !parent.row->level &&
-                  sum > 1.001 * row_cost(view, parent.row);
-    double whole = by_own ? row_cost(view, parent.row) : fmax(sum, row_cost(view, parent.row));
+    bool by_exclusive = view->study->runs[THIS_RUN].roots_overlap && !parent.row->level &&
+                        sum > 1.001 * row_cost(view, parent.row);
+    double full_cost =
+        by_exclusive ? row_cost(view, parent.row) : fmax(sum, row_cost(view, parent.row));
     double start = parent.exact_start;
-    int used = parent.start;
-    for (uint32_t i = 0; i < below.count; i++) {
-        double cost = by_own ? own_cost(view, below.at[i]) : row_cost(view, below.at[i]);
-        double width = whole > 0 ? parent.exact_width * (cost / whole) : 0;
+    int next_column = parent.start;
+    for (uint32_t i = 0; i < children.count; i++) {
+        double cost =
+            by_exclusive ? exclusive_cost(view, children.at[i]) : row_cost(view, children.at[i]);
+        double width = full_cost > 0 ? parent.exact_width * (cost / full_cost) : 0;
         width = isfinite(width) ? width : 0;
-        struct flame_box box = {below.at[i], used, (int)fmin(round(start + width), parent.end),
-                                start, width};
+        struct flame_box box = {children.at[i], next_column,
+                                (int)fmin(round(start + width), parent.end), start, width};
         start += width;
-        box.start = (int)fmax(used, fmin(round(box.exact_start), parent.end));
-        if (box.row == wanted && box.end <= box.start) {
+        box.start = (int)fmax(next_column, fmin(round(box.exact_start), parent.end));
+        if (box.row == on_selected_path && box.end <= box.start) {
             box.start = box.start < parent.end ? box.start : parent.end - 1;
             box.end = box.start + 1;
-        } else if (box.end <= box.start || (width < 0.5 && box.row != wanted)) {
+        } else if (box.end <= box.start || (width < 0.5 && box.row != on_selected_path)) {
             continue;
         }
         array_push(boxes, box);
-        used = box.end;
+        next_column = box.end;
     }
 }
 
@@ -86,11 +89,11 @@ struct row *flame_neighbour(const flame *boxes, const struct row *row, bool to_t
 
 struct row *flame_widest_child(struct view *view, struct row *row)
 {
-    struct rows below = row_children(view, row);
+    struct rows children = row_children(view, row);
     struct row *widest = NULL;
-    for (uint32_t i = 0; i < below.count; i++)
-        if (!widest || row_cost(view, below.at[i]) > row_cost(view, widest))
-            widest = below.at[i];
+    for (uint32_t i = 0; i < children.count; i++)
+        if (!widest || row_cost(view, children.at[i]) > row_cost(view, widest))
+            widest = children.at[i];
     return widest;
 }
 

@@ -6,8 +6,8 @@
 
 struct flame_box {
     struct row *row;
-    int start, end; /* columns */
-    double exact_start, exact_width;
+    int start, end;                  /* in screen columns; `end` is exclusive */
+    double exact_start, exact_width; /* the same, before rounding */
 };
 
 /* The boxes, level by level and from left to right. Rows narrower than a column are left out. */

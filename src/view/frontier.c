@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-enum { MOST_LOOKED_AHEAD = 20000 };
+enum { MAX_LOOK_AHEAD_ROWS = 20000 };
 
 struct frontier frontier_by_cost(struct view *view)
 {
@@ -15,7 +15,7 @@ struct frontier frontier_by_cost(struct view *view)
 
 struct frontier frontier_by_weight(struct view *view)
 {
-    return (struct frontier){view, row_weight, .look_ahead = MOST_LOOKED_AHEAD};
+    return (struct frontier){view, row_weight, .look_ahead = MAX_LOOK_AHEAD_ROWS};
 }
 
 void frontier_free(struct frontier *frontier)
@@ -24,7 +24,7 @@ void frontier_free(struct frontier *frontier)
     map_free(&frontier->entered);
 }
 
-static bool goes_before(struct frontier_entry a, struct frontier_entry b)
+static bool has_priority(struct frontier_entry a, struct frontier_entry b)
 {
     return a.weight != b.weight ? a.weight > b.weight
            : a.cost != b.cost   ? a.cost > b.cost
@@ -38,7 +38,7 @@ static void push(struct frontier *frontier, struct row *row, double weight, bool
     array_push(&frontier->heap, added);
     struct frontier_entry *heap = frontier->heap.items;
     size_t at = frontier->heap.count - 1;
-    for (; at && goes_before(added, heap[(at - 1) / 2]); at = (at - 1) / 2)
+    for (; at && has_priority(added, heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = added;
 }
@@ -50,8 +50,8 @@ static struct frontier_entry pop(struct frontier *frontier)
     struct frontier_entry moved = array_pop(&frontier->heap);
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < frontier->heap.count; at = child) {
-        child += child + 1 < frontier->heap.count && goes_before(heap[child + 1], heap[child]);
-        if (!goes_before(heap[child], moved))
+        child += child + 1 < frontier->heap.count && has_priority(heap[child + 1], heap[child]);
+        if (!has_priority(heap[child], moved))
             break;
         heap[at] = heap[child];
     }
@@ -64,13 +64,13 @@ void frontier_add_children(struct frontier *frontier, struct row *row)
     if (map_get(&frontier->entered, (uintptr_t)row) != NO_ID)
         return;
     map_put(&frontier->entered, (uintptr_t)row, 0);
-    struct rows below = row_children(frontier->view, row);
+    struct rows children = row_children(frontier->view, row);
     struct progress_meter meter = study_meter(frontier->view->study, "opening rows");
-    for (uint32_t i = 0; i < below.count && meter_step(&meter, 1); i++) {
-        double weight = frontier->weigh(frontier->view, below.at[i]);
-        push(frontier, below.at[i], weight, false);
-        if (frontier->look_ahead && row_weight_bound(frontier->view, below.at[i]) > weight)
-            push(frontier, below.at[i], row_weight_bound(frontier->view, below.at[i]), true);
+    for (uint32_t i = 0; i < children.count && meter_step(&meter, 1); i++) {
+        double weight = frontier->weigh(frontier->view, children.at[i]);
+        push(frontier, children.at[i], weight, false);
+        if (frontier->look_ahead && row_weight_bound(frontier->view, children.at[i]) > weight)
+            push(frontier, children.at[i], row_weight_bound(frontier->view, children.at[i]), true);
     }
 }
 

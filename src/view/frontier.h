@@ -6,9 +6,10 @@
 
 struct frontier_entry {
     double weight, cost;
-    size_t arrival;
+    size_t arrival; /* the order of insertion, which breaks ties */
     struct row *row;
-    bool is_for_children; /* the entry is for the row's children, with a bound on their weight */
+    /* The entry stands for the row's children, and `weight` is an upper bound on their weights. */
+    bool is_for_children;
 };
 
 struct frontier {
@@ -19,11 +20,11 @@ struct frontier {
     size_t look_ahead;
     ARRAY(struct frontier_entry) heap;
     size_t arrivals;
-    struct map entered;
+    struct map entered; /* the set of rows whose children have been added */
 };
 
-/* By cost, a parent always comes before its children. By weight (row_weight, which is the size of
- * the change if the view is sorted by that), it may come after them. */
+/* In the order of cost, a parent always comes before its children. In the order of row_weight,
+ * which can be the size of a change, it may come after them. */
 struct frontier frontier_by_cost(struct view *view);
 struct frontier frontier_by_weight(struct view *view);
 void frontier_free(struct frontier *frontier);

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BLAMED = 5 };
+enum { MAX_BLAMED = 5 };
 
 double gate_parse_percent(const char *text)
 {
@@ -26,26 +26,29 @@ double gate_parse_percent(const char *text)
 static void add_if_grown(const char *name, struct change change, double fraction,
                          growth_list *grown)
 {
-    const double rounding = 1e-9;
+    const double tolerance = 1e-9;
     if (change.is_significant &&
-        change.now - change.before > (fraction + rounding) * fabs(change.before))
+        change.now - change.before > (fraction + tolerance) * fabs(change.before))
         array_push(grown, (struct growth){name, change.before, change.now});
 }
 
-static void judge_run(struct gate *gate, struct study *study, uint32_t change, double fraction)
+static void judge_run(struct gate *gate, struct study *study, uint32_t change_metric,
+                      double fraction)
 {
-    struct run_change whole = study_run_change(study, change);
-    if (whole.is_elapsed)
-        add_if_grown("Elapsed time", whole.measures[RUN_LENGTH], fraction, &gate->failed);
-    if (whole.workers_before > 1 || whole.workers_now > 1)
-        add_if_grown("Longest worker", whole.measures[RUN_LONGEST_WORKER], fraction, &gate->failed);
-    add_if_grown("Total", whole.measures[RUN_TOTAL], fraction, &gate->failed);
-    if (whole.workers_before != whole.workers_now && study->infos.items[change].adds_up)
+    struct run_change run_change = study_run_change(study, change_metric);
+    if (run_change.is_elapsed)
+        add_if_grown("Elapsed time", run_change.measures[RUN_LENGTH], fraction, &gate->failed);
+    if (run_change.workers_before > 1 || run_change.workers_now > 1)
+        add_if_grown("Longest worker", run_change.measures[RUN_LONGEST_WORKER], fraction,
+                     &gate->failed);
+    add_if_grown("Total", run_change.measures[RUN_TOTAL], fraction, &gate->failed);
+    if (run_change.workers_before != run_change.workers_now &&
+        study->infos.items[change_metric].adds_up)
         array_push(&study->warnings,
                    profile_string(study_profile(study),
                                   "the number of workers went from %u to %u, so --fail-above does "
                                   "not judge their total",
-                                  whole.workers_before, whole.workers_now));
+                                  run_change.workers_before, run_change.workers_now));
 }
 
 static bool has_estimated_stacks(const struct study *study)
@@ -58,12 +61,13 @@ static bool has_estimated_stacks(const struct study *study)
 
 /* If only one of a row's inclusive and exclusive costs is known, the row is judged by that one. If
  * stacks are estimates, it is judged by its exclusive cost. */
-static uint32_t column_for(const struct view *view, const struct row *row, uint32_t change,
-                           enum side side)
+static uint32_t column_to_judge(const struct view *view, const struct row *row,
+                                uint32_t change_metric, enum side side)
 {
     if (has_estimated_stacks(view->study))
-        return column_of(change, EXCLUSIVE);
-    return column_of(change, isnan(row->values[column_of(change, side)]) ? !side : side);
+        return column_of(change_metric, EXCLUSIVE);
+    return column_of(change_metric,
+                     isnan(row->values[column_of(change_metric, side)]) ? !side : side);
 }
 
 static double cost_in_both_runs(const struct view *view, const struct row *row, uint32_t column)
@@ -77,44 +81,47 @@ static double cost_in_both_runs(const struct view *view, const struct row *row, 
  * one false-alarm rate in proportion to their costs, and a hot spot is judged almost as strictly as
  * if it were the only row. */
 static void judge_rows(struct gate *gate, const struct view *view, struct rows rows,
-                       uint32_t change, enum side side, double fraction)
+                       uint32_t change_metric, enum side side, double fraction)
 {
-    double all = 0;
+    double total_cost = 0;
     for (uint32_t at = 0; at < rows.count; at++)
-        all += cost_in_both_runs(view, rows.at[at], column_for(view, rows.at[at], change, side));
-    for (uint32_t at = 0; all > 0 && at < rows.count; at++) {
+        total_cost += cost_in_both_runs(view, rows.at[at],
+                                        column_to_judge(view, rows.at[at], change_metric, side));
+    for (uint32_t at = 0; total_cost > 0 && at < rows.count; at++) {
         const struct row *row = rows.at[at];
-        uint32_t column = column_for(view, row, change, side);
+        uint32_t column = column_to_judge(view, row, change_metric, side);
         add_if_grown(row_facts(view, row).name,
                      change_of_row_among(view->study, row->values, column,
-                                         cost_in_both_runs(view, row, column) / all),
+                                         cost_in_both_runs(view, row, column) / total_cost),
                      fraction, &gate->failed);
     }
 }
 
 /* Missing costs could hide any growth, unless the earlier run is the very same recording. */
-static const char *find_missing_costs(const struct study *study, uint32_t change)
+static const char *find_missing_costs(const struct study *study, uint32_t change_metric)
 {
-    const double rounding = 1e-9;
+    const double tolerance = 1e-9;
     const char *missing = profile_why_incomplete(study->runs[THIS_RUN].loaded);
-    double total = study->totals[column_of(study_compared(study, change).now, INCLUSIVE)];
-    bool is_same = profile_why_incomplete(study->runs[BASELINE].loaded) &&
-                   fabs(study->totals[column_of(change, INCLUSIVE)]) <= rounding * fabs(total);
+    double total = study->totals[column_of(study_compared(study, change_metric).now, INCLUSIVE)];
+    bool is_same =
+        profile_why_incomplete(study->runs[BASELINE].loaded) &&
+        fabs(study->totals[column_of(change_metric, INCLUSIVE)]) <= tolerance * fabs(total);
     return is_same ? NULL : missing;
 }
 
-static void list_blamed_procedures(struct gate *gate, struct study *study, uint32_t change,
+static void list_blamed_procedures(struct gate *gate, struct study *study, uint32_t change_metric,
                                    struct error *error)
 {
-    const double least_share = 0.05;
-    struct view *view = view_new(study, (struct layout){.kind = VIEW_FLAT},
-                                 (struct order){change, .key = SORT_EXCLUSIVE}, NULL, NULL, error);
+    const double min_share = 0.05;
+    struct view *view =
+        view_new(study, (struct layout){.kind = VIEW_FLAT},
+                 (struct order){change_metric, .key = SORT_EXCLUSIVE}, NULL, NULL, error);
     struct rows rows = view ? row_children(view, &view->root) : (struct rows){0};
-    uint32_t column = column_of(change, EXCLUSIVE);
+    uint32_t column = column_of(change_metric, EXCLUSIVE);
     growth_list *blamed = &gate->blamed;
-    for (uint32_t at = 0; at < rows.count && blamed->count < MOST_BLAMED; at++)
-        if (!blamed->count || rows.at[at]->values[column] >=
-                                  least_share * (blamed->items->now - blamed->items->before))
+    for (uint32_t at = 0; at < rows.count && blamed->count < MAX_BLAMED; at++)
+        if (!blamed->count ||
+            rows.at[at]->values[column] >= min_share * (blamed->items->now - blamed->items->before))
             add_if_grown(row_facts(view, rows.at[at]).name,
                          change_of_row(study, rows.at[at]->values, column), 0, blamed);
     view_free(view);
@@ -127,33 +134,33 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
     struct order order;
     if (!request_order(request, study, &order, error))
         return false;
-    uint32_t change = study_change_of(study, order.metric);
-    if (change == NO_ID)
+    uint32_t change_metric = study_change_of(study, order.metric);
+    if (change_metric == NO_ID)
         return fail(error, "--fail-above needs a metric that the earlier run has too");
-    gate->metric = study->infos.items[change].of;
-    gate->missing_costs = find_missing_costs(study, change);
-    gate->about_noise = change_describe_noise(study, change);
+    gate->metric = study->infos.items[change_metric].of;
+    gate->missing_costs = find_missing_costs(study, change_metric);
+    gate->about_noise = change_describe_noise(study, change_metric);
 
     struct view *view =
-        view_new(study, request->layout, (struct order){change, .key = SORT_INCLUSIVE}, NULL,
+        view_new(study, request->layout, (struct order){change_metric, .key = SORT_INCLUSIVE}, NULL,
                  request->focus, error);
     if (!view)
         return false;
-    if (isnan(study->totals[column_of(change, INCLUSIVE)]) && !request->focus)
+    if (isnan(study->totals[column_of(change_metric, INCLUSIVE)]) && !request->focus)
         fail(error, "--fail-above cannot judge %s, whose total is unknown; name rows with --focus",
              study->metrics.items[gate->metric].name);
-    judge_run(gate, study, change, percent / 100);
+    judge_run(gate, study, change_metric, percent / 100);
     bool run_failed = gate->failed.count > 0;
-    struct rows kept = request->focus ? row_children(view, &view->root) : (struct rows){0};
+    struct rows focused = request->focus ? row_children(view, &view->root) : (struct rows){0};
     enum side side = request->sort == SORT_EXCLUSIVE ? EXCLUSIVE : INCLUSIVE;
-    judge_rows(gate, view, kept, change, side, percent / 100);
-    if (kept.count && side == INCLUSIVE && has_estimated_stacks(study))
+    judge_rows(gate, view, focused, change_metric, side, percent / 100);
+    if (focused.count && side == INCLUSIVE && has_estimated_stacks(study))
         array_push(&study->warnings, "a saved run has only estimates of its inclusive costs, so "
                                      "--fail-above judges each row's exclusive cost");
-    gate->focus_is_empty = request->focus && !kept.count;
+    gate->focus_is_empty = request->focus && !focused.count;
     view_free(view);
-    if (run_failed && study->infos.items[change].adds_up)
-        list_blamed_procedures(gate, study, change, error);
+    if (run_failed && study->infos.items[change_metric].adds_up)
+        list_blamed_procedures(gate, study, change_metric, error);
     if (failed(&study->error)) {
         *error = study->error;
         error->is_about_input = true;

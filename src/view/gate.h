@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "view/request.h"
 
-/* `name` is valid until the profiles are freed. */
+/* A cost that grew between two runs. `name` is valid until the profiles are freed. */
 struct growth {
     const char *name;
     double before, now;
@@ -17,8 +17,8 @@ struct gate {
     growth_list failed; /* what grew too much: measures of the whole run, and rows of --focus */
     growth_list blamed; /* the procedures whose own cost grew most, if the whole run failed */
     const char *missing_costs; /* why the run is incomplete, and so cannot pass; or NULL */
-    const char *about_noise;
-    bool focus_is_empty;
+    const char *about_noise;   /* a sentence that says how the noise was estimated */
+    bool focus_is_empty;       /* --focus matched no row */
 };
 
 /* Parses "5" or "0.5%". Returns NaN for anything else. */

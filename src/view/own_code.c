@@ -20,17 +20,17 @@ struct row *own_code_end(const struct view *view, struct row *end)
     struct row *last = end;
     /* Whether the previous frame was the user's, not counting frames that the classifier calls
      * scaffolding. */
-    bool is_inside = false;
+    bool was_in_own_code = false;
     for (uint32_t level = 1; level <= end->level; level++) {
         const struct part *part = path[level]->parts[run];
         if (part && kind_is_frame(part->kind))
             frame_class =
                 classifier_step(classifier, frame_class, part->procedure, part->kind, part->place);
         bool is_own = frame_class.marks & FRAME_IN_OWN_CODE;
-        bool is_call = is_inside && !is_own && part && kind_is_frame(part->kind) &&
-                       !classifier_is_scaffolding(classifier, part->procedure, part->kind);
-        last = (is_own || is_call) && level >= view->top->level ? path[level] : last;
-        is_inside = is_own || (is_inside && !is_call);
+        bool is_library_call = was_in_own_code && !is_own && part && kind_is_frame(part->kind) &&
+                               !classifier_is_scaffolding(classifier, part->procedure, part->kind);
+        last = (is_own || is_library_call) && level >= view->top->level ? path[level] : last;
+        was_in_own_code = is_own || (was_in_own_code && !is_library_call);
     }
     classifier_free(classifier);
     free(path);

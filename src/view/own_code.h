@@ -3,6 +3,7 @@
 
 #include "view/view.h"
 
-/* Returns the library call that the user's last frame makes on the path to `end`, or else the last
- * row inside that frame. Returns `end`, which may be NULL, if no frame is the user's. */
+/* Follows the path from the root to `end`, and returns the row of the last call from the user's
+ * code into a library. If the path ends in the user's code, returns its last row there. Returns
+ * `end`, which may be NULL, if no frame is the user's. */
 struct row *own_code_end(const struct view *view, struct row *end);

@@ -13,7 +13,7 @@ const char *const grouping_names[GROUPINGS] = {"procedure", "line",        "file
                                                "activity",  "instruction", "owner"};
 const char *const sort_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
 
-static bool names_trace(const char *text)
+static bool mentions_trace(const char *text)
 {
     return text && strcasestr(text, "trace");
 }
@@ -26,9 +26,9 @@ struct study *request_study(const struct request *request, const profile_list *p
     if (settings.imbalance && !*settings.imbalance && request->metric)
         settings.imbalance = request->metric;
     settings.followed = request->metric;
-    bool needs_trace = names_trace(request->metric) || names_trace(settings.imbalance);
+    bool needs_trace = mentions_trace(request->metric) || mentions_trace(settings.imbalance);
     array_each (definition, &settings.derive)
-        needs_trace |= names_trace(*definition);
+        needs_trace |= mentions_trace(*definition);
     if (needs_trace)
         settings.time.trace = TRACE_ALWAYS;
     return study_new(profiles, &settings, earlier, progress, error);
@@ -41,7 +41,7 @@ bool request_needs_new_study(const struct request *request, const struct study *
     return subject != NO_ID && subject != study->infos.items[study->loss].of;
 }
 
-static uint32_t usual_metric(const struct study *study)
+static uint32_t default_sort_metric(const struct study *study)
 {
     uint32_t change = study->loss;
     array_each (at, &study->listed) {
@@ -57,7 +57,7 @@ bool request_order(const struct request *request, const struct study *study, str
                    struct error *error)
 {
     uint32_t metric =
-        request->metric ? study_find_metric(study, request->metric) : usual_metric(study);
+        request->metric ? study_find_metric(study, request->metric) : default_sort_metric(study);
     if (study->loss != NO_ID && metric == study->infos.items[study->loss].of)
         metric = study->loss;
     *order = (struct order){metric, request->sort, request->reverse};

@@ -13,6 +13,7 @@ struct request {
     text_list zoom;
 };
 
+/* Makes the study that the request describes. `earlier` is passed on to study_new. */
 struct study *request_study(const struct request *request, const profile_list *profiles,
                             const struct study *earlier, const struct progress *progress,
                             struct error *error);
@@ -31,4 +32,5 @@ struct view *request_view(const struct request *request, struct study *study, st
 
 extern const char *const view_kind_names[VIEW_KINDS];
 extern const char *const grouping_names[GROUPINGS];
-extern const char *const sort_names[SORT_NAME]; /* the first name is that of SORT_INCLUSIVE */
+/* indexed by sort_key minus 1, since SORT_DEFAULT has no name */
+extern const char *const sort_names[SORT_NAME];

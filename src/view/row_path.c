@@ -2,7 +2,7 @@
 
 #include "study/shapes/part.h"
 
-static struct row_step step_to(const struct row *row)
+static struct row_step make_step(const struct row *row)
 {
     const struct part *part = row_part(row);
     return (struct row_step){row_run(row), part->kind,       part->procedure, part->name,
@@ -14,7 +14,7 @@ row_path row_path_to(const struct row *row)
     row_path path = {0};
     array_extend(&path, row ? row->level : 0);
     for (size_t at = path.count; at; row = row->parent)
-        path.items[--at] = step_to(row);
+        path.items[--at] = make_step(row);
     return path;
 }
 
@@ -32,13 +32,13 @@ static int match_score(const struct row_step *step, const struct row *row)
 
 static struct row *find_child(struct view *view, struct row *parent, const struct row_step *step)
 {
-    struct rows below = row_children(view, parent);
+    struct rows children = row_children(view, parent);
     struct row *best = NULL;
     int best_score = 0;
-    for (uint32_t i = 0; i < below.count; i++) {
-        int score = match_score(step, below.at[i]);
+    for (uint32_t i = 0; i < children.count; i++) {
+        int score = match_score(step, children.at[i]);
         if (score > best_score) {
-            best = below.at[i];
+            best = children.at[i];
             best_score = score;
         }
     }
@@ -63,11 +63,11 @@ open_rows open_rows_of(const struct view *view)
     while (pending.count) {
         const struct row *row = array_pop(&pending);
         if (row->level)
-            array_push(&open, step_to(row));
-        struct rows below = row_known_children(row);
-        for (uint32_t i = 0; i < below.count; i++)
-            if (below.at[i]->open)
-                array_push(&pending, below.at[i]);
+            array_push(&open, make_step(row));
+        struct rows children = row_known_children(row);
+        for (uint32_t i = 0; i < children.count; i++)
+            if (children.at[i]->open)
+                array_push(&pending, children.at[i]);
     }
     array_free(&pending);
     return open;

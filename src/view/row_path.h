@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "view/view.h"
 
+/* What identifies a row among its siblings, without pointing into the view. */
 struct row_step {
     size_t run;
     enum kind kind;

@@ -8,7 +8,7 @@
 #include "study/study.h"
 #include "view/explore.h"
 
-static uint32_t matches_in(struct search *search, const struct row *row)
+static uint32_t count_matches_in(struct search *search, const struct row *row)
 {
     if (!search->by_ranges)
         return row->matches;
@@ -44,8 +44,8 @@ static void count_in_rows(struct search *search)
         if (!is_worth_entering(search, &visits, row) ||
             !progress_report(view->study->progress, "searching", -1, &view->study->error))
             continue;
-        for (struct rows below = row_children(view, row); below.count;)
-            array_push(&pending, below.at[--below.count]);
+        for (struct rows children = row_children(view, row); children.count;)
+            array_push(&pending, children.at[--children.count]);
     }
     while (seen.count > 1) {
         struct row *row = array_pop(&seen);
@@ -61,7 +61,7 @@ static void count_all_matches(struct search *search)
 {
     if (!search->by_ranges)
         count_in_rows(search);
-    search->count = matches_in(search, search->view->top);
+    search->count = count_matches_in(search, search->view->top);
 }
 
 bool search_start(struct search *search, struct view *view, const char *pattern,
@@ -92,7 +92,7 @@ uint32_t search_rank(struct search *search, struct row *row)
     for (; row != search->view->top; row = row->parent) {
         struct rows siblings = row_children(search->view, row->parent);
         for (uint32_t i = 0; i < row->position; i++)
-            before += matches_in(search, siblings.at[i]);
+            before += count_matches_in(search, siblings.at[i]);
         before += row_matches(search->matchers, row->parent);
     }
     return before;
@@ -103,12 +103,13 @@ static struct row *select_match(struct search *search, uint32_t rank)
 {
     struct row *row = rank < search->count ? search->view->top : NULL;
     while (row && !(row_matches(search->matchers, row) && rank-- == 0)) {
-        struct rows below = row_children(search->view, row);
+        struct rows children = row_children(search->view, row);
         uint32_t at = 0;
         for (uint32_t inside;
-             at < below.count && (inside = matches_in(search, below.at[at])) <= rank; at++)
+             at < children.count && (inside = count_matches_in(search, children.at[at])) <= rank;
+             at++)
             rank -= inside;
-        row = at < below.count ? below.at[at] : NULL;
+        row = at < children.count ? children.at[at] : NULL;
     }
     return row;
 }

@@ -12,7 +12,8 @@ struct search {
     struct progress_meter meter; /* reports the matchers' progress */
 };
 
-/* Free the search before its view, even if this fails. An error in the study invalidates it. */
+/* Free the search before its view, even if this fails. If the study's error is set later, the
+ * search is no longer valid. */
 bool search_start(struct search *search, struct view *view, const char *pattern,
                   struct error *error);
 void search_free(struct search *search);

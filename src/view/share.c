@@ -17,7 +17,7 @@
 
 /* Adds the exclusive costs of the matching rows. Unlike inclusive costs, those do not overlap
  * between lines, files or modules. */
-static double flat_cost(struct search *search, uint32_t column, bool *found)
+static double sum_matching_flat_rows(struct search *search, uint32_t column, bool *found)
 {
     double cost = 0;
     struct rows rows = row_children(search->view, &search->view->root);
@@ -40,14 +40,15 @@ struct share share_of_matches(struct search *search)
     if (column != NO_ID && column_metric(column) >= run->profile->metrics.count)
         column = study_cost_column(study, NO_ID);
     /* Only in a measured tree can the matches inside a zoom be separated from those outside it. */
-    bool is_whole = !view->top->level || (view->layout.kind == VIEW_TREE &&
-                                          !run->shape->is_unfolded && view->top->parts[THIS_RUN]);
-    if (column == NO_ID || !is_whole || view->filter || view->focus)
+    bool can_measure =
+        !view->top->level ||
+        (view->layout.kind == VIEW_TREE && !run->shape->is_unfolded && view->top->parts[THIS_RUN]);
+    if (column == NO_ID || !can_measure || view->filter || view->focus)
         return share;
 
     double cost = 0;
     if (view->layout.kind == VIEW_FLAT && view->layout.grouping != BY_PROCEDURE)
-        cost = flat_cost(search, column, &share.own_only);
+        cost = sum_matching_flat_rows(search, column, &share.own_only);
     if (!share.own_only) {
         bool by_line = view->layout.kind == VIEW_FLAT && view->layout.grouping == BY_LINE;
         struct matched_cost matched = run->shape->cost_of_matches(&(struct match_query){

@@ -28,17 +28,19 @@ static int compare_entries(const void *left, const void *right, void *meter)
     const struct sort_entry *b = *(const struct sort_entry *const *)right;
     if (a->value != b->value)
         return ORDER(b->value, a->value);
-    int names = a->by_name ? strverscmp(a->name, b->name) : 0;
-    if (names)
-        return names;
+    int name_order = a->by_name ? strverscmp(a->name, b->name) : 0;
+    if (name_order)
+        return name_order;
     if (a->cost != b->cost || a->calls != b->calls)
         return a->cost != b->cost ? ORDER(b->cost, a->cost) : ORDER(b->calls, a->calls);
-    names = strverscmp(a->name, b->name);
-    return names ? names : a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->row, b->row);
+    name_order = strverscmp(a->name, b->name);
+    return name_order           ? name_order
+           : a->line != b->line ? ORDER(a->line, b->line)
+                                : ORDER(a->row, b->row);
 }
 
-/* A row that costs nothing in the sort metric is ranked by its share of another metric. That result
- * is negative, so such rows come last. */
+/* A row that costs nothing in the sort metric is ranked by its share of another metric. Subtracting
+ * 2 makes that share negative, so such rows come last. */
 static double cost_for_ties(const struct view *view, const struct row *row)
 {
     /* For a ratio, row_cost falls back on the default metric. The browser and the reports have

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_SOURCE = 64 << 20 };
+enum { MAX_SOURCE_BYTES = 64 << 20 };
 
 bool source_is_named(const char *recorded)
 {
@@ -27,6 +27,7 @@ static void split_lines(struct source *source, struct bytes bytes)
     source->text = memcpy(allocate(bytes.size + 1, 1), bytes.at, bytes.size);
     source->syntax = syntax_classify(source->path, source->text, bytes.size);
     char *end = source->text + bytes.size;
+    /* The first line starts after any UTF-8 byte order mark. */
     for (char *line = source->text + (bytes_start_with(bytes, "\xef\xbb\xbf") ? 3 : 0);
          line < end;) {
         char *newline = memchr(line, '\n', (size_t)(end - line));
@@ -46,11 +47,11 @@ void source_read(struct source *source, const struct study *study, const char *r
     source->path = source_search(study->runs[THIS_RUN].loaded, recorded, hints, &source->tried);
     struct bytes bytes = {0};
     if (source->path && bytes_map(&bytes, source->path, &source->error)) {
-        if (bytes.size <= LARGEST_SOURCE)
+        if (bytes.size <= MAX_SOURCE_BYTES)
             split_lines(source, bytes);
         else
             fail(&source->error, "%s: larger than the limit of %d MiB", source->path,
-                 LARGEST_SOURCE >> 20);
+                 MAX_SOURCE_BYTES >> 20);
     }
     bytes_unmap(&bytes);
 }
@@ -60,9 +61,10 @@ void source_open(struct source *source, struct study *study, const char *recorde
 {
     source_read(source, study, recorded, hints);
 
-    struct error none = {0};
-    source->costs = view_new(study, (struct layout){VIEW_FLAT, BY_LINE, .only_file = recorded},
-                             (struct order){.metric = study->first_metric}, NULL, NULL, &none);
+    struct error unused_error = {0};
+    source->costs =
+        view_new(study, (struct layout){VIEW_FLAT, BY_LINE, .only_file = recorded},
+                 (struct order){.metric = study->first_metric}, NULL, NULL, &unused_error);
     struct rows rows = row_known_children(&source->costs->root);
     for (uint32_t i = 0; i < rows.count; i++)
         if (rows.at[i]->parts[THIS_RUN])
@@ -101,19 +103,19 @@ static double cost_at(const struct source *source, uint32_t column, uint32_t lin
 double source_hottest(const struct source *source, uint32_t column, const char *procedure,
                       uint32_t *line)
 {
-    double most = 0;
+    double max_cost = 0;
     *line = 0;
     array_each (pair, &source->rows.pairs) {
-        uint32_t each = (uint32_t)pair->key;
-        bool counts =
+        uint32_t number = (uint32_t)pair->key;
+        bool is_candidate =
             !procedure ||
-            strcmp(row_facts(source->costs, source_row(source, each)).procedure, procedure) == 0;
-        if (counts && cost_at(source, column, each) > most) {
-            most = cost_at(source, column, each);
-            *line = each;
+            strcmp(row_facts(source->costs, source_row(source, number)).procedure, procedure) == 0;
+        if (is_candidate && cost_at(source, column, number) > max_cost) {
+            max_cost = cost_at(source, column, number);
+            *line = number;
         }
     }
-    return most;
+    return max_cost;
 }
 
 ranked_list source_hot_lines(const struct source *source, uint32_t column)
@@ -140,11 +142,11 @@ size_t source_syntax_at(const struct source *source, const char *at, enum syntax
 bool source_any_is_found(const struct profile *profile, const struct source_hints *hints)
 {
     /* Each search makes several calls to a file system that may be slow. */
-    enum { MOST_SEARCHES = 100 };
+    enum { MAX_SEARCHES = 100 };
     struct map searched = {0};
     char *path = NULL;
     for (size_t at = 0;
-         !path && at < profile->procedures.count && searched.pairs.count < MOST_SEARCHES; at++) {
+         !path && at < profile->procedures.count && searched.pairs.count < MAX_SEARCHES; at++) {
         name_id file = profile->procedures.items[at].place.file;
         const char *recorded = profile_text(profile, file);
         if (map_get(&searched, file) != NO_ID || !source_is_named(recorded) ||

@@ -9,13 +9,13 @@
 #include "view/view.h"
 
 struct source {
-    const char *recorded; /* as the profile names it */
+    const char *recorded; /* the path that the profile gives */
     char *path;           /* where it was found, or NULL */
     path_list tried;      /* the paths that were tried without success */
     struct error error;   /* why it could not be read */
 
     char *text;
-    uint8_t *syntax;           /* by byte of the text */
+    uint8_t *syntax;           /* an enum syntax for each byte of the text */
     ARRAY(const char *) lines; /* from line 1 */
 
     struct view *costs; /* a flat view of this file, grouped by line */

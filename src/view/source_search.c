@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SUFFIXES = 40, MOST_ENTRIES = 20000 };
+enum { MAX_SUFFIXES = 40, MAX_ENTRIES = 20000 };
 
 struct lookup {
     char *found;
@@ -45,10 +45,11 @@ static void try_map(struct lookup *lookup, const char *path, const char *map)
     }
 }
 
+/* Tries the path in each folder, then the path without its first component, and so on. */
 static void try_suffixes(struct lookup *lookup, const char *suffix, const char *const *folders,
                          size_t count)
 {
-    for (size_t tries = 0; suffix && !lookup->found && tries < MOST_SUFFIXES; tries++) {
+    for (size_t tries = 0; suffix && !lookup->found && tries < MAX_SUFFIXES; tries++) {
         for (size_t i = 0; i < count; i++)
             try_path(lookup,
                      *folders[i] ? path_join(folders[i], suffix) : format_text("%s", suffix));
@@ -57,7 +58,8 @@ static void try_suffixes(struct lookup *lookup, const char *suffix, const char *
     }
 }
 
-static size_t count_common_folders(const char *a, const char *b)
+/* Counts the components that two paths have in common at their ends. */
+static size_t count_common_tail(const char *a, const char *b)
 {
     size_t count = 0;
     for (const char *x = a + strlen(a), *y = b + strlen(b); x > a && y > b && *--x == *--y;)
@@ -74,9 +76,9 @@ static void try_subfolders(struct lookup *lookup, const char *recorded, const te
         array_push(&entries, format_text("%s", *folder));
     const char *best = NULL;
     size_t best_count = 0;
-    for (size_t at = 0; at < entries.count && at < MOST_ENTRIES; at++) {
+    for (size_t at = 0; at < entries.count && at < MAX_ENTRIES; at++) {
         const char *path = entries.items[at];
-        size_t count = 1 + count_common_folders(path, recorded);
+        size_t count = 1 + count_common_tail(path, recorded);
         if (path_is_directory(path)) {
             path_list_matching(&entries, path, "[!.]*");
         } else if (strcmp(path_base(path), path_base(recorded)) == 0 && count >= best_count) {
@@ -96,11 +98,11 @@ char *source_search(const struct profile *profile, const char *recorded,
     const char *path = recorded;
     scan_literal(&path, "./");
     const char *relative = path + strspn(path, "/");
-    char *copies = path_join(profile->directory, "src");
+    char *copies_folder = path_join(profile->directory, "src");
     try_path(&lookup, path_join(profile->directory, relative));
-    try_path(&lookup, path_join(copies, relative));
+    try_path(&lookup, path_join(copies_folder, relative));
     try_path(&lookup, format_text("%s", path));
-    free(copies);
+    free(copies_folder);
     array_each (map, &hints->maps)
         try_map(&lookup, recorded, *map);
 

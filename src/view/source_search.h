@@ -5,8 +5,8 @@
 #include "model/profile.h"
 
 struct source_hints {
-    text_list maps; /* OLD=NEW */
-    text_list folders;
+    text_list maps;    /* from --source-map, each as OLD=NEW */
+    text_list folders; /* from --source-dir */
 };
 
 /* Returns the path as a new string, or NULL. Adds the paths that failed to `tried`. */

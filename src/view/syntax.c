@@ -11,14 +11,14 @@
 #include <strings.h>
 
 struct language {
-    const char *names;
+    const char *file_patterns;
     const char *line_comment;
     const char *quotes;
     /* The delimiters of a comment or string that may span several lines, or NULL. */
-    const char *long_start, *long_end;
-    enum syntax long_kind;
+    const char *block_start, *block_end;
+    enum syntax block_kind;
     bool has_escapes;
-    bool has_fixed_form; /* a C in the first column starts a comment */
+    bool has_fixed_form; /* as in fixed-form Fortran, a C in the first column starts a comment */
 };
 
 static const struct language languages[] = {
@@ -54,10 +54,10 @@ static size_t next_token(const struct language *language, const char *at, enum s
         *kind = is_directive ? SYNTAX_CODE : SYNTAX_COMMENT;
         return strcspn(at, "\n");
     }
-    if (language->long_start && starts_with(at, language->long_start)) {
-        const char *end = strstr(at + strlen(language->long_start), language->long_end);
-        *kind = language->long_kind;
-        return end ? (size_t)(end - at) + strlen(language->long_end) : strlen(at);
+    if (language->block_start && starts_with(at, language->block_start)) {
+        const char *end = strstr(at + strlen(language->block_start), language->block_end);
+        *kind = language->block_kind;
+        return end ? (size_t)(end - at) + strlen(language->block_end) : strlen(at);
     }
     /* After a digit, an apostrophe separates thousands. */
     size_t size = *at && strchr(language->quotes, *at) && !isdigit((unsigned char)at[-1])
@@ -72,7 +72,7 @@ uint8_t *syntax_classify(const char *path, const char *text, size_t size)
     uint8_t *kinds = allocate(size + 1, 1);
     const struct language *language = languages;
     while (language < languages + COUNT_OF(languages) &&
-           !words_match(language->names, path_base(path)))
+           !words_match(language->file_patterns, path_base(path)))
         language++;
     if (language == languages + COUNT_OF(languages))
         return kinds;

@@ -32,6 +32,7 @@ uint32_t axis_column_at(struct time_axis axis, int64_t moment)
     return low;
 }
 
+/* Rounds to a power of ten that is at most half a column wide, or else to a nanosecond. */
 static int64_t rounded_column_start(struct time_axis axis, uint32_t column)
 {
     int64_t unit = 1;
@@ -42,41 +43,46 @@ static int64_t rounded_column_start(struct time_axis axis, uint32_t column)
 }
 
 struct time_range axis_round_range(struct time_axis axis, uint32_t first, uint32_t last,
-                                   int64_t length)
+                                   int64_t run_length)
 {
     return (struct time_range){rounded_column_start(axis, first),
-                               column_start(axis, last + 1) >= length
+                               column_start(axis, last + 1) >= run_length
                                    ? ALL_TIME.to
                                    : rounded_column_start(axis, last + 1)};
 }
 
 int64_t axis_round_step(struct time_axis axis, uint32_t columns)
 {
-    double least = (double)axis_length(axis) / axis.columns * columns;
+    double min_step = (double)axis_length(axis) / axis.columns * columns;
     int64_t power = 1;
-    while (5 * (double)power < least && power <= INT64_MAX / 50)
+    while (5 * (double)power < min_step && power <= INT64_MAX / 50)
         power *= 10;
-    return (double)power >= least ? power : 2 * (double)power >= least ? 2 * power : 5 * power;
+    return (double)power >= min_step       ? power
+           : 2 * (double)power >= min_step ? 2 * power
+                                           : 5 * power;
 }
 
-static struct time_range range_within_run(double from, int64_t span, int64_t length)
+static struct time_range range_within_run(double from, int64_t span, int64_t run_length)
 {
-    int64_t start = from <= 0 ? 0 : from >= (double)(length - span) ? length - span : (int64_t)from;
+    int64_t start = from <= 0                             ? 0
+                    : from >= (double)(run_length - span) ? run_length - span
+                                                          : (int64_t)from;
     start = start > 0 ? start : 0;
     return (struct time_range){start, start + span};
 }
 
-struct time_range axis_zoomed(struct time_axis axis, int64_t moment, double factor, int64_t length)
+struct time_range axis_zoomed(struct time_axis axis, int64_t moment, double factor,
+                              int64_t run_length)
 {
     double span = fmax((double)axis_length(axis) * factor, axis.columns);
-    if (span >= 0.99 * (double)length)
-        return (struct time_range){0, length > 0 ? length : 1};
-    double before = (double)(moment - axis.range.from) / (double)axis_length(axis);
-    return range_within_run((double)moment - before * span, (int64_t)span, length);
+    if (span >= 0.99 * (double)run_length)
+        return (struct time_range){0, run_length > 0 ? run_length : 1};
+    double fraction_before = (double)(moment - axis.range.from) / (double)axis_length(axis);
+    return range_within_run((double)moment - fraction_before * span, (int64_t)span, run_length);
 }
 
-struct time_range axis_moved(struct time_axis axis, int columns, int64_t length)
+struct time_range axis_moved(struct time_axis axis, int columns, int64_t run_length)
 {
     double distance = (double)axis_length(axis) / axis.columns * columns;
-    return range_within_run((double)axis.range.from + distance, axis_length(axis), length);
+    return range_within_run((double)axis.range.from + distance, axis_length(axis), run_length);
 }

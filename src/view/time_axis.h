@@ -12,15 +12,17 @@ struct time_range axis_column(struct time_axis axis, uint32_t column);
 /* Returns the nearest column if the moment is outside the range. */
 uint32_t axis_column_at(struct time_axis axis, int64_t moment);
 
-/* Returns the time from column `first` to column `last`, with its ends rounded. If it reaches the
- * end of the run, which is `length`, the range is left open. */
+/* Returns the time from column `first` to column `last`, with its ends rounded. If the range
+ * reaches the end of the run, its `to` is that of ALL_TIME. */
 struct time_range axis_round_range(struct time_axis axis, uint32_t first, uint32_t last,
-                                   int64_t length);
+                                   int64_t run_length);
 
 /* Returns the shortest duration of 1, 2, 5, 10, 20, ... nanoseconds that is at least this many
  * columns wide. */
 int64_t axis_round_step(struct time_axis axis, uint32_t columns);
 
-/* These keep the range within a run of this length. A zoom keeps `moment` in its column. */
-struct time_range axis_zoomed(struct time_axis axis, int64_t moment, double factor, int64_t length);
-struct time_range axis_moved(struct time_axis axis, int columns, int64_t length);
+/* These return the range after zooming or scrolling, kept within the run. A zoom keeps `moment` in
+ * its column. */
+struct time_range axis_zoomed(struct time_axis axis, int64_t moment, double factor,
+                              int64_t run_length);
+struct time_range axis_moved(struct time_axis axis, int columns, int64_t run_length);

@@ -7,24 +7,26 @@
 
 #include <stdlib.h>
 
-enum { THREADS_PER_BAND = 8, PROBES_PER_CELL = 32 };
+enum { MAX_THREADS_PER_BAND = 8, PROBES_PER_CELL = 32 };
 
+/* The state of time_grid_fill. */
 struct filler {
     struct time_grid *grid;
     const struct timeline *timeline;
     struct time_pieces pieces;
-    ARRAY(double) by_label; /* this and by_slot are zero between cells */
+    /* The time in the current cell, by label and by slot. Both are all zero between cells. */
+    ARRAY(double) by_label;
     double *by_slot;
 };
 
-static double *length_of_label(struct filler *filler, uint32_t slot)
+static double *label_time_entry(struct filler *filler, uint32_t slot)
 {
     uint32_t label = timeline_name_at(filler->timeline, slot).label;
     array_extend(&filler->by_label, (size_t)label + 1);
     return &filler->by_label.items[label];
 }
 
-static struct time_cell make_cell(struct filler *filler, struct ids pieces, double whole)
+static struct time_cell make_cell(struct filler *filler, struct ids pieces, double cell_time)
 {
     if (!pieces.count)
         return (struct time_cell){0};
@@ -32,35 +34,37 @@ static struct time_cell make_cell(struct filler *filler, struct ids pieces, doub
     double busy = 0;
     for (uint32_t i = 0; i < pieces.count; i++) {
         struct time_piece piece = all[pieces.at[i]];
-        *length_of_label(filler, piece.slot) += piece.length;
+        *label_time_entry(filler, piece.slot) += piece.length;
         filler->by_slot[piece.slot] += piece.length;
         busy += piece.length;
     }
     uint32_t longest_slot = TOTAL_SLOT;
-    double most = 0;
+    double max_label_time = 0;
     for (uint32_t i = 0; i < pieces.count; i++) {
         uint32_t slot = all[pieces.at[i]].slot;
-        double named = *length_of_label(filler, slot);
-        if (named > most ||
-            (named == most && filler->by_slot[slot] > filler->by_slot[longest_slot])) {
+        double label_time = *label_time_entry(filler, slot);
+        if (label_time > max_label_time ||
+            (label_time == max_label_time &&
+             filler->by_slot[slot] > filler->by_slot[longest_slot])) {
             longest_slot = slot;
-            most = named;
+            max_label_time = label_time;
         }
     }
     uint32_t label = timeline_name_at(filler->timeline, longest_slot).label;
     double marked = 0;
-    double marked_of_name = 0;
+    double marked_label_time = 0;
     for (uint32_t i = 0; i < pieces.count; i++) {
         struct time_piece piece = all[pieces.at[i]];
         if (filler->grid->marks && filler->grid->marks[piece.slot]) {
             marked += piece.length;
             if (timeline_name_at(filler->timeline, piece.slot).label == label)
-                marked_of_name += piece.length;
+                marked_label_time += piece.length;
         }
-        *length_of_label(filler, piece.slot) = filler->by_slot[piece.slot] = 0;
+        *label_time_entry(filler, piece.slot) = filler->by_slot[piece.slot] = 0;
     }
-    return (struct time_cell){longest_slot, (float)(most / whole), (float)(busy / whole),
-                              (float)(marked / whole), marked > 0 && marked_of_name >= most / 2};
+    return (struct time_cell){longest_slot, (float)(max_label_time / cell_time),
+                              (float)(busy / cell_time), (float)(marked / cell_time),
+                              marked > 0 && marked_label_time >= max_label_time / 2};
 }
 
 static struct ids threads_between(const struct timeline *timeline, uint32_t lane, uint32_t end)
@@ -74,8 +78,8 @@ static struct ids threads_between(const struct timeline *timeline, uint32_t lane
 static uint32_t read_band(struct filler *filler, struct ids threads)
 {
     const struct time_grid *grid = filler->grid;
-    uint32_t count =
-        grid->reads_all || threads.count < THREADS_PER_BAND ? threads.count : THREADS_PER_BAND;
+    uint32_t count = grid->reads_all || threads.count < MAX_THREADS_PER_BAND ? threads.count
+                                                                             : MAX_THREADS_PER_BAND;
     filler->pieces.list.count = 0;
     filler->pieces.are_estimates |= count < threads.count;
     for (uint32_t i = 0; i < count; i++) {
@@ -98,12 +102,12 @@ static void fill_band(struct filler *filler, uint32_t band)
     double share =
         (double)threads.count /
         threads_between(timeline, grid->first_lane, time_grid_lane(grid, grid->bands)).count;
-    uint32_t read = read_band(filler, threads);
+    uint32_t threads_read = read_band(filler, threads);
     struct buckets columns = buckets_by(&filler->pieces.list, column, grid->axis.columns);
     for (uint32_t column = 0; column < grid->axis.columns; column++) {
         struct time_range when = axis_column(grid->axis, column);
-        struct time_cell cell =
-            make_cell(filler, buckets_get(&columns, column), (double)(when.to - when.from) * read);
+        struct time_cell cell = make_cell(filler, buckets_get(&columns, column),
+                                          (double)(when.to - when.from) * threads_read);
         grid->cells[(size_t)band * grid->axis.columns + column] = cell;
         grid->marked[column] += share * cell.marked;
     }

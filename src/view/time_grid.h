@@ -1,15 +1,17 @@
-/* A timeline as a grid. Each cell covers a band of lanes and a column of time, and has the name
- * that took most of that time. */
+/* A timeline as a grid. Each cell covers a *band*, which is a group of adjacent lanes, and a column
+ * of time. It shows the procedure or activity that took most of that time, which is the cell's
+ * label. */
 #pragma once
 
 #include "view/time_axis.h"
 #include "view/timeline.h"
 
 struct time_cell {
-    uint32_t slot; /* the longest slot with that name, or TOTAL_SLOT if nothing ran */
-    /* The fractions of the cell that were spent under that name, any name, and marked slots. */
+    uint32_t slot; /* the slot with most time under the label, or TOTAL_SLOT if nothing ran */
+    /* The fractions of the cell's time that were spent under its label, under any label, and in
+     * marked slots. */
     float named, busy, marked;
-    bool is_marked; /* whether most of that name's time is in marked slots */
+    bool is_marked; /* whether most of the label's time is in marked slots */
 };
 
 struct time_grid {
@@ -17,8 +19,9 @@ struct time_grid {
     struct time_axis axis;
     uint32_t first_lane, lane_count;
     uint32_t bands;    /* from 1 to lane_count */
-    const bool *marks; /* by slot, or NULL */
-    bool reads_all;    /* if false, a wide band's threads and a full cell's records are sampled */
+    const bool *marks; /* by slot: whether to highlight it; may be NULL */
+    /* If false, only a sample is read where a band has many threads or a cell has many records. */
+    bool reads_all;
 
     struct time_cell *cells; /* band after band */
     double *marked;          /* by column: the marked fraction of all the threads' time */

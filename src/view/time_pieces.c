@@ -21,7 +21,8 @@ static void add_piece(struct time_pieces *pieces, uint32_t column, uint32_t slot
         array_push(&pieces->list, (struct time_piece){column, slot, length});
 }
 
-static void add_all(struct time_pieces *pieces, const struct track *track, struct column column)
+static void add_every_span(struct time_pieces *pieces, const struct track *track,
+                           struct column column)
 {
     for (size_t at = column.first; at < column.end; at++) {
         struct time_span span = track_at(track, at);
@@ -34,17 +35,18 @@ static void add_all(struct time_pieces *pieces, const struct track *track, struc
 static void add_probes(struct time_pieces *pieces, const struct track *track, struct column column,
                        uint32_t probes)
 {
-    const double golden = 0.6180339887498949;
-    double share = (double)(column.when.to - column.when.from) / probes;
-    double turn = (double)(column.number + track->thread) * probes;
+    const double golden_ratio = 0.6180339887498949;
+    double time_per_probe = (double)(column.when.to - column.when.from) / probes;
+    double first_multiple = (double)(column.number + track->thread) * probes;
     size_t at = column.first;
     for (uint32_t probe = 0; probe < probes; probe++) {
-        double shift = (turn + probe) * golden;
-        int64_t moment = column.when.from + (int64_t)(share * (probe + shift - floor(shift)));
+        double shift = (first_multiple + probe) * golden_ratio;
+        int64_t moment =
+            column.when.from + (int64_t)(time_per_probe * (probe + shift - floor(shift)));
         at = track_seek(track, at, column.end - 1, moment);
         struct time_span span = track_at(track, at);
         if (time_contains(span.when, moment))
-            add_piece(pieces, column.number, span.slot, share);
+            add_piece(pieces, column.number, span.slot, time_per_probe);
     }
     pieces->are_estimates = true;
 }
@@ -62,6 +64,6 @@ void time_pieces_add(struct time_pieces *pieces, const struct timeline *timeline
             column.end - column.first > (size_t)probes * RECORDS_PER_PROBE)
             add_probes(pieces, &track, column, probes);
         else
-            add_all(pieces, &track, column);
+            add_every_span(pieces, &track, column);
     }
 }

@@ -8,6 +8,7 @@
 
 enum { EVERY_RECORD = 0 };
 
+/* Some time that a thread spent in one slot within one column. */
 struct time_piece {
     uint32_t column, slot;
     double length; /* in nanoseconds */
@@ -18,6 +19,7 @@ struct time_pieces {
     bool are_estimates;
 };
 
-/* Adds a thread's pieces, except idle ones. `probes` is samples per column, or EVERY_RECORD. */
+/* Adds a thread's pieces, except idle ones. `probes` is the number of moments to sample in a column
+ * that has many records, or EVERY_RECORD to read them all. */
 void time_pieces_add(struct time_pieces *pieces, const struct timeline *timeline, uint32_t thread,
                      struct time_axis axis, uint32_t probes);

@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-static void mark_own_code(bool *marks, const struct scope *scopes, uint32_t slot)
+/* Marks a scope and its loops and lines, but not the frames that it calls. */
+static void mark_exclusive_scopes(bool *marks, const struct scope *scopes, uint32_t slot)
 {
     marks[slot] = true;
     for (uint32_t at = slot + 1; at < scopes[slot].end;) {
@@ -27,16 +28,16 @@ bool *time_rows_mark(const struct view *view, const struct row *row)
     for (uint32_t i = 0; part && i < part->count; i++) {
         uint32_t member = part->members[i];
         if (part_is_of_activity(part))
-            mark_own_code(marks, scopes, run->ledger->charges.items[member].slot);
+            mark_exclusive_scopes(marks, scopes, run->ledger->charges.items[member].slot);
         else if (part->type == ROW_UNPLACED)
-            mark_own_code(marks, scopes, member);
+            mark_exclusive_scopes(marks, scopes, member);
         else if (!marks[member])
             memset(marks + member, true, scopes[member].end - member);
     }
     return marks;
 }
 
-static struct row *child_around(struct view *view, struct row *parent, uint32_t slot)
+static struct row *find_child_containing(struct view *view, struct row *parent, uint32_t slot)
 {
     const struct scope *scopes = study_profile(view->study)->tree.items;
     struct rows children = row_children(view, parent);
@@ -51,7 +52,7 @@ static struct row *child_around(struct view *view, struct row *parent, uint32_t 
 struct row *time_rows_find(struct view *view, uint32_t slot)
 {
     struct row *row = &view->root;
-    for (struct row *child; (child = child_around(view, row, slot));)
+    for (struct row *child; (child = find_child_containing(view, row, slot));)
         row = child;
     return row;
 }

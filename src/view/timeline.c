@@ -89,24 +89,24 @@ void timeline_rename(struct timeline *timeline, struct timeline_naming naming)
     const struct profile *profile = timeline->run->profile;
     const struct ledger *ledger = timeline->run->ledger;
     timeline->naming = naming;
-    id_list above = {0};
+    id_list ancestors = {0};
     for (uint32_t at = 0; at < ledger->charges.count; at++) {
         const struct charge *charge = &ledger->charges.items[at];
-        while (above.count && ledger->charges.items[array_last(&above)].end <= at)
-            above.count--;
-        int32_t depth = (int32_t)above.count;
+        while (ancestors.count && ledger->charges.items[array_last(&ancestors)].end <= at)
+            ancestors.count--;
+        int32_t depth = (int32_t)ancestors.count;
         struct timeline_name name = {charge->procedure, charge->frame_class.activity};
         if (naming.by_activity)
             name.label = name.activity;
         else if (naming.depth == AT_OWN_CODE)
             name.label = naming_procedure(profile, charge);
         else if (naming.depth >= 0 && depth > naming.depth)
-            name = timeline->names[array_last(&above)];
+            name = timeline->names[array_last(&ancestors)];
         timeline->names[at] = name;
         timeline->deepest = depth > timeline->deepest ? depth : timeline->deepest;
-        array_push(&above, at);
+        array_push(&ancestors, at);
     }
-    array_free(&above);
+    array_free(&ancestors);
 }
 
 struct time_range timeline_within(const struct timeline *timeline, struct time_range range)

@@ -7,13 +7,14 @@
 #include "study/run.h"
 #include "study/threads/lanes.h"
 
-/* Special depths. AT_ANY_DEPTH names a slot after its innermost frame. AT_OWN_CODE names it after
- * the user's procedure, or after the library routine if the activity is not compute. */
+/* Special values of timeline_naming.depth. DEPTH_INNERMOST names a slot after its innermost frame.
+ * DEPTH_OWN_CODE names it after the user's procedure, or after the library routine if the activity
+ * is not compute. */
 enum { AT_ANY_DEPTH = -1, AT_OWN_CODE = -2 };
 
 struct timeline_naming {
     bool by_activity;
-    int32_t depth;
+    int32_t depth; /* a slot is named after its frame at this depth of the stack */
 };
 
 struct timeline_name {
@@ -32,8 +33,8 @@ struct timeline {
     struct timeline_naming naming;
     /* Maps the loaded profile's slots to the run's; NULL if nothing is hidden. */
     uint32_t *destinations;
-    uint32_t *charges;           /* by slot: its frame's charge in the ledger, or NO_ID */
-    struct timeline_name *names; /* by charge */
+    uint32_t *charges;           /* by slot: its frame's entry in the ledger, or NO_ID */
+    struct timeline_name *names; /* by entry in the ledger */
     int32_t deepest;
 };
 

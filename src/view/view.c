@@ -20,7 +20,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LONG_LIST = 1000 }; /* a shorter list is made and sorted too quickly for anyone to stop it */
+enum {
+    MIN_STOPPABLE_ROWS = 1000
+}; /* a shorter list is made and sorted too quickly for anyone to stop it */
 
 /* A row's children, and all that they own. */
 struct children {
@@ -68,7 +70,7 @@ static bool passes_filters(struct view *view, const struct row *row)
 /* Whether the row should be left out if it has no cost. A selection of threads or a range of time
  * reaches only some of the rows. Also, a trace that is a separate metric adds lines and a row for
  * hidden roots, and these may have no cost. */
-static bool may_be_absent(const struct study *study, const struct row *row)
+static bool is_omitted_if_empty(const struct study *study, const struct row *row)
 {
     const struct run *run = &study->runs[row_run(row)];
     const struct part *part = row_part(row);
@@ -78,9 +80,9 @@ static bool may_be_absent(const struct study *study, const struct row *row)
              part->procedure >= run->loaded->procedures.count));
 }
 
-static bool is_absent(const struct study *study, const struct row *row)
+static bool is_omitted(const struct study *study, const struct row *row)
 {
-    if (!may_be_absent(study, row))
+    if (!is_omitted_if_empty(study, row))
         return false;
     for (const struct run *run = study->runs; run < study->runs + study->run_count; run++)
         for (size_t column = 0; column < column_count(run->profile->metrics.count); column++)
@@ -99,7 +101,7 @@ static void add_row(struct view *view, struct row *parent, struct children *chil
     if (!passes_filters(view, row))
         return;
     row->marks = (uint8_t)study_measure(view->study, row->parts, parent->values, row->values);
-    if (!is_absent(view->study, row))
+    if (!is_omitted(view->study, row))
         children->sorted[children->count++] = row;
 }
 
@@ -111,17 +113,18 @@ static struct children *new_children(const struct view *view)
     return children;
 }
 
-/* If the work may not be stopped, the meter reports no progress and uses the error `never`. */
-static struct progress_meter meter_for(struct view *view, const char *phase, bool may_stop,
-                                       struct error *never)
+/* If the work may not be stopped, the meter reports no progress and gets `unused_error`. */
+static struct progress_meter make_meter(struct view *view, const char *phase, bool may_stop,
+                                        struct error *unused_error)
 {
-    return may_stop ? study_meter(view->study, phase) : (struct progress_meter){.error = never};
+    return may_stop ? study_meter(view->study, phase)
+                    : (struct progress_meter){.error = unused_error};
 }
 
 static bool sort_children(struct view *view, struct children *children)
 {
     struct progress_meter meter =
-        meter_for(view, "sorting", children->count >= LONG_LIST, &(struct error){0});
+        make_meter(view, "sorting", children->count >= MIN_STOPPABLE_ROWS, &(struct error){0});
     if (!sort_rows(view, children->sorted, children->count, &meter))
         return false;
     children->order = view->order;
@@ -135,16 +138,17 @@ static bool make_rows(struct view *view, struct row *parent, struct children *ch
     size_t listed = 0;
     for (size_t run = 0; run < children->list_count; run++)
         listed += children->lists[run].parts.count;
-    struct progress_meter meter =
-        meter_for(view, "making rows", !parent->level || listed >= LONG_LIST, &(struct error){0});
+    struct progress_meter meter = make_meter(
+        view, "making rows", !parent->level || listed >= MIN_STOPPABLE_ROWS, &(struct error){0});
     children->parts = pair_parts(view->study, children->lists, parent->values, &meter);
     assert(children->list_count);
-    size_t most = children->parts.count / children->list_count;
-    children->rows = reallocate(NULL, most, sizeof *children->rows);
-    children->sorted = reallocate(NULL, most, sizeof *children->sorted);
-    children->values = reallocate(NULL, most * study_width(view->study), sizeof *children->values);
-    for (size_t at = 0; at < most; at++) {
-        meter.fraction = (double)at / (double)most;
+    size_t row_count = children->parts.count / children->list_count;
+    children->rows = reallocate(NULL, row_count, sizeof *children->rows);
+    children->sorted = reallocate(NULL, row_count, sizeof *children->sorted);
+    children->values =
+        reallocate(NULL, row_count * study_width(view->study), sizeof *children->values);
+    for (size_t at = 0; at < row_count; at++) {
+        meter.fraction = (double)at / (double)row_count;
         if (!meter_report(&meter))
             return false;
         add_row(view, parent, children, children->parts.items + at * children->list_count);
@@ -172,12 +176,12 @@ size_t row_members_on_path(const struct row *row)
 static bool may_open(struct view *view, const struct row *row)
 {
     const struct run *run = &view->study->runs[row_run(row)];
-    size_t most = LIMIT_PATH_FRAMES + LIMIT_PATH_RATIO * run->shape->count_pieces(run->profile);
-    return row_members_on_path(row) <= most ||
+    size_t limit = LIMIT_PATH_FRAMES + LIMIT_PATH_RATIO * run->shape->count_pieces(run->profile);
+    return row_members_on_path(row) <= limit ||
            fail(&view->study->error,
                 "the rows down to depth %u stand for more than the limit of %zu frames; the tree "
                 "view shows all of this recursion",
-                row->level, most);
+                row->level, limit);
 }
 
 struct rows row_children(struct view *view, struct row *row)
@@ -299,9 +303,9 @@ const char *view_why_no_calls(const struct view *view)
 {
     enum view_kind kind = view->layout.kind;
     const struct run *run = &view->study->runs[THIS_RUN];
-    bool matters =
+    bool needs_calls =
         kind == VIEW_TREE ? run->roots_overlap || run->shape->is_unfolded : kind != VIEW_FLAT;
-    return matters ? run->profile->why_no_calls : NULL;
+    return needs_calls ? run->profile->why_no_calls : NULL;
 }
 
 const char *view_why_no_instructions(struct view *view)
@@ -394,11 +398,11 @@ bool row_is_estimated(const struct view *view, const struct row *row, uint32_t c
     if (column == CALLS_COLUMN)
         return row->marks & ESTIMATED_CALLS;
     /* A value that equals the total is exact, even if it was reached through estimates. */
-    const double rounding = 1e-9;
+    const double tolerance = 1e-9;
     double total = view->study->totals[column];
-    bool is_all = view->study->infos.items[column_metric(column)].adds_up &&
-                  fabs(row->values[column] - total) <= rounding * fabs(total);
-    return (row->marks & estimated_mark(column)) && !is_all && fabs(row->values[column]) > 0;
+    bool equals_total = view->study->infos.items[column_metric(column)].adds_up &&
+                        fabs(row->values[column] - total) <= tolerance * fabs(total);
+    return (row->marks & estimated_mark(column)) && !equals_total && fabs(row->values[column]) > 0;
 }
 
 double row_cost(const struct view *view, const struct row *row)
@@ -415,7 +419,7 @@ bool row_weight_is_change(const struct view *view)
 }
 
 /* Returns the inclusive value, or the exclusive one if a call graph provides only that. */
-static double value_in(const struct row *row, uint32_t metric)
+static double inclusive_or_exclusive(const struct row *row, uint32_t metric)
 {
     const double *sides = &row->values[column_of(metric, INCLUSIVE)];
     double value = isnan(sides[INCLUSIVE]) ? sides[EXCLUSIVE] : sides[INCLUSIVE];
@@ -426,7 +430,7 @@ double row_weight(const struct view *view, const struct row *row)
 {
     if (!row_weight_is_change(view))
         return row_cost(view, row);
-    double change = value_in(row, view->order.metric);
+    double change = inclusive_or_exclusive(row, view->order.metric);
     return study_counts_gains(view->study) ? fabs(change) : fmax(0, change);
 }
 
@@ -435,8 +439,9 @@ double row_weight_bound(const struct view *view, const struct row *row)
     if (!row_weight_is_change(view))
         return row_cost(view, row);
     struct compared compared = study_compared(view->study, view->order.metric);
-    return fmax(fabs(value_in(row, compared.now)),
-                study_counts_gains(view->study) ? fabs(value_in(row, compared.before)) : 0);
+    return fmax(fabs(inclusive_or_exclusive(row, compared.now)),
+                study_counts_gains(view->study) ? fabs(inclusive_or_exclusive(row, compared.before))
+                                                : 0);
 }
 
 uint32_t view_change_column(const struct view *view)

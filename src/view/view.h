@@ -25,10 +25,10 @@ struct row {
     uint32_t position; /* among its siblings, as last sorted */
     uint32_t level;    /* 0 for the root, which stands for the total */
     uint32_t matches;  /* a search's count of the matches in this row and below */
-    uint8_t marks;
-    bool open;      /* on the screen */
-    bool is_folded; /* into a chain; see chain.h */
-    bool picked;    /* for a report that prints only some rows */
+    uint8_t marks;     /* flags from part.h, such as ESTIMATED_CALLS */
+    bool open;         /* its children are shown */
+    bool is_folded;    /* it is folded into a chain; see chain.h */
+    bool picked;       /* chosen by explore_pick, for a report that prints only some rows */
 };
 
 struct rows {
@@ -54,14 +54,15 @@ struct row_facts {
     enum kind kind;
     const char *name, *module;
     const char *procedure; /* the procedure that contains a loop or line */
-    const char *file;      /* of a procedure's definition */
+    const char *file;      /* for a procedure, where it is defined */
     uint32_t line;
-    const char *site_file; /* of its call */
+    const char *site_file; /* for a procedure, where it is called */
     uint32_t site_line;
     uint64_t address;
 };
 
-/* An instruction without a text is named after its address. */
+/* Whether the row is an instruction with a disassembly. One without is named after its address,
+ * which starts with "0x". */
 static inline bool facts_have_address_and_text(const struct row_facts *facts)
 {
     return facts->kind == KIND_INSTRUCTION && *facts->name != '0';
@@ -92,14 +93,15 @@ uint32_t view_change_column(const struct view *view);
 struct rows row_children(struct view *view, struct row *row);
 /* Returns the children if they were already made, in any order. */
 struct rows row_known_children(const struct row *row);
-/* Counts the members of the row and its ancestors, as a measure of the work of opening them. */
+/* Counts the scopes, nodes or arcs that the row and its ancestors add up, as a measure of the work
+ * of opening them. */
 size_t row_members_on_path(const struct row *row);
 bool row_can_open(struct view *view, const struct row *row);
 /* Frees the row's descendants. No pointer to them may remain. */
 void row_forget_children(struct row *row);
 
 /* Splits a row of the callers or callees view into one row for each call site. They belong to
- * `holder`; free them with row_forget_children. */
+ * `holder`; free them with row_free_children. */
 struct rows row_split_by_site(struct view *view, const struct row *row, struct row *holder);
 
 /* Returns the first run that has the row. */

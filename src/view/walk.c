@@ -6,14 +6,14 @@ struct row *walk_first(struct view *view)
 {
     if (view->top->level)
         return view->top;
-    struct rows tops = row_children(view, view->top);
-    return tops.count ? tops.at[0] : NULL;
+    struct rows top_rows = row_children(view, view->top);
+    return top_rows.count ? top_rows.at[0] : NULL;
 }
 
 static struct row *last_shown_in(struct view *view, struct row *row)
 {
-    for (struct rows below; row->open && (below = row_children(view, row)).count;)
-        row = below.at[below.count - 1];
+    for (struct rows children; row->open && (children = row_children(view, row)).count;)
+        row = children.at[children.count - 1];
     return row;
 }
 
@@ -23,7 +23,7 @@ struct row *walk_last(struct view *view)
 }
 
 /* Returns the next row that is not inside this one. */
-static struct row *step_past(struct view *view, struct row *row)
+static struct row *next_after_subtree(struct view *view, struct row *row)
 {
     for (; row != view->top; row = row->parent) {
         struct rows siblings = row_children(view, row->parent);
@@ -35,8 +35,8 @@ static struct row *step_past(struct view *view, struct row *row)
 
 struct row *walk_next(struct view *view, struct row *row)
 {
-    struct rows below = row->open ? row_children(view, row) : (struct rows){0};
-    return below.count ? below.at[0] : step_past(view, row);
+    struct rows children = row->open ? row_children(view, row) : (struct rows){0};
+    return children.count ? children.at[0] : next_after_subtree(view, row);
 }
 
 struct row *walk_parent(const struct view *view, const struct row *row)
@@ -73,12 +73,12 @@ void row_close_all(struct row *row)
     while (pending.count) {
         row = array_pop(&pending);
         row->open = !row->level;
-        struct rows below = row_known_children(row);
-        for (uint32_t i = 0; i < below.count; i++)
-            if (below.at[i]->children)
-                array_push(&pending, below.at[i]);
+        struct rows children = row_known_children(row);
+        for (uint32_t i = 0; i < children.count; i++)
+            if (children.at[i]->children)
+                array_push(&pending, children.at[i]);
             else
-                below.at[i]->open = false;
+                children.at[i]->open = false;
     }
     array_free(&pending);
 }

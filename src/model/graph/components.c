@@ -7,46 +7,46 @@
 #include <stdlib.h>
 
 struct step {
-    uint32_t node, next_arc, lowest;
+    uint32_t node, next_arc, low_link;
 };
 
 /* Tarjan's algorithm. */
 struct search {
     const struct graph *graph;
     struct components found;
-    uint32_t ordered, components, visited;
-    uint32_t *number; /* by node: when it was first seen, from 1 */
-    id_list undecided;
+    uint32_t order_count, component_count, visit_count;
+    uint32_t *number;   /* by node: its position in the order of visits, from 1; 0 if unvisited */
+    id_list unassigned; /* the stack of visited nodes that have no component yet */
     ARRAY(struct step) path;
 };
 
 static void enter(struct search *search, uint32_t node)
 {
-    search->number[node] = ++search->visited;
+    search->number[node] = ++search->visit_count;
     search->found.component[node] = NO_ID;
-    array_push(&search->undecided, node);
-    array_push(&search->path, (struct step){node, 0, search->visited});
+    array_push(&search->unassigned, node);
+    array_push(&search->path, (struct step){node, 0, search->visit_count});
 }
 
-static void update_lowest(struct search *search, uint32_t number)
+static void update_low_link(struct search *search, uint32_t number)
 {
-    if (search->path.count && number < array_last(&search->path).lowest)
-        array_last(&search->path).lowest = number;
+    if (search->path.count && number < array_last(&search->path).low_link)
+        array_last(&search->path).low_link = number;
 }
 
 static void leave(struct search *search)
 {
     struct step step = array_pop(&search->path);
-    if (step.lowest < search->number[step.node]) {
-        update_lowest(search, step.lowest);
+    if (step.low_link < search->number[step.node]) {
+        update_low_link(search, step.low_link);
         return;
     }
     for (uint32_t member = NO_ID; member != step.node;) {
-        member = array_pop(&search->undecided);
-        search->found.component[member] = search->components;
-        search->found.order[search->ordered++] = member;
+        member = array_pop(&search->unassigned);
+        search->found.component[member] = search->component_count;
+        search->found.order[search->order_count++] = member;
     }
-    search->components++;
+    search->component_count++;
 }
 
 static void search_from(struct search *search, uint32_t start)
@@ -63,10 +63,11 @@ static void search_from(struct search *search, uint32_t start)
         if (!search->number[callee])
             enter(search, callee);
         else if (search->found.component[callee] == NO_ID)
-            update_lowest(search, search->number[callee]);
+            update_low_link(search, search->number[callee]);
     }
 }
 
+/* Whether most arcs lead to a node that is later in the array. */
 static bool callees_come_later(const struct graph *graph)
 {
     size_t later = 0;
@@ -92,7 +93,7 @@ struct components components_find(const struct graph *graph)
             search_from(&search, node);
     }
     free(search.number);
-    array_free(&search.undecided);
+    array_free(&search.unassigned);
     array_free(&search.path);
     return search.found;
 }

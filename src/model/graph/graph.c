@@ -8,7 +8,7 @@
 
 /* Returns the first of `count` new slots. Past the limit the profile will be refused, so it does
  * not matter which valid slot is returned. */
-static uint32_t take_slots(struct profile *profile, uint32_t count)
+static uint32_t allocate_slots(struct profile *profile, uint32_t count)
 {
     struct graph *graph = &profile->graph;
     if (!profile_has_room(profile, graph->slot_count))
@@ -24,7 +24,7 @@ uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t contex
     struct node node = {procedure, context, .component = next, .kind = KIND_PROCEDURE};
     uint32_t at = index_intern(&graph->node_index, &graph->nodes, &node, slot);
     if (at == next)
-        graph->nodes.items[at].slot = take_slots(profile, 2);
+        graph->nodes.items[at].slot = allocate_slots(profile, 2);
     return at;
 }
 
@@ -34,14 +34,14 @@ uint32_t graph_arc(struct profile *profile, uint32_t caller, uint32_t callee, st
     struct arc arc = {caller, callee, site, .cost = ARC_MEASURED};
     uint32_t at = index_intern(&graph->arc_index, &graph->arcs, &arc, slot);
     if (!graph->arcs.items[at].slot)
-        graph->arcs.items[at].slot = take_slots(profile, 1);
+        graph->arcs.items[at].slot = allocate_slots(profile, 1);
     return at;
 }
 
 uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t callee)
 {
     struct graph *graph = &profile->graph;
-    array_push(&graph->arcs, (struct arc){caller, callee, .slot = take_slots(profile, 1)});
+    array_push(&graph->arcs, (struct arc){caller, callee, .slot = allocate_slots(profile, 1)});
     return (uint32_t)graph->arcs.count - 1;
 }
 
@@ -51,13 +51,13 @@ uint32_t graph_line(struct profile *profile, uint32_t node, struct place place)
     struct node_line line = {node, place, 0};
     uint32_t at = index_intern(&graph->line_index, &graph->lines, &line, slot);
     if (!graph->lines.items[at].slot)
-        graph->lines.items[at].slot = take_slots(profile, 1);
+        graph->lines.items[at].slot = allocate_slots(profile, 1);
     return at;
 }
 
 void graph_append_line(struct profile *profile, uint32_t node, struct place place)
 {
-    array_push(&profile->graph.lines, (struct node_line){node, place, take_slots(profile, 1)});
+    array_push(&profile->graph.lines, (struct node_line){node, place, allocate_slots(profile, 1)});
 }
 
 void graph_index_lines(struct graph *graph, uint32_t first, uint32_t count)
@@ -73,7 +73,7 @@ uint32_t graph_instruction_slot(struct profile *profile, uint32_t node, uint32_t
     struct node_instruction key = {node, instruction, 0};
     uint32_t at = index_intern(&graph->instruction_index, &graph->instructions, &key, slot);
     if (!graph->instructions.items[at].slot)
-        graph->instructions.items[at].slot = take_slots(profile, 1);
+        graph->instructions.items[at].slot = allocate_slots(profile, 1);
     return graph->instructions.items[at].slot;
 }
 
@@ -81,7 +81,7 @@ uint32_t graph_append_node(struct profile *profile, struct procedure procedure)
 {
     struct graph *graph = &profile->graph;
     struct node node = {.procedure = (uint32_t)profile->procedures.count,
-                        .slot = take_slots(profile, 2),
+                        .slot = allocate_slots(profile, 2),
                         .component = (uint32_t)graph->nodes.count,
                         .kind = KIND_PROCEDURE};
     array_push(&profile->procedures, procedure);
@@ -91,7 +91,7 @@ uint32_t graph_append_node(struct profile *profile, struct procedure procedure)
 
 void graph_reserve(struct profile *profile, size_t nodes, size_t arcs)
 {
-    size_t with_cycles = nodes + nodes / 8 + 1;
+    size_t with_cycles = nodes + nodes / 8 + 1; /* leaves room for the nodes of cycles */
     size_t slots = 2 * with_cycles + arcs;
     array_reserve(&profile->procedures, with_cycles);
     array_reserve(&profile->graph.nodes, with_cycles);
@@ -102,7 +102,7 @@ void graph_reserve(struct profile *profile, size_t nodes, size_t arcs)
     index_reserve(&profile->names->index, nodes);
 }
 
-static void unlink_graph(struct graph *graph)
+static void free_adjacency(struct graph *graph)
 {
     buckets_free(&graph->arcs_out);
     buckets_free(&graph->arcs_in);
@@ -111,7 +111,7 @@ static void unlink_graph(struct graph *graph)
 
 void graph_link(struct graph *graph)
 {
-    unlink_graph(graph);
+    free_adjacency(graph);
     graph->arcs_out = buckets_by(&graph->arcs, caller, graph->nodes.count);
     graph->arcs_in = buckets_by(&graph->arcs, callee, graph->nodes.count);
     graph->members = buckets_by(&graph->nodes, component, graph->nodes.count);
@@ -119,7 +119,7 @@ void graph_link(struct graph *graph)
 
 void graph_free(struct graph *graph)
 {
-    unlink_graph(graph);
+    free_adjacency(graph);
     array_free(&graph->nodes);
     array_free(&graph->arcs);
     array_free(&graph->lines);

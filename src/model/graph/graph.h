@@ -17,17 +17,17 @@ struct node {
      * views show. A profile with partial call paths adds nodes with other numbers, which only the
      * tree view shows. */
     uint32_t context;
-    uint32_t slot;      /* all its costs, and its calls from other procedures */
-    uint32_t component; /* the cycle that it belongs to, or else itself */
+    uint32_t slot;      /* holds its costs, and the number of calls from other procedures */
+    uint32_t component; /* the node of the cycle that it belongs to, or else its own number */
     enum kind kind;
     bool estimated;   /* its inclusive cost is an estimate */
     bool absorbed;    /* its exclusive cost includes an estimate for hidden callees */
     bool is_junction; /* a hidden node that stays to carry calls; see transform/payers.h */
 };
 
-/* A node's second slot. It holds the cost that appears directly under the total, and a node with
- * any cell here is a root. For a member of a cycle, it holds the cost that appears under the cycle:
- * the member's exclusive cost and that of its calls out of the cycle. */
+/* A node's second slot. It holds the cost that the node has as a root, directly under the total,
+ * and a node with any cell here is a root. For a member of a cycle, it instead holds the cost that
+ * appears under the cycle: the member's exclusive cost and that of its calls out of the cycle. */
 static inline uint32_t node_top_slot(const struct node *node)
 {
     return node->slot + 1;
@@ -35,7 +35,8 @@ static inline uint32_t node_top_slot(const struct node *node)
 
 enum arc_cost { ARC_MEASURED, ARC_ESTIMATED, ARC_UNKNOWN };
 
-/* Its slot holds the calls and their inclusive cost. Both ends have a context, or neither. */
+/* The calls from one node to another at one call site. The slot holds their number and their
+ * inclusive cost. Either both nodes have context 0, or neither has. */
 struct arc {
     uint32_t caller, callee; /* nodes */
     struct place site;
@@ -51,7 +52,7 @@ struct node_line {
     uint32_t slot;
 };
 
-/* Its slot holds a part of the node's exclusive cost. */
+/* An instruction of a node. The slot holds the node's exclusive cost at that instruction. */
 struct node_instruction {
     uint32_t node, instruction;
     uint32_t slot;
@@ -64,17 +65,17 @@ struct graph {
     ARRAY(struct node_instruction) instructions;
 
     bool arcs_have_exclusive; /* if not, an arc gets its share of the callee's exclusive cost */
-    bool counts_self_calls;   /* in the call count that a procedure shows */
+    bool counts_self_calls;   /* a procedure's call count includes its direct recursion */
     bool has_estimated_instructions;
-    bool solved; /* graph_solve has run, so the components form no loop */
+    bool solved; /* graph_solve has run, so each cycle has a node of its own */
 
-    /* Set by graph_link. */
+    /* Set by graph_build_adjacency. By node: its outgoing arcs, its incoming arcs, and the nodes
+     * whose `component` it is. */
     struct buckets arcs_out, arcs_in, members;
 
-    struct map
-        /* For a cycle's node, the member's name that sorts first; it identifies the cycle across
-         * runs. */
-        cycle_names;
+    /* Maps a cycle's node to the first of its members' names in alphabetical order. That name
+     * identifies the cycle across runs. */
+    struct map cycle_names;
 
     /* Nodes, arcs and lines with these slots have no cost in the sum of all threads. They exist
      * because a single thread may need them after hiding. */
@@ -89,17 +90,17 @@ struct graph {
 uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t context);
 uint32_t graph_arc(struct profile *profile, uint32_t caller, uint32_t callee, struct place site);
 uint32_t graph_line(struct profile *profile, uint32_t node, struct place place);
-/* The same, but this returns its slot. */
+/* Finds or adds the node's instruction, and returns its slot. */
 uint32_t graph_instruction_slot(struct profile *profile, uint32_t node, uint32_t instruction);
 
 /* Always adds an arc. This is for a loader that learns the call site later. */
 uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t callee);
 
-/* Always adds a line. graph_line finds it only after graph_index_lines. */
+/* Always adds a line. graph_intern_line finds it only after graph_index_lines. */
 void graph_append_line(struct profile *profile, uint32_t node, struct place place);
 void graph_index_lines(struct graph *graph, uint32_t first, uint32_t count);
-/* Adds a procedure and its node, for a loader that tells procedures apart itself. Neither
- * graph_node nor profile_procedure will find them. */
+/* Adds a procedure and its node without indexing them, for a loader that finds duplicates itself.
+ * Neither graph_intern_node nor profile_intern_procedure will find them. */
 uint32_t graph_append_node(struct profile *profile, struct procedure procedure);
 
 /* Reserves memory for that many nodes and arcs. */
@@ -118,8 +119,9 @@ static inline bool graph_in_cycle(const struct graph *graph, uint32_t node)
     return graph->nodes.items[node].component != node;
 }
 
-/* Whether a node's top slot says if it is a root. Only then may the slot be copied into a graph
- * that will be solved again, since solving uses it for something else in a cycle. */
+/* Whether the node is neither a cycle nor a member of one. Only such a node's root slot may be
+ * copied into a graph that will be solved again, since solving uses the slot differently in a
+ * cycle. */
 static inline bool graph_top_is_root(const struct graph *graph, uint32_t node)
 {
     return !graph_in_cycle(graph, node) && graph->nodes.items[node].kind != KIND_CYCLE;

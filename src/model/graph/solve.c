@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* The name that sorts first among these nodes. */
-static name_id first_name(const struct profile *profile, struct ids nodes)
+static name_id first_sorted_name(const struct profile *profile, struct ids nodes)
 {
     name_id first = NO_NAME;
     for (uint32_t i = 0; i < nodes.count; i++) {
@@ -44,9 +44,9 @@ static id_list collapse_cycles(struct profile *profile)
                                       .variant = UINT64_MAX};
             component = graph_node(profile, profile_procedure(profile, cycle), 0);
             graph->nodes.items[component].kind = KIND_CYCLE;
-            map_put(
-                &graph->cycle_names, component,
-                first_name(profile, (struct ids){found.order + first, (uint32_t)(end - first)}));
+            map_put(&graph->cycle_names, component,
+                    first_sorted_name(profile,
+                                      (struct ids){found.order + first, (uint32_t)(end - first)}));
             for (size_t at = first; at < end; at++)
                 graph->nodes.items[found.order[at]].component = component;
         }
@@ -74,7 +74,7 @@ static bool *find_shared_components(const struct graph *graph)
     return shared;
 }
 
-/* A cost that was shared out is an estimate, and so is every sum that it goes into. */
+/* A cost that was divided among callers is an estimate, and so is every sum that includes it. */
 static void mark_estimates(struct graph *graph, const id_list *components, enum arc_costs costs)
 {
     bool *shared = costs == ARCS_SHARE_BY_CALLS ? find_shared_components(graph) : NULL;

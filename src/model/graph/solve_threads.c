@@ -14,6 +14,7 @@
 
 #include <stdlib.h>
 
+/* The stores of cells: those that the loader measured, and those that solving computes. */
 enum source { MEASURED, SOLVED_NODES, SOLVED_ARCS, SOURCES };
 
 struct solved_threads {
@@ -25,18 +26,18 @@ struct solved_threads {
     ARRAY(double *) totals;      /* by column, and then by thread */
 };
 
-static struct subgraph_maker *maker_of(struct solved_threads *threads)
+static struct subgraph_maker *get_maker(struct solved_threads *threads)
 {
     if (!threads->maker.whole)
         threads->maker = subgraph_maker_for(&threads->profile->graph, &threads->components);
     return &threads->maker;
 }
 
-/* Which store holds a cell: whether it was measured, or is computed for a node or an arc. */
-static enum source source_of(struct solved_threads *threads, uint32_t slot, uint32_t column)
+/* Returns the store that holds a cell. */
+static enum source source_for_cell(struct solved_threads *threads, uint32_t slot, uint32_t column)
 {
     const struct graph *graph = &threads->profile->graph;
-    struct slot_owner owner = maker_of(threads)->owners[slot];
+    struct slot_owner owner = get_maker(threads)->owners[slot];
     bool is_calls = column == CALLS_COLUMN;
     if (owner.kind == OWNED_BY_OTHER)
         return MEASURED;
@@ -50,7 +51,7 @@ static enum source source_of(struct solved_threads *threads, uint32_t slot, uint
 
 static struct subgraph solve_thread(struct solved_threads *threads, uint32_t thread)
 {
-    return subgraph_solve(maker_of(threads), threads->profile,
+    return subgraph_solve(get_maker(threads), threads->profile,
                           thread_store_cells(threads->stores[MEASURED], thread), threads->costs);
 }
 
@@ -73,10 +74,10 @@ static void store_thread(struct solved_threads *threads, uint32_t thread,
                          struct thread_store *const stores[SOURCES])
 {
     struct subgraph subgraph = solve_thread(threads, thread);
-    for (uint32_t own = 0; own < subgraph.whole_slots.count; own++) {
-        uint32_t slot = subgraph.whole_slots.items[own];
-        values_each (cell, &subgraph.values, own) {
-            struct thread_store *store = stores[source_of(threads, slot, cell.column)];
+    for (uint32_t local_slot = 0; local_slot < subgraph.whole_slots.count; local_slot++) {
+        uint32_t slot = subgraph.whole_slots.items[local_slot];
+        values_each (cell, &subgraph.values, local_slot) {
+            struct thread_store *store = stores[source_for_cell(threads, slot, cell.column)];
             if (store)
                 thread_store_add_cell(store, thread, slot, cell.column, cell.value);
         }
@@ -88,29 +89,31 @@ static bool prepare_cell(void *state, uint32_t slot, uint32_t column,
                          const struct progress *progress, struct error *error)
 {
     struct solved_threads *threads = state;
-    enum source wanted = source_of(threads, slot, column);
+    enum source wanted = source_for_cell(threads, slot, column);
     if (!thread_store_complete(threads->stores[MEASURED], progress, error))
         return false;
     if (threads->stores[wanted])
         return true;
-    struct thread_store *made[SOURCES] = {0};
+    struct thread_store *new_stores[SOURCES] = {0};
     for (enum source source = 0; source <= wanted; source++)
-        made[source] = threads->stores[source] ? NULL : thread_store_new();
+        new_stores[source] = threads->stores[source] ? NULL : thread_store_new();
     uint32_t count = threads->profile->threads.count;
     uint32_t done = 0;
     while (done < count &&
            progress_report(progress, "solving threads", (double)done / count, error))
-        store_thread(threads, done++, made);
+        store_thread(threads, done++, new_stores);
     for (enum source source = 0; source <= wanted; source++) {
         if (done < count)
-            thread_store_free(made[source]);
-        else if (made[source])
-            threads->stores[source] = made[source];
+            thread_store_free(new_stores[source]);
+        else if (new_stores[source])
+            threads->stores[source] = new_stores[source];
     }
     return done == count;
 }
 
-static const double *totals_of(struct solved_threads *threads, uint32_t column)
+/* Returns each thread's total in an inclusive column, which is the sum of its nodes' exclusive
+ * costs. */
+static const double *get_thread_totals(struct solved_threads *threads, uint32_t column)
 {
     array_extend(&threads->totals, (size_t)column + 1);
     double **totals = &threads->totals.items[column];
@@ -130,10 +133,10 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
     if (!prepare_cell(threads, slot, column, NULL, error))
         return false;
     if (slot != TOTAL_SLOT) {
-        thread_store_add_across(threads->stores[source_of(threads, slot, column)], slot, column,
-                                sums);
+        thread_store_add_across(threads->stores[source_for_cell(threads, slot, column)], slot,
+                                column, sums);
     } else if (column != CALLS_COLUMN && column_side(column) == INCLUSIVE) {
-        const double *totals = totals_of(threads, column);
+        const double *totals = get_thread_totals(threads, column);
         for (uint32_t thread = 0; thread < threads->profile->threads.count; thread++)
             sums[thread] += totals[thread];
     }

@@ -17,7 +17,8 @@ struct solver {
     const struct graph *graph;
     enum arc_costs costs;
     struct values *values;
-    size_t metrics, width;
+    size_t metric_count;
+    size_t width; /* the number of columns */
     /* The exclusive columns hold the node's own cost. The inclusive ones add its calls out of its
      * component. The calls column counts calls from other procedures, and is NaN if unknown. */
     double *own;
@@ -26,7 +27,7 @@ struct solver {
     struct cell_sums cells;
 };
 
-static double *row_of(const struct solver *solver, double *rows, uint32_t node)
+static double *node_row(const struct solver *solver, double *rows, uint32_t node)
 {
     return rows + 2 * solver->width * node; /* the two tables alternate, to share cache lines */
 }
@@ -37,7 +38,7 @@ static void add_slot(const struct solver *solver, double *row, uint32_t slot)
         row[cell.column] += cell.value;
 }
 
-static bool is_local(const struct solver *solver, size_t metric)
+static bool is_not_propagated(const struct solver *solver, size_t metric)
 {
     return solver->profile->metrics.items[metric].stays_local;
 }
@@ -48,20 +49,20 @@ static inline __attribute__((always_inline)) void prefetch_callee(const struct s
                                                                   const struct arc *arc)
 {
     __builtin_prefetch(&solver->graph->nodes.items[arc->callee]);
-    __builtin_prefetch(row_of(solver, solver->own, arc->callee));
-    __builtin_prefetch(row_of(solver, solver->entering, arc->callee));
+    __builtin_prefetch(node_row(solver, solver->own, arc->callee));
+    __builtin_prefetch(node_row(solver, solver->entering, arc->callee));
 }
 
 static void gather_nodes(struct solver *solver)
 {
     const struct graph *graph = solver->graph;
     for (uint32_t node = 0; node < graph->nodes.count; node++) {
-        const struct node *each = &graph->nodes.items[node];
-        double *own = row_of(solver, solver->own, node);
-        add_slot(solver, own, each->slot);
-        double calls_as_root = values_get(solver->values, node_top_slot(each), CALLS_COLUMN);
+        const struct node *record = &graph->nodes.items[node];
+        double *own = node_row(solver, solver->own, node);
+        add_slot(solver, own, record->slot);
+        double calls_as_root = values_get(solver->values, node_top_slot(record), CALLS_COLUMN);
         own[CALLS_COLUMN] = calls_as_root > 0 ? calls_as_root : NAN;
-        for (size_t metric = 0; metric < solver->metrics; metric++) {
+        for (size_t metric = 0; metric < solver->metric_count; metric++) {
             own[column_of(metric, INCLUSIVE)] = own[column_of(metric, EXCLUSIVE)];
             solver->total[column_of(metric, INCLUSIVE)] += own[column_of(metric, EXCLUSIVE)];
         }
@@ -71,26 +72,26 @@ static void gather_nodes(struct solver *solver)
 static void gather_arcs(struct solver *solver)
 {
     const struct graph *graph = solver->graph;
-    enum { AHEAD = 16 };
+    enum { PREFETCH_DISTANCE = 16 };
     array_each (arc, &graph->arcs) {
-        if (&array_last(&graph->arcs) - arc >= AHEAD)
-            prefetch_callee(solver, arc + AHEAD);
+        if (&array_last(&graph->arcs) - arc >= PREFETCH_DISTANCE)
+            prefetch_callee(solver, arc + PREFETCH_DISTANCE);
         if (arc->caller == arc->callee || !values_has(solver->values, arc->slot))
             continue;
-        double *calls = &row_of(solver, solver->own, arc->callee)[CALLS_COLUMN];
+        double *calls = &node_row(solver, solver->own, arc->callee)[CALLS_COLUMN];
         *calls = (isnan(*calls) ? 0 : *calls) + values_get(solver->values, arc->slot, CALLS_COLUMN);
         if (graph_arc_is_inner(graph, arc))
             continue;
-        add_slot(solver, row_of(solver, solver->entering, arc->callee), arc->slot);
+        add_slot(solver, node_row(solver, solver->entering, arc->callee), arc->slot);
         if (graph_in_cycle(graph, arc->callee))
             add_slot(solver,
-                     row_of(solver, solver->entering, graph->nodes.items[arc->callee].component),
+                     node_row(solver, solver->entering, graph->nodes.items[arc->callee].component),
                      arc->slot);
     }
 }
 
 /* Limits a cost to the total, which Callgrind's arcs can exceed by a few events. */
-static double capped(const struct solver *solver, uint32_t column, double cost)
+static double cap_at_total(const struct solver *solver, uint32_t column, double cost)
 {
     double total = solver->total[column];
     if (total <= 0 || cost <= total)
@@ -110,68 +111,70 @@ static void solve_arc(struct solver *solver, const struct arc *arc)
     if (!values_has(solver->values, arc->slot))
         return;
     uint32_t component = solver->graph->nodes.items[arc->callee].component;
-    const double *callee = row_of(solver, solver->own, component);
-    double all_calls = row_of(solver, solver->entering, component)[CALLS_COLUMN];
-    double *caller = row_of(solver, solver->own, arc->caller);
-    double *given = memset(solver->scratch, 0, solver->width * sizeof *given);
-    add_slot(solver, given, arc->slot);
+    const double *callee = node_row(solver, solver->own, component);
+    double all_calls = node_row(solver, solver->entering, component)[CALLS_COLUMN];
+    double *caller = node_row(solver, solver->own, arc->caller);
+    double *arc_row = memset(solver->scratch, 0, solver->width * sizeof *arc_row);
+    add_slot(solver, arc_row, arc->slot);
 
     bool changed = false;
-    for (size_t metric = 0; metric < solver->metrics; metric++) {
+    for (size_t metric = 0; metric < solver->metric_count; metric++) {
         uint32_t column = column_of(metric, INCLUSIVE);
-        double cost = capped(solver, column, given[column]);
-        if (solver->costs == ARCS_SHARE_BY_CALLS || is_local(solver, metric))
-            cost = all_calls > 0 ? callee[column] * (given[CALLS_COLUMN] / all_calls) : 0;
-        changed |= cost != given[column];
-        given[column] = cost;
-        if (!is_local(solver, metric))
+        double cost = cap_at_total(solver, column, arc_row[column]);
+        if (solver->costs == ARCS_SHARE_BY_CALLS || is_not_propagated(solver, metric))
+            cost = all_calls > 0 ? callee[column] * (arc_row[CALLS_COLUMN] / all_calls) : 0;
+        changed |= cost != arc_row[column];
+        arc_row[column] = cost;
+        if (!is_not_propagated(solver, metric))
             caller[column] += cost;
     }
     if (!changed)
         return;
-    cell_sums_add(&solver->cells, CALLS_COLUMN, given[CALLS_COLUMN]);
+    cell_sums_add(&solver->cells, CALLS_COLUMN, arc_row[CALLS_COLUMN]);
     for (uint32_t column = 1; column < solver->width; column++)
-        add_if_nonzero(solver, column, given[column]);
+        add_if_nonzero(solver, column, arc_row[column]);
     cell_sums_put(&solver->cells, solver->values, arc->slot);
 }
 
+/* Stores a row as the cells of a slot. `calls` is NaN if the call count is unknown. */
 static void put_node(struct solver *solver, uint32_t slot, const double *row, double calls)
 {
     if (!isnan(calls))
         cell_sums_add(&solver->cells, CALLS_COLUMN, calls);
     for (uint32_t column = 1; column < solver->width; column++)
         add_if_nonzero(solver, column,
-                       column_side(column) == INCLUSIVE ? capped(solver, column, row[column])
+                       column_side(column) == INCLUSIVE ? cap_at_total(solver, column, row[column])
                                                         : row[column]);
     cell_sums_put(&solver->cells, solver->values, slot);
 }
 
 /* Estimates the inclusive cost of a cycle's member. If a fraction f of the calls into the cycle
- * enter through it, it gets f times the cycle's cost plus (1 - f) times its own. That is exact for
- * a cycle with one entrance. */
+ * enter through the member, it gets f times the cycle's cost plus (1 - f) times its own. That is
+ * exact for a cycle with one entrance. */
 static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
 {
-    const double *own = row_of(solver, solver->own, member);
-    const double *whole = row_of(solver, solver->own, cycle);
-    const double *here = row_of(solver, solver->entering, member);
-    const double *anywhere = row_of(solver, solver->entering, cycle);
+    const double *own = node_row(solver, solver->own, member);
+    const double *cycle_row = node_row(solver, solver->own, cycle);
+    const double *into_member = node_row(solver, solver->entering, member);
+    const double *into_cycle = node_row(solver, solver->entering, cycle);
     double *row = memcpy(solver->scratch, own, solver->width * sizeof *row);
-    for (size_t metric = 0; metric < solver->metrics; metric++) {
+    for (size_t metric = 0; metric < solver->metric_count; metric++) {
         uint32_t column = column_of(metric, INCLUSIVE);
         uint32_t weight = solver->costs == ARCS_ARE_MEASURED ? column : CALLS_COLUMN;
-        double fraction = anywhere[weight] != 0 && !is_local(solver, metric)
-                              ? here[weight] / anywhere[weight]
+        double fraction = into_cycle[weight] != 0 && !is_not_propagated(solver, metric)
+                              ? into_member[weight] / into_cycle[weight]
                               : 0;
-        row[column] = fraction * whole[column] + (1 - fraction) * own[column];
+        row[column] = fraction * cycle_row[column] + (1 - fraction) * own[column];
     }
     const struct node *node = &solver->graph->nodes.items[member];
     put_node(solver, node->slot, row, own[CALLS_COLUMN]);
     put_node(solver, node_top_slot(node), own, own[CALLS_COLUMN]);
 }
 
+/* Whether any call or cost comes into the component from outside it. */
 static bool is_entered(const struct solver *solver, uint32_t component)
 {
-    const double *entering = row_of(solver, solver->entering, component);
+    const double *entering = node_row(solver, solver->entering, component);
     for (size_t column = 0; column < solver->width; column++)
         if (entering[column] != 0)
             return true;
@@ -180,7 +183,7 @@ static bool is_entered(const struct solver *solver, uint32_t component)
 
 /* A loader may mark a procedure as a root although it is also called. If that is a member of a
  * cycle, the cycle becomes the root. */
-static void move_given_roots(struct solver *solver, struct ids members, uint32_t cycle)
+static void move_roots_to_cycle(struct solver *solver, struct ids members, uint32_t cycle)
 {
     const struct node *nodes = solver->graph->nodes.items;
     for (uint32_t m = 0; m < members.count; m++) {
@@ -196,21 +199,24 @@ static void move_given_roots(struct solver *solver, struct ids members, uint32_t
  * remainder becomes a root, unless it is small enough to come from lazy binding or tail calls. */
 static void put_root_remainder(struct solver *solver, uint32_t component)
 {
-    const double noise = 1e-3;
-    const double *whole = row_of(solver, solver->own, component);
-    const double *entering = row_of(solver, solver->entering, component);
-    double *rest = memset(solver->scratch, 0, solver->width * sizeof *rest);
-    bool matters = false;
-    for (size_t metric = 0; metric < solver->metrics; metric++) {
+    const double min_fraction = 1e-3;
+    const double *component_row = node_row(solver, solver->own, component);
+    const double *entering = node_row(solver, solver->entering, component);
+    double *remainder_row = memset(solver->scratch, 0, solver->width * sizeof *remainder_row);
+    bool is_significant = false;
+    for (size_t metric = 0; metric < solver->metric_count; metric++) {
         uint32_t column = column_of(metric, INCLUSIVE);
-        rest[column] = fmax(0, capped(solver, column, whole[column]) - entering[column]);
-        matters |= !is_local(solver, metric) && !solver->profile->metrics.items[metric].is_net &&
-                   solver->total[column] > 0 && rest[column] > noise * solver->total[column];
+        remainder_row[column] =
+            fmax(0, cap_at_total(solver, column, component_row[column]) - entering[column]);
+        is_significant |= !is_not_propagated(solver, metric) &&
+                          !solver->profile->metrics.items[metric].is_net &&
+                          solver->total[column] > 0 &&
+                          remainder_row[column] > min_fraction * solver->total[column];
     }
     uint32_t slot = node_top_slot(&solver->graph->nodes.items[component]);
     double calls = values_get(solver->values, slot, CALLS_COLUMN);
-    if (matters)
-        put_node(solver, slot, rest, calls > 0 ? calls : NAN);
+    if (is_significant)
+        put_node(solver, slot, remainder_row, calls > 0 ? calls : NAN);
 }
 
 /* Computes the inclusive cost of a node or a cycle, and makes it a root if nothing calls it. Its
@@ -219,43 +225,43 @@ static void solve_component(struct solver *solver, uint32_t component)
 {
     const struct graph *graph = solver->graph;
     const struct node *node = &graph->nodes.items[component];
-    double *whole = row_of(solver, solver->own, component);
+    double *component_row = node_row(solver, solver->own, component);
     struct ids members = buckets_get(&graph->members, component);
-    bool active = false;
+    bool has_values = false;
     for (uint32_t m = 0; m < members.count; m++) {
         uint32_t member = members.at[m];
-        active |= values_has(solver->values, graph->nodes.items[member].slot);
+        has_values |= values_has(solver->values, graph->nodes.items[member].slot);
         struct ids arcs = buckets_get(&graph->arcs_out, member);
         for (uint32_t a = 0; a < arcs.count; a++)
             prefetch_callee(solver, &graph->arcs.items[arcs.at[a]]);
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-            active |= values_has(solver->values, arc->slot);
+            has_values |= values_has(solver->values, arc->slot);
             if (!graph_arc_is_inner(graph, arc))
                 solve_arc(solver, arc);
         }
-        for (size_t metric = 0; member != component && metric < solver->metrics; metric++)
-            whole[column_of(metric, INCLUSIVE)] +=
-                row_of(solver, solver->own, member)[column_of(metric, INCLUSIVE)];
+        for (size_t metric = 0; member != component && metric < solver->metric_count; metric++)
+            component_row[column_of(metric, INCLUSIVE)] +=
+                node_row(solver, solver->own, member)[column_of(metric, INCLUSIVE)];
     }
 
-    double calls = whole[CALLS_COLUMN];
+    double calls = component_row[CALLS_COLUMN];
     if (node->kind == KIND_CYCLE) {
-        move_given_roots(solver, members, component);
+        move_roots_to_cycle(solver, members, component);
         for (uint32_t m = 0; m < members.count; m++)
             if (members.at[m] != component)
                 put_member(solver, members.at[m], component);
         calls = is_entered(solver, component)
-                    ? row_of(solver, solver->entering, component)[CALLS_COLUMN]
+                    ? node_row(solver, solver->entering, component)[CALLS_COLUMN]
                     : NAN;
     }
-    put_node(solver, node->slot, whole, calls);
-    if (active && !is_entered(solver, component)) {
+    put_node(solver, node->slot, component_row, calls);
+    if (has_values && !is_entered(solver, component)) {
         /* A root needs a cell even if it cost nothing. */
-        if (solver->metrics)
+        if (solver->metric_count)
             cell_sums_add(&solver->cells, column_of(0, INCLUSIVE), 0);
-        put_node(solver, node_top_slot(node), whole, calls);
-    } else if (active && solver->costs == ARCS_ARE_MEASURED) {
+        put_node(solver, node_top_slot(node), component_row, calls);
+    } else if (has_values && solver->costs == ARCS_ARE_MEASURED) {
         put_root_remainder(solver, component);
     }
 }

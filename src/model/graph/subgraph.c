@@ -7,19 +7,19 @@
 
 #include <stdlib.h>
 
-struct subgraph_maker subgraph_maker_for(const struct graph *whole, const id_list *components)
+struct subgraph_maker subgraph_maker_for(const struct graph *graph, const id_list *components)
 {
-    struct subgraph_maker maker = {whole, components,
-                                   allocate(whole->slot_count + 1, sizeof(struct slot_owner)),
-                                   allocate(whole->nodes.count, sizeof(uint32_t)),
-                                   allocate(whole->nodes.count, sizeof(uint32_t))};
-    for (uint32_t id = 0; id < whole->nodes.count; id++) {
-        const struct node *node = &whole->nodes.items[id];
+    struct subgraph_maker maker = {graph, components,
+                                   allocate(graph->slot_count + 1, sizeof(struct slot_owner)),
+                                   allocate(graph->nodes.count, sizeof(uint32_t)),
+                                   allocate(graph->nodes.count, sizeof(uint32_t))};
+    for (uint32_t id = 0; id < graph->nodes.count; id++) {
+        const struct node *node = &graph->nodes.items[id];
         maker.owners[node->slot] = (struct slot_owner){OWNED_BY_NODE, id};
         maker.owners[node_top_slot(node)] = (struct slot_owner){OWNED_BY_NODE, id};
     }
-    for (uint32_t id = 0; id < whole->arcs.count; id++)
-        maker.owners[whole->arcs.items[id].slot] = (struct slot_owner){OWNED_BY_ARC, id};
+    for (uint32_t id = 0; id < graph->arcs.count; id++)
+        maker.owners[graph->arcs.items[id].slot] = (struct slot_owner){OWNED_BY_ARC, id};
     for (uint32_t position = 0; position < components->count; position++)
         maker.positions[components->items[position]] = position;
     return maker;
@@ -80,16 +80,16 @@ static uint32_t copy_owner(struct subgraph_maker *maker, struct subgraph *subgra
     return arc.slot;
 }
 
-static struct subgraph subgraph_of_cells(struct subgraph_maker *maker,
-                                         const thread_cell_list *cells)
+static struct subgraph subgraph_from_cells(struct subgraph_maker *maker,
+                                           const thread_cell_list *cells)
 {
     struct subgraph subgraph = {0};
     struct cell_sums sums = {0};
     copy_slot(&subgraph, TOTAL_SLOT);
-    array_each (each, cells) {
-        cell_sums_add(&sums, each->column, each->value);
-        if (each == &array_last(cells) || each[1].slot != each->slot)
-            cell_sums_put(&sums, &subgraph.values, copy_owner(maker, &subgraph, each->slot));
+    array_each (cell, cells) {
+        cell_sums_add(&sums, cell->column, cell->value);
+        if (cell == &array_last(cells) || cell[1].slot != cell->slot)
+            cell_sums_put(&sums, &subgraph.values, copy_owner(maker, &subgraph, cell->slot));
     }
     cell_sums_free(&sums);
     graph_link(&subgraph.graph);
@@ -107,7 +107,7 @@ void subgraph_free(struct subgraph_maker *maker, struct subgraph *subgraph)
 }
 
 /* Lists the subgraph's components in the order that they have in the whole graph. */
-static id_list components_of(const struct subgraph_maker *maker, const struct subgraph *subgraph)
+static id_list list_components(const struct subgraph_maker *maker, const struct subgraph *subgraph)
 {
     id_list components = {0};
     array_each (node, &subgraph->whole_nodes)
@@ -122,11 +122,11 @@ static id_list components_of(const struct subgraph_maker *maker, const struct su
 struct subgraph subgraph_solve(struct subgraph_maker *maker, const struct profile *profile,
                                const thread_cell_list *cells, enum arc_costs costs)
 {
-    struct subgraph subgraph = subgraph_of_cells(maker, cells);
-    id_list components = components_of(maker, &subgraph);
-    struct error none = {0};
+    struct subgraph subgraph = subgraph_from_cells(maker, cells);
+    id_list components = list_components(maker, &subgraph);
+    struct error unused_error = {0};
     solve_values(profile, &subgraph.graph, &components, costs, &subgraph.values,
-                 &(struct progress_meter){.error = &none});
+                 &(struct progress_meter){.error = &unused_error});
     array_free(&components);
     return subgraph;
 }

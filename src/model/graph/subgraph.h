@@ -7,11 +7,13 @@
 #include "model/profile.h"
 #include "model/threads/cell_block.h"
 
+/* The node or arc that a slot belongs to. OWNED_BY_OTHER is the total, a line or an instruction. */
 struct slot_owner {
     enum { OWNED_BY_OTHER, OWNED_BY_NODE, OWNED_BY_ARC } kind;
     uint32_t id;
 };
 
+/* The lookup tables that all subgraphs of one graph share. */
 struct subgraph_maker {
     const struct graph *whole;
     const id_list *components;
@@ -24,11 +26,12 @@ struct subgraph_maker {
 struct subgraph {
     struct graph graph;
     struct values values;
-    id_list whole_slots, whole_nodes; /* the whole graph's number for each of its slots and nodes */
+    /* By slot and by node of the subgraph: the corresponding number in the full graph. */
+    id_list whole_slots, whole_nodes;
 };
 
 /* `components` lists callees before their callers. */
-struct subgraph_maker subgraph_maker_for(const struct graph *whole, const id_list *components);
+struct subgraph_maker subgraph_maker_for(const struct graph *graph, const id_list *components);
 void subgraph_maker_free(struct subgraph_maker *maker);
 
 /* `cells` must be sorted by slot. Free each subgraph before making the next. */

@@ -16,8 +16,9 @@ typedef ARRAY(struct thread_cell) thread_cell_list;
 struct cell_block {
     uint32_t first_thread, last_thread, first_slot, last_slot;
     uint32_t count; /* of cells */
+    /* the sizes of a packed cell's column and of its whole header */
     unsigned column_bits, head_bytes;
-    /* Where each slot from `first_slot` on starts in `bytes`; one more marks the end. */
+    /* Where each slot from `first_slot` on starts in `bytes`. An extra entry marks the end. */
     uint32_t *starts;
     unsigned char *bytes;
 };
@@ -30,7 +31,7 @@ bool cell_block_is_empty(const struct cell_block *block);
 /* Appends all cells, in the order of their slots. */
 void cell_block_unpack(const struct cell_block *block, thread_cell_list *cells);
 
-/* Adds one cell of every thread to sums[thread]. */
+/* For every thread, adds its value at this slot and column to sums[thread]. */
 void cell_block_add_across(const struct cell_block *block, uint32_t slot, uint32_t column,
                            double *sums);
 /* The same, but sums is indexed by a thread's position in `few`. False if `few` is full. */

@@ -8,20 +8,20 @@
 
 char *thread_make_label(const struct thread *thread)
 {
-    char *owner = thread->file                 ? format_text("%s", thread->file)
-                  : thread->rank != UNNUMBERED ? format_text("rank %" PRId64, thread->rank)
-                  : thread->process != UNNUMBERED && thread->number == UNNUMBERED
-                      ? format_text("process %" PRId64, thread->process)
-                      : format_text("%s", "");
+    char *prefix = thread->file                 ? format_text("%s", thread->file)
+                   : thread->rank != UNNUMBERED ? format_text("rank %" PRId64, thread->rank)
+                   : thread->process != UNNUMBERED && thread->number == UNNUMBERED
+                       ? format_text("process %" PRId64, thread->process)
+                       : format_text("%s", "");
     char *number = thread->number != UNNUMBERED
-                       ? format_text("%sthread %" PRId64, *owner ? " " : "", thread->number)
-                       : format_text("%s", *owner ? "" : "unknown thread");
-    const char *remark = thread->kind == THREAD_GPU_STREAM  ? "GPU stream"
+                       ? format_text("%sthread %" PRId64, *prefix ? " " : "", thread->number)
+                       : format_text("%s", *prefix ? "" : "unknown thread");
+    const char *detail = thread->kind == THREAD_GPU_STREAM  ? "GPU stream"
                          : thread->kind == THREAD_IO_SERVER ? "I/O server"
                                                             : thread->command;
-    char *label = remark ? format_text("%s%s (%s)", owner, number, remark)
-                         : format_text("%s%s", owner, number);
-    free(owner);
+    char *label = detail ? format_text("%s%s (%s)", prefix, number, detail)
+                         : format_text("%s%s", prefix, number);
+    free(prefix);
     free(number);
     return label;
 }

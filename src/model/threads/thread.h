@@ -8,13 +8,14 @@
 
 enum thread_kind { THREAD_CPU, THREAD_GPU_STREAM, THREAD_IO_SERVER };
 
-/* Unknown text is NULL. Start from thread_unknown(), since 0 is a number. */
+/* An unknown text is NULL, and an unknown number is UNKNOWN_NUMBER. Initialise the struct with
+ * thread_unknown(), since 0 is a valid number. */
 struct thread {
-    const char *node;
+    const char *node; /* the host's name */
     int64_t rank;
     const char *file; /* the file that it came from, in a format where each file is a rank */
     int64_t process;
-    int64_t number; /* within its rank or process, or the system's id */
+    int64_t number; /* its number within its rank or process, or the system's thread id */
     const char *command;
     enum thread_kind kind;
     /* This thread duplicates another thread's time, so it does not count as a worker. */

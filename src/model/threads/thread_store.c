@@ -1,6 +1,6 @@
-/* New cells are collected in `loose` until there are enough to pack a block. A plot reads one slot
- * of every block. A thread is read from the few blocks that hold it, which stay unpacked because
- * the next thread is likely to be in them too. */
+/* New cells are collected in `pending` until there are enough to pack a block. A plot reads one
+ * slot of every block. A thread is read from the few blocks that hold it, which stay unpacked
+ * because the next thread is likely to be in them too. */
 #include "model/threads/thread_store.h"
 
 #include "base/array.h"
@@ -13,23 +13,24 @@
 #include <stdlib.h>
 
 enum {
-    USUAL_CELLS = 1 << 18,
-    MOST_CELLS = 1 << 27, /* a block's size must fit in 32 bits */
-    CELLS_PER_SLOT = 2,   /* with fewer, the index of slots would be larger than the cells */
+    MIN_BLOCK_CELLS = 1 << 18,
+    MAX_BLOCK_CELLS = 1 << 27, /* a block's size must fit in 32 bits */
+    MIN_CELLS_PER_SLOT = 2,    /* with fewer, the index of slots would be larger than the cells */
 };
 
 struct stored_block {
     struct cell_block block;
-    thread_cell_list unpacked; /* its threads are counted from the block's first */
+    thread_cell_list unpacked; /* its `thread` fields are relative to block.first_thread */
     struct buckets by_thread;
 };
 
 struct thread_store {
     ARRAY(struct stored_block) blocks;
-    thread_cell_list loose;
-    uint32_t first_slot, last_slot; /* the range of slots in `loose` */
+    thread_cell_list pending;
+    uint32_t first_slot, last_slot; /* the range of slots in `pending` */
     size_t count;
-    thread_cell_list found, spare;
+    thread_cell_list found; /* the result of thread_store_cells */
+    thread_cell_list sort_buffer;
 
     struct thread_maker maker;
     /* The range of threads that `maker` has yet to compute. */
@@ -56,39 +57,39 @@ void thread_store_free(struct thread_store *store)
         store->maker.close(store->maker.state);
     thread_store_drop_before(store, NO_ID);
     array_free(&store->blocks);
-    array_free(&store->loose);
+    array_free(&store->pending);
     array_free(&store->found);
-    array_free(&store->spare);
+    array_free(&store->sort_buffer);
     free(store);
 }
 
-static void pack(struct thread_store *store)
+static void pack_pending(struct thread_store *store)
 {
-    array_push(&store->blocks, (struct stored_block){.block = cell_block_pack(&store->loose)});
-    store->loose.count = 0;
+    array_push(&store->blocks, (struct stored_block){.block = cell_block_pack(&store->pending)});
+    store->pending.count = 0;
 }
 
-static void pack_rest(struct thread_store *store)
+static void finish_packing(struct thread_store *store)
 {
-    if (store->loose.count)
-        pack(store);
-    array_free(&store->loose);
+    if (store->pending.count)
+        pack_pending(store);
+    array_free(&store->pending);
 }
 
 void thread_store_add_cell(struct thread_store *store, uint32_t thread, uint32_t slot,
                            uint32_t column, double value)
 {
-    thread_cell_list *loose = &store->loose;
-    if (!loose->count || slot < store->first_slot)
+    thread_cell_list *pending = &store->pending;
+    if (!pending->count || slot < store->first_slot)
         store->first_slot = slot;
-    if (!loose->count || slot > store->last_slot)
+    if (!pending->count || slot > store->last_slot)
         store->last_slot = slot;
-    array_push(loose, (struct thread_cell){slot, thread, column, value});
+    array_push(pending, (struct thread_cell){slot, thread, column, value});
     store->count++;
-    if (loose->count >= USUAL_CELLS &&
-        (loose->count >= CELLS_PER_SLOT * (size_t)(store->last_slot - store->first_slot) ||
-         loose->count >= MOST_CELLS))
-        pack(store);
+    if (pending->count >= MIN_BLOCK_CELLS &&
+        (pending->count >= MIN_CELLS_PER_SLOT * (size_t)(store->last_slot - store->first_slot) ||
+         pending->count >= MAX_BLOCK_CELLS))
+        pack_pending(store);
 }
 
 void thread_store_add(struct thread_store *store, uint32_t thread, uint32_t slot,
@@ -113,7 +114,7 @@ size_t thread_store_count(const struct thread_store *store)
 
 void thread_store_renumber(struct thread_store *store, const uint32_t *slots)
 {
-    pack_rest(store);
+    finish_packing(store);
     size_t kept = 0;
     array_each (stored, &store->blocks) {
         drop_unpacked(stored);
@@ -128,7 +129,7 @@ void thread_store_renumber(struct thread_store *store, const uint32_t *slots)
 
 void thread_store_reorder(struct thread_store *store, const uint32_t *threads)
 {
-    pack_rest(store);
+    finish_packing(store);
     array_each (stored, &store->blocks) {
         uint32_t thread = stored->block.first_thread;
         while (thread <= stored->block.last_thread && threads[thread] == thread)
@@ -168,25 +169,25 @@ static void sort_found_by_slot(struct thread_store *store)
 {
     while (end_of_sorted_cells(&store->found, 0) < store->found.count) {
         thread_cell_list from = store->found;
-        array_reserve(&store->spare, from.count);
+        array_reserve(&store->sort_buffer, from.count);
         for (size_t at = 0; at < from.count;) {
             size_t middle = end_of_sorted_cells(&from, at);
             size_t end = end_of_sorted_cells(&from, middle);
             for (size_t left = at, right = middle; at < end; at++) {
                 bool takes_left = right == end || (left < middle &&
                                                    from.items[left].slot <= from.items[right].slot);
-                store->spare.items[at] = from.items[takes_left ? left++ : right++];
+                store->sort_buffer.items[at] = from.items[takes_left ? left++ : right++];
             }
         }
-        store->spare.count = from.count;
-        store->found = store->spare;
-        store->spare = from;
+        store->sort_buffer.count = from.count;
+        store->found = store->sort_buffer;
+        store->sort_buffer = from;
     }
 }
 
 static void find_cells(struct thread_store *store, uint32_t thread)
 {
-    pack_rest(store);
+    finish_packing(store);
     thread_cell_list *found = &store->found;
     found->count = 0;
     array_each (stored, &store->blocks)
@@ -198,10 +199,10 @@ static void find_cells(struct thread_store *store, uint32_t thread)
             continue;
         if (!stored->by_thread.first)
             unpack_block(stored);
-        struct ids own = buckets_get(&stored->by_thread, thread - stored->block.first_thread);
-        array_reserve(found, found->count + own.count);
-        for (uint32_t i = 0; i < own.count; i++)
-            found->items[found->count++] = stored->unpacked.items[own.at[i]];
+        struct ids positions = buckets_get(&stored->by_thread, thread - stored->block.first_thread);
+        array_reserve(found, found->count + positions.count);
+        for (uint32_t i = 0; i < positions.count; i++)
+            found->items[found->count++] = stored->unpacked.items[positions.at[i]];
         if (thread == stored->block.last_thread)
             drop_unpacked(stored);
     }
@@ -214,13 +215,13 @@ const thread_cell_list *thread_store_cells(struct thread_store *store, uint32_t 
         find_cells(store, thread);
         return &store->found;
     }
-    struct thread_store *own = thread_store_new();
-    store->maker.make(store->maker.state, thread, own);
-    find_cells(own, thread);
+    struct thread_store *temporary = thread_store_new();
+    store->maker.make(store->maker.state, thread, temporary);
+    find_cells(temporary, thread);
     array_free(&store->found);
-    store->found = own->found;
-    own->found = (thread_cell_list){0};
-    thread_store_free(own);
+    store->found = temporary->found;
+    temporary->found = (thread_cell_list){0};
+    thread_store_free(temporary);
     return &store->found;
 }
 
@@ -252,7 +253,7 @@ void thread_store_add_across(struct thread_store *store, uint32_t slot, uint32_t
                              double *sums)
 {
     thread_store_complete(store, NULL, &(struct error){0});
-    pack_rest(store);
+    finish_packing(store);
     array_each (stored, &store->blocks)
         cell_block_add_across(&stored->block, slot, column, sums);
 }
@@ -261,11 +262,11 @@ static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct f
                            double *sums)
 {
     struct thread_store *store = state;
-    pack_rest(store);
-    bool fit = store->first_deferred == store->end_deferred;
+    finish_packing(store);
+    bool all_fit = store->first_deferred == store->end_deferred;
     array_each (stored, &store->blocks)
-        fit = fit && cell_block_add_across_few(&stored->block, slot, column, few, sums);
-    return fit;
+        all_fit = all_fit && cell_block_add_across_few(&stored->block, slot, column, few, sums);
+    return all_fit;
 }
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)

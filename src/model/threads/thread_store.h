@@ -10,7 +10,8 @@ void thread_store_free(struct thread_store *store);
 
 /* Makes the store the source of these threads' values. `threads` then owns it. */
 void thread_store_give(struct thread_store *store, struct threads *threads);
-/* The store behind these threads, made on first use. NULL if there is only one thread. */
+/* Returns the store of these threads, and creates it on first use. Returns NULL if there is only
+ * one thread. */
 struct thread_store *thread_store_of(struct threads *threads);
 
 /* Computes one thread's cells on demand, and adds them to a store. */
@@ -47,5 +48,6 @@ const thread_cell_list *thread_store_cells(struct thread_store *store, uint32_t 
 /* Frees the blocks that hold only threads before this one. */
 void thread_store_drop_before(struct thread_store *store, uint32_t thread);
 
+/* For every thread, adds its value at this slot and column to sums[thread]. */
 void thread_store_add_across(struct thread_store *store, uint32_t slot, uint32_t column,
                              double *sums);

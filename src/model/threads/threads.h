@@ -1,4 +1,5 @@
-/* The values of single ranks or threads. Indexed formats read them from disk when asked. */
+/* The values of single ranks or threads. Formats that have an index read them from disk on
+ * demand. */
 #pragma once
 
 #include "base/error.h"
@@ -11,11 +12,12 @@ struct thread_reader {
     /* Fills an empty table with one thread's cells, for the profile's own slots and columns. */
     bool (*read_thread)(void *state, uint32_t thread, struct values *values, struct error *error);
 
-    /* Adds one cell of every thread to sums[thread]. */
+    /* For every thread, adds its value at this slot and column to sums[thread]. */
     bool (*add_across)(void *state, uint32_t slot, uint32_t column, double *sums,
                        struct error *error);
 
-    /* NULL where the loader has listed the threads with profile_add_thread. */
+    /* Returns a thread's identity. It is NULL if the loader has called profile_add_thread
+     * instead. */
     struct thread (*identify)(void *state, uint32_t thread);
 
     void (*close)(void *state);
@@ -29,7 +31,7 @@ struct threads {
      * progress. May be NULL. */
     bool (*prepare_cell)(void *state, uint32_t slot, uint32_t column,
                          const struct progress *progress, struct error *error);
-    /* Like add_across, but sums is indexed by a thread's position in `few`. False if too many
+    /* Like add_per_thread, but sums is indexed by a thread's position in `few`. False if too many
      * threads have the cell, or if it has not been prepared. May be NULL. */
     bool (*add_across_few)(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
                            double *sums);

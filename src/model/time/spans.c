@@ -21,7 +21,7 @@ static int by_start(const void *left, const void *right)
     return a->when.from != b->when.from ? ORDER(a->when.from, b->when.from) : by_end(a, b);
 }
 
-static void put_in_order(time_span_list *list, int (*compare)(const void *, const void *))
+static void sort_if_needed(time_span_list *list, int (*compare)(const void *, const void *))
 {
     size_t ordered = 1;
     while (ordered < list->count && compare(&list->items[ordered - 1], &list->items[ordered]) <= 0)
@@ -30,7 +30,7 @@ static void put_in_order(time_span_list *list, int (*compare)(const void *, cons
         array_sort(list, compare);
 }
 
-static void cut_overlaps(time_span_list *list)
+static void trim_overlaps(time_span_list *list)
 {
     size_t kept = 0;
     int64_t covered_to = 0;
@@ -54,12 +54,12 @@ time_span_list spans_of_records(const time_record_list *records)
         if (record->amount && (record->kind == TIME_SPAN || record->kind == TIME_CALL))
             array_push(&list, (struct time_span){{record->time, record->time + record->amount},
                                                  record->slot});
-    put_in_order(&list, by_start);
-    cut_overlaps(&list);
+    sort_if_needed(&list, by_start);
+    trim_overlaps(&list);
     return list;
 }
 
-static int by_size(const void *left, const void *right)
+static int by_value(const void *left, const void *right)
 {
     return ORDER(*(const int64_t *)left, *(const int64_t *)right);
 }
@@ -72,17 +72,18 @@ static void extend_to_previous_samples(time_span_list *list)
     int64_t *gaps = allocate(count, sizeof *gaps);
     for (size_t at = 0; at < count; at++)
         gaps[at] = list->items[at + 1].when.to - list->items[at].when.to;
-    qsort(gaps, count, sizeof *gaps, by_size);
-    int64_t usual = gaps[count / 2];
+    qsort(gaps, count, sizeof *gaps, by_value);
+    int64_t median = gaps[count / 2];
     free(gaps);
     for (size_t at = 0; at <= count; at++) {
         struct time_range *when = &list->items[at].when;
-        int64_t gap = at ? when->to - list->items[at - 1].when.to : usual;
-        when->from = when->to - (gap / 2 <= usual ? gap : usual);
+        int64_t gap = at ? when->to - list->items[at - 1].when.to : median;
+        when->from = when->to - (gap / 2 <= median ? gap : median);
     }
 }
 
-/* Timers jitter. Closing the small gaps keeps consecutive samples of one procedure in one piece. */
+/* Timers jitter, which leaves small gaps between samples. Closing the gaps lets consecutive samples
+ * of one procedure be drawn as one span. */
 static void close_gaps(time_span_list *list)
 {
     for (size_t at = 1; at < list->count; at++) {
@@ -92,7 +93,7 @@ static void close_gaps(time_span_list *list)
     }
 }
 
-static bool is_clock(const struct metric *metric)
+static bool is_in_nanoseconds(const struct metric *metric)
 {
     struct unit unit = unit_parse(metric->unit);
     return unit.dimension == DIMENSION_TIME && unit.size == 1;
@@ -101,7 +102,7 @@ static bool is_clock(const struct metric *metric)
 static uint32_t metric_to_draw(const struct profile *profile)
 {
     for (uint32_t at = 0; at < profile->metrics.count; at++)
-        if (is_clock(&profile->metrics.items[at]))
+        if (is_in_nanoseconds(&profile->metrics.items[at]))
             return at;
     return profile->first_metric;
 }
@@ -115,12 +116,12 @@ time_span_list spans_of_samples(const time_record_list *records, const struct pr
         if (sample->metric == metric)
             array_push(&list, (struct time_span){{end - sample->amount, end}, sample->slot});
     }
-    put_in_order(&list, by_end);
-    if (is_clock(&profile->metrics.items[metric]))
+    sort_if_needed(&list, by_end);
+    if (is_in_nanoseconds(&profile->metrics.items[metric]))
         close_gaps(&list);
     else
         extend_to_previous_samples(&list);
-    cut_overlaps(&list);
+    trim_overlaps(&list);
     return list;
 }
 

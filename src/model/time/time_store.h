@@ -1,4 +1,4 @@
-/* The times of a streamed profile, kept in memory by thread. */
+/* Timed records, kept in memory by thread, for formats that must be read from start to end. */
 #pragma once
 
 #include "base/array.h"
@@ -8,12 +8,12 @@ struct profile;
 
 enum time_record_kind {
     TIME_SPAN,   /* lasts for `amount`, which is also its cost */
-    TIME_CALL,   /* the same, and it counts as a call; its length may be 0 */
+    TIME_CALL,   /* like TIME_SPAN, but also counts as a call; its length may be 0 */
     TIME_SAMPLE, /* costs `amount`, at a single moment */
     TIME_PART,   /* a span inside another of the same slot, such as a call's waiting; not drawn */
 };
 
-/* Times may have any origin, but a record must end within LARGEST_FIXED of 0. */
+/* Times are in nanoseconds from any origin, but a record must end within MAX_FIXED_POINT of 0. */
 struct __attribute__((packed)) time_record {
     int64_t time, amount;
     uint32_t slot;
@@ -37,7 +37,7 @@ void time_store_add_schedule(struct time_store *store, uint32_t thread,
 /* Frees the unused capacity of a thread's records, which may be most of a huge page. */
 void time_store_trim(struct time_store *store, uint32_t thread);
 
-/* Adds all of another store's records as one thread's, with new slots. */
+/* Adds all records of another store to `thread`. `slots` maps their slots to this store's. */
 void time_store_absorb(struct time_store *store, const struct time_store *other, uint32_t thread,
                        const uint32_t *slots);
 

@@ -14,39 +14,42 @@
 
 /* A thread's exclusive costs are stored as prefix sums in the order of their slots. A subtree is a
  * range of slots, so its cost is the difference of two sums. */
-struct running_sum {
+struct prefix_sum {
     uint32_t slot;
     double sum;
 } __attribute__((packed));
 
-typedef ARRAY(struct running_sum) running_sums;
+typedef ARRAY(struct prefix_sum) prefix_sum_list;
 
-/* The same costs of all threads together, in the order of their slots. */
+/* One thread's exclusive cost at one slot. */
 struct thread_cost {
     uint32_t slot, thread;
     double amount;
 };
 
+/* The costs of all threads in one channel. `order` groups them by slot, unless the table is
+ * dense. */
 struct costs_by_slot {
     ARRAY(struct thread_cost) all;
     struct buckets order;
-    bool is_tried;
+    bool index_was_tried;
 };
 
-/* Where a cell of all threads is added up: by thread, or by the position in `few`. */
+/* Where the threads' values of a cell are added. `sums` is indexed by thread, or by the position in
+ * `few` if that is not NULL. */
 struct destination {
     double *sums;
     struct few_threads *few;
-    bool overflows;
+    bool overflows; /* the threads did not fit into `few` */
 };
 
 struct time_threads {
     struct time_query query;
     const struct threads *others;
     const struct progress *const *progress;
-    size_t width;
-    running_sums *sums; /* `width` for each thread; made when a cell is first read across */
-    uint32_t summed;    /* how many threads have their sums */
+    size_t width;                  /* the number of channels; see struct own_costs */
+    prefix_sum_list *sums;         /* `width` for each thread; made by the first add_per_thread */
+    uint32_t summed_threads;       /* how many threads have their sums */
     struct costs_by_slot *by_slot; /* `width` of them; each is made when it is first read */
 };
 
@@ -58,10 +61,10 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     time_values_put(&threads->query, &costs, values);
 
     const struct threads *others = threads->others;
-    struct values rest = {0};
-    if (others && others->reader->read_thread(others->state, thread, &rest, error))
-        values_add(values, &rest);
-    values_free(&rest);
+    struct values other_values = {0};
+    if (others && others->reader->read_thread(others->state, thread, &other_values, error))
+        values_add(values, &other_values);
+    values_free(&other_values);
     return !failed(error);
 }
 
@@ -70,12 +73,12 @@ static int by_position(const void *left, const void *right)
     return ORDER(*(const size_t *)left, *(const size_t *)right);
 }
 
-/* Sorts the touched positions. If there are many, scanning all amounts is faster than sorting. */
+/* Sorts costs->touched. If it is long, scanning all amounts is faster than sorting. */
 static void sort_touched(struct own_costs *costs, size_t slots)
 {
-    enum { STEPS_OF_A_SORT = 64 };
+    enum { SORT_STEPS_PER_ITEM = 64 };
     size_t all = slots * costs->width;
-    if (costs->touched.count < all / STEPS_OF_A_SORT) {
+    if (costs->touched.count < all / SORT_STEPS_PER_ITEM) {
         array_sort(&costs->touched, by_position);
         return;
     }
@@ -85,32 +88,32 @@ static void sort_touched(struct own_costs *costs, size_t slots)
 }
 
 /* Appends the costs to the prefix sums, and resets them to zero. */
-static void move_to_sums(struct own_costs *costs, running_sums *by_channel)
+static void move_to_sums(struct own_costs *costs, prefix_sum_list *by_channel)
 {
     array_each (at, &costs->touched) {
-        running_sums *sums = &by_channel[*at % costs->width];
+        prefix_sum_list *sums = &by_channel[*at % costs->width];
         double before = sums->count ? array_last(sums).sum : 0;
-        array_push(sums, (struct running_sum){(uint32_t)(*at / costs->width),
-                                              before + costs->amounts[*at]});
+        array_push(sums, (struct prefix_sum){(uint32_t)(*at / costs->width),
+                                             before + costs->amounts[*at]});
         costs->amounts[*at] = 0;
     }
 }
 
-static bool sum_threads(struct time_threads *threads, struct error *error)
+static bool build_prefix_sums(struct time_threads *threads, struct error *error)
 {
     const struct profile *profile = threads->query.profile;
     uint32_t count = profile->threads.count;
-    if (threads->summed == count)
+    if (threads->summed_threads == count)
         return true;
     struct own_costs costs = own_costs_for(profile);
     threads->width = costs.width;
     if (!threads->sums)
         threads->sums = allocate(count * costs.width, sizeof *threads->sums);
-    for (uint32_t thread = threads->summed;
+    for (uint32_t thread = threads->summed_threads;
          thread < count &&
          progress_report(*threads->progress, "reading times", (double)thread / count, error) &&
          time_costs_add(&threads->query, thread, thread + 1, &costs, NULL, error);
-         thread = ++threads->summed) {
+         thread = ++threads->summed_threads) {
         sort_touched(&costs, profile->tree.count);
         move_to_sums(&costs, &threads->sums[thread * costs.width]);
     }
@@ -118,7 +121,7 @@ static bool sum_threads(struct time_threads *threads, struct error *error)
     return !failed(error);
 }
 
-static double sum_before(const running_sums *sums, uint32_t slot)
+static double sum_before(const prefix_sum_list *sums, uint32_t slot)
 {
     size_t low = 0;
     for (size_t high = sums->count; low < high;) {
@@ -133,17 +136,17 @@ static double sum_before(const running_sums *sums, uint32_t slot)
 
 /* Indexes the costs of all threads by slot. It does nothing if the table is dense, since searching
  * each thread's sums is then just as fast. */
-static void list_by_slot(const struct time_threads *threads, size_t channel,
-                         struct costs_by_slot *costs)
+static void index_by_slot(const struct time_threads *threads, size_t channel,
+                          struct costs_by_slot *costs)
 {
-    enum { LEAST_EMPTY_CELLS_FOR_A_COST = 32 };
+    enum { MIN_CELLS_PER_COST = 32 };
     size_t slots = threads->query.profile->tree.count;
     size_t count = 0;
-    for (uint32_t thread = 0; thread < threads->summed; thread++)
+    for (uint32_t thread = 0; thread < threads->summed_threads; thread++)
         count += threads->sums[thread * threads->width + channel].count;
-    if (count * LEAST_EMPTY_CELLS_FOR_A_COST > slots * threads->summed)
+    if (count * MIN_CELLS_PER_COST > slots * threads->summed_threads)
         return;
-    for (uint32_t thread = 0; thread < threads->summed; thread++) {
+    for (uint32_t thread = 0; thread < threads->summed_threads; thread++) {
         double before = 0;
         array_each (each, &threads->sums[thread * threads->width + channel]) {
             array_push(&costs->all, (struct thread_cost){each->slot, thread, each->sum - before});
@@ -170,12 +173,12 @@ static void add_slots(struct time_threads *threads, size_t channel, uint32_t fir
     if (!threads->by_slot)
         threads->by_slot = allocate(threads->width, sizeof *threads->by_slot);
     struct costs_by_slot *costs = &threads->by_slot[channel];
-    if (!costs->is_tried)
-        list_by_slot(threads, channel, costs);
-    costs->is_tried = true;
+    if (!costs->index_was_tried)
+        index_by_slot(threads, channel, costs);
+    costs->index_was_tried = true;
 
     const uint32_t *starts = costs->order.first;
-    if (starts && starts[end] - starts[first] <= threads->summed) {
+    if (starts && starts[end] - starts[first] <= threads->summed_threads) {
         for (uint32_t at = starts[first]; at < starts[end] && !to->overflows; at++) {
             const struct thread_cost *cost = &costs->all.items[costs->order.ids[at]];
             add_amount(threads, channel, cost->thread, cost->amount, to);
@@ -183,8 +186,9 @@ static void add_slots(struct time_threads *threads, size_t channel, uint32_t fir
         return;
     }
     to->overflows |= to->few != NULL;
-    for (uint32_t thread = 0; !to->few && first < end && thread < threads->summed; thread++) {
-        const running_sums *sums = &threads->sums[thread * threads->width + channel];
+    for (uint32_t thread = 0; !to->few && first < end && thread < threads->summed_threads;
+         thread++) {
+        const prefix_sum_list *sums = &threads->sums[thread * threads->width + channel];
         add_amount(threads, channel, thread, sum_before(sums, end) - sum_before(sums, first), to);
     }
 }
@@ -229,18 +233,18 @@ static bool belongs_to_others(const struct time_threads *threads, uint32_t colum
     return threads->others && column < column_count(threads->query.first_metric);
 }
 
-static bool add_across(void *state, uint32_t slot, uint32_t column, double *across,
+static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
                        struct error *error)
 {
     struct time_threads *threads = state;
     if (belongs_to_others(threads, column))
-        return threads->others->reader->add_across(threads->others->state, slot, column, across,
+        return threads->others->reader->add_across(threads->others->state, slot, column, sums,
                                                    error);
     if (column == CALLS_COLUMN && !threads->query.profile->times.counts_calls)
         return true;
-    if (!sum_threads(threads, error))
+    if (!build_prefix_sums(threads, error))
         return false;
-    add_cell(threads, slot, column, &(struct destination){.sums = across});
+    add_cell(threads, slot, column, &(struct destination){.sums = sums});
     return true;
 }
 
@@ -254,7 +258,7 @@ static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct f
                others->add_across_few(others->state, slot, column, few, sums);
     if (column == CALLS_COLUMN && !threads->query.profile->times.counts_calls)
         return true;
-    if (threads->summed < threads->query.profile->threads.count)
+    if (threads->summed_threads < threads->query.profile->threads.count)
         return false;
     struct destination to = {sums, few, false};
     add_cell(threads, slot, column, &to);
@@ -264,7 +268,7 @@ static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct f
 static void close_threads(void *state)
 {
     struct time_threads *threads = state;
-    for (size_t at = 0; at < threads->summed * threads->width; at++)
+    for (size_t at = 0; at < threads->summed_threads * threads->width; at++)
         array_free(&threads->sums[at]);
     for (size_t at = 0; threads->by_slot && at < threads->width; at++) {
         array_free(&threads->by_slot[at].all);
@@ -288,12 +292,12 @@ struct threads time_threads_open(struct time_query query, const struct threads *
 
 bool time_threads_fill(struct profile *profile, struct error *error)
 {
-    static const struct progress *const unwatched = NULL;
+    static const struct progress *const no_progress = NULL;
     struct time_query query = {profile, ALL_TIME, .with_untimed = true};
     struct own_costs costs = own_costs_for(profile);
     time_costs_add(&query, 0, profile->threads.count, &costs, NULL, error);
     time_values_put(&query, &costs, &profile->values);
     if (profile->threads.count > 1)
-        profile->threads = time_threads_open(query, NULL, &unwatched);
+        profile->threads = time_threads_open(query, NULL, &no_progress);
     return !failed(error);
 }

@@ -4,8 +4,8 @@
 #include "model/threads/threads.h"
 #include "model/time/time_values.h"
 
-/* `others` supplies the metrics before query.first_metric, or is NULL. Both it and the pointer that
- * `progress` points to must outlive the reader. */
+/* `others` supplies the metrics before query.first_metric, or is NULL. Both `others` and *progress
+ * must outlive the reader. */
 struct threads time_threads_open(struct time_query query, const struct threads *others,
                                  const struct progress *const *progress);
 

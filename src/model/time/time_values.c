@@ -10,18 +10,19 @@
 #include <string.h>
 
 /* The costs below a scope that are not part of its exclusive cost. */
-struct from_below {
+struct descendant_costs {
     double called;      /* the cost of the frames that it calls */
     double inner_loops; /* a loop's exclusive cost leaves these out */
 };
 
-/* Children follow their parents, so a backward pass visits a scope after all its descendants. At
- * any moment only the ancestors of the current scope have partial sums, so these fit on a stack. */
+/* The state of a backward pass over the scopes. Children follow their parents, so the pass visits a
+ * scope after all its descendants. Only the ancestors of the current scope have partial sums, so
+ * these are kept on a stack. */
 struct sums {
     double *in_frame; /* laid out like own_costs: a scope's cost without the frames that it calls */
-    size_t width;
-    id_list waiting;                /* the stack of slots with partial sums */
-    ARRAY(struct from_below) below; /* `width` for each of those */
+    size_t width;     /* the number of channels; see struct own_costs */
+    id_list slot_stack;                   /* the stack of slots with partial sums */
+    ARRAY(struct descendant_costs) below; /* `width` for each of those */
 };
 
 struct own_costs own_costs_for(const struct profile *profile)
@@ -53,40 +54,40 @@ bool time_costs_add(const struct time_query *query, uint32_t first, uint32_t end
 
 /* Returns a slot's partial sums, one for each channel. The slot is pushed unless it is on top of
  * the stack. */
-static struct from_below *below_of(struct sums *sums, uint32_t slot)
+static struct descendant_costs *get_partial_sums(struct sums *sums, uint32_t slot)
 {
-    if (!sums->waiting.count || array_last(&sums->waiting) != slot) {
-        array_push(&sums->waiting, slot);
+    if (!sums->slot_stack.count || array_last(&sums->slot_stack) != slot) {
+        array_push(&sums->slot_stack, slot);
         for (size_t channel = 0; channel < sums->width; channel++)
-            array_push(&sums->below, (struct from_below){0});
+            array_push(&sums->below, (struct descendant_costs){0});
     }
     return &sums->below.items[sums->below.count - sums->width];
 }
 
-static void take_below(struct sums *sums, uint32_t slot, struct from_below *taken)
+static void pop_partial_sums(struct sums *sums, uint32_t slot, struct descendant_costs *popped)
 {
-    memcpy(taken, below_of(sums, slot), sums->width * sizeof *taken);
-    sums->waiting.count--;
+    memcpy(popped, get_partial_sums(sums, slot), sums->width * sizeof *popped);
+    sums->slot_stack.count--;
     sums->below.count -= sums->width;
 }
 
-static void pass_upward(struct sums *sums, const struct scope *scopes, uint32_t slot,
-                        size_t channel, double called)
+static void add_to_parent(struct sums *sums, const struct scope *scopes, uint32_t slot,
+                          size_t channel, double called)
 {
     const struct scope *scope = &scopes[slot];
     double in_frame = sums->in_frame[slot * sums->width + channel];
-    struct from_below *above = &below_of(sums, scope->parent)[channel];
-    above->called += called;
+    struct descendant_costs *parent_sums = &get_partial_sums(sums, scope->parent)[channel];
+    parent_sums->called += called;
     if (kind_is_frame(scope->kind))
-        above->called += in_frame;
+        parent_sums->called += in_frame;
     else
         sums->in_frame[scope->parent * sums->width + channel] += in_frame;
     if (scope->kind == KIND_LOOP && scopes[scope->parent].kind == KIND_LOOP)
-        above->inner_loops += in_frame;
+        parent_sums->inner_loops += in_frame;
 }
 
 static void add_cells(const struct time_query *query, struct sums *sums, uint32_t slot,
-                      const struct from_below *below, struct cell_sums *cells)
+                      const struct descendant_costs *below, struct cell_sums *cells)
 {
     const struct times *times = &query->profile->times;
     const struct scope *scopes = query->profile->tree.items;
@@ -105,11 +106,12 @@ static void add_cells(const struct time_query *query, struct sums *sums, uint32_
                       time_value_of(times, channel, inclusive));
         if (slot == TOTAL_SLOT)
             continue;
-        double own = sums->in_frame[at];
-        own -= scopes[slot].kind == KIND_LOOP ? below[channel].inner_loops : 0;
-        if (own != 0)
-            cell_sums_add(cells, column_of(metric, EXCLUSIVE), time_value_of(times, channel, own));
-        pass_upward(sums, scopes, slot, channel, below[channel].called);
+        double exclusive = sums->in_frame[at];
+        exclusive -= scopes[slot].kind == KIND_LOOP ? below[channel].inner_loops : 0;
+        if (exclusive != 0)
+            cell_sums_add(cells, column_of(metric, EXCLUSIVE),
+                          time_value_of(times, channel, exclusive));
+        add_to_parent(sums, scopes, slot, channel, below[channel].called);
     }
     double calls = sums->in_frame[slot * sums->width + OWN_CALLS];
     if (times->counts_calls && scopes[slot].kind == KIND_PROCEDURE && (calls != 0 || is_timed))
@@ -121,10 +123,10 @@ void time_values_put(const struct time_query *query, struct own_costs *costs, st
     enum { SLOTS_PER_SHRINK = 1 << 16 };
     array_free(&costs->touched);
     struct sums sums = {costs->amounts, .width = costs->width};
-    struct from_below *below = allocate(costs->width, sizeof *below);
+    struct descendant_costs *below = allocate(costs->width, sizeof *below);
     struct cell_sums cells = {0};
     for (uint32_t slot = (uint32_t)query->profile->tree.count; slot--;) {
-        take_below(&sums, slot, below);
+        pop_partial_sums(&sums, slot, below);
         add_cells(query, &sums, slot, below, &cells);
         cell_sums_put(&cells, values, slot);
         /* Shrinking the amounts while the values grow keeps the peak memory down. */
@@ -134,7 +136,7 @@ void time_values_put(const struct time_query *query, struct own_costs *costs, st
     }
     cell_sums_free(&cells);
     free(below);
-    array_free(&sums.waiting);
+    array_free(&sums.slot_stack);
     array_free(&sums.below);
     own_costs_free(costs);
 }

@@ -1,6 +1,6 @@
-/* When a tree's costs arose. Times are nanoseconds from the run's first moment, which is the same
- * whichever threads are selected.
- * Indexed traces are read from disk when asked; streamed formats keep a time_store. */
+/* The times at which a tree's costs arose. They are nanoseconds since the start of the run,
+ * whichever threads are selected. Traces that have an index are read from disk on demand, and other
+ * formats keep a time_store. */
 #pragma once
 
 #include "base/array.h"
@@ -74,9 +74,10 @@ struct own_costs {
     double *amounts; /* `width` for each slot */
     size_t width;
     ARRAY(size_t) touched; /* the positions of the amounts that are not 0 */
-    uint64_t additions;
+    uint64_t additions;    /* how many amounts have been added */
 };
 
+/* The channels of struct own_costs. */
 enum { OWN_CALLS, OWN_FIRST_METRIC };
 
 static inline void own_costs_add(struct own_costs *costs, uint32_t slot, uint32_t channel,
@@ -93,7 +94,7 @@ static inline void own_costs_add(struct own_costs *costs, uint32_t slot, uint32_
 
 struct time_extent {
     int64_t length;   /* from the first moment to the last */
-    uint64_t dropped; /* records that name no scope, as far as they are known */
+    uint64_t dropped; /* how many records were found to refer to no scope */
 };
 
 struct time_reader {
@@ -107,7 +108,7 @@ struct time_reader {
                       struct own_costs *costs, struct error *error);
 
     /* A thread's spans are sorted and do not overlap, but may leave gaps. span_at can read only the
-     * thread for which count_spans was called last. That returns 0 on failure. */
+     * thread for which count_spans was called last. count_spans returns 0 on failure. */
     size_t (*count_spans)(void *state, uint32_t thread, struct error *error);
     struct time_span (*span_at)(void *state, uint32_t thread, size_t position);
 
@@ -124,7 +125,7 @@ struct times {
     bool counts_calls; /* the records count the calls of every procedure */
     /* A trace of calls may also have metrics that are counts, such as samples or bytes. They come
      * last, and their amounts are plain values and not nanoseconds. */
-    uint32_t first_counted; /* 0 if there is none */
+    uint32_t first_counted; /* the first such metric, or 0 if there is none */
     /* This and later metrics are known only for the whole run; 0 if there are none. */
     uint32_t first_untimed;
     /* The trace is a separate metric, "trace time", and the profile's own metrics have no times.
