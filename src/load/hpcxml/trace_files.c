@@ -21,8 +21,8 @@ enum {
     HPCTRACE_HEADER_BYTES = 24,
     HPCTRACE_VERSION = 18,
     FLAGS_BYTES = 8,
-    HAS_METRIC_ID = 1,
-    METRIC_ID_BYTES = 4
+    HAS_EXTRA_FIELD = 1,
+    EXTRA_FIELD_BYTES = 4
 };
 enum { JOINED_HEADER_BYTES = 8, JOINED_COUNT = 4, JOINED_END_BYTES = 8 };
 enum { ENTRY_BYTES = 16, ENTRY_THREAD = 4, ENTRY_OFFSET = 8 };
@@ -97,8 +97,9 @@ static struct hpc_track read_hpctrace_header(struct finder *finder, const char *
         return track;
     }
     if (has_flags) {
+        /* One flag says that each record has an extra field, which is skipped. */
         track.stride +=
-            number_at(bytes, track.offset, FLAGS_BYTES) & HAS_METRIC_ID ? METRIC_ID_BYTES : 0;
+            number_at(bytes, track.offset, FLAGS_BYTES) & HAS_EXTRA_FIELD ? EXTRA_FIELD_BYTES : 0;
         track.offset += FLAGS_BYTES;
     }
     track.count = (bytes.size - track.offset) / track.stride;

@@ -27,7 +27,7 @@
 
 enum syntax { NOT_TAU, TEXT, XML };
 
-static enum syntax syntax_of(const char *text)
+static enum syntax detect_syntax(const char *text)
 {
     for (const char *line = text; line; line = head_next_line(line)) {
         if (tau_text_starts(line))
@@ -40,52 +40,54 @@ static enum syntax syntax_of(const char *text)
 
 static bool probe(const struct head *head)
 {
-    return syntax_of(head->text) != NOT_TAU;
+    return detect_syntax(head->text) != NOT_TAU;
 }
 
-/* Opening a pipe or a device could block forever. A broken link is not special, so that an error
- * names it. */
-static bool is_special(const char *path)
+/* Whether the path is something like a pipe or a device, which could block forever when opened. A
+ * broken link does not count, so that loading it fails with its name. */
+static bool is_special_file(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-/* Lists the files named PREFIX.N.C.T that are special, or those that are not. A process with node
- * -1 is not a rank, so its files are taken only if there are no ranks. */
-static bool list_numbered(const char *directory, const char *prefix, bool special, path_list *files)
+/* Lists either the special or the ordinary files named PREFIX.NODE.CONTEXT.THREAD. A process with
+ * node -1 is not a rank, so its files are listed only if there are no ranks. */
+static bool list_thread_files(const char *directory, const char *prefix, bool wants_special,
+                              path_list *files)
 {
-    static const char *const endings[] = {".[0-9]*.*.*", ".-1.*.*"};
-    size_t known = files->count;
-    for (size_t i = 0; i < COUNT_OF(endings) && files->count == known; i++) {
-        char *pattern = format_text("%s%s", prefix, endings[i]);
+    static const char *const suffixes[] = {".[0-9]*.*.*", ".-1.*.*"};
+    size_t old_count = files->count;
+    for (size_t i = 0; i < COUNT_OF(suffixes) && files->count == old_count; i++) {
+        char *pattern = format_text("%s%s", prefix, suffixes[i]);
         path_list all = {0};
         path_list_matching(&all, directory, pattern);
         array_each (path, &all)
             if (tau_scan_file_name(path_base(*path), prefix, &(struct tau_thread){0}) &&
-                is_special(*path) == special)
+                is_special_file(*path) == wants_special)
                 array_push(files, format_text("%s", *path));
         path_list_free(&all);
         free(pattern);
     }
-    return files->count > known;
+    return files->count > old_count;
 }
 
-/* For a directory without readable files, lists profile.0.0.0 anyway, so that an error names it. */
-static bool list_in_folders(const char *directory, const char *pattern, size_t most,
+/* Lists the files in the subfolders that match, unless more than `max_folders` do. For a folder
+ * without such files it lists profile.0.0.0 anyway, so that loading fails with that name. */
+static bool list_in_folders(const char *directory, const char *pattern, size_t max_folders,
                             path_list *files)
 {
-    size_t known = files->count;
+    size_t old_count = files->count;
     path_list folders = {0};
-    if (path_list_matching(&folders, directory, pattern) <= most)
+    if (path_list_matching(&folders, directory, pattern) <= max_folders)
         array_each (folder, &folders)
-            if (path_is_directory(*folder) && !list_numbered(*folder, "profile", false, files))
+            if (path_is_directory(*folder) && !list_thread_files(*folder, "profile", false, files))
                 array_push(files, path_join(*folder, "profile.0.0.0"));
     path_list_free(&folders);
-    return files->count > known;
+    return files->count > old_count;
 }
 
-static bool list_file(const char *directory, const char *name, path_list *files)
+static bool add_if_exists(const char *directory, const char *name, path_list *files)
 {
     char *path = path_join(directory, name);
     bool found = path_is_regular(path);
@@ -99,11 +101,11 @@ static bool list_file(const char *directory, const char *name, path_list *files)
 /* Each of KTAU's directories is a separate profile, so one is taken only if it is the only one. */
 static void find(const char *directory, path_list *files)
 {
-    if (!list_numbered(directory, "profile", false, files) &&
+    if (!list_thread_files(directory, "profile", false, files) &&
         !list_in_folders(directory, "MULTI__*", SIZE_MAX, files) &&
-        !list_file(directory, "tauprofile.xml", files) &&
-        !list_file(directory, "tauprofile.xml.gz", files) &&
-        !list_numbered(directory, "snapshot", false, files))
+        !add_if_exists(directory, "tauprofile.xml", files) &&
+        !add_if_exists(directory, "tauprofile.xml.gz", files) &&
+        !list_thread_files(directory, "snapshot", false, files))
         list_in_folders(directory, "Kprofile*", 1, files);
 }
 
@@ -115,8 +117,8 @@ static void warn_of_special_files(struct load *load)
     for (size_t i = 0; i < load->input_count; i++) {
         char *directory = path_directory(load->inputs[i].path);
         if (load->inputs[i].regular && (!previous || strcmp(directory, previous) != 0)) {
-            list_numbered(directory, "profile", true, &special);
-            list_numbered(directory, "snapshot", true, &special);
+            list_thread_files(directory, "profile", true, &special);
+            list_thread_files(directory, "snapshot", true, &special);
         }
         free(previous);
         previous = directory;
@@ -135,7 +137,7 @@ struct parsed_file {
 static void parse_file(void *result, struct input *input, const void *load)
 {
     struct parsed_file *parsed = result;
-    parsed->is_xml = syntax_of(head_of(load, input).text) == XML;
+    parsed->is_xml = detect_syntax(head_of(load, input).text) == XML;
     if (parsed->is_xml)
         return;
     tau_text_parse(&parsed->text, input);
@@ -174,38 +176,38 @@ static bool read_files(struct tau_run *run)
     return true;
 }
 
-static void explain(const struct tau_run *run, enum tau_calls calls)
+static void add_caveats(const struct tau_run *run, enum tau_calls coverage)
 {
     struct profile *profile = run->profile;
-    if (calls == NO_PATHS)
+    if (coverage == NO_PATHS)
         profile->why_no_calls =
             run->has_user_timers
                 ? "who called whom was not recorded; run with TAU_CALLPATH=1 and a high "
                   "TAU_CALLPATH_DEPTH"
                 : "KTAU does not record who called whom";
-    else if (calls == CUT_PATHS)
+    else if (coverage == CUT_PATHS)
         profile_caveat(profile,
                        "call paths were cut to %u names, so deeper rows of the tree are estimates; "
                        "raise TAU_CALLPATH_DEPTH",
                        run->longest_path);
-    else if (calls == INCONSISTENT_PATHS)
+    else if (coverage == INCONSISTENT_PATHS)
         profile_caveat(profile, "the call paths do not add up to the flat entries; both are shown "
                                 "as TAU stored them");
-    if (calls == CUT_PATHS && run->samples.entries.count)
+    if (coverage == CUT_PATHS && run->samples.entries.count)
         profile_caveat(profile, "samples hang below one path to their timer, so the sampled cost "
                                 "of the timers further up is a guess");
 }
 
-static void build(struct tau_run *run)
+static void build_profile(struct tau_run *run)
 {
-    enum tau_calls calls = tau_find_roots(run);
+    enum tau_calls coverage = tau_find_roots(run);
     if (failed(run->load->error))
         return;
-    explain(run, calls);
+    add_caveats(run, coverage);
     struct tau_plan plan = {.run = run, .threads = tally_sort_threads(&run->samples, run->profile)};
     tau_plan_add(&plan, TAU_ROOTS, EMPTY_PATH, TOTAL_SLOT);
-    if (calls == NO_PATHS || calls == WHOLE_PATHS)
-        tau_build_tree(&plan, calls == WHOLE_PATHS);
+    if (coverage == NO_PATHS || coverage == WHOLE_PATHS)
+        tau_build_tree(&plan, coverage == WHOLE_PATHS);
     else
         tau_build_graph(&plan);
     tau_plan_apply(&plan);
@@ -222,21 +224,21 @@ static bool load_run(struct load *load)
     struct profile *profile = load->profile;
     struct tau_run run = {load, profile, .paths.profile = profile, .facts.profile = profile,
                           .stores = {thread_store_new(), thread_store_new()}};
-    bool read = read_files(&run);
-    if (read && profile_is_intact(profile)) {
+    bool was_read = read_files(&run);
+    if (was_read && profile_is_intact(profile)) {
         if (load->input_count > 1)
             profile->title = run.has_user_timers ? "TAU profile" : "KTAU profile";
         if (run.has_user_timers)
             profile->remedies = remedies;
         tau_finish_run(&run);
-        build(&run);
+        build_profile(&run);
     }
     tau_run_free(&run);
-    return read;
+    return was_read;
 }
 
-static const char *const usual_names[] = {"profile.*",  "MULTI__*",  "tauprofile.xml*",
-                                          "snapshot.*", "Kprofile*", NULL};
+static const char *const name_patterns[] = {"profile.*",  "MULTI__*",  "tauprofile.xml*",
+                                            "snapshot.*", "Kprofile*", NULL};
 
 const struct loader tau_loader = {
-    "tau", probe, load_run, .find = find, .takes_symbols = true, .usual_names = usual_names};
+    "tau", probe, load_run, .find = find, .takes_symbols = true, .usual_names = name_patterns};

@@ -1,4 +1,4 @@
-/* TAU's profiles. */
+/* The loader of TAU's profiles, in text or XML. */
 #pragma once
 
 #include "load/loader.h"

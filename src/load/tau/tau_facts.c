@@ -13,10 +13,10 @@ void tau_add_attribute(struct tau_facts *facts, const char *name, const char *va
 {
     struct tau_attribute added = {profile_name(facts->profile, name), .numeric = true,
                                   .least = INFINITY, .most = -INFINITY};
-    size_t known = facts->attributes.count;
+    size_t old_count = facts->attributes.count;
     uint32_t at = index_intern(&facts->attribute_index, &facts->attributes, &added, first_value);
     struct tau_attribute *attribute = &facts->attributes.items[at];
-    if (at == known)
+    if (at == old_count)
         attribute->first_value = profile_name(facts->profile, value);
     attribute->varies |= strcmp(value, profile_text(facts->profile, attribute->first_value)) != 0;
 
@@ -43,10 +43,10 @@ void tau_add_user_event(struct tau_facts *facts, struct tau_user_event event)
 {
     if (!isfinite(event.count) || event.count <= 0)
         return;
-    size_t known = facts->events.count;
+    size_t old_count = facts->events.count;
     uint32_t at = index_lookup(&facts->event_index, facts->events.items, sizeof event, &event.name,
-                               sizeof event.name, (uint32_t)known);
-    if (at == known) {
+                               sizeof event.name, (uint32_t)old_count);
+    if (at == old_count) {
         array_push(&facts->events, event);
         return;
     }

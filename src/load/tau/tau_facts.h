@@ -4,10 +4,12 @@
 #include "base/array.h"
 #include "model/profile.h"
 
+/* One item of metadata, such as "Hostname". */
 struct tau_attribute {
     name_id name, first_value;
-    bool varies, numeric;
-    double least, most;
+    bool varies;        /* the threads have different values */
+    bool numeric;       /* all of the values are numbers */
+    double least, most; /* their range, if so */
 };
 
 /* A statistic of some value, such as the size of messages. */

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 16 << 10, LONGEST_CHARACTER = 4 };
+enum { CHUNK_BYTES = 16 << 10, MAX_UTF8_BYTES = 4 };
 
 /* Skips any text before the first block, such as a banner. */
 static void skip_to_first_block(struct xml *xml, struct input *input)
@@ -23,32 +23,33 @@ static void skip_to_first_block(struct xml *xml, struct input *input)
     xml_set_line(xml, line);
 }
 
-/* Reads a block, and a few more bytes if it would end inside a UTF-8 character. */
-static size_t read_characters(struct input *input, char block[BLOCK_BYTES + LONGEST_CHARACTER])
+/* Reads a chunk, and a few more bytes if it would end inside a UTF-8 character. */
+static size_t read_chunk(struct input *input, char chunk[CHUNK_BYTES + MAX_UTF8_BYTES])
 {
-    size_t size = input_read(input, block, BLOCK_BYTES);
-    for (size_t most = size + LONGEST_CHARACTER - 1; size && size < most; size++) {
+    size_t size = input_read(input, chunk, CHUNK_BYTES);
+    for (size_t max_size = size + MAX_UTF8_BYTES - 1; size && size < max_size; size++) {
         struct bytes next = input_peek(input);
         if (!next.size || (*next.at & 0xc0) != 0x80)
             break;
-        input_read(input, block + size, 1);
+        input_read(input, chunk + size, 1);
     }
     return size;
 }
 
 /* Returns a new string without the NULs, and with U+FFFD for other characters that XML forbids. */
-static char *as_xml_text(char *block, size_t size)
+static char *sanitize_for_xml(char *chunk, size_t size)
 {
     size_t kept = 0;
     for (size_t at = 0; at < size; at++) {
-        unsigned char byte = (unsigned char)block[at];
+        unsigned char byte = (unsigned char)chunk[at];
         if (byte >= ' ' || byte == '\n' || byte == '\t' || byte == '\r')
-            block[kept++] = block[at];
+            chunk[kept++] = chunk[at];
         else if (byte)
-            block[kept++] = '\xff';
+            chunk[kept++] = '\xff'; /* invalid UTF-8, which text_valid replaces */
     }
-    block[kept] = '\0';
-    char *text = text_valid(block);
+    chunk[kept] = '\0';
+    char *text = text_valid(chunk);
+    /* XML also forbids U+FFFE and U+FFFF. */
     for (char *at = text; (at = strstr(at, "\xef\xbf")); at += 3)
         if (at[2] == '\xbe' || at[2] == '\xbf')
             at[2] = '\xbd';
@@ -57,10 +58,10 @@ static char *as_xml_text(char *block, size_t size)
 
 bool tau_feed_blocks(struct xml *xml, struct input *input)
 {
-    char block[BLOCK_BYTES + LONGEST_CHARACTER];
+    char chunk[CHUNK_BYTES + MAX_UTF8_BYTES];
     skip_to_first_block(xml, input);
-    for (size_t size; !failed(input->error) && (size = read_characters(input, block));) {
-        char *text = as_xml_text(block, size);
+    for (size_t size; !failed(input->error) && (size = read_chunk(input, chunk));) {
+        char *text = sanitize_for_xml(chunk, size);
         xml_feed(xml, text, strlen(text));
         free(text);
     }

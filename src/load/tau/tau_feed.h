@@ -1,5 +1,5 @@
 /* TAU copies the environment, paths and names into its XML unchecked, and leaves NULs between
- * blocks. This cleans the text so that the parser accepts it. */
+ * blocks (<profile_xml> elements). This cleans the text for the parser. */
 #pragma once
 
 #include "base/input.h"

@@ -1,9 +1,10 @@
-/* Builds a call graph from paths that TAU cut to their last D names.
+/* Builds a call graph from paths that TAU cut to their last D names (TAU_CALLPATH_DEPTH).
  *
- * Nodes without a context hold the flat entries, and the arcs between them hold the calls. If D is
- * 2 and there are no samples, the tree view uses those. Otherwise it gets its own nodes, one for
- * each "tail", which is the last D - 1 names of an entry. A tail's arcs are the entries that start
- * with it. With D = 3, the entry a => b => c is an arc from the tail a => b to the tail b => c.
+ * Nodes with context 0 hold the flat entries (see tau_paths.h), and the arcs between them hold
+ * the calls. If D is 2 and there are no samples, the tree view uses those. Otherwise it gets its
+ * own nodes, one for each "tail", which is the last D - 1 names of an entry. A tail's arcs are the
+ * entries that start with it. With D = 3, the entry a => b => c is an arc from the tail a => b to
+ * the tail b => c.
  *
  * A tail's node appears in many rows, but a sample must appear in only one. So each entry with
  * samples gets one route from a root, and the entries on that route get private copies of their
@@ -26,15 +27,15 @@
 #include <stdlib.h>
 
 struct path_state {
-    uint32_t start; /* for an entry of several steps: its path without the last step; else NO_ID */
+    uint32_t prefix; /* for an entry of several steps: its path without the last step; else NO_ID */
     uint32_t tail;
-    uint32_t previous; /* the entry before it on its route; EMPTY_PATH for a root */
-    uint32_t arrival;  /* for a tail: the first entry that led to it */
-    uint32_t scope;    /* nonzero if it is on a route that samples need */
-    bool reached, needed;
+    uint32_t previous;    /* the entry before it on its route; EMPTY_PATH for a root */
+    uint32_t first_entry; /* for a tail: the first entry that led to it */
+    uint32_t scope;       /* its node in `scopes` if it leads to samples; else 0 */
+    bool is_reached, leads_to_samples;
 };
 
-/* An entry or a root that ends in a tail. */
+/* An entry or a root that ends in a tail, and so adds its costs to that tail's node. */
 struct ending {
     uint32_t tail, path;
     enum tau_source source;
@@ -48,11 +49,11 @@ struct builder {
     ARRAY(struct ending) endings;
     struct buckets endings_by_tail;
     ARRAY(struct path_state) paths;
-    struct buckets entries_by_start;
+    struct buckets entries_by_prefix;
     struct tau_scopes scopes;
 };
 
-static uint32_t node_of(struct builder *builder, uint32_t path, uint32_t context)
+static uint32_t timer_node(struct builder *builder, uint32_t path, uint32_t context)
 {
     return graph_node(builder->profile, tau_last_step(&builder->run->paths, path).procedure,
                       context);
@@ -71,7 +72,7 @@ static uint32_t arc_slot(struct builder *builder, uint32_t caller, uint32_t call
 
 /* Under recursion, the entries that end in one call can count a cost twice. So limit each arc to
  * the cost of its caller and of its callee. */
-static void cap_arcs(struct builder *builder)
+static void limit_arc_costs(struct builder *builder)
 {
     const struct graph *graph = &builder->profile->graph;
     array_extend(&builder->plan->caps, (size_t)graph->slot_count + 1);
@@ -87,12 +88,12 @@ static void add_flat_graph(struct builder *builder)
         if (!tau_run_has(run, TAU_TIMERS, at))
             continue;
         uint32_t parent = tau_path_at(&run->paths, at).parent;
-        uint32_t node = node_of(builder, at, 0);
+        uint32_t node = timer_node(builder, at, 0);
         tau_plan_add(builder->plan, TAU_TIMERS, at,
-                     parent ? arc_slot(builder, node_of(builder, parent, 0), node)
+                     parent ? arc_slot(builder, timer_node(builder, parent, 0), node)
                             : node_at(builder, node)->slot);
     }
-    cap_arcs(builder);
+    limit_arc_costs(builder);
 }
 
 static void find_tails(struct builder *builder)
@@ -111,7 +112,7 @@ static void find_tails(struct builder *builder)
                                 .tail = path.length == run->longest_path ? without_first[at] : at});
     }
     free(without_first);
-    builder->entries_by_start = buckets_by(&builder->paths, start, run->paths.all.count);
+    builder->entries_by_prefix = buckets_by(&builder->paths, prefix, run->paths.all.count);
     array_extend(&builder->paths, run->paths.all.count);
 }
 
@@ -141,11 +142,11 @@ static void find_routes(struct builder *builder, id_list *order)
     for (size_t done = 0; done < order->count; done++) {
         uint32_t entry = order->items[done];
         uint32_t tail = paths[entry].tail;
-        paths[entry].reached = true;
-        if (paths[tail].arrival)
+        paths[entry].is_reached = true;
+        if (paths[tail].first_entry)
             continue;
-        paths[tail].arrival = entry;
-        struct ids next = buckets_get(&builder->entries_by_start, tail);
+        paths[tail].first_entry = entry;
+        struct ids next = buckets_get(&builder->entries_by_prefix, tail);
         for (uint32_t i = 0; i < next.count; i++) {
             paths[next.at[i]].previous = entry;
             array_push(order, next.at[i]);
@@ -155,11 +156,11 @@ static void find_routes(struct builder *builder, id_list *order)
 
 /* Returns the entry that a timer's samples go under, or EMPTY_PATH if no root leads to the
  * timer. */
-static uint32_t entry_of_sample(const struct builder *builder, uint32_t running)
+static uint32_t find_sample_entry(const struct builder *builder, uint32_t timer_path)
 {
     assert(builder->paths.items);
-    const struct path_state *state = &builder->paths.items[running];
-    return state->reached ? running : state->arrival;
+    const struct path_state *state = &builder->paths.items[timer_path];
+    return state->is_reached ? timer_path : state->first_entry;
 }
 
 static void route_samples(struct builder *builder)
@@ -169,30 +170,31 @@ static void route_samples(struct builder *builder)
     id_list order = {0};
     find_routes(builder, &order);
     array_each (cell, &run->samples.entries)
-        for (uint32_t at = entry_of_sample(builder, tau_path_at(&run->paths, cell->slot).timers);
-             at && !paths[at].needed; at = paths[at].previous)
-            paths[at].needed = true;
+        for (uint32_t at = find_sample_entry(builder, tau_path_at(&run->paths, cell->slot).timers);
+             at && !paths[at].leads_to_samples; at = paths[at].previous)
+            paths[at].leads_to_samples = true;
     array_each (at, &order)
-        if (paths[*at].needed)
+        if (paths[*at].leads_to_samples)
             paths[*at].scope =
                 tau_scope_put(&builder->scopes, *at, paths[paths[*at].previous].scope);
     array_each (cell, &run->samples.entries) {
-        uint32_t running = tau_path_at(&run->paths, cell->slot).timers;
-        uint32_t entry = entry_of_sample(builder, running);
-        if (entry && entry != running)
-            tau_scope_put(&builder->scopes, running, paths[paths[entry].previous].scope);
+        uint32_t timer_path = tau_path_at(&run->paths, cell->slot).timers;
+        uint32_t entry = find_sample_entry(builder, timer_path);
+        if (entry && entry != timer_path)
+            tau_scope_put(&builder->scopes, timer_path, paths[paths[entry].previous].scope);
     }
     array_free(&order);
 }
 
+/* Its context is odd, since tau_scope_graph_node uses the even ones. */
 static uint32_t shared_node(struct builder *builder, uint32_t tail)
 {
-    return node_of(builder, tail, 2 * tail + 1);
+    return timer_node(builder, tail, 2 * tail + 1);
 }
 
 /* Returns the node that `entry` leads to when it follows `previous`: the entry's private node if
  * `previous` precedes it on its route, and otherwise the shared node of its tail. */
-static uint32_t node_after(struct builder *builder, uint32_t previous, uint32_t entry)
+static uint32_t next_node(struct builder *builder, uint32_t previous, uint32_t entry)
 {
     const struct path_state *state = &builder->paths.items[entry];
     return state->scope && state->previous == previous
@@ -209,11 +211,11 @@ static void fill_node(struct builder *builder, uint32_t node, uint32_t tail, uin
         const struct ending *ending = &builder->endings.items[endings.at[i]];
         tau_plan_add(builder->plan, ending->source, ending->path, node_at(builder, node)->slot);
     }
-    struct ids next = buckets_get(&builder->entries_by_start, tail);
+    struct ids next = buckets_get(&builder->entries_by_prefix, tail);
     for (uint32_t i = 0; i < next.count; i++)
         if (next.at[i] != entry)
             tau_plan_add(builder->plan, TAU_TIMERS, next.at[i],
-                         arc_slot(builder, node, node_after(builder, entry, next.at[i])));
+                         arc_slot(builder, node, next_node(builder, entry, next.at[i])));
 }
 
 static void add_tree_nodes(struct builder *builder)
@@ -225,13 +227,14 @@ static void add_tree_nodes(struct builder *builder)
         if (buckets_get(&builder->endings_by_tail, at).count)
             fill_node(builder, shared_node(builder, at), at, NO_ID);
 
-    /* Each assignment stands for at least the calls and both sides of a metric. */
+    /* Private nodes copy assignments, so limit their growth relative to the input. Each assignment
+     * yields at least three cells: the calls, and both sides of a metric. */
     const size_t cells = column_count(1);
     const size_t *assignments = &builder->plan->assignments[TAU_TIMERS].count;
-    size_t read = cells * *assignments;
+    size_t input_cells = cells * *assignments;
     for (uint32_t at = 1; at < builder->paths.count; at++) {
         struct path_state state = builder->paths.items[at];
-        if (state.scope && profile_may_compute(builder->profile, cells * *assignments, read))
+        if (state.scope && profile_may_compute(builder->profile, cells * *assignments, input_cells))
             fill_node(builder, tau_node_of_scope(&builder->scopes, state.scope), state.tail, at);
     }
     tau_graph_samples(builder->run, &builder->scopes, &builder->sampled);
@@ -255,14 +258,14 @@ void tau_build_graph(struct tau_plan *plan)
         if (!tau_run_has(run, TAU_ROOTS, at))
             continue;
         uint32_t node =
-            tree_has_own_nodes ? node_after(&builder, EMPTY_PATH, at) : node_of(&builder, at, 0);
+            tree_has_own_nodes ? next_node(&builder, EMPTY_PATH, at) : timer_node(&builder, at, 0);
         tau_plan_add(plan, TAU_ROOTS, at, node_top_slot(node_at(&builder, node)));
     }
 
     array_free(&builder.endings);
     buckets_free(&builder.endings_by_tail);
     array_free(&builder.paths);
-    buckets_free(&builder.entries_by_start);
+    buckets_free(&builder.entries_by_prefix);
     tau_scopes_free(&builder.scopes);
     tally_commit(&builder.sampled, profile, NULL);
 }

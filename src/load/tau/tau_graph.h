@@ -3,5 +3,6 @@
 
 #include "load/tau/tau_plan.h"
 
-/* Accepts whole or cut call paths. The timers' costs are added later, by the plan. */
+/* The call paths may be whole, or cut to their last few names. The timers' costs are added later,
+ * by tau_plan_apply. */
 void tau_build_graph(struct tau_plan *plan);

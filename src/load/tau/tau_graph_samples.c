@@ -14,7 +14,7 @@ struct sampler {
     struct tau_scopes *scopes;
     struct tally *cells;
     struct tally sampled; /* by scope */
-    struct map open;      /* how often a procedure or a call is on the stack of the walk */
+    struct map on_stack;  /* how often a procedure or a call is on the stack of the walk */
 };
 
 uint32_t tau_node_of_scope(struct tau_scopes *scopes, uint32_t scope)
@@ -23,7 +23,7 @@ uint32_t tau_node_of_scope(struct tau_scopes *scopes, uint32_t scope)
                       2 * scope);
 }
 
-static void charge(struct sampler *sampler, const struct tally_entry *cell)
+static void add_sample(struct sampler *sampler, const struct tally_entry *cell)
 {
     struct profile *profile = sampler->profile;
     struct tau_step step = tau_last_step(sampler->scopes->paths, cell->slot);
@@ -51,7 +51,8 @@ static void add_side(struct sampler *sampler, uint32_t scope, enum side side, st
     }
 }
 
-static void add_scope(struct sampler *sampler, uint32_t scope, uint32_t slot, bool with_inclusive)
+static void add_scope_costs(struct sampler *sampler, uint32_t scope, uint32_t slot,
+                            bool with_inclusive)
 {
     add_side(sampler, scope, EXCLUSIVE, sampler->cells, slot);
     if (with_inclusive)
@@ -63,48 +64,48 @@ static void add_to_tree(struct sampler *sampler, uint32_t at)
     struct graph *graph = &sampler->profile->graph;
     struct scope scope = sampler->scopes->merger.nodes.items[at];
     uint32_t node = tau_node_of_scope(sampler->scopes, at);
-    uint32_t above = node_top_slot(&graph->nodes.items[node]);
+    uint32_t incoming_slot = node_top_slot(&graph->nodes.items[node]);
     if (scope.parent) {
         uint32_t caller = tau_node_of_scope(sampler->scopes, scope.parent);
         uint32_t arc = graph_arc(sampler->profile, caller, node, scope.place);
-        above = graph->arcs.items[arc].slot;
+        incoming_slot = graph->arcs.items[arc].slot;
     }
-    add_scope(sampler, at, graph->nodes.items[node].slot, true);
-    add_scope(sampler, at, above, true);
+    add_scope_costs(sampler, at, graph->nodes.items[node].slot, true);
+    add_scope_costs(sampler, at, incoming_slot, true);
 }
 
 /* Adjusts how often a call is on the stack, or a procedure if `caller` is NO_ID. Returns whether it
  * is now there exactly once. */
-static bool count_open(struct sampler *sampler, uint32_t caller, uint32_t callee, int change)
+static bool count_on_stack(struct sampler *sampler, uint32_t caller, uint32_t callee, int change)
 {
-    uint32_t count = map_get(&sampler->open, map_key(caller, callee));
+    uint32_t count = map_get(&sampler->on_stack, map_key(caller, callee));
     count = (count == NO_ID ? 0 : count) + (uint32_t)change;
-    map_put(&sampler->open, map_key(caller, callee), count);
+    map_put(&sampler->on_stack, map_key(caller, callee), count);
     return count == 1;
 }
 
 /* Under recursion, only the outermost scope of a procedure or a call adds inclusive cost. */
-static void enter(struct sampler *sampler, uint32_t at)
+static void enter_scope(struct sampler *sampler, uint32_t at)
 {
     struct profile *profile = sampler->profile;
     const struct scope *scopes = sampler->scopes->merger.nodes.items;
     uint32_t caller = scopes[scopes[at].parent].procedure;
     uint32_t node = graph_node(profile, scopes[at].procedure, 0);
-    add_scope(sampler, at, profile->graph.nodes.items[node].slot,
-              count_open(sampler, NO_ID, scopes[at].procedure, 1));
-    bool outermost_call = count_open(sampler, caller, scopes[at].procedure, 1);
+    add_scope_costs(sampler, at, profile->graph.nodes.items[node].slot,
+                    count_on_stack(sampler, NO_ID, scopes[at].procedure, 1));
+    bool outermost_call = count_on_stack(sampler, caller, scopes[at].procedure, 1);
     if (caller) {
         uint32_t arc = graph_arc(profile, graph_node(profile, caller, 0), node, scopes[at].place);
-        add_scope(sampler, at, profile->graph.arcs.items[arc].slot, outermost_call);
+        add_scope_costs(sampler, at, profile->graph.arcs.items[arc].slot, outermost_call);
     }
     add_to_tree(sampler, at);
 }
 
-static void leave(struct sampler *sampler, uint32_t at)
+static void leave_scope(struct sampler *sampler, uint32_t at)
 {
     const struct scope *scopes = sampler->scopes->merger.nodes.items;
-    count_open(sampler, NO_ID, scopes[at].procedure, -1);
-    count_open(sampler, scopes[scopes[at].parent].procedure, scopes[at].procedure, -1);
+    count_on_stack(sampler, NO_ID, scopes[at].procedure, -1);
+    count_on_stack(sampler, scopes[scopes[at].parent].procedure, scopes[at].procedure, -1);
 }
 
 static void walk_scopes(struct sampler *sampler)
@@ -117,8 +118,8 @@ static void walk_scopes(struct sampler *sampler)
         uint32_t next = array_pop(&pending);
         if (next) {
             for (; current != scopes->items[next].parent; current = scopes->items[current].parent)
-                leave(sampler, current);
-            enter(sampler, current = next);
+                leave_scope(sampler, current);
+            enter_scope(sampler, current = next);
         }
         struct ids below = buckets_get(&children, next);
         while (below.count)
@@ -134,14 +135,14 @@ void tau_graph_samples(struct tau_run *run, struct tau_scopes *scopes, struct ta
         return;
     struct sampler sampler = {run->profile, scopes, .cells = cells};
     array_each (cell, &run->samples.entries)
-        charge(&sampler, cell);
+        add_sample(&sampler, cell);
     const scope_list *nodes = &scopes->merger.nodes;
-    size_t read = sampler.sampled.entries.count + nodes->count;
+    size_t input_size = sampler.sampled.entries.count + nodes->count;
     for (uint32_t at = (uint32_t)nodes->count;
-         --at && profile_may_compute(run->profile, sampler.sampled.entries.count, read);)
+         --at && profile_may_compute(run->profile, sampler.sampled.entries.count, input_size);)
         add_side(&sampler, at, INCLUSIVE, &sampler.sampled, nodes->items[at].parent);
     if (profile_is_intact(run->profile))
         walk_scopes(&sampler);
     tally_free(&sampler.sampled);
-    map_free(&sampler.open);
+    map_free(&sampler.on_stack);
 }

@@ -1,11 +1,11 @@
-/* Puts the samples of a run with cut paths into its call graph. */
+/* Puts the samples of a run whose paths were cut short into its call graph. */
 #pragma once
 
 #include "load/tau/tau_run.h"
 #include "load/tau/tau_scopes.h"
 
-/* Returns the graph's node for a scope. Its context is even, which leaves odd ones for the shared
- * nodes. */
+/* Returns the graph's node for a scope. Its context number is even, because tau_graph.c uses the
+ * odd ones for nodes that several paths share. */
 uint32_t tau_node_of_scope(struct tau_scopes *scopes, uint32_t scope);
 
 /* Puts each sample under its timer's scope, and adds the sampled costs to the graph's cells. */

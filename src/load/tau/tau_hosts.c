@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static uint64_t process_of(const struct tau_thread *thread)
+static uint64_t process_key(const struct tau_thread *thread)
 {
     return map_key((uint32_t)thread->file_name, (uint32_t)thread->node);
 }
@@ -19,7 +19,7 @@ void tau_note_metadata(struct tau_run *run, uint32_t thread, const struct input 
         sole_program_check(&run->program, run->profile, input->name, value);
     if (thread == NO_ID || !*value)
         return;
-    uint64_t process = process_of(&run->threads.items[thread]);
+    uint64_t process = process_key(&run->threads.items[thread]);
     if (strcmp(name, "Hostname") == 0 ||
         (strcmp(name, "Node Name") == 0 && map_get(&run->hosts, process) == NO_ID))
         map_put(&run->hosts, process, profile_name(run->profile, value));
@@ -27,10 +27,10 @@ void tau_note_metadata(struct tau_run *run, uint32_t thread, const struct input 
 
 const char *tau_host_of(const struct tau_run *run, const struct tau_thread *thread)
 {
-    name_id host = map_get(&run->hosts, process_of(thread));
-    /* When TAU merges the ranks into one file, each drops the metadata that equals rank 0's. */
+    name_id host = map_get(&run->hosts, process_key(thread));
+    /* When TAU merges the ranks into one file, it omits metadata that equals rank 0's. */
     const struct tau_thread *first = run->threads.items;
     if (host == NO_ID && thread->source == first->source)
-        host = map_get(&run->hosts, process_of(&(struct tau_thread){0}));
+        host = map_get(&run->hosts, process_key(&(struct tau_thread){0}));
     return host == NO_ID ? NULL : profile_text(run->profile, host);
 }

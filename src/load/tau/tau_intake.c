@@ -15,7 +15,8 @@ struct adder {
     const struct tau_text *file;
     struct input *input;
     uint32_t thread, metric;
-    bool repeats; /* the file of an earlier metric already gave this thread's calls and facts */
+    /* The file of an earlier metric already gave this thread's calls and facts. */
+    bool is_known_thread;
 };
 
 static const char *text_at(const struct adder *adder, size_t offset)
@@ -30,54 +31,56 @@ static bool check_limits(const struct adder *adder, uint64_t line)
            fail_at_line(adder->input->error, adder->input->name, line, "%s", profile->error.text);
 }
 
-static bool take_header(struct adder *adder)
+static bool add_header(struct adder *adder)
 {
-    const char *named = "";
+    const char *metric_name = "";
     array_each (attribute, &adder->file->attributes) {
         const char *name = text_at(adder, attribute->name);
         const char *value = text_at(adder, attribute->value);
         tau_note_metadata(adder->run, adder->thread, adder->input, name, value);
         if (strcmp(name, "Metric Name") == 0)
-            named = value;
-        else if (!adder->repeats)
+            metric_name = value;
+        else if (!adder->is_known_thread)
             tau_add_attribute(&adder->run->facts, name, value);
     }
-    adder->metric = tau_metric(adder->run, *named ? named : text_at(adder, adder->file->metric));
+    adder->metric =
+        tau_metric(adder->run, *metric_name ? metric_name : text_at(adder, adder->file->metric));
     return check_limits(adder, adder->file->header_line) &&
            tau_claim(adder->run, adder->thread, adder->metric, adder->input);
 }
 
-/* Ranks mostly list the same entries in the same order, and comparing is cheaper than hashing. */
-static name_id spelling_after(struct adder *adder, name_id previous,
-                              const struct tau_text_entry *entry)
+/* Returns the id of the entry's text. Ranks mostly list the same entries in the same order, so this
+ * first tries the text that followed `previous` last time, which is cheaper than hashing. */
+static name_id find_or_add_text(struct adder *adder, name_id previous,
+                                const struct tau_text_entry *entry)
 {
     struct tau_intake *intake = adder->intake;
     const char *text = text_at(adder, entry->text);
-    name_id likely = intake->spellings.items[previous].next;
-    if (strcmp(names_text(&intake->texts, likely), text) == 0)
-        return likely;
+    name_id predicted = intake->spellings.items[previous].next;
+    if (strcmp(names_text(&intake->texts, predicted), text) == 0)
+        return predicted;
     name_id id = names_add(&intake->texts, text, strlen(text));
     array_extend(&intake->spellings, (size_t)id + 1);
     intake->spellings.items[previous].next = id;
-    struct tau_spelling *spelling = &intake->spellings.items[id];
-    if (!spelling->is_known)
-        spelling->path =
+    struct tau_spelling *cached = &intake->spellings.items[id];
+    if (!cached->is_known)
+        cached->path =
             tau_entry_path(adder->run, text, entry->name_size, text + entry->name_size + 1);
-    spelling->is_known = true;
+    cached->is_known = true;
     return id;
 }
 
-static bool take_entries(struct adder *adder)
+static bool add_entries(struct adder *adder)
 {
     array_extend(&adder->intake->spellings, 1);
-    name_id spelling = NO_NAME;
+    name_id text_id = NO_NAME;
     array_each (entry, &adder->file->entries) {
-        spelling = spelling_after(adder, spelling, entry);
+        text_id = find_or_add_text(adder, text_id, entry);
         if (!check_limits(adder, entry->line))
             return false;
         tau_add_entry(adder->run, adder->thread,
-                      (struct tau_entry){adder->intake->spellings.items[spelling].path,
-                                         adder->metric, adder->repeats ? 0 : entry->calls,
+                      (struct tau_entry){adder->intake->spellings.items[text_id].path,
+                                         adder->metric, adder->is_known_thread ? 0 : entry->calls,
                                          entry->exclusive, entry->inclusive});
     }
     return true;
@@ -91,10 +94,10 @@ void tau_take_text(struct tau_intake *intake, const struct tau_text *file, struc
         thread =
             (struct tau_thread){.file_name = profile_name(run->profile, path_base(input->name))};
     struct adder adder = {intake, run, file, input, .thread = tau_thread(run, thread)};
-    adder.repeats = run->threads.items[adder.thread].source != NULL;
-    if (!file->has_header || !take_header(&adder) || !take_entries(&adder))
+    adder.is_known_thread = run->threads.items[adder.thread].source != NULL;
+    if (!file->has_header || !add_header(&adder) || !add_entries(&adder))
         return;
-    for (size_t at = 0; !adder.repeats && at < file->events.count; at++) {
+    for (size_t at = 0; !adder.is_known_thread && at < file->events.count; at++) {
         struct tau_user_event event = file->events.items[at].numbers;
         event.name = profile_name(run->profile, text_at(&adder, file->events.items[at].name));
         tau_add_user_event(&run->facts, event);

@@ -7,17 +7,18 @@
 #include "load/tau/tau_run.h"
 #include "load/tau/tau_text.h"
 
+/* The path that an entry's text was parsed into. Most files repeat the same texts. */
 struct tau_spelling {
     uint32_t path;
-    name_id next; /* the entry that followed it most recently */
+    name_id next; /* the text that followed this one most recently */
     bool is_known;
 };
 
 /* Set `run` and leave the rest zero. */
 struct tau_intake {
     struct tau_run *run;
-    struct names texts;                   /* of entries, with their groups */
-    ARRAY(struct tau_spelling) spellings; /* by text */
+    struct names texts;                   /* each an entry's name and groups */
+    ARRAY(struct tau_spelling) spellings; /* by the id in `texts` */
 };
 
 /* Reports a failure in the input's error. */

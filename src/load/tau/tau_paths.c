@@ -17,13 +17,14 @@ static const char *const tags[TAGS] = {
     [TAG_SAMPLE] = "[SAMPLE]",
 };
 
-/* Keeps a sampled procedure apart from the timers, whose variants are their keys. */
+/* A procedure's `variant` tells apart those of the same name. A timer's variant is the key of its
+ * step, and all sampled procedures have this one. */
 static const uint64_t SAMPLED_VARIANT = UINT64_MAX;
 
-static const char *last_occurrence(const char *text, const char *step)
+static const char *last_occurrence(const char *text, const char *needle)
 {
     const char *last = NULL;
-    for (const char *at = text; (at = strstr(at, step)); at++)
+    for (const char *at = text; (at = strstr(at, needle)); at++)
         last = at;
     return last;
 }
@@ -36,7 +37,7 @@ static enum tau_tag scan_tag(const char **at)
     return TAG_NONE;
 }
 
-/* "[{file} {line}]", "[{file} {line,column}]" or "[{file} {line,column}-{line,column}]". */
+/* Parses "[{file} {line}]", "[{file} {line,column}]" or "[{file} {line,column}-{line,column}]". */
 static bool scan_location(struct profile *profile, const char **at, struct place *place)
 {
     const char *file = *at + strlen("[{");
@@ -64,7 +65,7 @@ static char *without_location(struct profile *profile, const char *text, struct 
     return format_text("%.*s%s", (int)trimmed_size(text, (size_t)(start - text)), text, end);
 }
 
-/* "addr=<2aaac53e0670>" or "UNRESOLVED /lib/libc.so.6 ADDR 0x2aaac53e0670". */
+/* Parses a name like "addr=<2aaac53e0670>" or "UNRESOLVED /lib/libc.so.6 ADDR 0x2aaac53e0670". */
 static bool find_address(const char *name, uint64_t *address)
 {
     const char *at = strstr(name, "addr=<");
@@ -103,9 +104,10 @@ static struct tau_step parse_step(struct tau_paths *paths, name_id key)
     struct tau_step step = {.tag = scan_tag(&text)};
     if (step.tag == TAG_CONTEXT || step.tag == TAG_SUMMARY)
         return step;
-    const char *callee_place = step.tag ? last_occurrence(text, "[@] ") : NULL;
-    if (callee_place)
-        text = callee_place + strlen("[@] ");
+    /* In a sampled step, the procedure and its location come after the last "[@]". */
+    const char *separator = step.tag ? last_occurrence(text, "[@] ") : NULL;
+    if (separator)
+        text = separator + strlen("[@] ");
 
     char *name = without_location(paths->profile, skip_blanks(text), &step.place);
     struct procedure procedure = {.place = {step.place.file, step.tag ? 0 : step.place.line},
@@ -116,9 +118,9 @@ static struct tau_step parse_step(struct tau_paths *paths, name_id key)
     return step;
 }
 
-/* Normalises blanks and drops [THROTTLED], since TAU spells one timer differently from place to
- * place. */
-static name_id key_of(struct tau_paths *paths, const char *at, const char *end)
+/* Returns the key of a step. It normalises blanks and drops [THROTTLED], since TAU spells one timer
+ * differently from place to place. */
+static name_id intern_step(struct tau_paths *paths, const char *at, const char *end)
 {
     paths->key.count = 0;
     array_reserve(&paths->key, 1);
@@ -142,9 +144,9 @@ uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id step)
 {
     if (!paths->all.count)
         array_push(&paths->all, (struct tau_path){.parent = NO_ID});
-    struct tau_path above = tau_path_at(paths, parent);
-    struct tau_path path = {parent, step, above.length + 1, .timers = above.timers};
-    if (above.timers == parent && !paths->steps.items[step].tag)
+    struct tau_path parent_path = tau_path_at(paths, parent);
+    struct tau_path path = {parent, step, parent_path.length + 1, .timers = parent_path.timers};
+    if (parent_path.timers == parent && !paths->steps.items[step].tag)
         path.timers = (uint32_t)paths->all.count;
     if (path.length > LIMIT_DEPTH)
         profile_exceed(paths->profile, "levels of nesting", LIMIT_DEPTH);
@@ -152,11 +154,11 @@ uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id step)
     return index_intern(&paths->index, &paths->all, &path, length);
 }
 
-static void note_recursion(struct tau_paths *paths, uint32_t whole)
+static void mark_recursion(struct tau_paths *paths, uint32_t entry_path)
 {
-    struct tau_path *path = &paths->all.items[whole];
-    for (uint32_t above = path->parent; above; above = tau_path_at(paths, above).parent)
-        path->recursive |= tau_path_at(paths, above).step == path->step;
+    struct tau_path *path = &paths->all.items[entry_path];
+    for (uint32_t ancestor = path->parent; ancestor; ancestor = tau_path_at(paths, ancestor).parent)
+        path->recursive |= tau_path_at(paths, ancestor).step == path->step;
 }
 
 static const char arrow[] = " => ";
@@ -181,21 +183,21 @@ static uint32_t read_path(struct tau_paths *paths, const char *name)
         /* If no timer precedes a [CONTEXT] step, its name says which timer was running. */
         const char *timer = skip_blanks(at);
         if (!path && next && scan_tag(&timer) == TAG_CONTEXT)
-            path = tau_path_below(paths, path, key_of(paths, timer, end));
-        path = tau_path_below(paths, path, key_of(paths, at, end));
+            path = tau_path_below(paths, path, intern_step(paths, timer, end));
+        path = tau_path_below(paths, path, intern_step(paths, at, end));
         at = next && profile_is_intact(paths->profile) ? next + strlen(arrow) : NULL;
     }
-    note_recursion(paths, path);
+    mark_recursion(paths, path);
     return path;
 }
 
 uint32_t tau_path_named(struct tau_paths *paths, const char *name, size_t size)
 {
-    name_id spelling = names_add(&paths->spellings, name, size);
-    array_extend(&paths->by_spelling, (size_t)spelling + 1);
-    uint32_t *path = &paths->by_spelling.items[spelling];
+    name_id name_index = names_add(&paths->spellings, name, size);
+    array_extend(&paths->by_spelling, (size_t)name_index + 1);
+    uint32_t *path = &paths->by_spelling.items[name_index];
     if (!*path)
-        *path = read_path(paths, names_text(&paths->spellings, spelling));
+        *path = read_path(paths, names_text(&paths->spellings, name_index));
     return *path;
 }
 

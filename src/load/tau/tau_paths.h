@@ -1,15 +1,20 @@
-/* Splits the names of TAU's entries into paths: "a => b => c" is a path of three steps. */
+/* Splits the names of TAU's entries into paths: "a => b => c" is a path of three steps.
+ *
+ * An entry is one row of a TAU profile. A "flat entry" has one step, and holds the totals of a
+ * timer (an instrumented region) over all of its callers. */
 #pragma once
 
 #include "base/array.h"
 #include "model/profile.h"
 #include "symbols/symbols.h"
 
+/* The tags that TAU's sampling puts before a step, as in
+ * "main => [CONTEXT] main => [UNWIND] f => [SAMPLE] g". */
 enum tau_tag { TAG_NONE, TAG_CONTEXT, TAG_SUMMARY, TAG_UNWIND, TAG_SAMPLE, TAGS };
 
 struct tau_step {
     enum tau_tag tag;   /* TAG_NONE for a timer */
-    uint32_t procedure; /* NO_PROCEDURE if the step has no row */
+    uint32_t procedure; /* NO_PROCEDURE for [CONTEXT] and [SUMMARY] */
     struct place place;
 };
 
@@ -18,10 +23,10 @@ enum { EMPTY_PATH = 0 };
 /* Every prefix of a name is a path too, and has a lower number than the longer ones. */
 struct tau_path {
     uint32_t parent;
-    name_id step; /* the key of its last step */
+    name_id step; /* its last step, as an id in `keys` */
     uint32_t length;
     uint32_t timers; /* its prefix before the first tagged step; itself if it has no tags */
-    bool recursive;  /* for a whole name: its last step also occurs earlier */
+    bool recursive;  /* its last step also occurs earlier; not set for mere prefixes */
 };
 
 /* Set `profile`, fill `symbols` if there is a listing, and leave the rest zero. */
@@ -31,7 +36,8 @@ struct tau_paths {
     ARRAY(struct tau_path) all;
     ARRAY(struct tau_step) steps; /* by key */
     struct index index;
-    struct names keys, spellings;
+    struct names keys;      /* the normalised text of each step */
+    struct names spellings; /* the entries' names as they were written */
     id_list by_spelling;
     ARRAY(char) key;
 };
@@ -39,6 +45,7 @@ struct tau_paths {
 /* Returns the path for an entry's name. This may exceed a limit, so check profile_is_intact
  * afterwards. */
 uint32_t tau_path_named(struct tau_paths *paths, const char *name, size_t size);
+/* Returns the path that extends `parent` by one step, and adds it if it is new. */
 uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id step);
 void tau_paths_free(struct tau_paths *paths);
 

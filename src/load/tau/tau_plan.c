@@ -16,12 +16,12 @@ struct applier {
     const struct tau_plan *plan;
     struct buckets assignments[TAU_SOURCES]; /* by path */
     struct cost_writer costs;
-    struct tally uncapped; /* of the current thread */
-    size_t written;
+    struct tally uncapped; /* the current thread's values before the caps are applied */
+    size_t cells_written;
 };
 
 static void apply_assignments(struct applier *applier, enum tau_source source, uint32_t thread,
-                              uint32_t target)
+                              uint32_t profile_index)
 {
     const struct tau_plan *plan = applier->plan;
     struct thread_store *store = plan->run->stores[source];
@@ -29,18 +29,19 @@ static void apply_assignments(struct applier *applier, enum tau_source source, u
     const thread_cell_list *cells = thread_store_cells(store, thread);
     array_each (cell, cells) {
         struct ids assignments = buckets_get(&applier->assignments[source], cell->slot);
-        applier->written += assignments.count;
+        applier->cells_written += assignments.count;
         for (uint32_t i = 0; i < assignments.count; i++) {
             uint32_t slot = plan->assignments[source].items[assignments.at[i]].slot;
             if (slot < plan->caps.count)
                 tally_add(&applier->uncapped, 0, slot, cell->column, cell->value);
             else
-                cost_writer_add_one(&applier->costs, target, slot, cell->column, cell->value);
+                cost_writer_add_one(&applier->costs, profile_index, slot, cell->column,
+                                    cell->value);
         }
     }
 }
 
-static double capped(struct applier *applier, const struct tally_entry *cell)
+static double capped_value(struct applier *applier, const struct tally_entry *cell)
 {
     const struct tau_cap *cap = &applier->plan->caps.items[cell->slot];
     double value = cell->value;
@@ -48,21 +49,21 @@ static double capped(struct applier *applier, const struct tally_entry *cell)
         column_side(cell->column) != INCLUSIVE)
         return value;
     for (size_t i = 0; i < COUNT_OF(cap->slots); i++) {
-        const struct tally_entry *most =
+        const struct tally_entry *limit =
             tally_find(&applier->uncapped, 0, cap->slots[i], cell->column);
-        value = most && most->value < value ? most->value : value;
+        value = limit && limit->value < value ? limit->value : value;
     }
     return value;
 }
 
 static void apply_to_thread(struct applier *applier, uint32_t thread)
 {
-    uint32_t target = applier->plan->threads ? applier->plan->threads[thread] : thread;
+    uint32_t profile_index = applier->plan->threads ? applier->plan->threads[thread] : thread;
     for (enum tau_source source = 0; source < TAU_SOURCES; source++)
-        apply_assignments(applier, source, thread, target);
+        apply_assignments(applier, source, thread, profile_index);
     array_each (cell, &applier->uncapped.entries)
-        cost_writer_add_one(&applier->costs, target, cell->slot, cell->column,
-                            capped(applier, cell));
+        cost_writer_add_one(&applier->costs, profile_index, cell->slot, cell->column,
+                            capped_value(applier, cell));
     tally_clear(&applier->uncapped);
 }
 
@@ -73,9 +74,10 @@ void tau_plan_apply(struct tau_plan *plan)
     for (enum tau_source source = 0; source < TAU_SOURCES; source++)
         applier.assignments[source] =
             buckets_by(&plan->assignments[source], path, run->paths.all.count + 1);
-    size_t read = thread_store_count(run->stores[TAU_TIMERS]);
+    size_t cells_read = thread_store_count(run->stores[TAU_TIMERS]);
     for (uint32_t thread = 0;
-         thread < run->threads.count && profile_may_compute(run->profile, applier.written, read) &&
+         thread < run->threads.count &&
+         profile_may_compute(run->profile, applier.cells_written, cells_read) &&
          progress_report(run->load->options->progress, "adding threads",
                          (double)thread / (double)run->threads.count, run->load->error);
          thread++)

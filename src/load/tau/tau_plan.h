@@ -9,15 +9,16 @@ struct tau_assignment {
     uint32_t path, slot;
 };
 
+/* Limits an arc's inclusive cost to that of its caller and of its callee. */
 struct tau_cap {
-    uint32_t slots[2]; /* TOTAL_SLOT where there is no cap */
+    uint32_t slots[2]; /* the slots of those two; TOTAL_SLOT if there is no limit */
 };
 
 struct tau_plan {
     struct tau_run *run;
     uint32_t *threads; /* each thread's number in the profile; NULL if unchanged */
     ARRAY(struct tau_assignment) assignments[TAU_SOURCES];
-    ARRAY(struct tau_cap) caps; /* by slot: the slots whose inclusive cost it may not exceed */
+    ARRAY(struct tau_cap) caps; /* by slot */
 };
 
 static inline void tau_plan_add(struct tau_plan *plan, enum tau_source source, uint32_t path,

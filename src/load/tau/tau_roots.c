@@ -12,7 +12,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Works on one thread at a time, which is thread 0 in its tallies. Their slots are flat paths. */
+/* The tallies hold one thread at a time, as thread 0. Their slots are the timers' flat paths. */
 struct finder {
     struct tau_run *run;
     bool has_paths;
@@ -27,7 +27,8 @@ static bool is_inclusive(uint32_t column)
     return column != CALLS_COLUMN && column_side(column) == INCLUSIVE;
 }
 
-static double value_beside(struct tally *tally, const struct tally_entry *cell)
+/* Returns the tally's value for the same slot and column as `cell`, or 0. */
+static double matching_value(struct tally *tally, const struct tally_entry *cell)
 {
     const struct tally_entry *found = tally_find(tally, 0, cell->slot, cell->column);
     return found ? found->value : 0;
@@ -54,7 +55,7 @@ static bool is_root(struct finder *finder, uint32_t path)
 
 /* A root gets the part of its flat entry that no path accounts for. But a thread's only root keeps
  * its whole inclusive cost, since cut paths can hide that it was called recursively. */
-static void take_remainders(struct finder *finder)
+static void compute_root_costs(struct finder *finder)
 {
     uint32_t root_count = 0;
     array_each (cell, &finder->flat.entries)
@@ -62,8 +63,8 @@ static void take_remainders(struct finder *finder)
     array_each (cell, &finder->flat.entries) {
         if (!is_root(finder, cell->slot))
             continue;
-        bool whole = root_count == 1 && is_inclusive(cell->column);
-        double called = whole ? 0 : value_beside(&finder->called, cell);
+        bool keeps_whole_cost = root_count == 1 && is_inclusive(cell->column);
+        double called = keeps_whole_cost ? 0 : matching_value(&finder->called, cell);
         tally_add(&finder->roots, 0, cell->slot, cell->column, fmax(cell->value - called, 0));
     }
 }
@@ -93,35 +94,37 @@ static bool paths_are_whole(struct finder *finder, uint32_t thread, const thread
 }
 
 /* Whether, for each of these cells, the paths and the root add up to the flat entry. */
-static bool tree_agrees(struct finder *finder, const struct tally *cells)
+static bool paths_add_up(struct finder *finder, const struct tally *cells)
 {
     array_each (cell, &cells->entries) {
-        double stored = value_beside(&finder->flat, cell);
-        double derived = value_beside(&finder->called, cell) + value_beside(&finder->roots, cell);
+        double stored = matching_value(&finder->flat, cell);
+        double derived =
+            matching_value(&finder->called, cell) + matching_value(&finder->roots, cell);
         if (fabs(stored - derived) > stored * 1e-10)
             return false;
     }
     return true;
 }
 
-/* `calls` is the result for the earlier threads. */
-static enum tau_calls find_in_thread(struct finder *finder, uint32_t thread, enum tau_calls calls)
+/* `coverage` is the result for the earlier threads. */
+static enum tau_calls find_in_thread(struct finder *finder, uint32_t thread,
+                                     enum tau_calls coverage)
 {
     const thread_cell_list *cells = thread_store_cells(finder->run->stores[TAU_TIMERS], thread);
     tally_clear(&finder->flat);
     tally_clear(&finder->called);
     tally_clear(&finder->roots);
     sum_by_timer(finder, cells);
-    take_remainders(finder);
+    compute_root_costs(finder);
     add_total(finder);
     array_each (cell, &finder->roots.entries)
         tau_store(finder->run, TAU_ROOTS, thread, cell->slot, cell->column, cell->value);
-    if (calls == NO_PATHS || calls == CUT_PATHS)
-        return calls;
+    if (coverage == NO_PATHS || coverage == CUT_PATHS)
+        return coverage;
     if (!paths_are_whole(finder, thread, cells))
         return CUT_PATHS;
-    return calls == WHOLE_PATHS && tree_agrees(finder, &finder->flat) &&
-                   tree_agrees(finder, &finder->called)
+    return coverage == WHOLE_PATHS && paths_add_up(finder, &finder->flat) &&
+                   paths_add_up(finder, &finder->called)
                ? WHOLE_PATHS
                : INCONSISTENT_PATHS;
 }
@@ -136,17 +139,17 @@ enum tau_calls tau_find_roots(struct tau_run *run)
     for (uint32_t at = 0; finder.has_paths && at < count; at++)
         array_push(&finder.flat_paths,
                    tau_run_has(run, TAU_TIMERS, at) ? tau_flat_path(&run->paths, at) : NO_ID);
-    enum tau_calls calls = finder.has_paths ? WHOLE_PATHS : NO_PATHS;
+    enum tau_calls coverage = finder.has_paths ? WHOLE_PATHS : NO_PATHS;
     for (uint32_t thread = 0;
          thread < run->threads.count &&
          progress_report(run->load->options->progress, "finding roots",
                          (double)thread / (double)run->threads.count, run->load->error);
          thread++)
-        calls = find_in_thread(&finder, thread, calls);
+        coverage = find_in_thread(&finder, thread, coverage);
     array_free(&finder.flat_paths);
     free(finder.last_thread_plus_one);
     tally_free(&finder.flat);
     tally_free(&finder.called);
     tally_free(&finder.roots);
-    return calls;
+    return coverage;
 }

@@ -7,10 +7,10 @@
 enum tau_calls {
     NO_PATHS,
     WHOLE_PATHS,
-    CUT_PATHS,
+    CUT_PATHS,          /* TAU kept only the last few names of each path */
     INCONSISTENT_PATHS, /* whole, but they do not add up to the flat entries */
 };
 
-/* Stores the roots' values under their flat paths, and the totals. With NO_PATHS, every timer is a
- * root. */
+/* Fills the run's TAU_ROOTS store with the roots' values and the totals. With NO_PATHS, every timer
+ * is a root. */
 enum tau_calls tau_find_roots(struct tau_run *run);

@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* Far above any measurement, and small enough that no sum overflows. */
-static const double LARGEST_VALUE = 1e200;
+static const double MAX_VALUE = 1e200;
 
 uint32_t tau_thread(struct tau_run *run, struct tau_thread thread)
 {
@@ -50,9 +50,9 @@ bool tau_claim(struct tau_run *run, uint32_t thread, uint32_t metric, const stru
                     "%s: holds the same thread and metric as %s; open one run at a time",
                     input->name, inputs[earlier].name);
     map_put(&run->sources, map_key(thread, metric), (uint32_t)(input - inputs));
-    struct tau_thread *claimed = &run->threads.items[thread];
-    if (!claimed->metric_count++)
-        claimed->source = input;
+    struct tau_thread *owner = &run->threads.items[thread];
+    if (!owner->metric_count++)
+        owner->source = input;
     return true;
 }
 
@@ -67,7 +67,7 @@ static bool in_group(const char *groups, const char *group)
     return false;
 }
 
-static enum activity activity_of_groups(const char *groups)
+static enum activity activity_from_groups(const char *groups)
 {
     static const struct {
         const char *group;
@@ -84,8 +84,9 @@ static enum activity activity_of_groups(const char *groups)
     return ACTIVITY_COMPUTE;
 }
 
-/* OPARI times a construct from "enter" to "exit", and the user's code in it from "begin" to "end".
- * So the exclusive time of a barrier's or a lock's outer timer is waiting. */
+/* OPARI, the OpenMP instrumenter, times a construct from "enter" to "exit", and the user's code in
+ * it from "begin" to "end". So the exclusive time of a barrier's or a lock's outer timer is
+ * waiting. */
 static bool is_opari_wait(const char *name)
 {
     static const char *const waits[] = {"barrier enter/exit", "critical enter/exit",
@@ -99,10 +100,10 @@ static bool is_opari_wait(const char *name)
 
 uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, const char *groups)
 {
-    static const char *const repeating[] = {"TAU_PARAM", "TAU_CALLSITE", "TAU_CALLPATH_DERIVED",
-                                            "KERNEL_GROUPS"};
-    for (size_t i = 0; i < COUNT_OF(repeating); i++)
-        if (in_group(groups, repeating[i]))
+    static const char *const redundant_groups[] = {"TAU_PARAM", "TAU_CALLSITE",
+                                                   "TAU_CALLPATH_DERIVED", "KERNEL_GROUPS"};
+    for (size_t i = 0; i < COUNT_OF(redundant_groups); i++)
+        if (in_group(groups, redundant_groups[i]))
             return EMPTY_PATH;
     run->has_phases |= in_group(groups, "TAU_PHASE");
     run->has_user_timers |= !strstr(groups, "KTAU_");
@@ -114,7 +115,7 @@ uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, cons
         struct procedure *timer =
             &run->profile->procedures.items[tau_last_step(&run->paths, at).procedure];
         const char *text = profile_text(run->profile, timer->name);
-        timer->hint = is_opari_wait(text) ? ACTIVITY_THREADING : activity_of_groups(groups);
+        timer->hint = is_opari_wait(text) ? ACTIVITY_THREADING : activity_from_groups(groups);
         timer->is_parallel = strstr(text, "parallel begin/end") != NULL;
     }
     return path.timers == at || is_sample ? at : EMPTY_PATH;
@@ -156,49 +157,49 @@ bool tau_scan_value(const char **at, double *value)
 {
     while (is_white_space(**at))
         ++*at;
-    if (!scan_real(at, value) || (**at && !is_white_space(**at)) || *value > LARGEST_VALUE)
+    if (!scan_real(at, value) || (**at && !is_white_space(**at)) || *value > MAX_VALUE)
         return false;
     if (*value <= 0)
         *value = 0;
     return true;
 }
 
-/* Labels leave out the numbers that are 0 everywhere. */
+/* A label omits the context or the thread number if that is 0 for all threads. */
 static void add_threads(struct tau_run *run)
 {
     struct profile *profile = run->profile;
-    bool contexts = false;
-    bool threads = false;
-    array_each (each, &run->threads) {
-        contexts |= each->context != 0;
-        threads |= each->thread != 0;
+    bool has_contexts = false;
+    bool has_threads = false;
+    array_each (listed, &run->threads) {
+        has_contexts |= listed->context != 0;
+        has_threads |= listed->thread != 0;
     }
-    array_each (each, &run->threads) {
+    array_each (listed, &run->threads) {
         const char *label =
-            each->node == UNSET_NODE
+            listed->node == UNSET_NODE
                 ? "unnumbered process"
                 : profile_string(profile, "%s %ju", run->has_user_timers ? "rank" : "process",
-                                 each->node);
-        if (contexts)
-            label = profile_string(profile, "%s context %ju", label, each->context);
-        if (threads)
-            label = profile_string(profile, "%s thread %ju", label, each->thread);
-        if (each->file_name)
-            label = profile_text(profile, (name_id)each->file_name);
+                                 listed->node);
+        if (has_contexts)
+            label = profile_string(profile, "%s context %ju", label, listed->context);
+        if (has_threads)
+            label = profile_string(profile, "%s thread %ju", label, listed->thread);
+        if (listed->file_name)
+            label = profile_text(profile, (name_id)listed->file_name);
         struct thread thread = thread_unknown();
         thread.label = label;
-        thread.node = tau_host_of(run, each);
-        if (each->file_name)
+        thread.node = tau_host_of(run, listed);
+        if (listed->file_name)
             thread.file = label;
         else {
-            thread.rank = each->node == UNSET_NODE ? UNNUMBERED : (int64_t)each->node;
-            thread.number = (int64_t)each->thread;
+            thread.rank = listed->node == UNSET_NODE ? UNNUMBERED : (int64_t)listed->node;
+            thread.number = (int64_t)listed->thread;
         }
         profile_add_thread(profile, thread);
     }
 }
 
-static void warn_of_gaps(struct tau_run *run)
+static void warn_of_missing_metrics(struct tau_run *run)
 {
     struct profile *profile = run->profile;
     size_t incomplete = 0;
@@ -221,6 +222,7 @@ static void add_sampled_metrics(struct tau_run *run)
 {
     struct profile *profile = run->profile;
     size_t count = profile->metrics.count;
+    /* By metric: at first whether it has samples, and then the new metric for them. */
     uint32_t *sampled = allocate(count, sizeof *sampled);
     array_each (cell, &run->samples.entries)
         sampled[column_metric(cell->column)] = 1;
@@ -245,7 +247,7 @@ static void add_sampled_metrics(struct tau_run *run)
 void tau_finish_run(struct tau_run *run)
 {
     add_threads(run);
-    warn_of_gaps(run);
+    warn_of_missing_metrics(run);
     add_sampled_metrics(run);
     tau_commit_facts(&run->facts);
     if (!run->in_store[TAU_TIMERS].count && !run->samples.entries.count)

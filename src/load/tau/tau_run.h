@@ -13,9 +13,9 @@
 #define UNSET_NODE UINT64_MAX
 
 struct tau_thread {
-    uint64_t node, context, thread;
-    uint64_t file_name;         /* the file's name_id, if its name has no N.C.T */
-    const struct input *source; /* the first file with its values */
+    uint64_t node, context, thread; /* TAU's "node" is the rank, and not a host */
+    uint64_t file_name;             /* a name_id, if the file's name lacks those numbers */
+    const struct input *source;     /* the first file with its values */
     uint32_t metric_count;
 };
 
@@ -38,12 +38,13 @@ struct tau_run {
     ARRAY(struct tau_thread) threads;
     struct index thread_index;
     struct map metrics; /* by name */
-    struct map sources; /* from a thread and a metric to the position of their input */
+    struct map sources; /* from a thread and a metric to the input that holds them */
 
     /* The stores' slots are paths. Every timer entry has a cell for its calls. */
     struct thread_store *stores[TAU_SOURCES];
     ARRAY(bool) in_store[TAU_SOURCES]; /* by path: some thread has cells there */
-    struct tally samples; /* exclusive cells; after tau_finish_run, of the sampled metrics */
+    /* The samples' exclusive cells, by path. tau_finish_run moves them to metrics of their own. */
+    struct tally samples;
 
     double sample_count;
 
@@ -51,9 +52,11 @@ struct tau_run {
     struct sole_program program;
 
     uint32_t longest_path; /* the most timers in any call path */
-    bool has_phases, has_user_timers;
+    bool has_phases;       /* some entry is in the group TAU_PHASE */
+    bool has_user_timers;  /* false if all timers are KTAU's, which measure the kernel */
 };
 
+/* These two return the index of a thread or metric, and add it if it is new. */
 uint32_t tau_thread(struct tau_run *run, struct tau_thread thread);
 uint32_t tau_metric(struct tau_run *run, const char *name);
 
@@ -76,6 +79,7 @@ static inline bool tau_run_has(const struct tau_run *run, enum tau_source source
     return path < run->in_store[source].count && run->in_store[source].items[path];
 }
 
+/* Adds one cell to one of the run's stores. */
 void tau_store(struct tau_run *run, enum tau_source source, uint32_t thread, uint32_t path,
                uint32_t column, double value);
 

@@ -1,15 +1,16 @@
 #include "load/tau/tau_scopes.h"
 
-static uint32_t add_scope_for_path(struct tau_scopes *scopes, uint32_t path, struct tau_scope above)
+static uint32_t add_scope_for_path(struct tau_scopes *scopes, uint32_t path,
+                                   struct tau_scope parent)
 {
     struct tau_step step = tau_last_step(scopes->paths, path);
     bool is_timer = tau_path_at(scopes->paths, path).timers == path;
-    struct tau_scope scope = above;
+    struct tau_scope scope = parent;
     scope.known = true;
     if (step.procedure && (is_timer || step.tag)) {
         scope.node =
-            merger_child(&scopes->merger, (struct scope){above.node, KIND_PROCEDURE, step.procedure,
-                                                         .place = above.site});
+            merger_child(&scopes->merger, (struct scope){parent.node, KIND_PROCEDURE,
+                                                         step.procedure, .place = parent.site});
         scope.site = step.tag == TAG_UNWIND ? step.place : (struct place){0};
     }
     array_extend(&scopes->by_path, (size_t)path + 1);

@@ -5,9 +5,10 @@
 #include "load/tau/tau_paths.h"
 #include "model/merger.h"
 
+/* The place of one path in the tree. */
 struct tau_scope {
     bool known;
-    uint32_t node;     /* of the merger */
+    uint32_t node;     /* its index in the merger */
     struct place site; /* where it calls the next frame */
 };
 
@@ -16,7 +17,7 @@ struct tau_scopes {
     const struct tau_paths *paths;
     struct merger merger;
     ARRAY(struct tau_scope) by_path;
-    id_list pending;
+    id_list pending; /* scratch space for the ancestors that still need a node */
 };
 
 /* Returns a path's node, and creates it and its ancestors if necessary. */

@@ -16,7 +16,7 @@ struct reader {
     struct input *input;
 };
 
-/* "3 templated_functions", "0 aggregates" and so on. */
+/* Parses the heading of a section, such as "3 templated_functions" or "0 aggregates". */
 static bool scan_heading(const char **line, const char *word, uint64_t *count)
 {
     const char *at = skip_blanks(*line);
@@ -59,7 +59,7 @@ static char *next_line(struct reader *reader)
 }
 
 /* Appends a text and the character `end` to the file's `texts`, and returns its offset. */
-static size_t keep(struct reader *reader, const char *text, size_t size, char end)
+static size_t append_text(struct reader *reader, const char *text, size_t size, char end)
 {
     struct tau_text *file = reader->file;
     size_t start = file->texts.count;
@@ -70,9 +70,9 @@ static size_t keep(struct reader *reader, const char *text, size_t size, char en
     return start;
 }
 
-static size_t keep_string(struct reader *reader, const char *text)
+static size_t append_string(struct reader *reader, const char *text)
 {
-    return keep(reader, text, strlen(text), '\0');
+    return append_text(reader, text, strlen(text), '\0');
 }
 
 static bool fail_to_read(struct reader *reader, const char *line, const char *what)
@@ -106,7 +106,7 @@ static void unescape(char *text)
 }
 
 /* Returns the text of the line's next element with these tags, and terminates it in place. */
-static char *take_element(char **at, const char *open, const char *close)
+static char *extract_element(char **at, const char *open, const char *close)
 {
     char *text = strstr(*at, open);
     char *end = text ? strstr(text, close) : NULL;
@@ -121,20 +121,20 @@ static char *take_element(char **at, const char *open, const char *close)
 
 static void read_metadata(struct reader *reader, char *line)
 {
-    for (const char *name, *value; (name = take_element(&line, "<name>", "</name>")) &&
-                                   (value = take_element(&line, "<value>", "</value>"));) {
-        struct tau_text_attribute attribute = {.name = keep_string(reader, name)};
-        attribute.value = keep_string(reader, value);
+    for (const char *name, *value; (name = extract_element(&line, "<name>", "</name>")) &&
+                                   (value = extract_element(&line, "<value>", "</value>"));) {
+        struct tau_text_attribute attribute = {.name = append_string(reader, name)};
+        attribute.value = append_string(reader, value);
         array_push(&reader->file->attributes, attribute);
     }
 }
 
-static size_t metric_in_heading(struct reader *reader, const char *rest)
+static size_t parse_metric_name(struct reader *reader, const char *rest)
 {
     const char *name = rest;
     if (scan_literal(&name, "_MULTI_") && *skip_blanks(name))
-        return keep(reader, name, trimmed_size(name, strlen(name)), '\0');
-    return keep_string(reader, strstr(rest, "hw_counters") ? "Hardware Counter" : "Time");
+        return append_text(reader, name, trimmed_size(name, strlen(name)), '\0');
+    return append_string(reader, strstr(rest, "hw_counters") ? "Hardware Counter" : "Time");
 }
 
 static bool read_header(struct reader *reader, uint64_t *count)
@@ -144,7 +144,7 @@ static bool read_header(struct reader *reader, uint64_t *count)
         heading = next_line(reader);
     while (heading && !scan_heading(&heading, "templated_functions", count));
     if (heading)
-        reader->file->metric = metric_in_heading(reader, heading);
+        reader->file->metric = parse_metric_name(reader, heading);
     char *columns = heading ? next_line(reader) : NULL;
     if (!columns)
         return input_fail(reader->input, "truncated in the header");
@@ -171,21 +171,21 @@ static const char *scan_name(const char *line, const char **name, size_t *size)
 
 /* Removes GROUP="..." from the line and returns its value, or NULL if the closing quote is
  * missing. */
-static const char *take_groups(char *line)
+static const char *extract_groups(char *line)
 {
-    static const char mark[] = " GROUP=\"";
+    static const char marker[] = " GROUP=\"";
     size_t size = strlen(line);
     char *last = NULL;
     for (const char *equals; !last && (equals = memrchr(line, '=', size));) {
         size = (size_t)(equals - line);
         size_t before = strlen(" GROUP");
-        if (size >= before && starts_with(line + size - before, mark))
+        if (size >= before && starts_with(line + size - before, marker))
             last = line + size - before;
     }
     if (!last)
         return "";
     *last = '\0';
-    char *groups = last + strlen(mark);
+    char *groups = last + strlen(marker);
     char *close = strchr(groups, '"');
     if (close)
         *close = '\0';
@@ -194,7 +194,7 @@ static const char *take_groups(char *line)
 
 static bool read_entry(struct reader *reader, char *line)
 {
-    const char *groups = take_groups(line);
+    const char *groups = extract_groups(line);
     const char *name;
     size_t size;
     const char *at = scan_name(line, &name, &size);
@@ -205,9 +205,9 @@ static bool read_entry(struct reader *reader, char *line)
         (reader->input->unterminated && !*groups))
         return fail_to_read(reader, line,
                             "an entry: a quoted name, four finite numbers and the groups");
-    entry.text = keep(reader, name, size, '\n');
+    entry.text = append_text(reader, name, size, '\n');
     entry.name_size = size;
-    keep_string(reader, groups);
+    append_string(reader, groups);
     array_push(&reader->file->entries, entry);
     return true;
 }
@@ -220,7 +220,7 @@ static bool read_user_event(struct reader *reader, char *line)
     struct tau_text_event event = {0};
     if (!at || !tau_scan_user_event(&at, &event.numbers))
         return fail_to_read(reader, line, "a user event: a quoted name and five numbers");
-    event.name = keep(reader, name, trimmed_size(name, size), '\0');
+    event.name = append_text(reader, name, trimmed_size(name, size), '\0');
     array_push(&reader->file->events, event);
     return true;
 }
@@ -242,8 +242,9 @@ static bool read_list(struct reader *reader, uint64_t count, const char *what,
     return true;
 }
 
-/* Other text may follow, for example if a job script printed the profile. */
-static bool read_tail(struct reader *reader)
+/* Reads the user events. Unknown lines are ignored, since a job script that prints the profile may
+ * print other text after it. */
+static bool read_after_entries(struct reader *reader)
 {
     struct input *input = reader->input;
     bool complete = false;
@@ -272,7 +273,7 @@ void tau_text_parse(struct tau_text *file, struct input *input)
     struct reader reader = {file, input};
     uint64_t count = 0;
     if (read_header(&reader, &count) && read_list(&reader, count, "entries", read_entry))
-        read_tail(&reader);
+        read_after_entries(&reader);
 }
 
 void tau_text_free(struct tau_text *file)

@@ -1,4 +1,5 @@
-/* A profile.N.C.T file: one thread's values of one metric. */
+/* Parses a file named profile.N.C.T, for node, context and thread. It holds one thread's values of
+ * one metric. */
 #pragma once
 
 #include "base/array.h"
@@ -10,9 +11,10 @@ bool tau_text_starts(const char *line);
 /* Reads N, C and T from a name like PREFIX.N.C.T, which may end in ".gz". */
 bool tau_scan_file_name(const char *name, const char *prefix, struct tau_thread *thread);
 
-/* Strings are offsets into the file's `texts`. */
+/* In the structs below, each string is stored as an offset into tau_text.texts. */
 struct tau_text_entry {
-    size_t text, name_size; /* its name, a newline and its groups */
+    size_t text; /* its name, a newline and its groups */
+    size_t name_size;
     uint64_t line;
     double calls, exclusive, inclusive;
 };
@@ -26,11 +28,12 @@ struct tau_text_event {
     struct tau_user_event numbers;
 };
 
-/* The contents of a file, up to its first error. A zeroed one is empty. */
+/* The contents of a file, up to its first error. A zeroed struct is empty. */
 struct tau_text {
     ARRAY(char) texts;
-    bool has_header, lacks_tail;
-    size_t metric; /* as the heading names it */
+    bool has_header;
+    bool lacks_tail; /* the entries are complete, but the sections after them are not */
+    size_t metric;   /* the metric's name according to the first line */
     uint64_t header_line;
     ARRAY(struct tau_text_attribute) attributes;
     ARRAY(struct tau_text_entry) entries;

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-static void charge_sample(struct tau_scopes *scopes, const struct tally_entry *cell)
+static void add_sample(struct tau_scopes *scopes, const struct tally_entry *cell)
 {
     struct place place = tau_last_step(scopes->paths, cell->slot).place;
     uint32_t node = tau_scope_of(scopes, cell->slot);
@@ -30,12 +30,12 @@ void tau_build_tree(struct tau_plan *plan, bool has_paths)
     }
 
     array_each (cell, &run->samples.entries) {
-        uint32_t running = tau_path_at(&run->paths, cell->slot).timers;
-        if (running && !has_paths)
-            tau_scope_put(&scopes, running, 0);
+        uint32_t timer_path = tau_path_at(&run->paths, cell->slot).timers;
+        if (timer_path && !has_paths)
+            tau_scope_put(&scopes, timer_path, 0);
     }
     array_each (cell, &run->samples.entries)
-        charge_sample(&scopes, cell);
+        add_sample(&scopes, cell);
     uint32_t *slots = merger_commit_numbered(&scopes.merger);
     for (enum tau_source source = 0; source < TAU_SOURCES; source++)
         array_each (assignment, &plan->assignments[source])

@@ -15,12 +15,14 @@
 
 #include <string.h>
 
-/* The depths of elements, counting our own root and the <profile_xml> under it. */
+/* The depths of elements, counting the root that tau_read_xml adds and the <profile_xml>. */
 enum { SECTION_DEPTH = 3, ITEM_DEPTH };
 enum section { OTHER, DEFINITIONS, PROFILE };
-enum defined { METRIC, EVENT, USER_EVENT, DEFINED_KINDS };
+/* In TAU's XML, an "event" is a timer, and its values are in <interval_data>. The values of user
+ * events are in <atomic_data>. */
+enum definition_kind { METRIC, EVENT, USER_EVENT, DEFINITION_KINDS };
 
-static const char *const defined_elements[DEFINED_KINDS] = {"metric", "event", "userevent"};
+static const char *const definition_tags[DEFINITION_KINDS] = {"metric", "event", "userevent"};
 
 typedef ARRAY(char) text_buffer;
 
@@ -37,26 +39,26 @@ struct reader {
     struct xml *xml;
 
     enum section section;
-    name_id owner; /* the section's `thread` attribute */
+    name_id section_thread; /* the section's `thread` attribute */
     uint32_t thread, item_id;
     id_list metrics; /* of the current <interval_data> */
     uint64_t text_line;
     text_buffer text, name, group;
 
-    struct map threads;                /* by their `id` attribute */
-    struct map defined[DEFINED_KINDS]; /* by owner and id: a path, or a name */
-    ARRAY(struct snapshot) snapshots;  /* by thread */
+    struct map threads;                   /* by their `id` attribute */
+    struct map defined[DEFINITION_KINDS]; /* by section_thread and id: a path, or a name */
+    ARRAY(struct snapshot) snapshots;     /* by thread */
 };
 
-static const char *text_of(text_buffer *buffer)
+static const char *terminate_text(text_buffer *buffer)
 {
     array_reserve(buffer, buffer->count + 1);
     buffer->items[buffer->count] = '\0';
     return buffer->items;
 }
 
-static name_id attribute_name(struct reader *reader, const struct xml_element *element,
-                              const char *attribute)
+static name_id intern_attribute(struct reader *reader, const struct xml_element *element,
+                                const char *attribute)
 {
     struct xml_text text = xml_attribute(element, attribute);
     return text.at ? profile_span(reader->run->profile, text.at, text.size) : NO_NAME;
@@ -73,13 +75,13 @@ static bool attribute_number(struct reader *reader, const struct xml_element *el
 
 /* Looks an id up among the thread's definitions, and then among those for all threads. Returns
  * NO_ID if neither has it. */
-static uint32_t definition(struct reader *reader, enum defined kind, double id)
+static uint32_t find_definition(struct reader *reader, enum definition_kind kind, double id)
 {
     if (id >= NO_ID || id != (uint32_t)id)
         return NO_ID;
-    name_id everyone = profile_name(reader->run->profile, "*");
-    uint32_t own = map_get(&reader->defined[kind], map_key(reader->owner, (uint32_t)id));
-    return own != NO_ID ? own : map_get(&reader->defined[kind], map_key(everyone, (uint32_t)id));
+    name_id all_threads = profile_name(reader->run->profile, "*");
+    uint32_t own = map_get(&reader->defined[kind], map_key(reader->section_thread, (uint32_t)id));
+    return own != NO_ID ? own : map_get(&reader->defined[kind], map_key(all_threads, (uint32_t)id));
 }
 
 static bool declare_thread(struct reader *reader, const struct xml_element *element)
@@ -91,16 +93,16 @@ static bool declare_thread(struct reader *reader, const struct xml_element *elem
         !attribute_number(reader, element, "thread", &thread.thread))
         return false;
     reader->thread = tau_thread(reader->run, thread);
-    map_put(&reader->threads, attribute_name(reader, element, "id"), reader->thread);
+    map_put(&reader->threads, intern_attribute(reader, element, "id"), reader->thread);
     return true;
 }
 
 static bool start_profile(struct reader *reader)
 {
-    reader->thread = map_get(&reader->threads, reader->owner);
+    reader->thread = map_get(&reader->threads, reader->section_thread);
     if (reader->thread == NO_ID)
         return xml_fail(reader->xml, "a <profile> of the undeclared thread \"%s\"",
-                        profile_text(reader->run->profile, reader->owner));
+                        profile_text(reader->run->profile, reader->section_thread));
     array_extend(&reader->snapshots, (size_t)reader->thread + 1);
     struct snapshot *snapshot = &reader->snapshots.items[reader->thread];
     snapshot->entries.count = snapshot->events.count = 0;
@@ -112,7 +114,7 @@ static bool start_section(struct reader *reader, const struct xml_element *eleme
     reader->section = strcmp(element->name, "definitions") == 0 ? DEFINITIONS
                       : strcmp(element->name, "profile") == 0   ? PROFILE
                                                                 : OTHER;
-    reader->owner = attribute_name(reader, element, "thread");
+    reader->section_thread = intern_attribute(reader, element, "thread");
     reader->thread = NO_ID;
     if (strcmp(element->name, "thread") == 0)
         return declare_thread(reader, element);
@@ -122,11 +124,11 @@ static bool start_section(struct reader *reader, const struct xml_element *eleme
 static bool start_intervals(struct reader *reader, const struct xml_element *element)
 {
     struct tau_run *run = reader->run;
-    const char *at = profile_text(run->profile, attribute_name(reader, element, "metrics"));
+    const char *at = profile_text(run->profile, intern_attribute(reader, element, "metrics"));
     reader->metrics.count = 0;
     do {
         double id;
-        name_id name = tau_scan_value(&at, &id) ? definition(reader, METRIC, id) : NO_ID;
+        name_id name = tau_scan_value(&at, &id) ? find_definition(reader, METRIC, id) : NO_ID;
         if (name == NO_ID)
             return xml_fail(reader->xml, "<interval_data> needs a list of defined metrics");
         uint32_t metric = tau_metric(run, profile_text(run->profile, name));
@@ -140,10 +142,10 @@ static bool start_intervals(struct reader *reader, const struct xml_element *ele
     return true;
 }
 
-static enum defined defined_by(const char *element)
+static enum definition_kind find_definition_kind(const char *element)
 {
-    enum defined kind = METRIC;
-    while (kind < DEFINED_KINDS && strcmp(element, defined_elements[kind]) != 0)
+    enum definition_kind kind = METRIC;
+    while (kind < DEFINITION_KINDS && strcmp(element, definition_tags[kind]) != 0)
         kind++;
     return kind;
 }
@@ -154,7 +156,7 @@ static bool start_item(struct reader *reader, const struct xml_element *element)
     if (reader->section == PROFILE && strcmp(element->name, "interval_data") == 0)
         return start_intervals(reader, element);
     uint64_t id = 0;
-    if (reader->section == DEFINITIONS && defined_by(element->name) != DEFINED_KINDS &&
+    if (reader->section == DEFINITIONS && find_definition_kind(element->name) != DEFINITION_KINDS &&
         !attribute_number(reader, element, "id", &id))
         return false;
     reader->item_id = (uint32_t)id;
@@ -176,12 +178,12 @@ static bool on_start(void *state, const struct xml_element *element)
     return depth != ITEM_DEPTH || start_item(reader, element);
 }
 
-static void define(struct reader *reader, enum defined kind)
+static void add_definition(struct reader *reader, enum definition_kind kind)
 {
-    const char *name = text_of(&reader->name);
+    const char *name = terminate_text(&reader->name);
     size_t size = trimmed_size(name, reader->name.count);
-    map_put(&reader->defined[kind], map_key(reader->owner, reader->item_id),
-            kind == EVENT ? tau_entry_path(reader->run, name, size, text_of(&reader->group))
+    map_put(&reader->defined[kind], map_key(reader->section_thread, reader->item_id),
+            kind == EVENT ? tau_entry_path(reader->run, name, size, terminate_text(&reader->group))
                           : profile_span(reader->run->profile, name, size));
 }
 
@@ -202,7 +204,7 @@ static bool read_interval(struct reader *reader, const char **at, uint32_t path)
     return true;
 }
 
-static bool read_atomic(struct reader *reader, const char **at, name_id name)
+static bool read_user_event(struct reader *reader, const char **at, name_id name)
 {
     struct tau_user_event event = {.name = name};
     if (!tau_scan_user_event(at, &event))
@@ -211,21 +213,22 @@ static bool read_atomic(struct reader *reader, const char **at, name_id name)
     return true;
 }
 
-static bool read_row(struct reader *reader, const char *at, enum defined kind)
+static bool read_row(struct reader *reader, const char *at, enum definition_kind kind)
 {
     double id;
     if (!tau_scan_value(&at, &id))
         return false;
-    uint32_t defined = definition(reader, kind, id);
+    uint32_t defined = find_definition(reader, kind, id);
     if (defined == NO_ID)
         return fail_at_line(reader->input->error, reader->input->name, reader->text_line,
-                            "%s %.16g is not defined", defined_elements[kind], id);
-    return (kind == EVENT ? read_interval : read_atomic)(reader, &at, defined) && !*skip_blanks(at);
+                            "%s %.16g is not defined", definition_tags[kind], id);
+    return (kind == EVENT ? read_interval : read_user_event)(reader, &at, defined) &&
+           !*skip_blanks(at);
 }
 
-static bool read_rows(struct reader *reader, enum defined kind)
+static bool read_rows(struct reader *reader, enum definition_kind kind)
 {
-    text_of(&reader->text);
+    terminate_text(&reader->text);
     char *rest = reader->text.items;
     for (char *row; (row = strsep(&rest, "\n")); reader->text_line++)
         if (*skip_blanks(row) && !read_row(reader, row, kind))
@@ -235,17 +238,17 @@ static bool read_rows(struct reader *reader, enum defined kind)
     return true;
 }
 
-static void keep_text(struct reader *reader, text_buffer *kept)
+static void move_text_to(struct reader *reader, text_buffer *destination)
 {
-    text_buffer spare = *kept;
-    *kept = reader->text;
+    text_buffer spare = *destination;
+    *destination = reader->text;
     reader->text = spare;
 }
 
 static bool end_item(struct reader *reader, const char *name)
 {
-    if (reader->section == DEFINITIONS && defined_by(name) != DEFINED_KINDS)
-        define(reader, defined_by(name));
+    if (reader->section == DEFINITIONS && find_definition_kind(name) != DEFINITION_KINDS)
+        add_definition(reader, find_definition_kind(name));
     if (reader->section == PROFILE && strcmp(name, "interval_data") == 0)
         return read_rows(reader, EVENT);
     if (reader->section == PROFILE && strcmp(name, "atomic_data") == 0)
@@ -253,10 +256,10 @@ static bool end_item(struct reader *reader, const char *name)
     return true;
 }
 
-static void take_attribute(struct reader *reader)
+static void add_metadata(struct reader *reader)
 {
-    const char *name = text_of(&reader->name);
-    const char *value = text_of(&reader->text);
+    const char *name = terminate_text(&reader->name);
+    const char *value = terminate_text(&reader->text);
     tau_add_attribute(&reader->run->facts, name, value);
     tau_note_metadata(reader->run, reader->thread, reader->input, name, value);
 }
@@ -265,11 +268,11 @@ static bool on_end(void *state, const char *name)
 {
     struct reader *reader = state;
     if (strcmp(name, "name") == 0)
-        keep_text(reader, &reader->name);
+        move_text_to(reader, &reader->name);
     else if (strcmp(name, "group") == 0)
-        keep_text(reader, &reader->group);
+        move_text_to(reader, &reader->group);
     else if (strcmp(name, "value") == 0)
-        take_attribute(reader);
+        add_metadata(reader);
     else if (xml_depth(reader->xml) == ITEM_DEPTH && !end_item(reader, name))
         return false;
     reader->text.count = 0;
@@ -294,9 +297,9 @@ static void commit_snapshots(struct reader *reader)
     struct tau_run *run = reader->run;
     for (uint32_t thread = 0; thread < reader->snapshots.count; thread++) {
         struct snapshot *snapshot = &reader->snapshots.items[thread];
-        bool repeats = run->threads.items[thread].source != reader->input;
+        bool is_known_thread = run->threads.items[thread].source != reader->input;
         array_each (entry, &snapshot->entries) {
-            if (repeats)
+            if (is_known_thread)
                 entry->calls = 0;
             tau_add_entry(run, thread, *entry);
         }
@@ -314,9 +317,9 @@ bool tau_read_xml(struct tau_run *run, struct input *input)
     struct reader reader = {.run = run, .input = input, .thread = NO_ID};
     reader.xml = xml_new(&handler, &reader, input->name, input->error);
     xml_assume_open(reader.xml, "blocks");
-    bool read = tau_feed_blocks(reader.xml, input) && xml_finish_inside(reader.xml);
-    if (read && !reader.snapshots.count)
-        read = xml_fail(reader.xml, "truncated: it ends before the first <profile>");
+    bool was_read = tau_feed_blocks(reader.xml, input) && xml_finish_inside(reader.xml);
+    if (was_read && !reader.snapshots.count)
+        was_read = xml_fail(reader.xml, "truncated: it ends before the first <profile>");
 
     commit_snapshots(&reader);
     xml_free(reader.xml);
@@ -325,7 +328,7 @@ bool tau_read_xml(struct tau_run *run, struct input *input)
     array_free(&reader.name);
     array_free(&reader.group);
     map_free(&reader.threads);
-    for (enum defined kind = METRIC; kind < DEFINED_KINDS; kind++)
+    for (enum definition_kind kind = METRIC; kind < DEFINITION_KINDS; kind++)
         map_free(&reader.defined[kind]);
-    return read;
+    return was_read;
 }
