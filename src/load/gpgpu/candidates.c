@@ -68,7 +68,8 @@ static void try_file(struct search *search, struct candidate *candidate)
     search->found = candidate;
 }
 
-static void try_beside(struct search *search, const char *prefix, const char *name)
+/* Tries the file PREFIXNAME beside the statistics, or else its gzipped form. */
+static void try_in_directory(struct search *search, const char *prefix, const char *name)
 {
     char *path = format_text("%s/%s%s.gz", search->candidates->directory, prefix, name);
     char *suffix = strrchr(path, '.');
@@ -81,7 +82,7 @@ static void try_beside(struct search *search, const char *prefix, const char *na
 }
 
 /* GPGPU-Sim 3 calls its PTX _1.ptx, _2.ptx and so on, but writes no file of that name. */
-static bool is_numbered(const char *name)
+static bool is_numbered_ptx_name(const char *name)
 {
     uint64_t number;
     return scan_literal(&name, "_") && scan_decimal(&name, &number) && strcmp(name, ".ptx") == 0;
@@ -94,11 +95,11 @@ const struct candidate *candidates_find(struct candidates *candidates,
     const char *name = path_base(profile_text(candidates->load->profile, rows->ptx_name));
     for (size_t i = 0; i < candidates->given_count && !search.found; i++)
         try_file(&search, &candidates->files.items[i]);
-    try_beside(&search, "", name);
-    if (is_numbered(name)) {
-        try_beside(&search, "_cuobjdump", name);
+    try_in_directory(&search, "", name);
+    if (is_numbered_ptx_name(name)) {
+        try_in_directory(&search, "_cuobjdump", name);
         for (size_t i = 0; i < candidates->dumps.count && !search.found; i++)
-            try_beside(&search, "", path_base(candidates->dumps.items[i]));
+            try_in_directory(&search, "", path_base(candidates->dumps.items[i]));
     }
     return search.found;
 }

@@ -1,4 +1,5 @@
-/* Finds the PTX file that a run's statistics refer to. */
+/* GPGPU-Sim's statistics refer to lines of PTX (GPU assembly), but not always by a real file name.
+ * This finds the PTX file that fits them. */
 #pragma once
 
 #include "base/array.h"
@@ -8,16 +9,16 @@
 struct candidate {
     const char *path;
     struct ptx ptx;
-    bool used;
+    bool used; /* some search has chosen it */
 };
 
 /* The PTX files read so far, each only once. Set `load` and leave the rest zero. */
 struct candidates {
     struct load *load;
     ARRAY(struct candidate) files; /* those from the command line come first */
-    size_t given_count;
-    struct map by_path;
-    path_list dumps; /* the _cuobjdump_*.ptx of one directory */
+    size_t given_count;            /* how many are from the command line */
+    struct map by_path;            /* from a path's name_id to an index in `files` */
+    path_list dumps;               /* the _cuobjdump_*.ptx files in `directory` */
     const char *directory;
 };
 

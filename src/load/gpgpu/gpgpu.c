@@ -112,10 +112,10 @@ static void add_rows(struct builder *builder, const struct statistics *statistic
 {
     struct profile *profile = builder->profile;
     name_id name = rows->ptx_name;
-    const struct candidate *fit = candidates_find(&builder->candidates, rows, count);
-    if (fit) {
-        profile_fact(profile, "PTX files", profile_text(profile, name), "%s", fit->path);
-        add_rows_with_ptx(builder, statistics, rows, count, &fit->ptx);
+    const struct candidate *match = candidates_find(&builder->candidates, rows, count);
+    if (match) {
+        profile_fact(profile, "PTX files", profile_text(profile, name), "%s", match->path);
+        add_rows_with_ptx(builder, statistics, rows, count, &match->ptx);
         return;
     }
     profile_warn(profile,
@@ -127,7 +127,8 @@ static void add_rows(struct builder *builder, const struct statistics *statistic
         add_row(builder, statistics, &rows[i], root, "");
 }
 
-/* Since version 4, the simulator names its PTX files PROGRAM.N.sm_NN.ptx. */
+/* Checks that all files are from one program. Since version 4, the simulator names its PTX
+ * files PROGRAM.N.sm_NN.ptx. */
 static void check_program(struct builder *builder, const struct input *input, const char *ptx_name)
 {
     const char *architecture = strstr(ptx_name, ".sm_");
@@ -165,19 +166,19 @@ static bool load_gpgpu(struct load *load)
 {
     struct profile *profile = load->profile;
     struct builder builder = {profile, {.profile = profile}, .candidates.load = load};
-    ARRAY(struct input *) tables = {0};
+    ARRAY(struct input *) statistics_files = {0};
     for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
         struct input *input = &load->inputs[i];
         struct head head = head_of(load, input);
         if (probe(&head))
-            array_push(&tables, input);
+            array_push(&statistics_files, input);
         else
             candidates_add_given(&builder.candidates, input);
         if (input->regular)
             input_close(input);
     }
-    for (size_t i = 0; i < tables.count && !failed(load->error); i++)
-        add_statistics(&builder, load, tables.items[i]);
+    for (size_t i = 0; i < statistics_files.count && !failed(load->error); i++)
+        add_statistics(&builder, load, statistics_files.items[i]);
 
     if (!failed(load->error)) {
         candidates_warn_of_unused(&builder.candidates);
@@ -186,10 +187,11 @@ static bool load_gpgpu(struct load *load)
         profile->files_follow_lines = true;
         profile->remedies.symbols = "nvcc -lineinfo";
         profile->why_no_calls = "GPGPU-Sim counts by instruction, and records no calls";
-        if (tables.count > 1)
-            profile_caveat(profile, "the statistics of %zu runs are added up", tables.count);
+        if (statistics_files.count > 1)
+            profile_caveat(profile, "the statistics of %zu runs are added up",
+                           statistics_files.count);
     }
-    array_free(&tables);
+    array_free(&statistics_files);
     merger_free(&builder.merger);
     candidates_free(&builder.candidates);
     return !failed(load->error);

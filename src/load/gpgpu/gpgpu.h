@@ -1,4 +1,4 @@
-/* GPGPU-Sim's statistics. */
+/* The statistics that the GPU simulator GPGPU-Sim writes for each line of PTX (GPU assembly). */
 #pragma once
 
 #include "load/loader.h"

@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_TEXT = 400 };
+enum { MAX_STATEMENT_BYTES = 400 };
 
 enum stage {
-    OUTSIDE,
+    OUTSIDE,     /* outside any function */
     BEFORE_NAME, /* after .entry or .func */
     BEFORE_BODY, /* until "{", or the ";" of a prototype */
     IN_BODY,
@@ -26,9 +26,9 @@ struct parser {
     bool in_comment;
 
     enum stage stage;
-    size_t parentheses, braces;
+    size_t parentheses, braces; /* how many are open */
     struct ptx_function function;
-    struct place place;
+    struct place place;    /* from the latest .loc */
     ARRAY(char) statement; /* as far as it has been read */
 };
 
@@ -106,17 +106,17 @@ static void read_outer_word(struct parser *parser, const char *at, size_t size)
     }
 }
 
-static void read_outer_mark(struct parser *parser, char mark)
+static void read_outer_punctuation(struct parser *parser, char c)
 {
-    if (mark == '(') {
+    if (c == '(') {
         parser->parentheses++;
-    } else if (mark == ')') {
+    } else if (c == ')') {
         parser->parentheses -= parser->parentheses > 0;
-    } else if (mark == '{' && parser->stage == BEFORE_BODY) {
+    } else if (c == '{' && parser->stage == BEFORE_BODY) {
         array_push(&parser->ptx->functions, parser->function);
         parser->stage = IN_BODY;
         parser->braces = 1;
-    } else if (mark == '=' || (mark == ';' && !parser->parentheses)) {
+    } else if (c == '=' || (c == ';' && !parser->parentheses)) {
         parser->stage = OUTSIDE;
     }
 }
@@ -129,7 +129,7 @@ static const char *read_outside(struct parser *parser, const char *at)
         if (size)
             read_outer_word(parser, at, size);
         else
-            read_outer_mark(parser, *at);
+            read_outer_punctuation(parser, *at);
         at += size ? size : 1;
     }
     return at;
@@ -149,13 +149,13 @@ static const char *find_body_end(struct parser *parser, const char *at)
 /* Appends a line to the current statement, and reduces each run of blanks to one. */
 static void extend_statement(struct parser *parser, const char *at, const char *end)
 {
-    for (bool gap = true; at < end && parser->statement.count < LONGEST_TEXT; at++) {
+    for (bool after_blank = true; at < end && parser->statement.count < MAX_STATEMENT_BYTES; at++) {
         if (!is_blank(*at)) {
-            if (gap && parser->statement.count)
+            if (after_blank && parser->statement.count)
                 array_push(&parser->statement, ' ');
             array_push(&parser->statement, *at);
         }
-        gap = is_blank(*at);
+        after_blank = is_blank(*at);
     }
 }
 

@@ -8,22 +8,22 @@
 struct ptx_function {
     name_id name;       /* mangled */
     uint64_t line;      /* in the PTX file */
-    struct place place; /* of its first .loc */
+    struct place place; /* the CUDA line of its first .loc directive */
 };
 
 struct ptx_instruction {
-    uint64_t line;
-    uint32_t function;
+    uint64_t line;      /* in the PTX file */
+    uint32_t function;  /* an index in ptx.functions */
     struct place place; /* in the CUDA source; line 0 if there is none */
     name_id text;
 };
 
-/* A zeroed one is empty. It has its own table of names, since most candidate files are never
- * used. */
+/* A zeroed struct is empty. It does not use the profile's names, since most files that are read
+ * turn out not to fit the statistics. */
 struct ptx {
     struct names names;
     ARRAY(struct ptx_function) functions;
-    ARRAY(struct ptx_instruction) instructions; /* by line */
+    ARRAY(struct ptx_instruction) instructions; /* sorted by line */
 };
 
 /* Reads the input to its end, and closes it. Free the result even on failure. */

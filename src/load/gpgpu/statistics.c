@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct metric counters[] = {
+static const struct metric known_counters[] = {
     {"count", "instructions", .description = "threads that reached the instruction"},
     {"latency", "cycles", .description = "from issue to completion, summed over threads"},
     {"dram_traffic", "bytes", .description = "the size of the DRAM requests"},
@@ -41,7 +41,7 @@ static const struct ratio {
      {"gmem accesses per warp", .description = "1 to 4 is coalesced, 32 is scattered"}},
 };
 
-static uint32_t metric_named(const struct profile *profile, const char *name)
+static uint32_t find_metric(const struct profile *profile, const char *name)
 {
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
         if (strcmp(profile->metrics.items[metric].name, name) == 0)
@@ -51,9 +51,9 @@ static uint32_t metric_named(const struct profile *profile, const char *name)
 
 static uint32_t add_counter(struct profile *profile, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(counters); i++)
-        if (strcmp(counters[i].name, name) == 0)
-            return profile_add_metric(profile, counters[i]);
+    for (size_t i = 0; i < COUNT_OF(known_counters); i++)
+        if (strcmp(known_counters[i].name, name) == 0)
+            return profile_add_metric(profile, known_counters[i]);
     return profile_add_metric(profile, (struct metric){.name = name});
 }
 
@@ -61,8 +61,8 @@ struct reader {
     struct statistics *statistics;
     struct profile *profile;
     struct input *input;
-    id_list columns;
-    bool rows_end_in_blank;
+    id_list columns;        /* by column of the table: its metric */
+    bool rows_end_in_blank; /* the previous row ended in a blank, as whole rows do */
 };
 
 static bool read_header(struct reader *reader, const char *at)
@@ -72,7 +72,7 @@ static bool read_header(struct reader *reader, const char *at)
     reader->columns.count = 0;
     for (size_t size; at = skip_blanks(at), (size = strcspn(at, " \t")); at += size) {
         const char *name = profile_text(profile, profile_span(profile, at, size));
-        uint32_t metric = metric_named(profile, name);
+        uint32_t metric = find_metric(profile, name);
         if (metric == NO_ID)
             metric = add_counter(profile, name);
         if (!profile_is_intact(profile))
@@ -88,7 +88,7 @@ static bool read_header(struct reader *reader, const char *at)
     return reader->columns.count || input_fail(reader->input, "the header names no column");
 }
 
-static bool refuse_row(const struct reader *reader, const char *cause)
+static bool fail_row(const struct reader *reader, const char *cause)
 {
     return input_fail(reader->input, "%s%s", reader->input->unterminated ? "truncated: " : "",
                       cause);
@@ -100,7 +100,7 @@ static bool read_values(struct reader *reader, const char *at)
         uint64_t value;
         at = skip_blanks(at);
         if (!*at)
-            return refuse_row(reader, "the row has fewer values than the header has columns");
+            return fail_row(reader, "the row has fewer values than the header has columns");
         if (!scan_decimal(&at, &value) || (*at && !is_blank(*at)))
             return input_fail(reader->input, "a value is not an unsigned 64-bit number");
         if (value)
@@ -115,7 +115,7 @@ static bool read_values(struct reader *reader, const char *at)
     return true;
 }
 
-/* PTXFILE LINE : VALUE...; the file's name may hold blanks and colons. */
+/* A row has the form "PTXFILE LINE : VALUE...". The file's name may hold blanks and colons. */
 static bool read_row(struct reader *reader, const char *line)
 {
     const char *colon = strrchr(line, ':');
@@ -126,7 +126,7 @@ static bool read_row(struct reader *reader, const char *line)
     uint64_t ptx_line;
     if (!colon || line + name_size == number || !scan_decimal(&number, &ptx_line) ||
         ptx_line > UINT32_MAX)
-        return refuse_row(reader, "expected a row of the form PTXFILE LINE : VALUE...");
+        return fail_row(reader, "expected a row of the form PTXFILE LINE : VALUE...");
 
     struct statistics *statistics = reader->statistics;
     size_t first = statistics->counters.count;
@@ -173,8 +173,8 @@ void statistics_free(struct statistics *statistics)
 
 static void add_ratio(struct profile *profile, const struct ratio *ratio)
 {
-    uint32_t dividend = metric_named(profile, ratio->dividend);
-    uint32_t divisor = metric_named(profile, ratio->divisor);
+    uint32_t dividend = find_metric(profile, ratio->dividend);
+    uint32_t divisor = find_metric(profile, ratio->divisor);
     if (dividend == NO_ID || divisor == NO_ID)
         return;
     struct metric metric = ratio->metric;
@@ -188,7 +188,7 @@ void statistics_finish_metrics(struct profile *profile)
 {
     /* Latency shows where the time goes, and the ratios show why. The other counters are hidden to
      * leave room for those columns. */
-    uint32_t latency = metric_named(profile, "latency");
+    uint32_t latency = find_metric(profile, "latency");
     if (latency != NO_ID &&
         values_get(&profile->values, TOTAL_SLOT, column_of(latency, INCLUSIVE)) > 0) {
         profile->first_metric = latency;

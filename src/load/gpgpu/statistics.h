@@ -14,19 +14,20 @@ struct counter {
 struct statistics_row {
     name_id ptx_name;
     uint32_t line;
-    size_t first_counter, end_counter;
+    size_t first_counter, end_counter; /* its range in statistics.counters */
 };
 
-/* A zeroed one is empty. */
+/* A zeroed struct is empty. */
 struct statistics {
-    ARRAY(struct statistics_row) rows; /* by PTX name, then by line */
+    ARRAY(struct statistics_row) rows; /* sorted by PTX name, then by line */
     ARRAY(struct counter) counters;    /* those that are not 0 */
 };
 
-/* Adds the metrics that the profile lacks, and closes the input. Free the result even on failure.
- */
+/* Reads the rows, adds any metrics that the profile lacks, and closes the input. Call
+ * statistics_free even after a failure. */
 bool statistics_read(struct statistics *statistics, struct load *load, struct input *input);
 void statistics_free(struct statistics *statistics);
 
-/* Adds the ratios and chooses the first columns, once the profile has its values. */
+/* Adds the metrics that are ratios of counters, and chooses which columns are shown at first. The
+ * profile must have its values. */
 void statistics_finish_metrics(struct profile *profile);

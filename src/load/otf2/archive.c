@@ -1,5 +1,5 @@
 /* NAME.otf2 is the anchor. Beside it are NAME.def, and NAME/ID.def and NAME/ID.evt for each
- * location. */
+ * location, which is OTF2's term for a thread or a GPU stream. */
 #include "load/otf2/archive.h"
 
 #include "base/array.h"
@@ -25,10 +25,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH = 4096 }; /* the records that libotf2 reads at a time */
+enum { BATCH_RECORDS = 4096 }; /* the records that libotf2 reads at a time */
 
 /* Counts the locations that have one kind of problem, and remembers the first. */
-struct losses {
+struct bad_locations {
     size_t count;
     OTF2_LocationRef first;
 };
@@ -37,15 +37,15 @@ struct archive {
     struct load *load;
     char *stem; /* the anchor's path without ".otf2" */
     OTF2_Reader *reader;
-    struct error complaint; /* the first error that libotf2 reported */
+    struct error library_error; /* the first error that libotf2 reported */
     struct otf2_trace trace;
-    struct losses without_events, without_definitions, damaged;
-    size_t with_definitions;
+    struct bad_locations without_events, without_definitions, damaged;
+    size_t local_definition_files;
 };
 
 __attribute__((format(printf, 6, 0))) static OTF2_ErrorCode
-on_complaint(void *state, const char *file, uint64_t line, const char *function,
-             OTF2_ErrorCode code, const char *format, va_list arguments)
+on_library_error(void *state, const char *file, uint64_t line, const char *function,
+                 OTF2_ErrorCode code, const char *format, va_list arguments)
 {
     (void)file, (void)line, (void)function;
     char *text = format_text_list(format ? format : "no details", arguments);
@@ -56,29 +56,29 @@ on_complaint(void *state, const char *file, uint64_t line, const char *function,
 
 enum file_kind { GLOBAL_DEFINITIONS, LOCAL_DEFINITIONS, EVENTS };
 
-static struct file_end end_of(const struct archive *archive, enum file_kind kind,
-                              OTF2_LocationRef id)
+static struct file_end find_file_end(const struct archive *archive, enum file_kind kind,
+                                     OTF2_LocationRef id)
 {
-    uint64_t of_events = 0;
-    uint64_t of_definitions = 0;
-    OTF2_Reader_GetChunkSize(archive->reader, &of_events, &of_definitions);
+    uint64_t event_chunk_size = 0;
+    uint64_t definition_chunk_size = 0;
+    OTF2_Reader_GetChunkSize(archive->reader, &event_chunk_size, &definition_chunk_size);
     char *path = kind == GLOBAL_DEFINITIONS ? format_text("%s.def", archive->stem)
                                             : format_text("%s/%" PRIu64 ".%s", archive->stem, id,
                                                           kind == EVENTS ? "evt" : "def");
-    struct file_end end =
-        otf2_file_end(path, kind == EVENTS ? of_events : of_definitions, kind == EVENTS);
+    struct file_end end = otf2_file_end(
+        path, kind == EVENTS ? event_chunk_size : definition_chunk_size, kind == EVENTS);
     free(path);
     return end;
 }
 
-/* Returns whether the file is whole. */
+/* `file` is libotf2's reader for this kind of file. Returns whether the file is complete. */
 static bool read_file(struct archive *archive, enum file_kind kind, OTF2_LocationRef id, void *file)
 {
     struct profile *profile = archive->load->profile;
     OTF2_Reader *reader = archive->reader;
-    struct file_end end = end_of(archive, kind, id);
-    for (uint64_t left = end.most_records; left && meter_step(&profile->meter, BATCH);) {
-        uint64_t wanted = left < BATCH ? left : BATCH;
+    struct file_end end = find_file_end(archive, kind, id);
+    for (uint64_t left = end.most_records; left && meter_step(&profile->meter, BATCH_RECORDS);) {
+        uint64_t wanted = left < BATCH_RECORDS ? left : BATCH_RECORDS;
         uint64_t count = 0;
         OTF2_ErrorCode code = kind == EVENTS
                                   ? OTF2_Reader_ReadLocalEvents(reader, file, wanted, &count)
@@ -99,7 +99,7 @@ static bool read_definitions(struct archive *archive)
     OTF2_GlobalDefReader *file = OTF2_Reader_GetGlobalDefReader(archive->reader);
     if (!file)
         return fail(load->error, "%s.def: the trace's definitions cannot be read: %s",
-                    archive->stem, archive->complaint.text);
+                    archive->stem, archive->library_error.text);
     OTF2_GlobalDefReaderCallbacks *callbacks = otf2_definition_callbacks();
     OTF2_Reader_RegisterGlobalDefCallbacks(archive->reader, file, callbacks, &trace->definitions);
     OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
@@ -118,10 +118,10 @@ static bool read_definitions(struct archive *archive)
     return true;
 }
 
-static void note_loss(struct losses *losses, OTF2_LocationRef location)
+static void note_bad_location(struct bad_locations *bad_locations, OTF2_LocationRef location)
 {
-    if (!losses->count++)
-        losses->first = location;
+    if (!bad_locations->count++)
+        bad_locations->first = location;
 }
 
 /* Local definitions hold a location's clock offsets, and map its ids to the global ones. */
@@ -129,9 +129,9 @@ static void read_local_definitions(struct archive *archive, OTF2_LocationRef id)
 {
     OTF2_DefReader *file = OTF2_Reader_GetDefReader(archive->reader, id);
     if (!file || !read_file(archive, LOCAL_DEFINITIONS, id, file))
-        note_loss(&archive->without_definitions, id);
+        note_bad_location(&archive->without_definitions, id);
     if (file) {
-        archive->with_definitions++;
+        archive->local_definition_files++;
         OTF2_Reader_CloseDefReader(archive->reader, file);
     }
 }
@@ -142,14 +142,14 @@ static void read_location(struct archive *archive, const struct otf2_location *l
     OTF2_EvtReader *file = OTF2_Reader_GetEvtReader(archive->reader, location->id);
     if (!file) {
         if (location->has_events)
-            note_loss(&archive->without_events, location->id);
+            note_bad_location(&archive->without_events, location->id);
         return;
     }
     read_local_definitions(archive, location->id);
     struct otf2_track track = {&archive->trace, .location = location};
     OTF2_Reader_RegisterEvtCallbacks(archive->reader, file, callbacks, &track);
     if (!read_file(archive, EVENTS, location->id, file))
-        note_loss(&archive->damaged, location->id);
+        note_bad_location(&archive->damaged, location->id);
     OTF2_Reader_CloseEvtReader(archive->reader, file);
     otf2_track_finish(&track);
 }
@@ -176,15 +176,17 @@ static void read_locations(struct archive *archive)
     OTF2_EvtReaderCallbacks_Delete(callbacks);
 }
 
-static void warn_of_losses(const struct archive *archive, struct losses losses, const char *ending,
-                           const char *what)
+static void warn_of_bad_locations(const struct archive *archive, struct bad_locations bad_locations,
+                                  const char *extension, const char *what)
 {
     struct profile *profile = archive->load->profile;
-    if (losses.count)
-        profile_warn_incomplete(
-            profile, "%s/%" PRIu64 "%s%s: %s", archive->stem, losses.first, ending,
-            losses.count > 1 ? profile_string(profile, " and %zu more", losses.count - 1) : "",
-            what);
+    if (bad_locations.count)
+        profile_warn_incomplete(profile, "%s/%" PRIu64 "%s%s: %s", archive->stem,
+                                bad_locations.first, extension,
+                                bad_locations.count > 1 ? profile_string(profile, " and %zu more",
+                                                                         bad_locations.count - 1)
+                                                        : "",
+                                what);
 }
 
 static bool commit(struct archive *archive)
@@ -203,13 +205,14 @@ static bool commit(struct archive *archive)
                           load->inputs->name, archive->stem)
                    : fail(load->error, "%s: no location of this trace enters a region",
                           load->inputs->name);
-    warn_of_losses(archive, archive->without_events, ".evt", "missing or unreadable, and left out");
-    warn_of_losses(archive, archive->damaged, ".evt",
-                   "truncated or damaged; the events before that are shown");
+    warn_of_bad_locations(archive, archive->without_events, ".evt",
+                          "missing or unreadable, and left out");
+    warn_of_bad_locations(archive, archive->damaged, ".evt",
+                          "truncated or damaged; the events before that are shown");
     /* Not every tool writes local definitions. */
-    if (archive->with_definitions)
-        warn_of_losses(archive, archive->without_definitions, ".def",
-                       "missing or damaged, so names, partners and times may be wrong");
+    if (archive->local_definition_files)
+        warn_of_bad_locations(archive, archive->without_definitions, ".def",
+                              "missing or damaged, so names, partners and times may be wrong");
     if (trace->flushes)
         profile_warn(load->profile,
                      "%s: the tracer wrote out its buffers %" PRIu64
@@ -231,7 +234,7 @@ static bool read_archive(struct archive *archive)
     archive->reader = OTF2_Reader_Open(load->inputs->path);
     if (!archive->reader)
         return fail(load->error, "%s: libotf2 cannot open it: %s", load->inputs->name,
-                    archive->complaint.text);
+                    archive->library_error.text);
     OTF2_Reader_SetSerialCollectiveCallbacks(archive->reader);
     if (read_definitions(archive))
         read_locations(archive);
@@ -239,7 +242,8 @@ static bool read_archive(struct archive *archive)
     return !failed(load->error);
 }
 
-static bool is_plain(struct bytes head)
+/* An anchor file starts with the byte 3. */
+static bool is_uncompressed(struct bytes head)
 {
     return bytes_start_with(head, "\3");
 }
@@ -249,7 +253,7 @@ bool otf2_load_archive(struct load *load)
     const char *path = load->inputs->path;
     if (load->input_count > 1)
         return fail(load->error, "%s: a second trace; " COMPARE_RUNS, load->inputs[1].name);
-    if (!ends_with(path, ".otf2") || !file_starts_as(path, is_plain))
+    if (!ends_with(path, ".otf2") || !file_starts_as(path, is_uncompressed))
         return fail(load->error,
                     "%s: an OTF2 anchor is read only as NAME.otf2, not gzipped, and with NAME.def "
                     "and the folder NAME beside it",
@@ -260,7 +264,7 @@ bool otf2_load_archive(struct load *load)
         load, format_text("%.*s", (int)(strlen(path) - strlen(".otf2")), path),
         .trace = {.definitions.profile = load->profile, .tree.merger.profile = load->profile}};
     struct otf2_trace *trace = &archive.trace;
-    OTF2_Error_RegisterCallback(on_complaint, &archive.complaint);
+    OTF2_Error_RegisterCallback(on_library_error, &archive.library_error);
     bool loaded = read_archive(&archive) && commit(&archive);
     OTF2_Error_RegisterCallback(NULL, NULL);
     otf2_definitions_free(&trace->definitions);

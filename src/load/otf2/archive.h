@@ -1,4 +1,5 @@
-/* Loads an OTF2 archive, given its anchor file, into a profile. */
+/* Loads an OTF2 archive, which is a trace in many files. The input is its anchor file, NAME.otf2.
+ */
 #pragma once
 
 #include "load/loader.h"

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define define(definitions, id, ...)                                                               \
+#define add_definition(definitions, id, ...)                                                       \
     (map_put(&(definitions)->positions, id, (uint32_t)(definitions)->all.count),                   \
      array_push(&(definitions)->all, __VA_ARGS__))
 
@@ -36,8 +36,8 @@ static OTF2_CallbackCode on_region(void *state, OTF2_RegionRef id, OTF2_StringRe
 {
     (void)mangled, (void)description, (void)flags, (void)last_line;
     struct otf2_definitions *definitions = state;
-    define(&definitions->regions, id,
-           (struct otf2_region){name, file, line, role, .paradigm = paradigm});
+    add_definition(&definitions->regions, id,
+                   (struct otf2_region){name, file, line, role, .paradigm = paradigm});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -47,10 +47,10 @@ static OTF2_CallbackCode on_location(void *state, OTF2_LocationRef id, OTF2_Stri
 {
     struct otf2_definitions *definitions = state;
     if (map_get(&definitions->locations.positions, id) == NO_ID)
-        define(&definitions->locations, id,
-               (struct otf2_location){id, name, group,
-                                      type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM,
-                                      type == OTF2_LOCATION_TYPE_METRIC, .has_events = events > 0});
+        add_definition(
+            &definitions->locations, id,
+            (struct otf2_location){id, name, group, type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM,
+                                   type == OTF2_LOCATION_TYPE_METRIC, .has_events = events > 0});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -60,9 +60,9 @@ static OTF2_CallbackCode on_location_group(void *state, OTF2_LocationGroupRef id
                                            OTF2_LocationGroupRef creator)
 {
     struct otf2_definitions *definitions = state;
-    define(&definitions->location_groups, id,
-           (struct otf2_location_group){name, node, creator,
-                                        type == OTF2_LOCATION_GROUP_TYPE_PROCESS, UNNUMBERED});
+    add_definition(&definitions->location_groups, id,
+                   (struct otf2_location_group){
+                       name, node, creator, type == OTF2_LOCATION_GROUP_TYPE_PROCESS, UNNUMBERED});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -90,10 +90,10 @@ static OTF2_CallbackCode on_group(void *state, OTF2_GroupRef id, OTF2_StringRef 
         for (uint32_t at = 0; at < size; at++)
             array_push(&definitions->world, members[at]);
     } else if (type == OTF2_GROUP_TYPE_COMM_GROUP || type == OTF2_GROUP_TYPE_COMM_SELF) {
-        define(&definitions->groups, id,
-               (struct otf2_group){definitions->members.count, size,
-                                   flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS,
-                                   type == OTF2_GROUP_TYPE_COMM_SELF});
+        add_definition(&definitions->groups, id,
+                       (struct otf2_group){definitions->members.count, size,
+                                           flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS,
+                                           type == OTF2_GROUP_TYPE_COMM_SELF});
         for (uint32_t at = 0; at < size; at++)
             array_push(&definitions->members, members[at]);
     }
@@ -118,7 +118,7 @@ static OTF2_CallbackCode on_metric_member(void *state, OTF2_MetricMemberRef id, 
     (void)source, (void)base;
     struct otf2_definitions *definitions = state;
     if (mode == OTF2_METRIC_ACCUMULATED_START && type != OTF2_TYPE_DOUBLE && !exponent)
-        define(&definitions->counters, id, (struct otf2_counter){name, description, unit});
+        add_definition(&definitions->counters, id, (struct otf2_counter){name, description, unit});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -131,7 +131,8 @@ static OTF2_CallbackCode on_metric_class(void *state, OTF2_MetricRef id, uint8_t
     struct otf2_definitions *definitions = state;
     if (occurrence != OTF2_METRIC_SYNCHRONOUS_STRICT)
         return OTF2_CALLBACK_SUCCESS;
-    define(&definitions->classes, id, (struct otf2_metric_class){definitions->members.count, size});
+    add_definition(&definitions->classes, id,
+                   (struct otf2_metric_class){definitions->members.count, size});
     for (uint8_t at = 0; at < size; at++)
         array_push(&definitions->members, members[at]);
     return OTF2_CALLBACK_SUCCESS;
@@ -171,13 +172,14 @@ static uint32_t process_of_group(struct otf2_definitions *definitions, OTF2_Loca
 {
     const struct map *positions = &definitions->location_groups.positions;
     if (map_get(positions, id) == NO_ID)
-        define(&definitions->location_groups, id,
-               (struct otf2_location_group){OTF2_UNDEFINED_STRING, OTF2_UNDEFINED_SYSTEM_TREE_NODE,
-                                            .is_process = true, .rank = UNNUMBERED});
-    uint32_t own = map_get(positions, id);
-    const struct otf2_location_group *group = &definitions->location_groups.all.items[own];
+        add_definition(&definitions->location_groups, id,
+                       (struct otf2_location_group){OTF2_UNDEFINED_STRING,
+                                                    OTF2_UNDEFINED_SYSTEM_TREE_NODE,
+                                                    .is_process = true, .rank = UNNUMBERED});
+    uint32_t index = map_get(positions, id);
+    const struct otf2_location_group *group = &definitions->location_groups.all.items[index];
     uint32_t creator = map_get(positions, group->creator);
-    return group->is_process || creator == NO_ID ? own : creator;
+    return group->is_process || creator == NO_ID ? index : creator;
 }
 
 /* An MPI process gets its rank in MPI_COMM_WORLD. Other processes get the following numbers, in the
@@ -198,7 +200,7 @@ static void number_processes(struct otf2_definitions *definitions)
             group->rank = rank++;
 }
 
-static int in_order(const void *left, const void *right)
+static int compare_locations(const void *left, const void *right)
 {
     const struct otf2_location *a = left;
     const struct otf2_location *b = right;
@@ -215,7 +217,7 @@ void otf2_definitions_resolve(struct otf2_definitions *definitions)
     array_each (location, &definitions->locations.all)
         location->rank = definitions->location_groups.all.items[location->process].rank;
     map_free(&definitions->locations.positions);
-    array_sort(&definitions->locations.all, in_order);
+    array_sort(&definitions->locations.all, compare_locations);
 }
 
 #define free_definitions(definitions)                                                              \
@@ -245,7 +247,7 @@ const char *otf2_string(const struct otf2_definitions *definitions, OTF2_StringR
 }
 
 /* Score-P names a stream after its device and its number, as in "HIP[1:0]". */
-static void number_stream(struct thread *stream, const char *name)
+static void parse_stream_name(struct thread *stream, const char *name)
 {
     const char *at = strchrnul(name, '[');
     uint64_t device;
@@ -264,7 +266,7 @@ struct thread otf2_thread_of(const struct otf2_definitions *definitions,
     const struct otf2_location_group *process =
         &definitions->location_groups.all.items[location->process];
     const char *node = otf2_string(definitions, map_get(&definitions->node_names, process->node));
-    const char *owner = otf2_string(definitions, process->name);
+    const char *process_name = otf2_string(definitions, process->name);
     const char *name = otf2_string(definitions, location->name);
     struct thread thread = thread_unknown();
     scan_literal(&node, "node ");
@@ -275,10 +277,10 @@ struct thread otf2_thread_of(const struct otf2_definitions *definitions,
         thread.number = array_last(&profile->identities).number + 1;
     if (location->is_stream) {
         thread.kind = THREAD_GPU_STREAM;
-        number_stream(&thread, name);
+        parse_stream_name(&thread, name);
     }
-    if (*owner && *name)
-        thread.label = profile_string(profile, "%s %s", owner, name);
+    if (*process_name && *name)
+        thread.label = profile_string(profile, "%s %s", process_name, name);
     return thread;
 }
 
@@ -291,10 +293,10 @@ const struct otf2_group *otf2_communicator(const struct otf2_definitions *defini
 }
 
 uint32_t otf2_process_in(const struct otf2_definitions *definitions, const struct otf2_group *group,
-                         uint32_t rank, uint32_t own)
+                         uint32_t rank, uint32_t calling_process)
 {
     if (!group || group->is_self)
-        return group ? own : NO_ID;
+        return group ? calling_process : NO_ID;
     uint64_t position = group->uses_world_ranks ? rank
                         : rank < group->size    ? definitions->members.items[group->first + rank]
                                                 : UINT64_MAX;

@@ -1,4 +1,5 @@
-/* A trace's global definitions. Their ids are sparse, and may be used before they are defined. */
+/* Reads an OTF2 trace's global definitions: its regions (functions), locations (threads and GPU
+ * streams), communicators and counters. Ids are sparse, and may be used before they are defined. */
 #pragma once
 
 #include "base/array.h"
@@ -8,7 +9,7 @@
 
 #include <otf2/otf2.h>
 
-/* The records of one kind, and their positions by id. */
+/* The definitions of one kind, and a map from each one's id to its index in `all`. */
 #define DEFINITIONS(type)                                                                          \
     struct {                                                                                       \
         ARRAY(type) all;                                                                           \
@@ -20,19 +21,22 @@ struct otf2_region {
     uint32_t line;
     OTF2_RegionRole role;
     OTF2_Paradigm paradigm;
-    uint32_t on_cpu, on_gpu; /* its procedures, once they are needed */
+    uint32_t on_cpu, on_gpu; /* NO_PROCEDURE until first needed */
 };
 
 struct otf2_location {
     OTF2_LocationRef id;
     OTF2_StringRef name;
     OTF2_LocationGroupRef group;
-    bool is_stream, is_metric, has_events;
+    bool is_stream; /* a GPU stream */
+    bool is_metric; /* it only records metric values, and runs no code */
+    bool has_events;
 
-    uint32_t process; /* the position of its process among the groups */
+    uint32_t process; /* its process's index in `location_groups` */
     int64_t rank;
 };
 
+/* A process, or the GPU context of the process `creator`. */
 struct otf2_location_group {
     OTF2_StringRef name;
     OTF2_SystemTreeNodeRef node;
@@ -45,7 +49,8 @@ struct otf2_location_group {
 struct otf2_group {
     size_t first; /* in `members` */
     uint32_t size;
-    bool uses_world_ranks, is_self;
+    bool uses_world_ranks; /* events give ranks in MPI_COMM_WORLD, not in this group */
+    bool is_self;          /* MPI_COMM_SELF */
 };
 
 /* An integer metric whose value accumulates from the start of the measurement. */
@@ -53,6 +58,7 @@ struct otf2_counter {
     OTF2_StringRef name, description, unit;
 };
 
+/* A set of counters whose values one event gives together. */
 struct otf2_metric_class {
     size_t first; /* in `members` */
     uint8_t size;
@@ -64,17 +70,17 @@ struct otf2_definitions {
 
     struct names texts;
     struct map strings;         /* from a string's id to its name in `texts` */
-    struct map node_names;      /* from a node's id to a string's */
-    struct map parameter_names; /* from a parameter's id to a string's */
-    struct map communicators;   /* from a communicator's id to a group's */
+    struct map node_names;      /* from a host's id to its name's string id */
+    struct map parameter_names; /* from a parameter's id to its name's string id */
+    struct map communicators;   /* from a communicator's id to its group's id */
     DEFINITIONS(struct otf2_region) regions;
     DEFINITIONS(struct otf2_location) locations;
     DEFINITIONS(struct otf2_location_group) location_groups;
     DEFINITIONS(struct otf2_group) groups;
     DEFINITIONS(struct otf2_counter) counters;
-    DEFINITIONS(struct otf2_metric_class) classes; /* those that come with each Enter and Leave */
-    ARRAY(uint64_t) members;
-    ARRAY(uint64_t) world; /* by MPI rank: the location, or after resolving, the process */
+    DEFINITIONS(struct otf2_metric_class) classes; /* only those read at each Enter and Leave */
+    ARRAY(uint64_t) members; /* the member lists of all groups and classes, concatenated */
+    ARRAY(uint64_t) world;   /* by MPI rank: a location id, or once resolved, a process index */
 };
 
 /* The caller deletes the callbacks. Their user data must be a struct otf2_definitions. */
@@ -87,13 +93,14 @@ void otf2_definitions_free(struct otf2_definitions *definitions);
 /* Returns "" if the string is not defined. */
 const char *otf2_string(const struct otf2_definitions *definitions, OTF2_StringRef id);
 
+/* A thread is numbered after the profile's last one, so add the locations in their sorted order. */
 struct thread otf2_thread_of(const struct otf2_definitions *definitions,
                              const struct otf2_location *location);
 
 /* Returns the communicator's group, or NULL if it is not defined. */
 const struct otf2_group *otf2_communicator(const struct otf2_definitions *definitions,
                                            OTF2_CommRef id);
-/* Returns the process that has `rank` in a communicator's group, or NO_ID. `own` is the calling
- * process, which is the result for MPI_COMM_SELF. */
+/* Returns the process that has `rank` in a communicator's group, or NO_ID. For MPI_COMM_SELF,
+ * that is `calling_process`. */
 uint32_t otf2_process_in(const struct otf2_definitions *definitions, const struct otf2_group *group,
-                         uint32_t rank, uint32_t own);
+                         uint32_t rank, uint32_t calling_process);

@@ -6,17 +6,21 @@
 
 #include <string.h>
 
+/* A chunk's header has a byte order mark, and at FIRST_EVENT_AT the number of its first event. A
+ * record whose size byte is LONG_SIZE has its real size in the next 8 bytes. */
 enum { BIG_ENDIAN_MARK = 0x23, FIRST_EVENT_AT = 2, HEADER_BYTES = 18, LONG_SIZE = 0xff };
+/* Types of records. A TIME or ATTRIBUTES record belongs to the next event, and is not one itself.
+ */
 enum { END_OF_CHUNK = 0, END_OF_FILE = 2, TIME = 5, ATTRIBUTES = 6 };
 
-static enum byte_order order_of(struct bytes chunk)
+static enum byte_order read_byte_order(struct bytes chunk)
 {
     return chunk.at[1] == BIG_ENDIAN_MARK ? BIG_END : LITTLE_END;
 }
 
-/* Enter, Leave and the events of requests hold a single number and have no size of their own. In
- * them, the byte that elsewhere marks a long size means an undefined number. */
-static bool is_one_number(unsigned char type)
+/* Enter, Leave and the events of MPI requests hold a single number, whose length byte takes the
+ * place of the record's size. There, LONG_SIZE means an undefined number, and no bytes follow. */
+static bool holds_one_number(unsigned char type)
 {
     return type == 12 || type == 13 || type == 16 || type == 17 || type == 20 || type == 21;
 }
@@ -30,21 +34,21 @@ static uint64_t record_size(struct bytes chunk, size_t at, bool has_events)
     if (!bytes_hold(chunk, at, head, 1))
         return 0;
     if (has_events && *record == TIME) {
-        body = 7;
+        body = 7; /* the type and an 8-byte timestamp, with no size byte */
     } else if (record[1] != LONG_SIZE) {
         body = record[1];
-    } else if (!has_events || !is_one_number(*record)) {
+    } else if (!has_events || !holds_one_number(*record)) {
         head += 8;
         if (!bytes_hold(chunk, at, head, 1))
             return 0;
-        body = read_unsigned(record + 2, 8, order_of(chunk));
+        body = read_unsigned(record + 2, 8, read_byte_order(chunk));
     }
     return bytes_hold(chunk, at + head, body, 1) ? head + body : 0;
 }
 
 static struct file_end end_of_last_chunk(struct bytes chunk, bool has_events)
 {
-    uint64_t first = read_unsigned(chunk.at + FIRST_EVENT_AT, 8, order_of(chunk));
+    uint64_t first = read_unsigned(chunk.at + FIRST_EVENT_AT, 8, read_byte_order(chunk));
     uint64_t records = first ? first - 1 : 0;
     for (size_t at = HEADER_BYTES; at < chunk.size && chunk.at[at] != END_OF_CHUNK;) {
         if (chunk.at[at] == END_OF_FILE)
@@ -73,26 +77,26 @@ struct file_end otf2_file_end(const char *path, uint64_t chunk_size, bool has_ev
     return end;
 }
 
-static bool skip_texts(struct bytes anchor, size_t *at, uint64_t count)
+static bool skip_strings(struct bytes anchor, size_t *at, uint64_t count)
 {
     for (; count && *at < anchor.size; count--)
         *at += strnlen((const char *)anchor.at + *at, anchor.size - *at) + 1;
     return *at < anchor.size;
 }
 
-/* An anchor has its numbers, three strings, and from version 2 on a count of properties with two
- * strings each. */
+/* An anchor has a header of fixed size and then three strings. From version 2 on, a count of
+ * properties follows, and two strings for each. */
 bool otf2_anchor_is_whole(struct bytes anchor)
 {
-    enum { VERSION_AT = 7, TEXTS_AT = 46 };
-    size_t at = TEXTS_AT;
-    if (!skip_texts(anchor, &at, 3))
+    enum { VERSION_AT = 7, STRINGS_AT = 46 };
+    size_t at = STRINGS_AT;
+    if (!skip_strings(anchor, &at, 3))
         return false;
     if (anchor.at[VERSION_AT] < 2)
         return true;
     if (!bytes_hold(anchor, at, 1, 4))
         return false;
-    uint64_t properties = read_unsigned(anchor.at + at, 4, order_of(anchor));
+    uint64_t properties = read_unsigned(anchor.at + at, 4, read_byte_order(anchor));
     at += 4;
-    return skip_texts(anchor, &at, 2 * properties);
+    return skip_strings(anchor, &at, 2 * properties);
 }

@@ -1,4 +1,4 @@
-/* Detects truncated trace files. libotf2 itself reads past the end of such a file, into stale data
+/* Detects truncated OTF2 files. libotf2 itself reads past the end of such a file, into stale data
  * in its buffer. */
 #pragma once
 
@@ -15,5 +15,5 @@ struct file_end {
 /* A file that cannot be mapped, such as one inside a container file, is assumed to be complete. */
 struct file_end otf2_file_end(const char *path, uint64_t chunk_size, bool has_events);
 
-/* Whether an anchor file holds all the texts that it announces. */
+/* Whether an anchor file (NAME.otf2) holds all the strings that it should. */
 bool otf2_anchor_is_whole(struct bytes anchor);

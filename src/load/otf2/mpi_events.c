@@ -23,36 +23,38 @@ static void count_bytes(const struct otf2_track *track, uint16_t metric, uint64_
 }
 
 /* An event outside any call is still matched in order, but has no time in which to wait. */
-static struct arrival arrival_of(const struct otf2_track *track)
+static struct arrival current_arrival(const struct otf2_track *track)
 {
     const struct otf2_frame *call = innermost_call(track);
     return (struct arrival){call ? call->start : track->now, track->stack.thread};
 }
 
-static uint32_t waiting_call(const struct otf2_track *track, enum mpi_wait_kind kind)
+/* Returns the innermost call's index in `waits.calls`, and adds it there if it is new. */
+static uint32_t find_or_add_wait(const struct otf2_track *track, enum mpi_wait_kind kind)
 {
     struct otf2_frame *call = innermost_call(track);
     track->trace->has_metric[OTF2_FIRST_WAIT + kind] = true;
     if (!call)
-        return mpi_waits_add_call(&track->trace->waits, kind, arrival_of(track), TOTAL_SLOT);
+        return mpi_waits_add_call(&track->trace->waits, kind, current_arrival(track), TOTAL_SLOT);
     if (call->waiting_calls[kind] == NO_ID)
         call->waiting_calls[kind] =
-            mpi_waits_add_call(&track->trace->waits, kind, arrival_of(track), call->node);
+            mpi_waits_add_call(&track->trace->waits, kind, current_arrival(track), call->node);
     return call->waiting_calls[kind];
 }
 
 /* Returns NULL for an undefined communicator, and for an inter-communicator, which has two
  * groups. */
-static const struct otf2_group *group_of(const struct otf2_track *track, OTF2_CommRef communicator)
+static const struct otf2_group *find_group(const struct otf2_track *track,
+                                           OTF2_CommRef communicator)
 {
     const struct otf2_group *group = otf2_communicator(&track->trace->definitions, communicator);
     track->trace->has_unknown_partners |= !group;
     return group;
 }
 
-static uint32_t peer_of(const struct otf2_track *track, OTF2_CommRef communicator, uint32_t rank)
+static uint32_t find_peer(const struct otf2_track *track, OTF2_CommRef communicator, uint32_t rank)
 {
-    return otf2_process_in(&track->trace->definitions, group_of(track, communicator), rank,
+    return otf2_process_in(&track->trace->definitions, find_group(track, communicator), rank,
                            track->location->process);
 }
 
@@ -62,11 +64,11 @@ static OTF2_CallbackCode on_send(OTF2_EVENT, uint32_t receiver, OTF2_CommRef com
     struct otf2_track *track = state;
     if (!otf2_advance(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
-    struct channel channel = {track->location->process, peer_of(track, communicator, receiver),
+    struct channel channel = {track->location->process, find_peer(track, communicator, receiver),
                               communicator, .tag = tag};
     count_bytes(track, OTF2_BYTES_SENT, bytes);
-    if (track->stack.tree)
-        mpi_waits_add_send(&track->trace->waits, channel, arrival_of(track), track->now);
+    if (otf2_track_has_thread(track))
+        mpi_waits_add_send(&track->trace->waits, channel, current_arrival(track), track->now);
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -87,14 +89,14 @@ static OTF2_CallbackCode on_irecv_request(OTF2_EVENT, uint64_t request)
     return OTF2_CALLBACK_SUCCESS;
 }
 
-/* `posted` is NO_ID for a receive that is posted only now. */
-static void receive(struct otf2_track *track, uint32_t posted, uint32_t sender,
-                    OTF2_CommRef communicator, uint32_t tag)
+/* `posted` is the number of the non-blocking receive that this completes, or NO_ID. */
+static void complete_receive(struct otf2_track *track, uint32_t posted, uint32_t sender,
+                             OTF2_CommRef communicator, uint32_t tag)
 {
     struct mpi_waits *waits = &track->trace->waits;
-    struct channel channel = {peer_of(track, communicator, sender), track->location->process,
+    struct channel channel = {find_peer(track, communicator, sender), track->location->process,
                               communicator, .tag = tag};
-    uint32_t call = waiting_call(track, WAIT_LATE_SENDER);
+    uint32_t call = find_or_add_wait(track, WAIT_LATE_SENDER);
     mpi_waits_complete_receive(waits, posted == NO_ID ? mpi_waits_post_receive(waits) : posted,
                                channel, call, track->now);
 }
@@ -106,7 +108,7 @@ static OTF2_CallbackCode on_recv(OTF2_EVENT, uint32_t sender, OTF2_CommRef commu
     if (!otf2_advance(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     count_bytes(track, OTF2_BYTES_RECEIVED, bytes);
-    receive(track, NO_ID, sender, communicator, tag);
+    complete_receive(track, NO_ID, sender, communicator, tag);
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -118,12 +120,12 @@ static OTF2_CallbackCode on_irecv(OTF2_EVENT, uint32_t sender, OTF2_CommRef comm
     if (!otf2_advance(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     count_bytes(track, OTF2_BYTES_RECEIVED, bytes);
-    receive(track, map_get(&track->requests, request), sender, communicator, tag);
+    complete_receive(track, map_get(&track->requests, request), sender, communicator, tag);
     map_put(&track->requests, request, NO_ID);
     return OTF2_CALLBACK_SUCCESS;
 }
 
-static enum collective_pattern pattern_of(OTF2_CollectiveOp operation)
+static enum collective_pattern wait_pattern(OTF2_CollectiveOp operation)
 {
     switch (operation) {
     case OTF2_COLLECTIVE_OP_BARRIER:
@@ -154,16 +156,16 @@ static void end_collective(struct otf2_track *track, uint32_t posted, OTF2_Colle
                            OTF2_CommRef communicator, uint32_t root)
 {
     struct mpi_waits *waits = &track->trace->waits;
-    uint32_t call = waiting_call(track, WAIT_AT_COLLECTIVE);
-    const struct otf2_group *group = group_of(track, communicator);
-    if (!group || group->size < 2 || !track->stack.tree)
+    uint32_t call = find_or_add_wait(track, WAIT_AT_COLLECTIVE);
+    const struct otf2_group *group = find_group(track, communicator);
+    if (!group || group->size < 2 || !otf2_track_has_thread(track))
         return;
     uint32_t process = track->location->process;
     struct collective_part part = {process,
                                    communicator,
                                    group->size,
-                                   pattern_of(operation),
-                                   .is_root = peer_of(track, communicator, root) == process,
+                                   wait_pattern(operation),
+                                   .is_root = find_peer(track, communicator, root) == process,
                                    .is_nonblocking = posted != NO_ID,
                                    .synchronizes = operation == OTF2_COLLECTIVE_OP_BARRIER ||
                                                    operation == OTF2_COLLECTIVE_OP_ALLREDUCE,
@@ -194,9 +196,9 @@ static OTF2_CallbackCode on_collective_request(OTF2_EVENT, uint64_t request)
     struct otf2_track *track = state;
     if (!otf2_advance(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
-    if (track->stack.tree)
+    if (otf2_track_has_thread(track))
         map_put(&track->collective_requests, request,
-                mpi_waits_post_collective(&track->trace->waits, arrival_of(track)));
+                mpi_waits_post_collective(&track->trace->waits, current_arrival(track)));
     return OTF2_CALLBACK_SUCCESS;
 }
 

@@ -12,7 +12,7 @@ uint32_t mpi_waits_add_call(struct mpi_waits *waits, enum mpi_wait_kind kind, st
     return (uint32_t)waits->calls.count - 1;
 }
 
-static uint32_t channel_like(struct mpi_waits *waits, struct channel channel)
+static uint32_t find_or_add_channel(struct mpi_waits *waits, struct channel channel)
 {
     channel.first_send = channel.last_send = NO_ID;
     return index_intern(&waits->channel_index, &waits->channels, &channel, first_send);
@@ -23,13 +23,13 @@ void mpi_waits_add_send(struct mpi_waits *waits, struct channel channel, struct 
 {
     uint32_t send = (uint32_t)waits->sends.count;
     array_push(&waits->sends, (struct sent_message){time, sender, NO_ID});
-    uint32_t at = channel_like(waits, channel);
-    struct channel *known = &waits->channels.items[at];
-    if (known->last_send == NO_ID)
-        known->first_send = send;
+    uint32_t at = find_or_add_channel(waits, channel);
+    struct channel *stored = &waits->channels.items[at];
+    if (stored->last_send == NO_ID)
+        stored->first_send = send;
     else
-        waits->sends.items[known->last_send].next = send;
-    known->last_send = send;
+        waits->sends.items[stored->last_send].next = send;
+    stored->last_send = send;
 }
 
 uint32_t mpi_waits_post_receive(struct mpi_waits *waits)
@@ -42,10 +42,10 @@ void mpi_waits_complete_receive(struct mpi_waits *waits, uint32_t receive, struc
                                 uint32_t call, int64_t time)
 {
     waits->receives.items[receive] =
-        (struct received_message){time, channel_like(waits, channel), call};
+        (struct received_message){time, find_or_add_channel(waits, channel), call};
 }
 
-static struct arrival later_of(struct arrival a, struct arrival b)
+static struct arrival later_arrival(struct arrival a, struct arrival b)
 {
     return b.time > a.time ? b : a;
 }
@@ -64,19 +64,19 @@ static uint32_t count_collective(struct mpi_waits *waits, struct collective_part
 static void join_collective(struct mpi_waits *waits, struct collective_part part,
                             struct arrival entry, uint32_t call)
 {
-    struct collective fresh = {part.communicator,
-                               count_collective(waits, part),
-                               part.is_nonblocking,
-                               part.size,
-                               nobody,
-                               nobody,
-                               INT64_MAX};
+    struct collective initial = {part.communicator,
+                                 count_collective(waits, part),
+                                 part.is_nonblocking,
+                                 part.size,
+                                 nobody,
+                                 nobody,
+                                 INT64_MAX};
     if (part.pattern == WAITS_FOR_NOBODY)
         return;
-    uint32_t at = index_intern(&waits->collective_index, &waits->collectives, &fresh, missing);
+    uint32_t at = index_intern(&waits->collective_index, &waits->collectives, &initial, missing);
     struct collective *collective = &waits->collectives.items[at];
     collective->missing--;
-    collective->last = later_of(collective->last, entry);
+    collective->last = later_arrival(collective->last, entry);
     if (part.is_root)
         collective->root = entry;
     if (part.synchronizes && part.end < collective->first_end)
@@ -88,8 +88,8 @@ static void join_collective(struct mpi_waits *waits, struct collective_part part
 
 void mpi_waits_add_collective(struct mpi_waits *waits, struct collective_part part, uint32_t call)
 {
-    const struct waiting_call *own = &waits->calls.items[call];
-    join_collective(waits, part, (struct arrival){own->when.from, own->thread}, call);
+    const struct waiting_call *waiter = &waits->calls.items[call];
+    join_collective(waits, part, (struct arrival){waiter->when.from, waiter->thread}, call);
 }
 
 uint32_t mpi_waits_post_collective(struct mpi_waits *waits, struct arrival entry)
@@ -98,7 +98,8 @@ uint32_t mpi_waits_post_collective(struct mpi_waits *waits, struct arrival entry
     return (uint32_t)waits->posted.count - 1;
 }
 
-static void note_order(struct mpi_waits *waits, int64_t cause, int64_t effect)
+/* If an effect seems to precede its cause, the clocks differ by at least that much. */
+static void update_skew(struct mpi_waits *waits, int64_t cause, int64_t effect)
 {
     if (effect < cause && cause - effect > waits->skew)
         waits->skew = cause - effect;
@@ -114,8 +115,8 @@ static void pair_messages(struct mpi_waits *waits)
         const struct sent_message *send = &waits->sends.items[channel->first_send];
         struct waiting_call *call = &waits->calls.items[receive->call];
         channel->first_send = send->next;
-        call->needed = later_of(call->needed, send->sender);
-        note_order(waits, send->time, receive->time);
+        call->needed = later_arrival(call->needed, send->sender);
+        update_skew(waits, send->time, receive->time);
     }
 }
 
@@ -130,12 +131,12 @@ static void pair_collectives(struct mpi_waits *waits)
         if (collective->missing)
             continue;
         call->needed =
-            later_of(call->needed, wait->is_for_root ? collective->root : collective->last);
-        note_order(waits, collective->last.time, collective->first_end);
+            later_arrival(call->needed, wait->is_for_root ? collective->root : collective->last);
+        update_skew(waits, collective->last.time, collective->first_end);
     }
 }
 
-static struct time_range wait_of(const struct waiting_call *call)
+static struct time_range wait_range(const struct waiting_call *call)
 {
     return time_common(call->when, (struct time_range){call->when.from, call->needed.time});
 }
@@ -150,15 +151,15 @@ bool mpi_waits_pair(struct mpi_waits *waits)
     array_free(&waits->receives);
     array_free(&waits->collective_waits);
     double waited = 0;
-    double doubt = 0;
+    double max_error = 0;
     array_each (call, &waits->calls) {
-        struct time_range wait = wait_of(call);
+        struct time_range wait = wait_range(call);
         if (wait.to > wait.from) {
             waited += (double)(wait.to - wait.from);
-            doubt += (double)waits->skew;
+            max_error += (double)waits->skew;
         }
     }
-    return !waits->skew || doubt < waited / 10;
+    return !waits->skew || max_error < waited / 10;
 }
 
 void mpi_waits_store(const struct mpi_waits *waits, struct time_store *store, uint16_t first_metric)
@@ -166,7 +167,7 @@ void mpi_waits_store(const struct mpi_waits *waits, struct time_store *store, ui
     uint32_t thread = NO_ID;
     int64_t waited_until = NO_TIME;
     array_each (call, &waits->calls) {
-        struct time_range wait = wait_of(call);
+        struct time_range wait = wait_range(call);
         /* Calls can be nested, and the same moment must not count as waiting twice. */
         if (call->thread == thread && wait.from < waited_until)
             wait.from = waited_until;

@@ -1,5 +1,5 @@
-/* How long MPI calls waited for other ranks. Messages and collectives are noted location by
- * location, and paired when all are read.
+/* Computes how long MPI calls waited for other ranks. Messages and collectives are added one thread
+ * after another, and paired when all threads have been read.
  *
  *   rank 0  |----work----|-MPI_Send-|
  *   rank 1  |-work-|------MPI_Recv------|
@@ -19,17 +19,16 @@ struct arrival {
     uint32_t thread;
 } __attribute__((packed));
 
-/* A call that may have waited, from its own start until its partner `needed` entered the matching
- * call. */
+/* A call that may have waited, from its own start until its partner entered the matching call. */
 struct waiting_call {
     struct time_range when;
-    struct arrival needed;
-    uint32_t thread, node;
+    struct arrival needed; /* the partner; the latest if there are several */
+    uint32_t thread, node; /* the call's own thread, and its node in the merger */
     enum mpi_wait_kind kind;
 };
 
-/* MPI delivers the messages of one sender, receiver, communicator and tag in the order in which
- * they were sent. */
+/* A channel is one sender, receiver, communicator and tag. MPI delivers its messages in the order
+ * in which they were sent. */
 struct channel {
     uint32_t sender, receiver; /* processes */
     uint32_t communicator, tag;
@@ -46,17 +45,18 @@ enum collective_pattern {
 
 /* One process's part in a collective. */
 struct collective_part {
-    uint32_t process, communicator, size;
+    uint32_t process, communicator;
+    uint32_t size; /* the number of members */
     enum collective_pattern pattern;
     bool is_root, is_nonblocking;
     bool synchronizes; /* no member can leave before all have entered */
-    int64_t end;
+    int64_t end;       /* when this process left the collective */
 };
 
 /* A non-blocking collective. Its communicator is known only when it completes, but the ranks' calls
  * must be matched in the order in which they were started. */
 struct posted_collective {
-    struct arrival entry; /* of the call that started it */
+    struct arrival entry; /* when the call that started it was entered */
     uint32_t call;        /* the call that completed it, or NO_ID */
     struct collective_part part;
 };
@@ -64,29 +64,32 @@ struct posted_collective {
 struct sent_message {
     int64_t time;
     struct arrival sender;
-    uint32_t next; /* in its channel */
+    uint32_t next; /* the next send in its channel, or NO_ID */
 };
 
 struct received_message {
     int64_t time;
     uint32_t channel; /* NO_ID until it is complete */
-    uint32_t call;
+    uint32_t call;    /* an index in `calls` */
 };
 
+/* One collective operation, with all its members. The first three fields identify it: `sequence`
+ * counts the earlier collectives on its communicator, with non-blocking ones counted apart. */
 struct collective {
     uint32_t communicator, sequence, is_nonblocking;
 
-    uint32_t missing; /* the number of members whose part has not been seen yet */
-    struct arrival last, root;
-    int64_t first_end; /* when the first member left, if the collective synchronizes */
+    uint32_t missing;          /* the number of members whose part has not been seen yet */
+    struct arrival last, root; /* of the member that entered last, and of the root */
+    int64_t first_end;         /* when the first member left, if the collective synchronizes */
 };
 
+/* A call that waits in a collective, for either the root or the last member. */
 struct collective_wait {
     uint32_t collective, call;
     bool is_for_root;
 };
 
-/* A zeroed one is empty. */
+/* A zeroed struct is empty. */
 struct mpi_waits {
     ARRAY(struct waiting_call) calls; /* thread by thread, each in the order of time */
     ARRAY(struct channel) channels;
@@ -97,10 +100,10 @@ struct mpi_waits {
     struct index collective_index;
     ARRAY(struct collective_wait) collective_waits;
     ARRAY(struct posted_collective) posted;
-    struct map blocking_counts,
-        nonblocking_counts; /* of collectives, by process and communicator */
+    /* The numbers of collectives so far, by process and communicator. */
+    struct map blocking_counts, nonblocking_counts;
 
-    int64_t skew; /* a lower bound of the difference between the ranks' clocks */
+    int64_t skew; /* the ranks' clocks differ by at least this many nanoseconds */
 };
 
 /* Returns the call's index in `calls`. The caller sets its end time later. */

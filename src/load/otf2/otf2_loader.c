@@ -1,4 +1,3 @@
-/* OTF2, the event traces of Score-P, Scalasca, Vampir and EZTrace: finding their anchor files. */
 #include "load/otf2/otf2_loader.h"
 
 #include "base/bytes.h"
@@ -7,7 +6,7 @@
 
 #include <string.h>
 
-/* The second byte gives the byte order. */
+/* The main file of a trace starts with the byte 3, a byte order mark, and "OTF2". */
 static bool probe(const struct head *head)
 {
     const unsigned char *at = head->bytes.at;

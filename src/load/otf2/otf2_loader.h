@@ -1,3 +1,4 @@
+/* OTF2, the event traces of Score-P, Scalasca, Vampir and EZTrace. */
 #pragma once
 
 #include "load/loader.h"

@@ -14,7 +14,7 @@
 static void open_frame(struct otf2_track *track, enum kind kind, uint32_t procedure)
 {
     struct otf2_trace *trace = track->trace;
-    if (!track->stack.tree) {
+    if (!otf2_track_has_thread(track)) {
         struct thread thread = otf2_thread_of(&trace->definitions, track->location);
         track->stack.tree = &trace->tree;
         track->stack.thread = profile_add_thread(trace->definitions.profile, thread);
@@ -125,7 +125,7 @@ static OTF2_CallbackCode on_parameter(OTF2_EVENT, OTF2_ParameterRef parameter, u
 /* Counters are read just before each Enter and Leave, so the increase since the last reading is the
  * innermost slice's exclusive cost. There are no readings at the start and the end of the
  * program. */
-static void take_reading(struct otf2_track *track, uint32_t counter, uint64_t value)
+static void add_counter_reading(struct otf2_track *track, uint32_t counter, uint64_t value)
 {
     array_extend(&track->readings, (size_t)counter + 1);
     struct otf2_reading before = track->readings.items[counter];
@@ -155,7 +155,7 @@ static OTF2_CallbackCode on_metric(OTF2_EVENT, OTF2_MetricRef metric, uint8_t co
         if (counter == NO_ID)
             continue;
         track->trace->has_metric[OTF2_FIRST_COUNTER + counter] = true;
-        take_reading(track, counter, values[at].unsigned_int);
+        add_counter_reading(track, counter, values[at].unsigned_int);
     }
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -203,7 +203,8 @@ void otf2_track_finish(struct otf2_track *track)
     while (track->frames.count)
         close_frame(track);
     slice_tree_place_operations(tree, &track->operations, track->stack.thread);
-    /* Counters are not available for a range of time, so one record holds a node's total. */
+    /* Counters are not available for a range of time, so one record holds a node's total. It gets
+     * the time of the thread's first record. */
     array_each (count, &track->counts)
         time_store_add(
             &tree->merger.times, track->stack.thread,

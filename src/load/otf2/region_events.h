@@ -1,4 +1,5 @@
-/* Handles the Enter and Leave events that form a location's slices, and their counter values. */
+/* Handles OTF2's Enter and Leave events, which begin and end the calls of a thread or GPU stream,
+ * and the counter values that come with them. */
 #pragma once
 
 #include "load/otf2/trace.h"

@@ -54,7 +54,7 @@ static const char *const roles[] = {"unknown",
                                     "reallocate",
                                     "file io metadata"};
 
-static const char *paradigm_of(const struct otf2_region *region)
+static const char *paradigm_name(const struct otf2_region *region)
 {
     return paradigms[region->paradigm < COUNT_OF(paradigms) ? region->paradigm : 0];
 }
@@ -67,8 +67,8 @@ static uint32_t cpu_procedure(const struct otf2_definitions *definitions,
     const char *file = otf2_string(definitions, region->file);
     const char *role = roles[region->role < COUNT_OF(roles) ? region->role : 0];
     struct procedure procedure = {profile_name(profile, name),
-                                  profile_name(profile, paradigm_of(region)),
-                                  .hint = region_activity(name, paradigm_of(region), role)};
+                                  profile_name(profile, paradigm_name(region)),
+                                  .hint = region_activity(name, paradigm_name(region), role)};
     if (strpbrk(file, "./"))
         procedure.place = (struct place){profile_name(profile, file),
                                          region->line <= INT32_MAX ? region->line : 0};
@@ -93,6 +93,6 @@ uint32_t otf2_region_procedure(struct otf2_definitions *definitions, OTF2_Region
         *procedure = cpu_procedure(definitions, region, name);
     else if (strcmp(name, "COMPUTE IDLE") != 0)
         *procedure = gpu_operation_procedure(definitions->profile, gpu_operation_by_name(name),
-                                             name, paradigm_of(region));
+                                             name, paradigm_name(region));
     return *procedure;
 }

@@ -1,4 +1,5 @@
-/* A trace's regions as procedures, with the modules and activities that Score-P's profiles have. */
+/* Turns OTF2's regions (functions and constructs) into procedures. They get the same modules and
+ * activities as in Score-P's CUBE profiles. */
 #pragma once
 
 #include "load/otf2/definitions.h"

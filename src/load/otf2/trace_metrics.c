@@ -13,21 +13,22 @@
 
 static void add_waits(struct otf2_trace *trace, const char *path)
 {
-    bool are_sound = mpi_waits_pair(&trace->waits);
+    bool are_reliable = mpi_waits_pair(&trace->waits);
     if (trace->waits.skew)
         profile_warn(trace->definitions.profile,
                      "%s: the ranks' clocks disagree by at least %.3g s, since messages arrive "
                      "before they are sent%s",
                      path, time_in_seconds(trace->waits.skew),
-                     are_sound ? "" : "; late senders and waits at collectives are left out");
-    trace->definitions.profile->times.clocks_disagree = !are_sound;
-    if (are_sound)
+                     are_reliable ? "" : "; late senders and waits at collectives are left out");
+    trace->definitions.profile->times.clocks_disagree = !are_reliable;
+    if (are_reliable)
         mpi_waits_store(&trace->waits, &trace->tree.merger.times, OTF2_FIRST_WAIT);
     else
         memset(trace->has_metric + OTF2_FIRST_WAIT, 0, WAIT_KINDS * sizeof *trace->has_metric);
     mpi_waits_free(&trace->waits);
 }
 
+/* Score-P writes "#" as the unit of a plain count. */
 static const char *text_or_null(const struct otf2_definitions *definitions, OTF2_StringRef id)
 {
     const char *text = otf2_string(definitions, id);
@@ -35,9 +36,9 @@ static const char *text_or_null(const struct otf2_definitions *definitions, OTF2
                                            : NULL;
 }
 
-static struct metric metric_at(const struct otf2_definitions *definitions, size_t number)
+static struct metric describe_metric(const struct otf2_definitions *definitions, size_t number)
 {
-    static const struct metric of_mpi[OTF2_FIRST_COUNTER] = {
+    static const struct metric mpi_metrics[OTF2_FIRST_COUNTER] = {
         [OTF2_FIRST_WAIT + WAIT_LATE_SENDER] =
             {"late sender", "seconds",
              .description = "the part of time in which a receive waited for its send to begin"},
@@ -50,7 +51,7 @@ static struct metric metric_at(const struct otf2_definitions *definitions, size_
                                  .description = "in messages and collectives"},
     };
     if (number < OTF2_FIRST_COUNTER)
-        return of_mpi[number];
+        return mpi_metrics[number];
     const struct otf2_counter *counter =
         &definitions->counters.all.items[number - OTF2_FIRST_COUNTER];
     const char *name = text_or_null(definitions, counter->name);
@@ -65,20 +66,20 @@ void otf2_add_metrics(struct otf2_trace *trace, const char *path)
     add_waits(trace, path);
     slice_tree_add_metrics(&trace->tree);
     size_t count = OTF2_FIRST_COUNTER + trace->definitions.counters.all.count;
-    uint16_t *metrics = allocate(count, sizeof *metrics);
-    metrics[SLICE_GPU_TIME] = SLICE_GPU_TIME;
+    uint16_t *final_numbers = allocate(count, sizeof *final_numbers);
+    final_numbers[SLICE_GPU_TIME] = SLICE_GPU_TIME;
     for (size_t number = OTF2_FIRST_WAIT; number < count; number++) {
         if (!trace->has_metric[number])
             continue;
-        metrics[number] =
-            (uint16_t)profile_add_metric(profile, metric_at(&trace->definitions, number));
+        final_numbers[number] =
+            (uint16_t)profile_add_metric(profile, describe_metric(&trace->definitions, number));
         if (number >= OTF2_BYTES_SENT && !times->first_counted)
-            times->first_counted = metrics[number];
+            times->first_counted = final_numbers[number];
         if (number >= OTF2_FIRST_COUNTER && !times->first_untimed)
-            times->first_untimed = metrics[number];
+            times->first_untimed = final_numbers[number];
     }
     array_each (records, &trace->tree.merger.times.threads)
         array_each (record, records)
-            record->metric = metrics[record->metric];
-    free(metrics);
+            record->metric = final_numbers[record->metric];
+    free(final_numbers);
 }

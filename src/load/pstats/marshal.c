@@ -7,14 +7,14 @@
 #include <string.h>
 
 enum {
-    IS_REFERRED_TO = 0x80,
-    MOST_DEPTH = 4, /* the dicts of functions and of callers, and a tuple in each */
+    FLAG_REF = 0x80, /* set in the type byte of a value that later references may point to */
+    MAX_DEPTH = 4,   /* the dicts of functions and of callers, and a tuple in each */
 };
 
 struct open_container {
     uint32_t value;
-    size_t first_pending;
-    uint64_t count; /* the number of members that a tuple declares */
+    size_t first_pending; /* where its members start in `pending` */
+    uint64_t count;       /* the number of members that a tuple declares */
 };
 
 struct decoder {
@@ -22,9 +22,10 @@ struct decoder {
     struct input *input;
     struct bytes all;
     size_t at;
-    id_list references, interned; /* Python 2's references use only `interned` */
-    id_list pending;              /* the members so far of the open containers */
-    struct open_container open[MOST_DEPTH];
+    id_list references; /* the values with FLAG_REF, which the type 'r' refers to by index */
+    id_list interned;   /* Python 2's interned strings, which the type 'R' refers to by index */
+    id_list pending;    /* the members that have been read for the open containers */
+    struct open_container open[MAX_DEPTH];
     size_t depth;
     bool is_cut;
 };
@@ -34,8 +35,8 @@ struct decoder {
     (void)((decoder)->is_cut ||                                                                    \
            fail_at_byte((decoder)->input->error, (decoder)->input->name, offset, __VA_ARGS__))
 
-/* Consumes `size` bytes. Returns none if the file ends before them. */
-static struct bytes take(struct decoder *decoder, uint64_t size)
+/* Consumes `size` bytes. Returns an empty range if the file ends before them. */
+static struct bytes read_bytes(struct decoder *decoder, uint64_t size)
 {
     if (!bytes_hold(decoder->all, decoder->at, size, 1)) {
         decoder->is_cut = true;
@@ -45,17 +46,18 @@ static struct bytes take(struct decoder *decoder, uint64_t size)
     return (struct bytes){decoder->all.at + decoder->at - size, size};
 }
 
-static uint64_t take_number(struct decoder *decoder, size_t width)
+static uint64_t read_uint(struct decoder *decoder, size_t width)
 {
-    struct bytes bytes = take(decoder, width);
+    struct bytes bytes = read_bytes(decoder, width);
     return bytes.size ? read_unsigned(bytes.at, width, LITTLE_END) : 0;
 }
 
-static double take_long(struct decoder *decoder)
+/* Python's long integer is a signed count of digits, and then the digits, lowest first. */
+static double read_long(struct decoder *decoder)
 {
     enum { DIGIT_BITS = 15 };
-    int64_t count = (int32_t)take_number(decoder, 4);
-    struct bytes digits = take(decoder, 2 * (uint64_t)(count < 0 ? -count : count));
+    int64_t count = (int32_t)read_uint(decoder, 4);
+    struct bytes digits = read_bytes(decoder, 2 * (uint64_t)(count < 0 ? -count : count));
     double value = 0;
     for (size_t at = digits.size; at; at -= 2)
         value = ldexp(value, DIGIT_BITS) + (double)read_unsigned(digits.at + at - 2, 2, LITTLE_END);
@@ -64,10 +66,10 @@ static double take_long(struct decoder *decoder)
 
 /* Refuses references to dictionaries: if many entries shared one, a small file could expand to a
  * huge number of calls. */
-static uint32_t take_reference(struct decoder *decoder, const id_list *list)
+static uint32_t read_reference(struct decoder *decoder, const id_list *list)
 {
     size_t offset = decoder->at - 1;
-    uint64_t index = take_number(decoder, 4);
+    uint64_t index = read_uint(decoder, 4);
     const struct marshal_value *values = decoder->marshal->values.items;
     if (index < list->count && values[list->items[index]].kind != MARSHAL_UNFINISHED &&
         !values[list->items[index]].is_or_has_dictionary)
@@ -79,7 +81,7 @@ static uint32_t take_reference(struct decoder *decoder, const id_list *list)
 
 static void open_container(struct decoder *decoder, uint32_t value, uint64_t count)
 {
-    if (decoder->depth == MOST_DEPTH)
+    if (decoder->depth == MAX_DEPTH)
         decoder_fail(decoder, decoder->at, "the values are nested deeper than in a profile");
     else
         decoder->open[decoder->depth++] =
@@ -109,6 +111,8 @@ static bool is_in_dictionary(const struct decoder *decoder)
                                  .is_or_has_dictionary;
 }
 
+/* The types are '{' for a dictionary, '(' and ')' for a tuple, 'g' for a double, 'i' and 'l' for an
+ * integer, 'c' for a code object, and several letters for strings. */
 static void read_new_value(struct decoder *decoder, char type, uint32_t id,
                            struct marshal_value *value)
 {
@@ -116,17 +120,17 @@ static void read_new_value(struct decoder *decoder, char type, uint32_t id,
         value->is_or_has_dictionary = true;
         open_container(decoder, id, UINT64_MAX);
     } else if (type == ')' || type == '(') {
-        open_container(decoder, id, take_number(decoder, type == ')' ? 1 : 4));
+        open_container(decoder, id, read_uint(decoder, type == ')' ? 1 : 4));
     } else if (type == 'g') {
-        struct bytes bytes = take(decoder, sizeof(double));
+        struct bytes bytes = read_bytes(decoder, sizeof(double));
         value->kind = MARSHAL_NUMBER;
         value->number = bytes.size ? read_double(bytes.at, LITTLE_END) : 0;
     } else if (type == 'i' || type == 'l') {
         value->kind = MARSHAL_NUMBER;
-        value->number = type == 'i' ? (int32_t)take_number(decoder, 4) : take_long(decoder);
+        value->number = type == 'i' ? (int32_t)read_uint(decoder, 4) : read_long(decoder);
     } else if (type && strchr("zZaAuts", type)) {
         value->kind = MARSHAL_STRING;
-        value->text = take(decoder, take_number(decoder, type == 'z' || type == 'Z' ? 1 : 4));
+        value->text = read_bytes(decoder, read_uint(decoder, type == 'z' || type == 'Z' ? 1 : 4));
         if (type == 't')
             array_push(&decoder->interned, id);
     } else if (type == 'c') {
@@ -139,21 +143,21 @@ static void read_new_value(struct decoder *decoder, char type, uint32_t id,
 }
 
 /* Returns the value that this step finishes, or NO_ID. */
-static uint32_t step(struct decoder *decoder)
+static uint32_t decode_step(struct decoder *decoder)
 {
     const struct open_container *open = decoder->depth ? &decoder->open[decoder->depth - 1] : NULL;
     if (open && decoder->pending.count - open->first_pending == open->count)
         return close_container(decoder);
     size_t offset = decoder->at;
-    uint64_t code = take_number(decoder, 1);
-    char type = (char)(code & ~(uint64_t)IS_REFERRED_TO);
-    if (type == '0' && is_in_dictionary(decoder))
+    uint64_t code = read_uint(decoder, 1);
+    char type = (char)(code & ~(uint64_t)FLAG_REF);
+    if (type == '0' && is_in_dictionary(decoder)) /* the end of a dictionary */
         return close_container(decoder);
     if (type == 'r' || type == 'R')
-        return take_reference(decoder, type == 'r' ? &decoder->references : &decoder->interned);
+        return read_reference(decoder, type == 'r' ? &decoder->references : &decoder->interned);
 
     uint32_t id = (uint32_t)decoder->marshal->values.count;
-    if (code & IS_REFERRED_TO)
+    if (code & FLAG_REF)
         array_push(&decoder->references, id);
     struct marshal_value value = {.offset = offset, .memo = NO_ID};
     read_new_value(decoder, type, id, &value);
@@ -162,7 +166,7 @@ static uint32_t step(struct decoder *decoder)
 }
 
 /* Closes the outermost dictionary after its last whole entry. */
-static void salvage(struct decoder *decoder)
+static void close_truncated(struct decoder *decoder)
 {
     size_t whole = decoder->depth > 1 ? decoder->open[1].first_pending : decoder->pending.count;
     decoder->pending.count = whole - whole % 2;
@@ -180,12 +184,12 @@ bool marshal_read(struct marshal *marshal, struct input *input)
     *marshal = (struct marshal){0};
     struct decoder decoder = {marshal, input, .all = input_read_all(input)};
     do {
-        uint32_t finished = step(&decoder);
+        uint32_t finished = decode_step(&decoder);
         if (finished != NO_ID && !decoder.is_cut)
             array_push(&decoder.pending, finished);
     } while (decoder.depth && !decoder.is_cut && !failed(input->error));
     if (decoder.is_cut)
-        salvage(&decoder);
+        close_truncated(&decoder);
     array_free(&decoder.references);
     array_free(&decoder.interned);
     array_free(&decoder.pending);

@@ -1,16 +1,17 @@
-/* The part of Python's marshal encoding that profiles use. */
+/* Decodes the part of Python's marshal encoding that cProfile's files use. */
 #pragma once
 
 #include "base/array.h"
 #include "base/bytes.h"
 #include "base/input.h"
 
+/* The error message for a file from Python's other profiler. */
 #define MARSHAL_USE_CPROFILE                                                                       \
     "written by Python's module profile, which does not time the calls; use cProfile"
 
 struct marshal_value {
     enum {
-        MARSHAL_UNFINISHED,
+        MARSHAL_UNFINISHED, /* a container whose members are still being read */
         MARSHAL_NUMBER,
         MARSHAL_STRING,
         MARSHAL_TUPLE,
@@ -21,22 +22,22 @@ struct marshal_value {
     double number;
     struct bytes text;
     uint32_t first, count; /* in `members`; a dictionary has its keys and values in turn */
-    uint32_t memo;         /* the caller's cache, since many references can share a value */
+    uint32_t memo;         /* NO_ID, until the caller caches its own id for this value here */
 };
 
 /* The first value is the outermost. Texts point into the input's bytes. */
 struct marshal {
     ARRAY(struct marshal_value) values;
     id_list members;
-    bool is_cut; /* the file ends early, and the outermost value has only its whole entries */
+    bool is_cut; /* the outermost value then has only its complete entries */
 };
 
 /* The caller must free `marshal` even after a failure. */
 bool marshal_read(struct marshal *marshal, struct input *input);
 void marshal_free(struct marshal *marshal);
 
-static inline struct marshal_value *marshal_member(const struct marshal *marshal,
-                                                   const struct marshal_value *of, uint32_t at)
+static inline struct marshal_value *
+marshal_member(const struct marshal *marshal, const struct marshal_value *container, uint32_t at)
 {
-    return &marshal->values.items[marshal->members.items[of->first + at]];
+    return &marshal->values.items[marshal->members.items[container->first + at]];
 }

@@ -1,4 +1,4 @@
-/* A call graph with measured times:
+/* A cProfile file is a call graph with measured times, stored as one Python dictionary:
  *
  *   {(file, line, name): (outermost calls, calls, own, cumulative,
  *                         {caller: (calls, outermost calls, own, cumulative)})}
@@ -27,22 +27,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Indices into the tuples above. The number of calls comes first for an arc, but second for a
+ * function. */
 enum { KEY_FILE, KEY_LINE, KEY_NAME };
 enum { CALLS_OF_ARC, CALLS_OF_FUNCTION, OWN_TIME, CUMULATIVE_TIME, CALLERS };
 
 struct reader {
     struct profile *profile;
     struct tally tally;
-    bool has_called_root;
+    bool has_called_root; /* some root is also called by another function */
 
     /* The state of the current file. */
     struct input *input;
     struct marshal marshal;
     uint32_t thread;
-    double total;
+    double total; /* in seconds */
 };
 
-/* A dictionary whose first key is a tuple of three. */
+/* The format has no magic number, but starts with a dictionary whose first key is a 3-tuple. */
 static bool probe(const struct head *head)
 {
     enum { TYPE_BITS = 0x7f };
@@ -51,10 +53,10 @@ static bool probe(const struct head *head)
            ((at[1] & TYPE_BITS) == ')' || (at[1] & TYPE_BITS) == '(');
 }
 
-static struct marshal_value *member(const struct reader *reader, const struct marshal_value *of,
-                                    uint32_t at)
+static struct marshal_value *member(const struct reader *reader,
+                                    const struct marshal_value *container, uint32_t at)
 {
-    return marshal_member(&reader->marshal, of, at);
+    return marshal_member(&reader->marshal, container, at);
 }
 
 /* The shape has a letter for each member of a tuple: s for a string, n a number, d a dictionary. */
@@ -63,10 +65,10 @@ static bool has_shape(const struct reader *reader, const struct marshal_value *v
 {
     bool fits = value->kind == MARSHAL_TUPLE && value->count == strlen(shape);
     for (uint32_t at = 0; fits && shape[at]; at++) {
-        const struct marshal_value *each = member(reader, value, at);
-        fits = shape[at] == 's'   ? each->kind == MARSHAL_STRING
-               : shape[at] == 'n' ? each->kind == MARSHAL_NUMBER && fabs(each->number) < 1e100
-                                  : each->kind == MARSHAL_DICTIONARY && each->count % 2 == 0;
+        const struct marshal_value *item = member(reader, value, at);
+        fits = shape[at] == 's'   ? item->kind == MARSHAL_STRING
+               : shape[at] == 'n' ? item->kind == MARSHAL_NUMBER && fabs(item->number) < 1e100
+                                  : item->kind == MARSHAL_DICTIONARY && item->count % 2 == 0;
     }
     return fits || fail_at_byte(reader->input->error, reader->input->name, value->offset, "%s",
                                 value->kind == MARSHAL_NUMBER
@@ -74,7 +76,7 @@ static bool has_shape(const struct reader *reader, const struct marshal_value *v
                                     : "damaged: this is neither a function's name nor its costs");
 }
 
-static name_id name_of(struct reader *reader, struct marshal_value *string)
+static name_id intern_string(struct reader *reader, struct marshal_value *string)
 {
     if (string->memo == NO_ID)
         string->memo =
@@ -84,7 +86,7 @@ static name_id name_of(struct reader *reader, struct marshal_value *string)
 
 /* cProfile names a function that is written in C as "<built-in method time.sleep>" or
  * "<method 'read' of '_io.FileIO' objects>". No frame below it shows what it waits for. */
-static enum activity activity_of_builtin(const char *name)
+static enum activity builtin_activity(const char *name)
 {
     static const struct {
         const char *pattern;
@@ -117,18 +119,18 @@ static enum activity activity_of_builtin(const char *name)
     return ACTIVITY_COMPUTE;
 }
 
-static uint32_t node_of(struct reader *reader, struct marshal_value *key)
+static uint32_t find_or_add_node(struct reader *reader, struct marshal_value *key)
 {
     struct profile *profile = reader->profile;
     if (key->memo != NO_ID)
         return key->memo;
-    struct procedure procedure = {.name = name_of(reader, member(reader, key, KEY_NAME))};
-    name_id file = name_of(reader, member(reader, key, KEY_FILE));
+    struct procedure procedure = {.name = intern_string(reader, member(reader, key, KEY_NAME))};
+    name_id file = intern_string(reader, member(reader, key, KEY_FILE));
     const char *path = profile_text(profile, file);
     double line = member(reader, key, KEY_LINE)->number;
     if (strcmp(path, "~") == 0 || strcmp(path, "<built-in>") == 0) {
         procedure.module = profile_name(profile, "builtins");
-        procedure.hint = activity_of_builtin(profile_text(profile, procedure.name));
+        procedure.hint = builtin_activity(profile_text(profile, procedure.name));
     } else {
         procedure.module = python_package_of(profile, path);
         procedure.place = (struct place){file, line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0};
@@ -136,7 +138,8 @@ static uint32_t node_of(struct reader *reader, struct marshal_value *key)
     return key->memo = graph_node(profile, profile_procedure(profile, procedure), 0);
 }
 
-/* pyinstrument writes -1 for a count, and adds up the cumulative times of recursive calls. */
+/* pyinstrument writes -1 for every count, so a negative count is left out. It also adds up the
+ * cumulative times of recursive calls, so those are capped at the total. */
 static void add_costs(struct reader *reader, uint32_t slot, const struct marshal_value *costs,
                       double calls)
 {
@@ -166,7 +169,7 @@ static double add_arc(struct reader *reader, uint32_t caller, uint32_t callee,
 static void add_function(struct reader *reader, struct marshal_value *key,
                          const struct marshal_value *costs)
 {
-    uint32_t node = node_of(reader, key);
+    uint32_t node = find_or_add_node(reader, key);
     const struct marshal_value *callers = member(reader, costs, CALLERS);
     double calls = member(reader, costs, CALLS_OF_FUNCTION)->number;
     double calls_by_arcs = 0;
@@ -175,14 +178,15 @@ static void add_function(struct reader *reader, struct marshal_value *key,
         if (!has_shape(reader, member(reader, callers, at), "sns") ||
             !has_shape(reader, member(reader, callers, at + 1), "nnnn"))
             return;
-        uint32_t caller = node_of(reader, member(reader, callers, at));
+        uint32_t caller = find_or_add_node(reader, member(reader, callers, at));
         calls_by_arcs += add_arc(reader, caller, node, member(reader, callers, at + 1));
         has_other_caller |= caller != node;
     }
-    const struct node *made = &reader->profile->graph.nodes.items[node];
-    add_costs(reader, made->slot, costs, calls);
+    const struct node *callee = &reader->profile->graph.nodes.items[node];
+    add_costs(reader, callee->slot, costs, calls);
+    /* A function is a root if nothing else calls it, or if its arcs do not explain all calls. */
     if (!has_other_caller || calls > calls_by_arcs) {
-        add_costs(reader, node_top_slot(made), costs,
+        add_costs(reader, node_top_slot(callee), costs,
                   calls < 0 ? calls : fmax(0, calls - calls_by_arcs));
         reader->has_called_root |= has_other_caller;
     }
@@ -190,34 +194,37 @@ static void add_function(struct reader *reader, struct marshal_value *key,
 
 /* In a truncated file, cumulative times still include the callees that were lost, so the total is
  * raised to the largest of them. */
-static void allow_for_lost_functions(struct reader *reader)
+static void adjust_truncated_total(struct reader *reader)
 {
-    const struct marshal_value *all = reader->marshal.values.items;
-    for (uint32_t at = 1; at < all->count; at += 2)
-        reader->total =
-            fmax(reader->total, member(reader, member(reader, all, at), CUMULATIVE_TIME)->number);
+    const struct marshal_value *functions = reader->marshal.values.items;
+    for (uint32_t at = 1; at < functions->count; at += 2)
+        reader->total = fmax(
+            reader->total, member(reader, member(reader, functions, at), CUMULATIVE_TIME)->number);
     profile_warn_incomplete(reader->profile,
                             "%s: the file is truncated; only its first %u functions are shown",
-                            reader->input->name, all->count / 2);
+                            reader->input->name, functions->count / 2);
 }
 
 static void read_functions(struct reader *reader)
 {
-    const struct marshal_value *all = reader->marshal.values.items;
+    const struct marshal_value *functions = reader->marshal.values.items;
     reader->total = 0;
-    for (uint32_t at = 0; at < all->count; at += 2) {
-        if (!has_shape(reader, member(reader, all, at), "sns") ||
-            !has_shape(reader, at + 1 < all->count ? member(reader, all, at + 1) : all, "nnnnd"))
+    for (uint32_t at = 0; at < functions->count; at += 2) {
+        if (!has_shape(reader, member(reader, functions, at), "sns") ||
+            !has_shape(reader,
+                       at + 1 < functions->count ? member(reader, functions, at + 1) : functions,
+                       "nnnnd"))
             return;
-        reader->total += fmax(0, member(reader, member(reader, all, at + 1), OWN_TIME)->number);
+        reader->total +=
+            fmax(0, member(reader, member(reader, functions, at + 1), OWN_TIME)->number);
     }
     if (reader->marshal.is_cut)
-        allow_for_lost_functions(reader);
+        adjust_truncated_total(reader);
     tally_add(&reader->tally, reader->thread, TOTAL_SLOT, column_of(0, INCLUSIVE), reader->total);
-    for (uint32_t at = 0;
-         at < all->count && !failed(reader->input->error) && meter_step(&reader->profile->meter, 1);
+    for (uint32_t at = 0; at < functions->count && !failed(reader->input->error) &&
+                          meter_step(&reader->profile->meter, 1);
          at += 2)
-        add_function(reader, member(reader, all, at), member(reader, all, at + 1));
+        add_function(reader, member(reader, functions, at), member(reader, functions, at + 1));
 }
 
 static bool load_pstats(struct load *load)

@@ -36,12 +36,12 @@ bool builder_enter_array(struct stack_builder *builder)
 
 void builder_read_numbers(struct stack_builder *builder, number_list *numbers)
 {
-    size_t before = numbers->count;
+    size_t old_count = numbers->count;
     for (builder_enter_array(builder); json_element(&builder->json);) {
         double number = builder_read_number(builder);
         array_push(numbers, number);
     }
-    if (!json_is_valid(&builder->json) && numbers->count > before)
+    if (!json_is_valid(&builder->json) && numbers->count > old_count)
         numbers->count--;
 }
 
@@ -83,11 +83,12 @@ uint32_t builder_add_thread(struct stack_builder *builder, const char *name)
 
 /* Time ranges must add up to the whole run, so if one cost has no timestamp, all timestamps are
  * dropped. */
-static void note_time(struct stack_builder *builder, struct stack_cost cost, uint32_t metric)
+static void add_time_record(struct stack_builder *builder, struct stack_cost cost, uint32_t metric)
 {
     bool is_span = cost.metric == WALL_TIME || cost.metric == CPU_TIME;
     double start = cost.start * NANOSECONDS;
     double amount = is_span ? cost.amount * NANOSECONDS : cost.amount;
+    /* The negated test is also true if `start` is NaN. */
     builder->skips_times |= !(fabs(start) + amount < (double)LARGEST_FIXED / 2);
     if (builder->skips_times) {
         time_store_free(&builder->merger.times);
@@ -106,14 +107,14 @@ void builder_charge(struct stack_builder *builder, struct stack_cost cost)
         return;
     if (!cost.node) {
         struct profile *profile = builder->load->profile;
-        struct procedure none = {profile_name(profile, "<no stack>"), .variant = KIND_ENTRY};
+        struct procedure no_stack = {profile_name(profile, "<no stack>"), .variant = KIND_ENTRY};
         cost.node = merger_child(
             &builder->merger,
-            (struct scope){0, KIND_ENTRY, .procedure = profile_procedure(profile, none)});
+            (struct scope){0, KIND_ENTRY, .procedure = profile_procedure(profile, no_stack)});
     }
     uint32_t metric = builder_metric(builder, cost.metric);
     merger_charge(&builder->merger, cost.thread, cost.node, metric, cost.amount);
-    note_time(builder, cost, metric);
+    add_time_record(builder, cost, metric);
     if (cost.is_sample) {
         builder->samples[cost.metric].count += cost.metric == SAMPLES ? cost.amount : 1;
         builder->samples[cost.metric].weight += cost.amount;

@@ -8,20 +8,20 @@
 #include "load/loader.h"
 #include "model/merger.h"
 
-/* In the order in which a profile lists them. */
+/* The metrics that these formats can have, in the order in which they are shown. */
 enum stack_metric { WALL_TIME, CPU_TIME, ALLOCATED, FREED, BYTES, SAMPLES, STACK_METRICS };
 
 struct stack_builder {
     struct load *load;
     struct merger merger;
-    uint32_t metrics_plus_one[STACK_METRICS];
+    uint32_t metrics_plus_one[STACK_METRICS]; /* each one's number in the profile */
     struct {
         double count, weight;
-    } samples[STACK_METRICS];
-    bool skips_times; /* timestamps are not wanted, or some cost has no timestamp */
+    } samples[STACK_METRICS]; /* sums, from which the mean cost of a sample is computed */
+    bool skips_times;         /* timestamps are not wanted, or some cost has no timestamp */
 
     /* The state of the current file. */
-    size_t input;
+    size_t input; /* its index among the inputs */
     struct json_scan json;
 };
 
@@ -36,14 +36,14 @@ name_id builder_read_name(struct stack_builder *builder);
 /* Enters the next value, and fails if it is not an array. */
 bool builder_enter_array(struct stack_builder *builder);
 
-/* The profile's metric, which is added if it is new. */
+/* Returns the metric's number in the profile, and adds the metric if it is new. */
 uint32_t builder_metric(struct stack_builder *builder, enum stack_metric metric);
-/* The name may be empty. */
+/* Returns the thread's number. The name may be empty. */
 uint32_t builder_add_thread(struct stack_builder *builder, const char *name);
 
 struct stack_cost {
     uint32_t thread;
-    uint32_t node; /* the merger's; 0 for an empty stack */
+    uint32_t node; /* the stack's node in the merger; 0 for an empty stack */
     enum stack_metric metric;
     double amount;
     double start; /* in seconds, or NaN */

@@ -12,7 +12,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Lines and columns count from 0, and are -1 where they are unknown. */
+/* V8 counts lines and columns from 0, and writes -1 if they are unknown. The result counts from 1,
+ * and is 0 if unknown. */
 static uint32_t read_position(struct stack_builder *builder)
 {
     double position = builder_read_number(builder);
@@ -106,16 +107,16 @@ bool cpuprofile_salvage(struct cpuprofile *file)
     return kept && file->has_all_nodes;
 }
 
-static uint64_t key_of(double id)
+static uint64_t id_to_key(double id)
 {
     uint64_t key;
     memcpy(&key, &id, sizeof key);
     return key;
 }
 
-static uint32_t position_of(const struct cpuprofile *file, struct stack_builder *builder, double id)
+static uint32_t find_node(const struct cpuprofile *file, struct stack_builder *builder, double id)
 {
-    uint32_t at = map_get(&file->by_id, key_of(id));
+    uint32_t at = map_get(&file->by_id, id_to_key(id));
     if (at == NO_ID)
         builder_fail(builder, "no node has the id %g", id);
     return at;
@@ -125,13 +126,13 @@ static bool link_nodes(struct cpuprofile *file, struct stack_builder *builder)
 {
     for (uint32_t at = 0; at < file->nodes.count; at++) {
         double id = file->nodes.items[at].id;
-        if (map_get(&file->by_id, key_of(id)) != NO_ID)
+        if (map_get(&file->by_id, id_to_key(id)) != NO_ID)
             return builder_fail(builder, "two nodes have the id %g", id);
-        map_put(&file->by_id, key_of(id), at);
+        map_put(&file->by_id, id_to_key(id), at);
     }
     array_each (link, &file->links) {
-        uint32_t parent = position_of(file, builder, link->parent);
-        uint32_t child = position_of(file, builder, link->child);
+        uint32_t parent = find_node(file, builder, link->parent);
+        uint32_t child = find_node(file, builder, link->child);
         if (parent == NO_ID || child == NO_ID)
             return false;
         struct cpuprofile_node *node = &file->nodes.items[child];
@@ -152,14 +153,15 @@ static bool enter_node(struct cpuprofile *file, struct stack_builder *builder, u
          at = nodes[at].parent)
         array_push(&path, at);
     bool is_cycle = path.count > file->nodes.count;
-    for (uint32_t above = at == NO_ID ? 0 : nodes[at].in_tree; path.count && !is_cycle;) {
+    for (uint32_t parent_node = at == NO_ID ? 0 : nodes[at].in_tree; path.count && !is_cycle;) {
         struct cpuprofile_node *node = &nodes[array_pop(&path)];
         if (node->parent != NO_ID ||
             strcmp(profile_text(profile, node->procedure.name), "(root)") != 0)
-            above = merger_child(&builder->merger, (struct scope){above, KIND_PROCEDURE,
-                                                                  .procedure = profile_procedure(
-                                                                      profile, node->procedure)});
-        node->in_tree = above;
+            parent_node = merger_child(
+                &builder->merger,
+                (struct scope){parent_node, KIND_PROCEDURE,
+                               .procedure = profile_procedure(profile, node->procedure)});
+        node->in_tree = parent_node;
     }
     array_free(&path);
     return !is_cycle || builder_fail(builder, "the node %g is its own ancestor", nodes[at].id);
@@ -183,7 +185,7 @@ void cpuprofile_build(struct cpuprofile *file, struct stack_builder *builder)
     double latest = -INFINITY; /* a delta can be negative */
     for (size_t sample = 0;
          sample < file->samples.count && profile_is_intact(builder->load->profile); sample++) {
-        uint32_t at = position_of(file, builder, file->samples.items[sample]);
+        uint32_t at = find_node(file, builder, file->samples.items[sample]);
         clock += file->deltas.items[sample];
         if (at == NO_ID || isnan(clock)) {
             builder_fail(builder, "sample %zu has no time", sample + 1);

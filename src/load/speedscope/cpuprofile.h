@@ -7,27 +7,27 @@
 struct cpuprofile_node {
     double id;
     struct procedure procedure;
-    uint32_t parent;  /* by position, or NO_ID */
-    uint32_t in_tree; /* the merger's node, or NO_ID */
+    uint32_t parent;  /* an index in `nodes`, or NO_ID */
+    uint32_t in_tree; /* NO_ID until the merger has it */
 };
 
 struct cpuprofile_link {
-    double parent, child;
+    double parent, child; /* ids in the file */
 };
 
-/* A zeroed one is empty. Times are microseconds. */
+/* A zeroed struct is empty. Times are microseconds. */
 struct cpuprofile {
     ARRAY(struct cpuprofile_node) nodes;
-    bool has_all_nodes;
+    bool has_all_nodes; /* the list of nodes was read to its end */
     ARRAY(struct cpuprofile_link) links;
-    number_list samples, deltas;
+    number_list samples, deltas; /* by sample: its node's id, and the time since the previous one */
     double start;
-    struct map by_id;
+    struct map by_id; /* from a node's id to its index in `nodes` */
 };
 
-/* Reads the value of the file's current member, if its key is one of this format's. */
+/* Reads the value of the current JSON key. Returns false if this format has no such key. */
 bool cpuprofile_read_member(struct cpuprofile *file, struct stack_builder *builder);
-/* For a file that is cut short: keeps the samples that have a time, and returns whether any do. */
+/* Keeps those samples of a truncated file that have a time. Returns whether any can be shown. */
 bool cpuprofile_salvage(struct cpuprofile *file);
 void cpuprofile_build(struct cpuprofile *file, struct stack_builder *builder);
 void cpuprofile_free(struct cpuprofile *file);

@@ -142,17 +142,18 @@ struct walk {
     struct stack_builder *builder;
     const char *name;
     struct stack_cost cost;
-    double factor; /* from its unit to the metric's */
+    double factor; /* converts the file's unit to the metric's */
 };
 
-/* A frame on the stack: its node, and the line where it is. */
-struct position {
+/* A frame on the stack: its node in the merger, its current line, and its index in the file. */
+struct stack_entry {
     uint32_t node;
     struct place place;
     double frame;
 };
 
-static struct position enter_frame(const struct walk *walk, struct position caller, double index)
+static struct stack_entry enter_frame(const struct walk *walk, struct stack_entry caller,
+                                      double index)
 {
     if (!(index >= 0 && index < (double)walk->document->frames.count) || index != floor(index)) {
         builder_fail(walk->builder,
@@ -162,26 +163,26 @@ static struct position enter_frame(const struct walk *walk, struct position call
     }
     const struct document_frame *frame = &walk->document->frames.items[(size_t)index];
     struct scope scope = {caller.node, KIND_PROCEDURE, frame->procedure, .place = caller.place};
-    return (struct position){merger_child(&walk->builder->merger, scope),
-                             {frame->line ? frame->file : NO_NAME, frame->line},
-                             index};
+    return (struct stack_entry){merger_child(&walk->builder->merger, scope),
+                                {frame->line ? frame->file : NO_NAME, frame->line},
+                                index};
 }
 
-static void charge(const struct walk *walk, struct position at, double amount, double start)
+static void charge(const struct walk *walk, struct stack_entry top, double amount, double start)
 {
     struct merger *merger = &walk->builder->merger;
     struct stack_cost cost = walk->cost;
-    cost.node = at.node;
+    cost.node = top.node;
     cost.amount = amount * walk->factor;
     cost.start = start * walk->factor;
     if (amount == 0)
         return;
-    if (at.place.line)
-        cost.node = merger_child(merger, (struct scope){at.node, KIND_LINE, .place = at.place});
+    if (top.place.line)
+        cost.node = merger_child(merger, (struct scope){top.node, KIND_LINE, .place = top.place});
     builder_charge(walk->builder, cost);
 }
 
-static bool goes_on(const struct walk *walk)
+static bool can_continue(const struct walk *walk)
 {
     return !failed(walk->builder->load->error) && profile_is_intact(walk->builder->load->profile);
 }
@@ -192,13 +193,13 @@ static void add_samples(const struct walk *walk, const struct document_profile *
         builder_fail(walk->builder, "the profile '%.80s' has %zu samples, but %zu weights",
                      walk->name, profile->sample_ends.count, profile->weights.count);
     size_t next = 0;
-    for (size_t sample = 0; sample < profile->sample_ends.count && goes_on(walk); sample++) {
-        struct position at = {0};
+    for (size_t sample = 0; sample < profile->sample_ends.count && can_continue(walk); sample++) {
+        struct stack_entry top = {0};
         while (next < profile->sample_ends.items[sample])
-            at = enter_frame(walk, at, profile->frames.items[next++]);
+            top = enter_frame(walk, top, profile->frames.items[next++]);
         double weight = profile->weights.items[sample];
         if (weight >= 0)
-            charge(walk, at, weight, NAN);
+            charge(walk, top, weight, NAN);
         else
             builder_fail(walk->builder, "the profile '%.80s' has the weight %g", walk->name,
                          weight);
@@ -208,12 +209,12 @@ static void add_samples(const struct walk *walk, const struct document_profile *
 static void add_events(const struct walk *walk, const struct document_profile *profile)
 {
     bool is_time = walk->cost.metric == WALL_TIME || walk->cost.metric == CPU_TIME;
-    ARRAY(struct position) stack = {0};
-    array_push(&stack, (struct position){.frame = NAN});
+    ARRAY(struct stack_entry) stack = {0};
+    array_push(&stack, (struct stack_entry){.frame = NAN});
     double now = -INFINITY;
-    for (size_t at = 0; at < profile->events.count && goes_on(walk); at++) {
+    for (size_t at = 0; at < profile->events.count && can_continue(walk); at++) {
         struct document_event event = profile->events.items[at];
-        struct position top = array_last(&stack);
+        struct stack_entry top = array_last(&stack);
         if (event.at < now || (!event.opens && event.frame != top.frame)) {
             builder_fail(walk->builder, "event %zu of the profile '%.80s' %s", at + 1, walk->name,
                          event.at < now ? "goes back in time"
@@ -228,7 +229,7 @@ static void add_events(const struct walk *walk, const struct document_profile *p
         else
             stack.count--;
     }
-    if (stack.count > 1 && !profile->is_cut && goes_on(walk)) {
+    if (stack.count > 1 && !profile->is_cut && can_continue(walk)) {
         charge(walk, array_last(&stack), profile->end > now ? profile->end - now : 0,
                is_time ? now : NAN);
         profile_warn(walk->builder->load->profile,
@@ -238,15 +239,16 @@ static void add_events(const struct walk *walk, const struct document_profile *p
     array_free(&stack);
 }
 
-/* Austin writes a profile for each measure of a thread, and names it "KIND profile for THREAD". */
-static enum stack_metric metric_of(const char **name, const char *unit, bool *is_part)
+/* The profiler Austin writes a profile for each metric of a thread, named "KIND profile for
+ * THREAD". For such a name, this advances `name` to THREAD and sets `shares_thread`. */
+static enum stack_metric choose_metric(const char **name, const char *unit, bool *shares_thread)
 {
-    static const char *const kinds[] = {[WALL_TIME] = "Wall time profile for ",
-                                        [CPU_TIME] = "CPU time profile for ",
-                                        [ALLOCATED] = "Memory allocation profile for ",
-                                        [FREED] = "Memory deallocation profile for "};
-    for (enum stack_metric metric = 0; metric < COUNT_OF(kinds); metric++)
-        if ((*is_part = scan_literal(name, kinds[metric])))
+    static const char *const prefixes[] = {[WALL_TIME] = "Wall time profile for ",
+                                           [CPU_TIME] = "CPU time profile for ",
+                                           [ALLOCATED] = "Memory allocation profile for ",
+                                           [FREED] = "Memory deallocation profile for "};
+    for (enum stack_metric metric = 0; metric < COUNT_OF(prefixes); metric++)
+        if ((*shares_thread = scan_literal(name, prefixes[metric])))
             return metric;
     enum dimension dimension = unit_parse(unit).dimension;
     return dimension == DIMENSION_TIME ? WALL_TIME : dimension == DIMENSION_BYTES ? BYTES : SAMPLES;
@@ -273,8 +275,8 @@ static void add_metrics(const struct document *document, struct stack_builder *b
     bool is_used[STACK_METRICS] = {0};
     array_each (each, &document->profiles) {
         const char *name = profile_text(profile, each->name);
-        bool is_part;
-        is_used[metric_of(&name, profile_text(profile, each->unit), &is_part)] = true;
+        bool shares_thread;
+        is_used[choose_metric(&name, profile_text(profile, each->unit), &shares_thread)] = true;
     }
     for (enum stack_metric metric = 0; metric < STACK_METRICS; metric++)
         if (is_used[metric])
@@ -295,12 +297,12 @@ void speedscope_build(struct document *document, struct stack_builder *builder)
         const char *unit = profile_text(profile, each->unit);
         const char *type = profile_text(profile, each->type);
         struct walk walk = {document, builder, .name = profile_text(profile, each->name)};
-        bool is_part;
-        walk.cost.metric = metric_of(&walk.name, unit, &is_part);
+        bool shares_thread;
+        walk.cost.metric = choose_metric(&walk.name, unit, &shares_thread);
         walk.factor =
             unit_parse(unit).dimension == DIMENSION_TIME ? unit_factor(unit, "seconds") : 1;
         name_id name = profile_name(profile, walk.name);
-        if (!is_part || map_get(&threads, name) == NO_ID)
+        if (!shares_thread || map_get(&threads, name) == NO_ID)
             map_put(&threads, name, builder_add_thread(builder, walk.name));
         walk.cost.thread = map_get(&threads, name);
         walk.cost.is_sample = strcmp(type, "sampled") == 0;

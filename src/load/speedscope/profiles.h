@@ -1,4 +1,6 @@
-/* A file of speedscope's own format. Its frames may follow the profiles that refer to them. */
+/* Reads speedscope's own JSON format. A file (a "document") has a table of frames, and "profiles"
+ * that each hold one thread's samples or events. The frames may come last, so the whole file is
+ * read before the tree is built. */
 #pragma once
 
 #include "base/array.h"
@@ -11,31 +13,31 @@ struct document_frame {
 };
 
 struct document_event {
-    double at, frame;
-    bool opens;
+    double at, frame; /* the time, and an index in document.frames */
+    bool opens;       /* the frame is entered, not left */
 };
 
 struct document_profile {
     name_id name, type, unit;
-    double end;
-    number_list frames; /* the stacks of all samples, concatenated */
-    ARRAY(size_t) sample_ends;
+    double end;                /* the time at which it ends, or NaN */
+    number_list frames;        /* the stacks of all samples, concatenated */
+    ARRAY(size_t) sample_ends; /* by sample: where its stack ends in `frames` */
     number_list weights;
     ARRAY(struct document_event) events;
-    bool is_cut;
+    bool is_cut; /* the file ends inside this profile */
 };
 
-/* A zeroed one is empty. */
+/* A zeroed struct is empty. */
 struct document {
-    name_id exporter;
+    name_id exporter; /* the tool that wrote the file */
     ARRAY(struct document_frame) frames;
-    bool has_all_frames;
+    bool has_all_frames; /* the table of frames was read to its end */
     ARRAY(struct document_profile) profiles;
 };
 
-/* Reads the value of the file's current member, if its key is one of this format's. */
+/* Reads the value of the current JSON key. Returns false if this format has no such key. */
 bool speedscope_read_member(struct document *document, struct stack_builder *builder);
-/* For a file that is cut short: drops what is unfinished, and returns whether anything is left. */
+/* Drops the unfinished end of a truncated file. Returns whether anything is left. */
 bool speedscope_salvage(struct document *document);
 void speedscope_build(struct document *document, struct stack_builder *builder);
 void speedscope_free(struct document *document);
