@@ -1,7 +1,7 @@
 /* How the costs of a tree's scopes are added to the scopes of a tree that was made from it by
  * hiding frames.
  *
- * A *flow* adds the costs of one old scope to one new scope. FLOW_ALL_VALUES adds every column.
+ * A *flow* adds the costs of one old scope to one new scope. A WHOLE flow adds every column.
  * The other kinds read only the old scope's exclusive cost. FLOW_TO_EXCLUSIVE adds that to the new
  * scope's exclusive cost, and FLOW_TO_BOTH_SIDES adds it to the inclusive cost as well. */
 #pragma once
