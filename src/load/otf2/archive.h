@@ -1,5 +1,4 @@
-/* Loads an OTF2 archive, which is a trace in many files. The input is its anchor file, NAME.otf2.
- */
+/* Loads an OTF2 archive, a trace made of many files. The input is its anchor file, NAME.otf2. */
 #pragma once
 
 #include "load/loader.h"

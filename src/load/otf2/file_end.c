@@ -9,8 +9,7 @@
 /* A chunk's header has a byte order mark, and at FIRST_EVENT_AT the number of its first event. A
  * record whose size byte is LONG_SIZE has its real size in the next 8 bytes. */
 enum { BIG_ENDIAN_MARK = 0x23, FIRST_EVENT_AT = 2, HEADER_BYTES = 18, LONG_SIZE = 0xff };
-/* Types of records. A TIME or ATTRIBUTES record belongs to the next event, and is not one itself.
- */
+/* Types of records. A TIME or ATTRIBUTES record is only a part of the event that follows. */
 enum { END_OF_CHUNK = 0, END_OF_FILE = 2, TIME = 5, ATTRIBUTES = 6 };
 
 static enum byte_order read_byte_order(struct bytes chunk)

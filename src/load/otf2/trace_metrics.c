@@ -28,7 +28,7 @@ static void add_waits(struct otf2_trace *trace, const char *path)
     mpi_waits_free(&trace->waits);
 }
 
-/* Score-P writes "#" as the unit of a plain count. */
+/* Returns NULL for an empty string, and for "#", the unit of a plain count. */
 static const char *text_or_null(const struct otf2_definitions *definitions, OTF2_StringRef id)
 {
     const char *text = otf2_string(definitions, id);
