@@ -5,7 +5,7 @@
 
 struct expr_function {
     const char *name;
-    unsigned fewest, most; /* arguments */
+    unsigned fewest, most; /* the allowed number of arguments */
     double (*apply)(const double *arguments, size_t count);
 };
 

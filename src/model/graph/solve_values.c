@@ -38,9 +38,9 @@ static void add_slot(const struct solver *solver, double *row, uint32_t slot)
         row[cell.column] += cell.value;
 }
 
-static bool is_not_propagated(const struct solver *solver, size_t metric)
+static bool is_propagated(const struct solver *solver, size_t metric)
 {
-    return solver->profile->metrics.items[metric].stays_local;
+    return !solver->profile->metrics.items[metric].stays_local;
 }
 
 /* Callees are scattered in memory, so prefetching lets their cache misses overlap. This must be
@@ -121,11 +121,11 @@ static void solve_arc(struct solver *solver, const struct arc *arc)
     for (size_t metric = 0; metric < solver->metric_count; metric++) {
         uint32_t column = column_of(metric, INCLUSIVE);
         double cost = cap_at_total(solver, column, arc_row[column]);
-        if (solver->costs == ARCS_SHARE_BY_CALLS || is_not_propagated(solver, metric))
+        if (solver->costs == ARCS_SHARE_BY_CALLS || !is_propagated(solver, metric))
             cost = all_calls > 0 ? callee[column] * (arc_row[CALLS_COLUMN] / all_calls) : 0;
         changed |= cost != arc_row[column];
         arc_row[column] = cost;
-        if (!is_not_propagated(solver, metric))
+        if (is_propagated(solver, metric))
             caller[column] += cost;
     }
     if (!changed)
@@ -161,7 +161,7 @@ static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
     for (size_t metric = 0; metric < solver->metric_count; metric++) {
         uint32_t column = column_of(metric, INCLUSIVE);
         uint32_t weight = solver->costs == ARCS_ARE_MEASURED ? column : CALLS_COLUMN;
-        double fraction = into_cycle[weight] != 0 && !is_not_propagated(solver, metric)
+        double fraction = into_cycle[weight] != 0 && is_propagated(solver, metric)
                               ? into_member[weight] / into_cycle[weight]
                               : 0;
         row[column] = fraction * cycle_row[column] + (1 - fraction) * own[column];
@@ -208,7 +208,7 @@ static void put_root_remainder(struct solver *solver, uint32_t component)
         uint32_t column = column_of(metric, INCLUSIVE);
         remainder_row[column] =
             fmax(0, cap_at_total(solver, column, component_row[column]) - entering[column]);
-        is_significant |= !is_not_propagated(solver, metric) &&
+        is_significant |= is_propagated(solver, metric) &&
                           !solver->profile->metrics.items[metric].is_net &&
                           solver->total[column] > 0 &&
                           remainder_row[column] > min_fraction * solver->total[column];
