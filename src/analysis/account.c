@@ -48,41 +48,41 @@ double account_move(struct account *account, uint32_t worker, uint32_t from, uin
 bool account_is_serial(const struct account *account, const struct team *team, uint32_t item)
 {
     const struct attribution *table = account->table;
-    const struct cost_item *own = item_at(table, item);
-    const double *row = item_costs(table, item);
-    /* In a parallel region, only the master's stacks reach user code, so its calls seem serial. */
-    if (item_class(own) != CLASS_WORK || !own->procedure ||
-        (own->is_in_team && (own->routine || !own->is_users)))
+    const struct cost_item *entry = item_at(table, item);
+    const double *costs = item_costs(table, item);
+    /* Library calls in a parallel region only seem serial: just the master has their caller. */
+    if (item_class(entry) != CLASS_WORK || !entry->procedure ||
+        (entry->is_in_team && (entry->routine || !entry->is_users)))
         return false;
-    double sum = team->starter == NO_ID ? 0 : row[team->starter];
-    double on_mains = sum;
-    double most = sum;
-    bool has_followers = false;
+    double sum = team->starter == NO_ID ? 0 : costs[team->starter];
+    double main_sum = sum;
+    double max = sum;
+    bool has_non_main = false;
     array_each (worker, &team->members) {
         bool is_main = role_of_worker(table, *worker).is_main;
-        has_followers |= !is_main;
-        sum += row[*worker];
-        on_mains += is_main ? row[*worker] : 0;
-        most = fmax(most, row[*worker]);
+        has_non_main |= !is_main;
+        sum += costs[*worker];
+        main_sum += is_main ? costs[*worker] : 0;
+        max = fmax(max, costs[*worker]);
     }
-    return sum > 0 && fmax(most, has_followers ? on_mains : 0) >= (1 - NEGLIGIBLE) * sum;
+    return sum > 0 && fmax(max, has_non_main ? main_sum : 0) >= (1 - NEGLIGIBLE) * sum;
 }
 
-/* Counts the unrecorded time before a thread's start and after its end as idle. Without a clock the
- * thread's life is unknown, so all of its unrecorded time is idle. */
+/* Counts the unrecorded time before a thread's start and after its end as idle. If the run's
+ * elapsed time is unknown, all of a thread's unrecorded time is idle. */
 static void find_idle_time(struct account *account)
 {
     const struct attribution *table = account->table;
     for (uint32_t worker = 0; worker < table->columns; worker++) {
-        double life = table->run_length.is_elapsed ? table->length : 0;
+        double lifetime = table->run_length.is_elapsed ? table->length : 0;
         if (table->lifetimes)
-            life = cost_of_time(table, (double)run_time_recorded(table->run,
-                                                                 thread_of_worker(table, worker),
-                                                                 table->lifetimes[worker]));
+            lifetime = cost_of_time(
+                table, (double)run_time_recorded(table->run, thread_of_worker(table, worker),
+                                                 table->lifetimes[worker]));
         /* Allow for the time before the first sample, which is never recorded. */
-        if (table->length - life > 2 * table->period)
+        if (table->length - lifetime > 2 * table->period)
             account->parts.items[ACTIVITY_IDLE] +=
-                account_move(account, worker, ITEM_UNRECORDED, NO_ID, table->length - life);
+                account_move(account, worker, ITEM_UNRECORDED, NO_ID, table->length - lifetime);
     }
 }
 
@@ -101,9 +101,8 @@ static void compute_shares(struct account *account)
 
 struct account account_new(const struct attribution *table)
 {
-    struct account account = {
-        table, teams_find(table),
-        .rest = duplicate(table->costs, table->items.count * table->columns, sizeof(double))};
+    struct account account = {table, .teams = teams_find(table)};
+    account.rest = duplicate(table->costs, table->items.count * table->columns, sizeof(double));
     array_each (team, &account.teams)
         for (size_t at = 0; team->is_critical && at < team->members.count; at++)
             array_push(&account.critical, team->members.items[at]);

@@ -1,8 +1,8 @@
 /* The account of a run. W workers that ran for T seconds have used W times T seconds, and each of
  * those goes into exactly one part.
  *
- * It starts as a copy of the table. Time that was not recorded is added, and then waiting that
- * another worker's lateness explains is moved out of its item and into a delay. */
+ * The account starts as a copy of the attribution table. Unrecorded time is added, and then the
+ * waiting that another worker's lateness explains is moved out of its item and into a delay. */
 #pragma once
 
 #include "analysis/teams.h"
@@ -26,7 +26,7 @@ struct delay {
     bool is_serial;   /* no other thread ever runs the cause */
     double waiting;   /* summed over the workers */
 
-    /* These are set only if the profile has just statistics of its workers, for one context. */
+    /* If the profile stores only statistics over its workers: the uneven frame, and its costs. */
     const struct charge *context;
     struct place place;
     double most, mean;
@@ -40,12 +40,12 @@ struct shared_cpus {
 struct account {
     const struct attribution *table;
     team_list teams;
-    id_list critical; /* the members of the critical teams */
+    id_list critical; /* the workers of all teams that have `is_critical` set */
     double *rest;     /* by item, then by worker: the cost that is in no delay */
     ARRAY(struct delay) delays;
     struct shared_cpus shared; /* the group with the most workers */
     double asleep;             /* the critical workers' total sleep, or NaN if it is not recorded */
-    ARRAY(double) parts;       /* shares, which add up to 1 */
+    ARRAY(double) parts;       /* by part; they add up to 1 */
 };
 
 struct account account_new(const struct attribution *table);
@@ -59,8 +59,8 @@ static inline double *account_rest(const struct account *account, size_t item)
 uint32_t item_part(const struct cost_item *item);
 const char *account_part_name(const struct account *account, uint32_t part);
 
-/* Moves up to `amount` of a worker's cost in `rest` from one item to another, or removes it if `to`
- * is NO_ID. Returns the amount that was moved. */
+/* Moves up to `amount` of a worker's unexplained cost from one item to another, or removes it if
+ * `to` is NO_ID. Returns the amount that was moved. */
 double account_move(struct account *account, uint32_t worker, uint32_t from, uint32_t to,
                     double amount);
 

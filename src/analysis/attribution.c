@@ -16,9 +16,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* These bound the summary's memory and time. Past them, small items are pooled, and a trace that
+/* These bound the summary's memory and time. Past them, small items are merged, and a trace that
  * stays on disk is not read. */
-enum { MOST_CELLS = 1 << 22, FEWEST_ITEMS = 256, MOST_RECORDS_ON_DISK = 1 << 22 };
+enum { MAX_COSTS = 1 << 22, MIN_ITEMS = 256, MAX_RECORDS_ON_DISK = 1 << 22 };
 
 enum cost_class activity_class(uint32_t activity)
 {
@@ -70,28 +70,27 @@ static uint32_t *list_items(struct attribution *table, const struct ledger *ledg
         if (cost == 0 || !isfinite(cost))
             continue;
         struct owner owner = charge_owner(charge);
-        uint32_t marks = charge->frame_class.marks;
-        items[at] = add_cost(
-            table, index,
-            (struct cost_item){
-                owner.procedure, owner.routine, charge->frame_class.activity,
-                marks & FRAME_IN_LOCK && charge->frame_class.activity == ACTIVITY_THREADING,
-                owner.is_users, (marks & FRAME_IN_TEAM) != 0, (marks & FRAME_IN_START_UP) != 0,
-                .is_sleep = ledger->metric == table->sleep_metric},
-            cost);
+        uint32_t flags = charge->frame_class.marks;
+        struct cost_item item = {owner.procedure, owner.routine, .is_users = owner.is_users};
+        item.activity = charge->frame_class.activity;
+        item.is_lock = flags & FRAME_IN_LOCK && item.activity == ACTIVITY_THREADING;
+        item.is_in_team = (flags & FRAME_IN_TEAM) != 0;
+        item.is_start_up = (flags & FRAME_IN_START_UP) != 0;
+        item.is_sleep = ledger->metric == table->sleep_metric;
+        items[at] = add_cost(table, index, item, cost);
     }
     return items;
 }
 
 /* Merges the smallest items if there are too many. Returns a new array of each item's position. */
-static uint32_t *pool_small_items(struct attribution *table)
+static uint32_t *merge_small_items(struct attribution *table)
 {
     size_t count = table->items.count;
-    size_t most = (size_t)fmax(FEWEST_ITEMS, MOST_CELLS / (double)table->columns);
+    size_t max_items = (size_t)fmax(MIN_ITEMS, MAX_COSTS / (double)table->columns);
     uint32_t *positions = allocate(count, sizeof *positions);
     for (uint32_t at = 0; at < count; at++)
         positions[at] = at;
-    if (count <= most || table->columns == 1)
+    if (count <= max_items || table->columns == 1)
         return positions;
 
     double *sums = allocate(count, sizeof *sums);
@@ -104,7 +103,7 @@ static uint32_t *pool_small_items(struct attribution *table)
     for (size_t at = FIRST_RECORDED_ITEM; at < count; at++) {
         struct cost_item item = all[at];
         item.sum = 0;
-        if (all[at].sum <= sums[count - 1 - most])
+        if (all[at].sum <= sums[count - 1 - max_items])
             item.procedure = item.routine = item.is_users = 0;
         positions[at] = add_cost(table, &index, item, all[at].sum);
     }
@@ -114,8 +113,8 @@ static uint32_t *pool_small_items(struct attribution *table)
     return positions;
 }
 
-/* Whether costs are read by thread. If not, the run's sums fill the table's one column. */
-static bool reads_threads(const struct attribution *table)
+/* Whether costs are read by thread. If not, the table has a single, average worker. */
+static bool has_thread_costs(const struct attribution *table)
 {
     const struct profile *profile = table->run->profile;
     return profile->threads.reader && !profile->metrics.items[table->metric].no_threads &&
@@ -133,7 +132,7 @@ static void add_charges(struct attribution *table, const struct ledger *ledger, 
         items[at] = positions[items[at]];
         const struct charge *charge = &ledger->charges.items[at];
         double *row = item_costs(table, items[at]);
-        if (!reads_threads(table)) {
+        if (!has_thread_costs(table)) {
             *row += factor * ledger_cost(ledger, table->run->values, charge) /
                     table->run_length.workers;
             continue;
@@ -153,15 +152,15 @@ static void add_remainder(struct attribution *table, uint32_t item)
 {
     const double rounding = 1e-9;
     double total = ledger_inclusive(table->ledger, table->run->values, TOTAL_SLOT);
-    double rest = total;
-    array_each (each, &table->items)
-        rest -= each->is_sleep ? 0 : each->sum;
-    if (!(fabs(rest) > rounding * fabs(total)))
+    double unowned = total;
+    array_each (other, &table->items)
+        unowned -= other->is_sleep ? 0 : other->sum;
+    if (!(fabs(unowned) > rounding * fabs(total)))
         return;
-    item_at(table, item)->sum = rest;
+    item_at(table, item)->sum = unowned;
     double *row = item_costs(table, item);
-    if (!reads_threads(table)) {
-        *row = rest / table->run_length.workers;
+    if (!has_thread_costs(table)) {
+        *row = unowned / table->run_length.workers;
         return;
     }
     uint32_t threads = table->run->loaded->threads.count;
@@ -185,26 +184,26 @@ static void fill_table(struct attribution *table)
     array_push(&table->items,
                (struct cost_item){.activity = ACTIVITY_COMMUNICATION, .is_start_up = true});
     table->item_of_charge = list_items(table, table->ledger, 1, &index);
-    struct ledger *sleeps = NULL;
+    struct ledger *sleep_ledger = NULL;
     uint32_t *sleep_items = NULL;
     double factor = 0;
     if (table->sleep_metric != NO_ID) {
-        sleeps = ledger_new(table->run, &context->rules, table->sleep_metric, *context->progress,
-                            context->error);
+        sleep_ledger = ledger_new(table->run, &context->rules, table->sleep_metric,
+                                  *context->progress, context->error);
         factor = cost_of_time(table, unit_parse(metrics[table->sleep_metric].unit).size);
-        sleep_items = list_items(table, sleeps, factor, &index);
+        sleep_items = list_items(table, sleep_ledger, factor, &index);
     }
     index_free(&index);
 
-    uint32_t *positions = pool_small_items(table);
+    uint32_t *positions = merge_small_items(table);
     uint32_t remainder = (uint32_t)table->items.count;
     array_push(&table->items, (struct cost_item){0});
     table->costs = allocate(table->items.count * table->columns, sizeof *table->costs);
     add_charges(table, table->ledger, 1, table->item_of_charge, positions);
     add_remainder(table, remainder);
-    if (sleeps)
-        add_charges(table, sleeps, factor, sleep_items, positions);
-    ledger_free(sleeps);
+    if (sleep_ledger)
+        add_charges(table, sleep_ledger, factor, sleep_items, positions);
+    ledger_free(sleep_ledger);
     free(sleep_items);
     free(positions);
 }
@@ -227,13 +226,13 @@ void read_spans(const struct attribution *table, uint32_t thread, span_list *spa
 static void subtract_time(struct attribution *table, uint32_t worker, uint32_t item, int64_t time)
 {
     double *cost = &item_costs(table, item)[worker];
-    double taken = fmin(*cost, cost_of_time(table, (double)time));
-    *cost -= taken;
-    item_at(table, item)->sum -= taken;
+    double removed = fmin(*cost, cost_of_time(table, (double)time));
+    *cost -= removed;
+    item_at(table, item)->sum -= removed;
 }
 
-/* Where two threads form one worker, the second thread's work replaces what the first one did at
- * the same time, and its waiting is dropped. */
+/* Two threads that take turns form one worker. The second thread's work replaces what the first did
+ * at the same time, and the second thread's waiting is dropped. */
 static void merge_second_thread(struct attribution *table, uint32_t worker, uint32_t thread)
 {
     span_list first = {0};
@@ -261,7 +260,7 @@ static void read_times(struct attribution *table)
     const struct profile *profile = table->run->loaded;
     if (!profile->times.reader || !table->run_length.is_elapsed || failed(table->ledger->error) ||
         table->columns != table->lanes.first_threads.count ||
-        (profile->times.is_own_metric && profile->times.record_count > MOST_RECORDS_ON_DISK))
+        (profile->times.is_own_metric && profile->times.record_count > MAX_RECORDS_ON_DISK))
         return;
     table->charge_of_slot = ledger_charges_by_slot(table->ledger);
     table->lifetimes = allocate(table->columns, sizeof *table->lifetimes);
@@ -283,7 +282,7 @@ static void measure_lengths(struct attribution *table)
         table->length = fmax(table->length, table->totals[worker]);
         table->own_length = fmax(table->own_length, table->totals[worker] - no_core[worker]);
     }
-    /* Without an elapsed time, the column may be just the workers' mean, so use the full length. */
+    /* Without an elapsed time, the totals may be just a mean, so use the full length. */
     if (!table->run_length.is_elapsed)
         table->own_length = table->length;
     free(no_core);
@@ -310,7 +309,7 @@ struct attribution attribution_new(struct run *run, uint32_t metric)
                              ? event_find(metrics, MEANS_OFF_CPU_TIME)
                              : NO_ID;
     table.columns = (uint32_t)table.lanes.first_threads.count;
-    table.columns = reads_threads(&table) ? table.columns : 1;
+    table.columns = has_thread_costs(&table) ? table.columns : 1;
     fill_table(&table);
     read_times(&table);
 
@@ -349,10 +348,10 @@ double *costs_by_worker(const struct attribution *table, struct item_filter filt
 }
 
 /* The largest of n equally distributed counts is about sqrt(2 ln n) deviations above the mean. */
-bool cost_stands_out(const struct attribution *table, double most, double mean, uint32_t workers)
+bool cost_stands_out(const struct attribution *table, double max, double mean, uint32_t workers)
 {
     double deviations = fmax(NOISE_DEVIATIONS, sqrt(2 * log(workers)) + NOISE_DEVIATIONS / 2.0);
-    return most > mean && most - mean >= deviations * noise_of((most + mean) / 2, table->period);
+    return max > mean && max - mean >= deviations * noise_of((max + mean) / 2, table->period);
 }
 
 bool cost_is_notable(const struct attribution *table, double mean, uint32_t workers)

@@ -16,17 +16,17 @@ enum cost_class {
     CLASS_LOCK = 16, /* a wait that more even work would not shorten */
 };
 
-/* One row of the table. The fields before `sum` are its key. */
+/* One row of the table. The fields before `sum` are its key in a hash index. */
 struct cost_item {
     uint32_t procedure, routine; /* as in struct owner; NO_PROCEDURE if items were merged */
     uint32_t activity;
     uint32_t is_lock;
-    uint8_t is_users, is_in_team, is_start_up;
-    uint8_t is_sleep; /* the cost comes from the metric of off-CPU time */
-    double sum;       /* over the selected threads */
+    uint8_t is_users, is_in_team, is_start_up; /* the last two are the FRAME_IN_... flags */
+    uint8_t is_sleep;                          /* the cost comes from the metric of off-CPU time */
+    double sum;                                /* over the selected threads */
 };
 
-/* The first items stand for time that the metric does not show. The account fills them. */
+/* The first items stand for time that the metric does not show. account.c fills them in. */
 enum { ITEM_UNRECORDED, ITEM_NO_CORE, ITEM_START_UP, FIRST_RECORDED_ITEM };
 
 struct attribution {
@@ -43,8 +43,8 @@ struct attribution {
      * that is small only because other jobs slow the run down is still worth reporting. */
     double own_length;
 
-    /* Where a profile stores only the sum over its workers, one column holds their mean. */
-    struct lanes lanes;
+    struct lanes lanes; /* maps threads to workers */
+    /* If a profile stores only the sum over its workers, the table has one worker: their mean. */
     uint32_t columns;
     ARRAY(struct cost_item) items;
     double *costs;  /* by item, then by worker */
@@ -92,7 +92,7 @@ enum cost_class item_class(const struct cost_item *item);
 
 /* Selects items. A field that is 0 matches every item. */
 struct item_filter {
-    unsigned classes;
+    unsigned classes; /* a mask of enum cost_class */
     uint32_t activity_plus_one;
     uint32_t procedure, routine;
     bool only_own_code; /* without the libraries that the procedure calls */
@@ -104,7 +104,7 @@ bool item_passes(struct item_filter filter, const struct cost_item *item);
 double *costs_by_worker(const struct attribution *table, struct item_filter filter);
 
 /* Whether the largest of the workers' costs exceeds their mean by more than the sampling noise. */
-bool cost_stands_out(const struct attribution *table, double most, double mean, uint32_t workers);
+bool cost_stands_out(const struct attribution *table, double max, double mean, uint32_t workers);
 
 /* Whether the workers' mean cost is large enough to report, and beyond the sampling noise. */
 bool cost_is_notable(const struct attribution *table, double mean, uint32_t workers);

@@ -20,22 +20,22 @@ struct blame {
     const struct team *team;
     const id_list *members;
     id_list work_items, wait_items; /* the items in which the team has any cost */
-    double *least;                  /* by wait item: the least that any member spends there */
-    double *removed, *caused;       /* by item, in the present step */
+    double *min_cost;               /* by item: the minimum over the members */
+    double *removed, *caused;       /* by item: waiting removed and caused since add_delays */
     double *busy;                   /* by worker: its work, and its waiting that is explained */
 };
 
-static double excess(const struct blame *blame, uint32_t item, uint32_t late, uint32_t worker)
+static double extra_cost(const struct blame *blame, uint32_t item, uint32_t late, uint32_t worker)
 {
     return fmax(0, item_costs(blame->table, item)[late] - item_costs(blame->table, item)[worker]);
 }
 
-static struct blame blame_open(struct account *account, const struct team *team)
+static struct blame blame_new(struct account *account, const struct team *team)
 {
     const struct attribution *table = account->table;
     size_t count = table->items.count;
     struct blame blame = {account, table, team, .members = &team->members};
-    blame.least = allocate(count, sizeof *blame.least);
+    blame.min_cost = allocate(count, sizeof *blame.min_cost);
     blame.removed = allocate(count, sizeof *blame.removed);
     blame.caused = allocate(count, sizeof *blame.caused);
     blame.busy = allocate(table->columns, sizeof *blame.busy);
@@ -46,24 +46,24 @@ static struct blame blame_open(struct account *account, const struct team *team)
         if (!(costs.most > 0) && !(is_work && team->starter != NO_ID && row[team->starter] > 0))
             continue;
         array_push(is_work ? &blame.work_items : &blame.wait_items, item);
-        blame.least[item] = costs.least;
+        blame.min_cost[item] = costs.least;
         for (size_t at = 0; is_work && at < blame.members->count; at++)
             blame.busy[blame.members->items[at]] += row[blame.members->items[at]];
     }
     return blame;
 }
 
-static void blame_close(struct blame *blame)
+static void blame_free(struct blame *blame)
 {
     array_free(&blame->work_items);
     array_free(&blame->wait_items);
-    free(blame->least);
+    free(blame->min_cost);
     free(blame->removed);
     free(blame->caused);
     free(blame->busy);
 }
 
-static double rest_of_class(const struct blame *blame, uint32_t worker, unsigned classes)
+static double unexplained_sum(const struct blame *blame, uint32_t worker, unsigned classes)
 {
     double sum = 0;
     array_each (item, &blame->wait_items)
@@ -72,24 +72,25 @@ static double rest_of_class(const struct blame *blame, uint32_t worker, unsigned
     return sum;
 }
 
-/* Removes up to `amount` from a worker's items of one class, in proportion to their excess over
- * `floor` times the team's minimum. Returns the amount that was removed. */
+/* Removes up to `amount` from a worker's items of one class, in proportion to their cost, or
+ * with `keeps_min` to their cost above the team's minimum. Returns the amount that was removed. */
 static double remove_excess(struct blame *blame, uint32_t worker, enum cost_class class,
-                            double floor, double amount)
+                            bool keeps_min, double amount)
 {
-    double above = 0;
+    double sum = 0;
     double removed = 0;
     for (int pass = 0; pass < 2 && amount > 0; pass++) {
         array_each (item, &blame->wait_items) {
-            double own = account_rest(blame->account, *item)[worker] - floor * blame->least[*item];
-            if (item_class(item_at(blame->table, *item)) != class || !(own > 0))
+            double excess =
+                account_rest(blame->account, *item)[worker] - keeps_min * blame->min_cost[*item];
+            if (item_class(item_at(blame->table, *item)) != class || !(excess > 0))
                 continue;
             if (pass == 0) {
-                above += own;
+                sum += excess;
                 continue;
             }
             double moved =
-                account_move(blame->account, worker, *item, NO_ID, own * fmin(1, amount / above));
+                account_move(blame->account, worker, *item, NO_ID, excess * fmin(1, amount / sum));
             blame->removed[*item] += moved;
             removed += moved;
         }
@@ -97,7 +98,7 @@ static double remove_excess(struct blame *blame, uint32_t worker, enum cost_clas
     return removed;
 }
 
-/* Removes waiting, first from the items in which this worker waits longer than the others. */
+/* Removes waiting of class `first`, then `second`. In each, time above the minimum goes first. */
 static double remove_waiting(struct blame *blame, uint32_t worker, enum cost_class first,
                              enum cost_class second, double amount)
 {
@@ -109,8 +110,8 @@ static double remove_waiting(struct blame *blame, uint32_t worker, enum cost_cla
     return removed;
 }
 
-/* Adds a delay for each cause that the present step has found. */
-static void end_step(struct blame *blame, uint32_t culprit)
+/* Adds a delay for each item in `caused`, and then clears `caused` and `removed`. */
+static void add_delays(struct blame *blame, uint32_t culprit)
 {
     size_t count = blame->table->items.count;
     uint32_t wait = ITEM_UNRECORDED;
@@ -132,10 +133,10 @@ static void charge_difference(struct blame *blame, const id_list *items, uint32_
 {
     double sum = 0;
     array_each (item, items)
-        sum += excess(blame, *item, late, worker);
+        sum += extra_cost(blame, *item, late, worker);
     array_each (item, items)
         blame->caused[*item] +=
-            waiting > 0 ? waiting / sum * excess(blame, *item, late, worker) : 0;
+            waiting > 0 ? waiting / sum * extra_cost(blame, *item, late, worker) : 0;
 }
 
 static double cost_of_items(const struct blame *blame, const id_list *items, uint32_t worker)
@@ -163,28 +164,28 @@ static double blame_masters(struct blame *blame, bool is_dry_run)
     uint32_t master = NO_ID;
     /* Between regions, the other threads spin. CPU time shows that, but timers show a gap. */
     enum cost_class first = blame->table->is_cpu_time ? CLASS_WAIT : CLASS_PAUSE;
+    enum cost_class second = first == CLASS_WAIT ? CLASS_PAUSE : CLASS_WAIT;
     array_each (worker, blame->members) {
         struct worker_role role = role_of_worker(blame->table, *worker);
-        /* Outside OpenMP, the main thread may run in parallel, so use timelines if they exist. */
-        uint32_t own = role.is_in_team           ? map_get(&masters, role.group)
-                       : blame->table->lifetimes ? NO_ID
-                                                 : blame->team->starter;
-        if (role.is_main || own == NO_ID)
+        /* Outside OpenMP, main may work beside the team, so leave that to timelines, if any. */
+        uint32_t its_master = role.is_in_team           ? map_get(&masters, role.group)
+                              : blame->table->lifetimes ? NO_ID
+                                                        : blame->team->starter;
+        if (role.is_main || its_master == NO_ID)
             continue;
-        master = own;
+        master = its_master;
         double waiting =
             fmin(cost_of_items(blame, &serial, master) - cost_of_items(blame, &serial, *worker),
-                 rest_of_class(blame, *worker, CLASS_WAIT | CLASS_PAUSE));
+                 unexplained_sum(blame, *worker, CLASS_WAIT | CLASS_PAUSE));
         explained += fmax(0, waiting);
-        if (!is_dry_run)
-            charge_difference(
-                blame, &serial, master, *worker,
-                remove_waiting(blame, *worker, first, first ^ (CLASS_WAIT | CLASS_PAUSE), waiting));
-        else
+        if (is_dry_run)
             blame->busy[*worker] += fmax(0, waiting);
+        else
+            charge_difference(blame, &serial, master, *worker,
+                              remove_waiting(blame, *worker, first, second, waiting));
     }
     if (!is_dry_run && master != NO_ID) {
-        end_step(blame, masters.pairs.count > 1 ? NO_ID : master);
+        add_delays(blame, masters.pairs.count > 1 ? NO_ID : master);
         /* The serial items must not be blamed a second time. */
         size_t kept = 0;
         array_each (item, &blame->work_items)
@@ -206,14 +207,14 @@ static bool wait_offsets_work(const struct blame *blame, uint32_t work, uint32_t
         !cost_stands_out(table, costs.most, costs.mean, (uint32_t)blame->members->count))
         return false;
     double mean_wait = extremes_of(blame->members, item_costs(table, wait)).mean;
-    double alone = 0;
-    double together = 0;
+    double work_squares = 0;
+    double sum_squares = 0;
     array_each (worker, blame->members) {
         double deviation = item_costs(blame->table, work)[*worker] - costs.mean;
-        alone += deviation * deviation;
-        together += pow(deviation + item_costs(blame->table, wait)[*worker] - mean_wait, 2);
+        work_squares += deviation * deviation;
+        sum_squares += pow(deviation + item_costs(blame->table, wait)[*worker] - mean_wait, 2);
     }
-    return sqrt(together) < SUBSTANTIAL * sqrt(alone);
+    return sqrt(sum_squares) < SUBSTANTIAL * sqrt(work_squares);
 }
 
 /* One worker may be late in one phase and another in the next, so that their totals agree. Such a
@@ -242,7 +243,7 @@ static void blame_phases(struct blame *blame)
             blame->removed[*wait] += waiting;
             blame->caused[work] += waiting;
         }
-        end_step(blame, costs.top);
+        add_delays(blame, costs.top);
     }
 }
 
@@ -254,18 +255,18 @@ static double blame_busiest(struct blame *blame, bool is_dry_run)
         return 0;
     double explained = 0;
     array_each (worker, blame->members) {
-        double more = 0;
+        double extra_work = 0;
         array_each (item, &blame->work_items)
-            more += excess(blame, *item, busy.top, *worker);
-        double waiting = fmin(fmin(more, busy.most - blame->busy[*worker]),
-                              rest_of_class(blame, *worker, CLASS_WAIT | CLASS_PAUSE));
+            extra_work += extra_cost(blame, *item, busy.top, *worker);
+        double waiting = fmin(fmin(extra_work, busy.most - blame->busy[*worker]),
+                              unexplained_sum(blame, *worker, CLASS_WAIT | CLASS_PAUSE));
         explained += waiting;
         if (!is_dry_run)
             charge_difference(blame, &blame->work_items, busy.top, *worker,
                               remove_waiting(blame, *worker, CLASS_WAIT, CLASS_PAUSE, waiting));
     }
     if (!is_dry_run)
-        end_step(blame, busy.top);
+        add_delays(blame, busy.top);
     return explained;
 }
 
@@ -274,17 +275,17 @@ void blame_work(struct account *account, const struct team *team)
     /* Where no communication was recorded, waiting looks like work. */
     if (team->members.count < 2 || account->table->run->loaded->lacks_communication)
         return;
-    struct blame trial = blame_open(account, team);
-    double by_totals = blame_masters(&trial, true);
-    by_totals += blame_busiest(&trial, true);
-    blame_close(&trial);
+    struct blame dry_run = blame_new(account, team);
+    double by_totals = blame_masters(&dry_run, true);
+    by_totals += blame_busiest(&dry_run, true);
+    blame_free(&dry_run);
     if (blame_in_time(account, team, by_totals))
         return;
-    struct blame blame = blame_open(account, team);
+    struct blame blame = blame_new(account, team);
     blame_masters(&blame, false);
     blame_phases(&blame);
     blame_busiest(&blame, false);
-    blame_close(&blame);
+    blame_free(&blame);
 }
 
 /* Returns the item of this class in which a worker has the most unexplained time. */
@@ -302,26 +303,26 @@ static uint32_t largest_item(const struct blame *blame, uint32_t worker, enum co
 /* Workers may all pause at once, as for a shared file, so only the difference between their pauses
  * explains waiting. Time without a core counts in full, because a worker that spins in a wait has a
  * core. A gap in a trace is not a pause, since the worker may have done anything there. */
-static void blame_class(struct blame *blame, enum cost_class class)
+static void blame_pause_class(struct blame *blame, enum cost_class class)
 {
     double *pauses = allocate(blame->table->columns, sizeof *pauses);
     array_each (worker, blame->members)
-        pauses[*worker] = rest_of_class(blame, *worker, class) -
+        pauses[*worker] = unexplained_sum(blame, *worker, class) -
                           (class == CLASS_PAUSE && !blame->table->is_cpu_time
                                ? account_rest(blame->account, ITEM_UNRECORDED)[*worker]
                                : 0);
-    struct extremes all = extremes_of(blame->members, pauses);
+    struct extremes stats = extremes_of(blame->members, pauses);
     uint32_t count = (uint32_t)blame->members->count;
-    bool is_one = cost_stands_out(blame->table, all.most, all.mean, count);
-    uint32_t cause = largest_item(blame, all.top, class);
+    bool has_culprit = cost_stands_out(blame->table, stats.most, stats.mean, count);
+    uint32_t cause = largest_item(blame, stats.top, class);
     array_each (worker, blame->members) {
-        double of_others = (all.sum - all.most) / (count - 1);
-        double late = class == CLASS_PAUSE ? is_one * (all.most - pauses[*worker])
-                      : *worker == all.top ? of_others
-                                           : all.most;
-        blame->caused[cause] += remove_waiting(blame, *worker, CLASS_WAIT, CLASS_WAIT, late);
+        double others_mean = (stats.sum - stats.most) / (count - 1);
+        double lateness = class == CLASS_PAUSE   ? has_culprit * (stats.most - pauses[*worker])
+                          : *worker == stats.top ? others_mean
+                                                 : stats.most;
+        blame->caused[cause] += remove_waiting(blame, *worker, CLASS_WAIT, CLASS_WAIT, lateness);
     }
-    end_step(blame, is_one ? all.top : NO_ID);
+    add_delays(blame, has_culprit ? stats.top : NO_ID);
     free(pauses);
 }
 
@@ -329,8 +330,8 @@ void blame_pauses(struct account *account, const struct team *team)
 {
     if (team->members.count < 2)
         return;
-    struct blame blame = blame_open(account, team);
-    blame_class(&blame, CLASS_PAUSE);
-    blame_class(&blame, CLASS_NO_CORE);
-    blame_close(&blame);
+    struct blame blame = blame_new(account, team);
+    blame_pause_class(&blame, CLASS_PAUSE);
+    blame_pause_class(&blame, CLASS_NO_CORE);
+    blame_free(&blame);
 }

@@ -1,5 +1,5 @@
-/* Each worker's life is cut into long periods of work and of waiting. One sweep over their edges
- * counts the working and the waiting workers at every moment. A second pass charges each span. */
+/* Each worker's life is cut into phases of work and of waiting. A sweep over the long phases counts
+ * the working and waiting workers at every moment. A second pass blames the working ones. */
 #include "analysis/blame_in_time.h"
 
 #include "analysis/attribution.h"
@@ -20,17 +20,17 @@
 struct edge {
     int64_t time;
     int32_t waiting, working; /* the change in the count of workers; after the sweep, the count */
-    double explained;         /* the time in which somebody worked */
-    double caused;            /* the waiting that one worker would cause by working all along */
+    double explained;         /* the time in which at least one worker worked */
+    double caused;            /* the waiting per working worker */
 };
 
 /* The waiting that has been charged to one item so far. */
-struct tally {
+struct item_blame {
     double time;
-    double of_worker, of_culprit; /* the present worker's part, and the largest so far */
+    double worker_time, culprit_time; /* the time charged to each of the next two workers */
     uint32_t last_worker, culprit;
-    int64_t peak; /* a moment in the span that caused the most waiting */
-    double at_peak;
+    int64_t peak;        /* a moment in the span that caused the most waiting */
+    double peak_waiting; /* the waiting that this span caused */
 };
 
 struct sweep {
@@ -38,11 +38,11 @@ struct sweep {
     const struct attribution *table;
     const struct team *team;
     struct time_range window;
-    double shortest; /* nanoseconds */
+    double min_phase; /* in nanoseconds; shorter phases are ignored */
     bool gaps_are_waits;
-    span_list spans, periods;
+    span_list spans, long_spans;
     ARRAY(struct edge) edges;
-    struct tally *tallies; /* by item */
+    struct item_blame *blames; /* by item */
 };
 
 static bool is_working(const struct sweep *sweep, const struct span *span)
@@ -50,42 +50,42 @@ static bool is_working(const struct sweep *sweep, const struct span *span)
     return item_class(item_at(sweep->table, span->item)) == CLASS_WORK;
 }
 
-/* Drops the period that starts at `first` if it is too short. Returns the next one's start. */
-static size_t end_period(struct sweep *sweep, size_t first)
+/* Drops the phase that starts at index `first` if it is too short. Returns the next one's index. */
+static size_t end_phase(struct sweep *sweep, size_t first)
 {
-    span_list *kept = &sweep->periods;
+    span_list *kept = &sweep->long_spans;
     if (first < kept->count &&
-        (double)(array_last(kept).when.to - kept->items[first].when.from) < sweep->shortest)
+        (double)(array_last(kept).when.to - kept->items[first].when.from) < sweep->min_phase)
         kept->count = first;
     return kept->count;
 }
 
 static void add_span(struct sweep *sweep, size_t *first, struct span span)
 {
-    if (*first < sweep->periods.count &&
-        is_working(sweep, &array_last(&sweep->periods)) != is_working(sweep, &span))
-        *first = end_period(sweep, *first);
-    array_push(&sweep->periods, span);
+    if (*first < sweep->long_spans.count &&
+        is_working(sweep, &array_last(&sweep->long_spans)) != is_working(sweep, &span))
+        *first = end_phase(sweep, *first);
+    array_push(&sweep->long_spans, span);
 }
 
-/* Fills `periods` with the spans of the worker's long periods. Long gaps may become pauses. */
-static void read_periods(struct sweep *sweep, uint32_t worker)
+/* Fills `long_spans` from the worker's long phases. Long gaps may become unrecorded spans. */
+static void read_long_spans(struct sweep *sweep, uint32_t worker)
 {
     const struct attribution *table = sweep->table;
     read_spans(table, thread_of_worker(table, worker), &sweep->spans);
     array_push(&sweep->spans, (struct span){{sweep->window.to, sweep->window.to}, NO_ID, NO_ID});
-    sweep->periods.count = 0;
+    sweep->long_spans.count = 0;
     size_t first = 0;
     int64_t now = sweep->window.from;
     array_each (span, &sweep->spans) {
-        if (sweep->gaps_are_waits && (double)(span->when.from - now) >= sweep->shortest)
+        if (sweep->gaps_are_waits && (double)(span->when.from - now) >= sweep->min_phase)
             add_span(sweep, &first, (struct span){{now, span->when.from}, ITEM_UNRECORDED, NO_ID});
         now = span->when.to;
         if (span->item != NO_ID &&
             !(item_class(item_at(table, span->item)) & (CLASS_NO_CORE | CLASS_LOCK)))
             add_span(sweep, &first, *span);
     }
-    end_period(sweep, first);
+    end_phase(sweep, first);
 }
 
 static void add_edge(struct sweep *sweep, int64_t time, int32_t waiting, int32_t working)
@@ -100,8 +100,8 @@ static void add_edge(struct sweep *sweep, int64_t time, int32_t waiting, int32_t
 
 static void add_edges(struct sweep *sweep, uint32_t worker)
 {
-    read_periods(sweep, worker);
-    array_each (span, &sweep->periods) {
+    read_long_spans(sweep, worker);
+    array_each (span, &sweep->long_spans) {
         bool is_work = is_working(sweep, span);
         bool is_wait = !is_work && worker != sweep->team->starter;
         add_edge(sweep, span->when.from, is_wait, is_work);
@@ -115,7 +115,7 @@ static int by_time(const void *left, const void *right)
 }
 
 /* Returns the sums at a moment between this edge and the next. */
-static struct edge advance(struct edge edge, int64_t time)
+static struct edge advance_edge(struct edge edge, int64_t time)
 {
     double length = edge.working ? (double)(time - edge.time) : 0;
     edge.explained += length;
@@ -132,7 +132,7 @@ static double count_states(struct sweep *sweep)
     double waiting = 0;
     array_each (edge, &sweep->edges) {
         waiting += last.working ? (double)(edge->time - last.time) * last.waiting : 0;
-        last = advance(last, edge->time);
+        last = advance_edge(last, edge->time);
         last.waiting += edge->waiting;
         last.working += edge->working;
         *edge = last;
@@ -150,44 +150,44 @@ static struct edge sums_at(const struct sweep *sweep, int64_t time)
         else
             high = middle;
     }
-    return low ? advance(sweep->edges.items[low - 1], time) : (struct edge){0};
+    return low ? advance_edge(sweep->edges.items[low - 1], time) : (struct edge){0};
 }
 
-static void charge(struct sweep *sweep, uint32_t worker, struct span span, double time)
+static void charge_work(struct sweep *sweep, uint32_t worker, struct span span, double time)
 {
-    struct tally *tally = &sweep->tallies[span.item];
+    struct item_blame *blame = &sweep->blames[span.item];
     if (!(time > 0))
         return;
-    tally->time += time;
-    tally->of_worker = (tally->last_worker == worker ? tally->of_worker : 0) + time;
-    tally->last_worker = worker;
-    tally->culprit = tally->of_worker > tally->of_culprit ? worker : tally->culprit;
-    tally->of_culprit = fmax(tally->of_culprit, tally->of_worker);
-    tally->peak = time > tally->at_peak ? span.when.to - 1 : tally->peak;
-    tally->at_peak = fmax(tally->at_peak, time);
+    blame->time += time;
+    blame->worker_time = (blame->last_worker == worker ? blame->worker_time : 0) + time;
+    blame->last_worker = worker;
+    blame->culprit = blame->worker_time > blame->culprit_time ? worker : blame->culprit;
+    blame->culprit_time = fmax(blame->culprit_time, blame->worker_time);
+    blame->peak = time > blame->peak_waiting ? span.when.to - 1 : blame->peak;
+    blame->peak_waiting = fmax(blame->peak_waiting, time);
 }
 
 /* Removes waiting from an item, or else from start-up. Returns the cost that was removed. */
 static double remove_waiting(struct sweep *sweep, uint32_t worker, uint32_t item, double time)
 {
     double cost = cost_of_time(sweep->table, time);
-    double taken = account_move(sweep->account, worker, item, NO_ID, cost);
-    return taken + account_move(sweep->account, worker, ITEM_START_UP, NO_ID, cost - taken);
+    double explained = account_move(sweep->account, worker, item, NO_ID, cost);
+    return explained + account_move(sweep->account, worker, ITEM_START_UP, NO_ID, cost - explained);
 }
 
 static double explain_worker(struct sweep *sweep, uint32_t worker)
 {
-    double taken = 0;
-    read_periods(sweep, worker);
-    array_each (span, &sweep->periods) {
+    double explained = 0;
+    read_long_spans(sweep, worker);
+    array_each (span, &sweep->long_spans) {
         struct edge from = sums_at(sweep, span->when.from);
         struct edge to = sums_at(sweep, span->when.to);
         if (is_working(sweep, span))
-            charge(sweep, worker, *span, to.caused - from.caused);
+            charge_work(sweep, worker, *span, to.caused - from.caused);
         else if (worker != sweep->team->starter)
-            taken += remove_waiting(sweep, worker, span->item, to.explained - from.explained);
+            explained += remove_waiting(sweep, worker, span->item, to.explained - from.explained);
     }
-    return taken;
+    return explained;
 }
 
 /* Returns the first span that ends after the moment, or NULL. */
@@ -204,15 +204,15 @@ static const struct span *span_after(const span_list *spans, int64_t time)
     return low < spans->count ? &spans->items[low] : NULL;
 }
 
-/* A trace that pairs its messages says who waited for whom. Each such wait is charged to the work
- * that the other thread did meanwhile. Returns the cost that was explained. */
+/* A trace that pairs sends with receives says who waited for whom. Each such wait is charged to
+ * the work that the other thread did meanwhile. Returns the cost that was explained. */
 static double explain_messages(struct sweep *sweep)
 {
     const struct attribution *table = sweep->table;
     span_list *spans = allocate(table->columns, sizeof *spans);
     array_each (worker, &sweep->team->members)
         read_spans(table, thread_of_worker(table, *worker), &spans[*worker]);
-    double taken = 0;
+    double explained = 0;
     array_each (worker, &sweep->team->members) {
         array_each (wait, schedule_of(table, *worker)) {
             uint32_t late =
@@ -223,21 +223,21 @@ static double explain_messages(struct sweep *sweep)
             for (const struct span *span = span_after(&spans[late], wait->when.from);
                  span && span <= &array_last(&spans[late]) && span->when.from < wait->when.to;
                  span++) {
-                struct span part = {time_common(span->when, wait->when), span->item, span->charge};
-                double time = is_working(sweep, span) ? (double)(part.when.to - part.when.from) : 0;
-                charge(sweep, late, part, time);
-                taken += remove_waiting(sweep, *worker, call->item, time);
+                struct time_range when = time_common(span->when, wait->when);
+                double time = is_working(sweep, span) ? (double)(when.to - when.from) : 0;
+                charge_work(sweep, late, (struct span){when, span->item, span->charge}, time);
+                explained += remove_waiting(sweep, *worker, call->item, time);
             }
         }
     }
     for (uint32_t worker = 0; worker < table->columns; worker++)
         array_free(&spans[worker]);
     free(spans);
-    return taken;
+    return explained;
 }
 
-/* Returns the item that a member waits in at a moment, preferring a call from the user's code. */
-static uint32_t wait_at(struct sweep *sweep, int64_t time)
+/* Returns an item that a member waits in at a moment. It tries a few to find the user's call. */
+static uint32_t wait_item_at(struct sweep *sweep, int64_t time)
 {
     const struct attribution *table = sweep->table;
     uint32_t found = ITEM_UNRECORDED;
@@ -253,27 +253,27 @@ static uint32_t wait_at(struct sweep *sweep, int64_t time)
     return found;
 }
 
-/* Samples and spans never agree exactly, so the delays are scaled to add up to `taken`. */
-static void add_delays(struct sweep *sweep, double taken)
+/* Samples and spans never agree exactly, so the delays are scaled to add up to `explained`. */
+static void add_delays(struct sweep *sweep, double explained)
 {
     double time = 0;
     for (size_t item = 0; item < sweep->table->items.count; item++)
-        time += sweep->tallies[item].time;
+        time += sweep->blames[item].time;
     for (uint32_t item = 0; item < sweep->table->items.count; item++) {
-        struct tally tally = sweep->tallies[item];
-        if (!(tally.time > 0))
+        struct item_blame blame = sweep->blames[item];
+        if (!(blame.time > 0))
             continue;
-        uint32_t culprit = tally.of_culprit > MAJORITY * tally.time ? tally.culprit : NO_ID;
+        uint32_t culprit = blame.culprit_time > MAJORITY * blame.time ? blame.culprit : NO_ID;
         uint32_t wait =
-            tally.time >= NEGLIGIBLE * time ? wait_at(sweep, tally.peak) : ITEM_UNRECORDED;
+            blame.time >= NEGLIGIBLE * time ? wait_item_at(sweep, blame.peak) : ITEM_UNRECORDED;
         array_push(&sweep->account->delays,
                    (struct delay){sweep->team, item, culprit, wait,
                                   account_is_serial(sweep->account, sweep->team, item),
-                                  .waiting = tally.time * (taken / time)});
+                                  .waiting = blame.time * (explained / time)});
     }
 }
 
-static bool pairs_messages(const struct sweep *sweep)
+static bool has_paired_messages(const struct sweep *sweep)
 {
     if (!sweep->table->run->loaded->times.schedules)
         return false;
@@ -284,13 +284,13 @@ static bool pairs_messages(const struct sweep *sweep)
     return false;
 }
 
-/* Returns the cost that was explained. If that would not exceed `least`, it does nothing. */
-static double explain_team(struct sweep *sweep, double least)
+/* Returns the cost that was explained. If that would not exceed `threshold`, it does nothing. */
+static double explain_team(struct sweep *sweep, double threshold)
 {
     const struct ledger *ledger = sweep->table->ledger;
     const struct team *team = sweep->team;
     size_t count = team->members.count + (team->starter != NO_ID);
-    double taken = 0;
+    double explained = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (size_t at = 0; at < count; at++) {
             uint32_t worker = at < team->members.count ? team->members.items[at] : team->starter;
@@ -299,12 +299,12 @@ static double explain_team(struct sweep *sweep, double least)
             if (pass == 0)
                 add_edges(sweep, worker);
             else
-                taken += explain_worker(sweep, worker);
+                explained += explain_worker(sweep, worker);
         }
-        if (pass == 0 && cost_of_time(sweep->table, count_states(sweep)) <= least)
+        if (pass == 0 && cost_of_time(sweep->table, count_states(sweep)) <= threshold)
             return 0;
     }
-    return taken;
+    return explained;
 }
 
 bool blame_in_time(struct account *account, const struct team *team, double by_totals)
@@ -313,32 +313,31 @@ bool blame_in_time(struct account *account, const struct team *team, double by_t
     if (!table->lifetimes || table->run->loaded->times.clocks_disagree)
         return false;
     struct sweep sweep = {account, table, team, .window = {INT64_MAX, 0}};
-    sweep.shortest = fmax((table->is_cpu_time ? SHORTEST_SLEEP : SHORTEST_WAIT) * NANOSECONDS,
-                          SAMPLES_IN_A_ROW * time_of_cost(table, table->period));
+    sweep.min_phase = fmax((table->is_cpu_time ? SHORTEST_SLEEP : SHORTEST_WAIT) * NANOSECONDS,
+                           SAMPLES_IN_A_ROW * time_of_cost(table, table->period));
     array_each (worker, &team->members)
         sweep.window = time_union(sweep.window, table->lifetimes[*worker]);
     if (team->starter != NO_ID)
         sweep.window = time_union(sweep.window, table->lifetimes[team->starter]);
-    /* If the ranks' lives together are longer than the run, their clocks are not synchronised. */
-    if (NEARLY_ALL * (double)run_time_recorded(table->run,
-                                               thread_of_worker(table, team->members.items[0]),
-                                               sweep.window) >
-        time_of_cost(table, table->length))
+    /* If the union of the lifetimes is longer than the run, the ranks' clocks disagree. */
+    uint32_t thread = thread_of_worker(table, team->members.items[0]);
+    double recorded_time = (double)run_time_recorded(table->run, thread, sweep.window);
+    if (NEARLY_ALL * recorded_time > time_of_cost(table, table->length))
         return false;
 
     /* Unless the team lacks cores, some member runs at nearly every moment, and gaps are waits. */
     double recorded = extremes_of(&team->members, table->totals).sum;
     recorded += team->starter == NO_ID ? 0 : table->totals[team->starter];
     sweep.gaps_are_waits = !table->is_cpu_time || recorded >= NEARLY_ALL * table->length;
-    sweep.tallies = allocate(table->items.count, sizeof *sweep.tallies);
+    sweep.blames = allocate(table->items.count, sizeof *sweep.blames);
     double margin = NEGLIGIBLE * table->length * (double)team->members.count;
-    double taken = pairs_messages(&sweep) ? explain_messages(&sweep)
-                                          : explain_team(&sweep, by_totals + margin);
-    if (taken > 0)
-        add_delays(&sweep, taken);
-    free(sweep.tallies);
+    double explained = has_paired_messages(&sweep) ? explain_messages(&sweep)
+                                                   : explain_team(&sweep, by_totals + margin);
+    if (explained > 0)
+        add_delays(&sweep, explained);
+    free(sweep.blames);
     array_free(&sweep.edges);
-    array_free(&sweep.periods);
+    array_free(&sweep.long_spans);
     array_free(&sweep.spans);
-    return taken > 0;
+    return explained > 0;
 }

@@ -37,7 +37,7 @@ void cores_from_switches(struct account *account)
     account->asleep = has_switches ? account->asleep : NAN;
 }
 
-/* A worker's time on one CPU. The fields before `time` are its key. */
+/* A worker's time on one CPU. The fields before `time` are its hash key. */
 struct visit {
     const char *node;
     uint32_t cpu, worker;
@@ -77,25 +77,25 @@ static visit_list list_visits(const struct account *account)
     return visits;
 }
 
-/* Groups the workers that share CPUs. In the new array, each group is at one member's index. */
+/* Groups workers that share CPUs. Returns a new array by worker; one member holds each group. */
 static struct shared_cpus *group_by_cpus(const struct account *account)
 {
     visit_list visits = list_visits(account);
-    visit_list firsts = {0};
+    visit_list first_visits = {0};
     struct index index = {0};
     uint32_t *sets = sets_new(account->table->columns);
     array_each (visit, &visits) {
-        uint32_t first = index_intern(&index, &firsts, visit, worker);
-        sets_join(sets, firsts.items[first].worker, visit->worker);
+        uint32_t first = index_intern(&index, &first_visits, visit, worker);
+        sets_join(sets, first_visits.items[first].worker, visit->worker);
     }
     struct shared_cpus *groups = allocate(account->table->columns, sizeof *groups);
-    array_each (first, &firsts)
+    array_each (first, &first_visits)
         array_push(&groups[sets_find(sets, first->worker)].cpus, first->cpu);
     array_each (worker, &account->critical)
         array_push(&groups[sets_find(sets, *worker)].workers, *worker);
     free(sets);
     index_free(&index);
-    array_free(&firsts);
+    array_free(&first_visits);
     array_free(&visits);
     return groups;
 }
@@ -123,8 +123,8 @@ void cores_from_sharing(struct account *account)
         if (cpus > 0 && group->workers.count > group->cpus.count &&
             compete_for_cpus(account, group, load)) {
             /* A worker lacked its core for at most as long as the others used it. */
-            for (size_t at = 0;
-                 table->is_cpu_time && isnan(account->asleep) && at < group->workers.count; at++) {
+            bool must_estimate = table->is_cpu_time && isnan(account->asleep);
+            for (size_t at = 0; must_estimate && at < group->workers.count; at++) {
                 uint32_t worker = group->workers.items[at];
                 account_move(account, worker, ITEM_UNRECORDED, ITEM_NO_CORE,
                              (load - table->totals[worker]) / cpus);

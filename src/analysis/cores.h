@@ -6,5 +6,5 @@
 /* Uses the records of context switches, which give that time exactly. */
 void cores_from_switches(struct account *account);
 
-/* Estimates that time from the CPU numbers, where workers ran on too few CPUs. */
+/* Estimates that time from the CPU of each sample, where workers ran on too few CPUs. */
 void cores_from_sharing(struct account *account);

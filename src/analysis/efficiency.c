@@ -18,9 +18,9 @@ static struct efficiency measure(const struct attribution *table)
         profile->lacks_communication || table->lanes.per != PER_WORKER)
         return efficiency;
 
-    double most = 0;
-    double mean = 0;
-    double longest = 0;
+    double max_useful = 0;
+    double mean_useful = 0;
+    double max_total = 0;
     for (uint32_t worker = 0; worker < table->columns; worker++) {
         double useful = 0;
         double total = 0;
@@ -30,21 +30,21 @@ static struct efficiency measure(const struct attribution *table)
             total += cost;
             useful += activity_class(item->activity) == CLASS_WORK ? cost : 0;
         }
-        most = fmax(most, useful);
-        mean += useful / table->columns;
-        longest = fmax(longest, total);
+        max_useful = fmax(max_useful, useful);
+        mean_useful += useful / table->columns;
+        max_total = fmax(max_total, total);
     }
-    if (!(longest > 0))
+    if (!(max_total > 0))
         return efficiency;
-    efficiency.load_balance = most > 0 ? mean / most : 1;
-    efficiency.communication = profile->omits_waiting ? NAN : most / longest;
+    efficiency.load_balance = max_useful > 0 ? mean_useful / max_useful : 1;
+    efficiency.communication = profile->omits_waiting ? NAN : max_useful / max_total;
     efficiency.parallel = efficiency.load_balance * efficiency.communication *
                           (isnan(efficiency.cpu_use) ? 1 : efficiency.cpu_use);
     return efficiency;
 }
 
-/* Where a recording has both clocks, the efficiencies are those of its CPU time. Otherwise a sleep
- * would count twice: as waiting, and in the use of the CPU. */
+/* If a recording has both wall time and CPU time, the efficiencies use the CPU time. Otherwise a
+ * sleep would count twice: as waiting, and in `cpu_use`. */
 struct efficiency efficiency_of(const struct attribution *table)
 {
     const metric_list *metrics = &table->run->profile->metrics;
@@ -53,9 +53,9 @@ struct efficiency efficiency_of(const struct attribution *table)
                             : NO_ID;
     if (cpu_time == NO_ID)
         return measure(table);
-    struct attribution of_cpu = attribution_new(table->run, cpu_time);
-    struct efficiency efficiency = measure(&of_cpu);
-    attribution_free(&of_cpu);
+    struct attribution cpu_table = attribution_new(table->run, cpu_time);
+    struct efficiency efficiency = measure(&cpu_table);
+    attribution_free(&cpu_table);
     return efficiency;
 }
 
@@ -66,7 +66,7 @@ double efficiency_shared_work(const struct account *account)
     array_each (team, &account->teams) {
         bool has_several =
             team->members.count > 1 || (table->columns == 1 && table->run_length.workers > 1);
-        double shared = 0;
+        double parallel = 0;
         for (uint32_t at = 0; team->is_critical && table->is_time_like && at < table->items.count;
              at++) {
             const struct cost_item *item = item_at(table, at);
@@ -76,9 +76,9 @@ double efficiency_shared_work(const struct account *account)
             /* If there is only one worker, its parallel regions show what several would share. */
             if (team->members.count > 1 ? !account_is_serial(account, team, at)
                                         : has_several || item->is_in_team)
-                shared += extremes_of(&team->members, item_costs(table, at)).mean;
+                parallel += extremes_of(&team->members, item_costs(table, at)).mean;
         }
-        longest = fmax(longest, shared);
+        longest = fmax(longest, parallel);
     }
     return longest;
 }

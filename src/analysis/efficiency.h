@@ -3,10 +3,10 @@
 
 #include "analysis/account.h"
 
-/* The efficiencies that the POP centre of excellence defines. An unknown one is NaN. */
+/* The efficiency metrics of POP (Performance Optimisation and Productivity); NaN if unknown. */
 struct efficiency {
     double load_balance, communication, parallel;
-    double cpu_use;
+    double cpu_use; /* the busiest worker's CPU time over the elapsed time */
 };
 
 struct efficiency efficiency_of(const struct attribution *table);

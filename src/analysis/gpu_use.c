@@ -17,18 +17,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const struct procedure *procedure_of(const struct attribution *table, uint32_t charge)
+static const struct procedure *charged_procedure(const struct attribution *table, uint32_t charge)
 {
     return &table->run->profile->procedures.items[table->ledger->charges.items[charge].procedure];
 }
 
 static bool communicates(const struct attribution *table, uint32_t charge)
 {
-    const struct procedure *procedure = procedure_of(table, charge);
-    return procedure->is_gpu_operation
-               ? procedure->hint == ACTIVITY_COMMUNICATION
-               : table->ledger->charges.items[charge].frame_class.activity ==
-                     ACTIVITY_COMMUNICATION;
+    const struct procedure *procedure = charged_procedure(table, charge);
+    uint32_t activity = table->ledger->charges.items[charge].frame_class.activity;
+    return (procedure->is_gpu_operation ? procedure->hint : activity) == ACTIVITY_COMMUNICATION;
 }
 
 static bool is_stream(const struct attribution *table, uint32_t thread)
@@ -86,20 +84,19 @@ static struct gpu_cost *list_kernels(const struct attribution *table, uint32_t m
         if (!is_on_streams &&
             values_get(table->run->values, slot, column_of(metric, INCLUSIVE)) == 0)
             continue;
-        const char *name = profile_text(profile, procedure_of(table, at)->name);
+        const char *name = profile_text(profile, charged_procedure(table, at)->name);
         bool is_launched = at < launch_end;
         if (origin_is_kernel_launch(name) && charges[at].end > at + 1) {
             launch_end = charges[at].end;
             continue;
         }
+        uint32_t column = column_of(metric, is_launched ? INCLUSIVE : EXCLUSIVE);
         double cost = is_on_streams
                           ? cost_on_streams(table, &charges[at])
-                          : charges[at].fraction *
-                                values_get(table->run->values, slot,
-                                           column_of(metric, is_launched ? INCLUSIVE : EXCLUSIVE));
+                          : charges[at].fraction * values_get(table->run->values, slot, column);
         cost /= table->run_length.workers;
         if (cost > 0 &&
-            (procedure_of(table, at)->hint == ACTIVITY_MEMORY || origin_is_gpu_copy(name))) {
+            (charged_procedure(table, at)->hint == ACTIVITY_MEMORY || origin_is_gpu_copy(name))) {
             use->copies += cost;
         } else if (cost > 0) {
             struct gpu_cost *kernel = &kernels[charges[at].procedure];
@@ -114,13 +111,13 @@ static struct gpu_cost *list_kernels(const struct attribution *table, uint32_t m
     return kernels;
 }
 
-static void keep_largest(struct gpu_cost *all, size_t count, struct gpu_cost *kept, size_t room)
+static void keep_largest(struct gpu_cost *all, size_t count, struct gpu_cost *kept, size_t limit)
 {
-    for (size_t place = 0; place < room; place++) {
+    for (size_t at = 0; at < limit; at++) {
         struct gpu_cost *largest = all;
         for (struct gpu_cost *each = all; each < all + count; each++)
             largest = each->cost > largest->cost ? each : largest;
-        kept[place] = *largest;
+        kept[at] = *largest;
         *largest = (struct gpu_cost){0};
     }
 }
@@ -128,24 +125,24 @@ static void keep_largest(struct gpu_cost *all, size_t count, struct gpu_cost *ke
 static void find_stalls(const struct attribution *table, struct gpu_use *use)
 {
     const metric_list *metrics = &table->run->profile->metrics;
-    double most[GPU_KERNELS] = {0};
+    double max[GPU_KERNELS] = {0};
     for (uint32_t metric = 0; metric < metrics->count; metric++) {
         const char *stall = event_gpu_stall(metrics, metric);
         struct gpu_cost *samples =
             stall ? list_kernels(table, metric, false, &(struct gpu_use){0}) : NULL;
         for (size_t at = 0; stall && at < GPU_KERNELS; at++) {
             double count = samples[use->kernels[at].procedure].cost;
-            if (count > most[at] && count >= NOISE_DEVIATIONS * noise_of(count, 1))
+            if (count > max[at] && count >= NOISE_DEVIATIONS * noise_of(count, 1))
                 use->kernels[at].stall = stall;
-            most[at] = fmax(most[at], count);
+            max[at] = fmax(max[at], count);
         }
         free(samples);
     }
 }
 
 /* Adds the part of each span that is outside the ranges to the cost of the span's procedure. */
-static void add_outside(const struct attribution *table, const span_list *spans,
-                        const time_range_list *ranges, struct gpu_cost *by_procedure)
+static void add_time_outside(const struct attribution *table, const span_list *spans,
+                             const time_range_list *ranges, struct gpu_cost *by_procedure)
 {
     size_t next = 0;
     array_each (span, spans) {
@@ -165,16 +162,16 @@ static void add_outside(const struct attribution *table, const span_list *spans,
 
 /* Measures the GPU's busy time for the threads of one rank. Returns whether they used a GPU. */
 static bool measure_rank(const struct attribution *table, struct ids threads, struct gpu_use *use,
-                         struct gpu_cost *meanwhile)
+                         struct gpu_cost *idle_causes)
 {
     time_range_list busy = {0};
     time_range_list computing = {0};
     span_list spans = {0};
-    uint32_t driver = NO_ID;
+    uint32_t busiest = NO_ID;
     for (const uint32_t *thread = threads.at; thread < threads.at + threads.count; thread++) {
         uint32_t worker = table->lanes.of_thread[*thread];
-        if (worker != NO_ID && (driver == NO_ID || table->totals[worker] > table->totals[driver]))
-            driver = worker;
+        if (worker != NO_ID && (busiest == NO_ID || table->totals[worker] > table->totals[busiest]))
+            busiest = worker;
         if (!is_stream(table, *thread))
             continue;
         read_spans(table, *thread, &spans);
@@ -185,13 +182,13 @@ static bool measure_rank(const struct attribution *table, struct ids threads, st
                 array_push(&computing, span->when);
         }
     }
-    bool is_used = busy.count && driver != NO_ID;
+    bool is_used = busy.count && busiest != NO_ID;
     if (is_used) {
         double time = time_ranges_merge(&busy);
         use->busy += cost_of_time(table, time);
         use->bare_communication += cost_of_time(table, time - time_ranges_merge(&computing));
-        read_spans(table, thread_of_worker(table, driver), &spans);
-        add_outside(table, &spans, &busy, meanwhile);
+        read_spans(table, thread_of_worker(table, busiest), &spans);
+        add_time_outside(table, &spans, &busy, idle_causes);
     }
     array_free(&spans);
     array_free(&computing);
@@ -199,7 +196,7 @@ static bool measure_rank(const struct attribution *table, struct ids threads, st
     return is_used;
 }
 
-/* Without ranks, a trace may give each GPU its own process, so such threads form one group. */
+/* Threads without a rank form one group, since a trace may list a GPU as a separate process. */
 static void measure_streams(const struct attribution *table, struct gpu_use *use)
 {
     const struct profile *profile = table->run->loaded;
@@ -210,18 +207,18 @@ static void measure_streams(const struct attribution *table, struct gpu_use *use
                             ? table->run->roles[thread].group
                             : count;
     struct buckets by_rank = buckets_build(ranks, count, sizeof *ranks, 0, (size_t)count + 1);
-    struct gpu_cost *meanwhile = allocate(profile->procedures.count, sizeof *meanwhile);
-    double users = 0;
+    struct gpu_cost *idle_causes = allocate(profile->procedures.count, sizeof *idle_causes);
+    double gpu_ranks = 0;
     use->busy = use->bare_communication = 0;
     for (uint32_t rank = 0; rank <= count; rank++)
-        users += measure_rank(table, buckets_get(&by_rank, rank), use, meanwhile);
-    keep_largest(meanwhile, profile->procedures.count, use->meanwhile, GPU_IDLE_CAUSES);
+        gpu_ranks += measure_rank(table, buckets_get(&by_rank, rank), use, idle_causes);
+    keep_largest(idle_causes, profile->procedures.count, use->meanwhile, GPU_IDLE_CAUSES);
     for (size_t at = 0; at < GPU_IDLE_CAUSES; at++)
-        use->meanwhile[at].cost /= fmax(1, users);
-    use->busy = users > 0 ? fmin(table->length, use->busy / users) : NAN;
-    use->bare_communication = users > 0 ? use->bare_communication / users : NAN;
+        use->meanwhile[at].cost /= fmax(1, gpu_ranks);
+    use->busy = gpu_ranks > 0 ? fmin(table->length, use->busy / gpu_ranks) : NAN;
+    use->bare_communication = gpu_ranks > 0 ? use->bare_communication / gpu_ranks : NAN;
     use->idle = table->length - use->busy;
-    free(meanwhile);
+    free(idle_causes);
     buckets_free(&by_rank);
     free(ranks);
 }

@@ -16,12 +16,12 @@ struct gpu_cost {
 struct gpu_use {
     /* The metric that times the GPU, or NO_ID. The costs below are in that metric, per worker. */
     uint32_t metric;
-    bool is_the_metric;                   /* the table's own metric measures nothing but the GPU */
+    bool is_the_metric;                   /* `metric` is the table's, and measures only the GPU */
     struct gpu_cost kernels[GPU_KERNELS]; /* the costliest first */
     double all_kernels, copies;
     double kernel_count; /* 0 if it is not known */
 
-    /* These are per rank with a GPU, in the table's metric, or NaN without the streams' times. */
+    /* These are means over the ranks with a GPU, in the table's metric; NaN without a trace. */
     double busy, idle;
     double bare_communication;                  /* communication that overlaps no other kernel */
     struct gpu_cost meanwhile[GPU_IDLE_CAUSES]; /* what the CPU did while the GPU was idle */

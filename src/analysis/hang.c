@@ -12,7 +12,7 @@
 
 struct last_wait {
     struct stuck_group place;
-    bool is_users, is_found;
+    bool is_user_call, is_found;
     int64_t since, until;
 };
 
@@ -34,11 +34,11 @@ static struct last_wait find_last_wait(const struct attribution *table, const sp
             struct stuck_group here = {
                 item->procedure, item->routine,
                 .site = table->ledger->charges.items[span->charge].frame_class.site};
-            if (item->is_users && wait.is_users &&
+            if (item->is_users && wait.is_user_call &&
                 memcmp(&here, &wait.place, offsetof(struct stuck_group, threads)) != 0)
                 break;
             wait.place = item->is_users || !wait.is_found ? here : wait.place;
-            wait.is_users |= item->is_users;
+            wait.is_user_call |= item->is_users;
             wait.is_found = true;
         }
         wait.since = wait.is_found ? span->when.from : wait.since;
@@ -68,20 +68,19 @@ struct hang hang_find(const struct attribution *table)
                 (uint64_t)profile_thread(profile, thread_of_worker(table, worker)).process, 0);
     }
     /* A short recording shows a hang if nothing moved during nearly all of it. */
-    double least = fmax(SHORTEST_HANG * SUBSTANTIAL,
-                        fmin(SHORTEST_HANG, NEARLY_ALL * table->run_length.elapsed));
+    double min_seconds = fmax(SHORTEST_HANG * SUBSTANTIAL,
+                              fmin(SHORTEST_HANG, NEARLY_ALL * table->run_length.elapsed));
     double seconds = INFINITY;
     struct index index = {0};
     span_list spans = {0};
-    for (uint32_t thread = 0; thread < profile->threads.count && seconds >= least; thread++) {
+    for (uint32_t thread = 0; thread < profile->threads.count && seconds >= min_seconds; thread++) {
         read_spans(table, thread, &spans);
         struct last_wait wait = find_last_wait(table, &spans);
-        /* A thread that is stuck from its start has done too little to count as a worker. */
-        bool takes_part =
-            table->lanes.of_thread[thread] != NO_ID ||
-            (wait.is_users &&
-             map_get(&processes, (uint64_t)profile_thread(profile, thread).process) != NO_ID);
-        if (!takes_part || time_in_seconds(end - wait.until) > least)
+        /* A thread that is stuck from its start was classed as a helper, but counts here. */
+        uint64_t process = (uint64_t)profile_thread(profile, thread).process;
+        bool is_worker = table->lanes.of_thread[thread] != NO_ID ||
+                         (wait.is_user_call && map_get(&processes, process) != NO_ID);
+        if (!is_worker || time_in_seconds(end - wait.until) > min_seconds)
             continue;
         seconds = fmin(seconds, time_in_seconds(wait.until - wait.since));
         uint32_t group = index_intern(&index, &hang.groups, &wait.place, threads);
@@ -91,7 +90,7 @@ struct hang hang_find(const struct attribution *table)
     index_free(&index);
     map_free(&processes);
     array_sort(&hang.groups, by_size);
-    if (seconds >= least && hang.groups.count)
+    if (seconds >= min_seconds && hang.groups.count)
         hang.seconds = seconds;
     else
         hang_free(&hang);

@@ -4,7 +4,7 @@
 #include "analysis/attribution.h"
 #include "base/array.h"
 
-/* Threads that are stuck in the same place. The fields before `threads` are its key. */
+/* Threads that are stuck in the same place. The fields before `threads` are its hash key. */
 struct stuck_group {
     uint32_t procedure, routine; /* as in struct owner */
     struct place site;

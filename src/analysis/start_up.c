@@ -13,7 +13,7 @@
 
 /* Whether the stack lacks the library routine that the program called. Unwinding by frame pointers
  * can skip that frame and still reach the program's frames. */
-static bool lacks_its_call(const struct attribution *table, const struct cost_item *item)
+static bool lacks_entry_frame(const struct attribution *table, const struct cost_item *item)
 {
     const struct profile *profile = table->run->profile;
     if (item->activity == ACTIVITY_COMPUTE || item->is_in_team || item->is_start_up)
@@ -30,57 +30,57 @@ static bool lacks_its_call(const struct attribution *table, const struct cost_it
     return lacks;
 }
 
-struct search {
+struct mpi_search {
     struct account *account;
     uint32_t worker;
     span_list spans;
     double work; /* the worker's total work, in nanoseconds */
 };
 
-static double length_of(const struct span *span)
+static double duration(const struct span *span)
 {
     return (double)(span->when.to - span->when.from);
 }
 
-static bool is_programs_work(const struct cost_item *item)
+static bool is_user_work(const struct cost_item *item)
 {
     return item->is_users && item->activity == ACTIVITY_COMPUTE;
 }
 
 /* Finds the spans of the first period of communication, or of the last if `step` is -1. A little
  * work is ignored: it may be a stray sample, or code that a library runs as it is loaded. */
-static void find_mpi_period(const struct search *search, ptrdiff_t step, ptrdiff_t *first,
+static void find_mpi_period(const struct mpi_search *search, ptrdiff_t step, ptrdiff_t *first,
                             ptrdiff_t *end)
 {
     const struct attribution *table = search->account->table;
     ptrdiff_t count = (ptrdiff_t)search->spans.count;
-    double stray = 2 * time_of_cost(table, table->period);
+    double two_samples = 2 * time_of_cost(table, table->period);
     double communication = 0;
     double work = 0;
     *first = *end = step > 0 ? 0 : count - 1;
     for (ptrdiff_t at = *first; at >= 0 && at < count; at += step) {
         const struct span *span = &search->spans.items[at];
         if (item_at(table, span->item)->activity == ACTIVITY_COMMUNICATION) {
-            communication += length_of(span);
+            communication += duration(span);
             *end = at + step;
         }
-        work += is_programs_work(item_at(table, span->item)) ? length_of(span) : 0;
+        work += is_user_work(item_at(table, span->item)) ? duration(span) : 0;
         if (work <= NEGLIGIBLE / 2 * search->work)
             continue;
-        if (communication > stray)
+        if (communication > two_samples)
             return;
         *first = *end = at + step;
         communication = work = 0;
     }
 }
 
-static void mark_mpi_period(struct search *search, ptrdiff_t step)
+static void mark_mpi_period(struct mpi_search *search, ptrdiff_t step)
 {
     const struct attribution *table = search->account->table;
     ptrdiff_t first;
     ptrdiff_t end;
     find_mpi_period(search, step, &first, &end);
-    /* MPI also reads files and maps memory at start-up. Count at most as much as its own time. */
+    /* MPI also does I/O and maps memory as it starts. Count that up to its communication time. */
     double allowance = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (ptrdiff_t at = first; at != end; at += step) {
@@ -89,13 +89,13 @@ static void mark_mpi_period(struct search *search, ptrdiff_t step)
             bool communicates = item->activity == ACTIVITY_COMMUNICATION;
             if (communicates != (pass == 0))
                 continue;
-            double time = communicates ? length_of(span) : fmin(allowance, length_of(span));
-            bool is_unclear = lacks_its_call(table, item);
-            allowance += communicates ? time : -time * is_unclear;
-            if (is_unclear)
+            double time = communicates ? duration(span) : fmin(allowance, duration(span));
+            bool lacks_entry = lacks_entry_frame(table, item);
+            allowance += communicates ? time : -time * lacks_entry;
+            if (lacks_entry)
                 account_move(search->account, search->worker, span->item, ITEM_START_UP,
                              cost_of_time(table, time));
-            if (!(is_unclear || item->is_start_up) || at == first)
+            if (!(lacks_entry || item->is_start_up) || at == first)
                 continue;
             int64_t gap =
                 step > 0 ? span->when.from - span[-1].when.to : span[1].when.from - span->when.to;
@@ -112,12 +112,12 @@ void start_up_find(struct account *account)
     if (!table->lifetimes || !(table->period > 0) ||
         !(table->activities.items[ACTIVITY_COMMUNICATION] > 0))
         return;
-    struct search search = {.account = account};
+    struct mpi_search search = {.account = account};
     for (; search.worker < table->columns; search.worker++) {
         read_spans(table, thread_of_worker(table, search.worker), &search.spans);
         search.work = 0;
         array_each (span, &search.spans)
-            search.work += is_programs_work(item_at(table, span->item)) ? length_of(span) : 0;
+            search.work += is_user_work(item_at(table, span->item)) ? duration(span) : 0;
         /* If the selected time range cuts the worker's life, the cut is not its start or end. */
         if (search.work > 0 &&
             (range.from == 0 || table->lifetimes[search.worker].from > range.from))

@@ -1,4 +1,4 @@
-/* Finds MPI's start and end where the stacks do not name them. */
+/* Finds the time in MPI_Init and MPI_Finalize where the stacks lack those frames. */
 #pragma once
 
 #include "analysis/account.h"

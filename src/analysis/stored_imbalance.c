@@ -22,26 +22,26 @@ static double maximum_at(const struct attribution *table, uint32_t slot, enum si
     double *row = cost_table_new(&reader);
     cost_table_add(&reader, slot, TAKE_ALL, row);
     run_evaluate(run, row, false);
-    double most =
+    double max =
         row[column_of(event_statistic_of(&run->profile->metrics, table->metric, "Max"), side)];
     free(row);
-    return most;
+    return max;
 }
 
 /* Maxima do not add up, so a single context must explain the imbalance. This picks the deepest user
- * frame whose imbalance is close to the largest. Frames that wait are only symptoms. */
+ * frame whose imbalance is close to the largest. Frames that wait are skipped as symptoms. */
 static struct delay find_uneven_frame(const struct attribution *table)
 {
     const struct ledger *ledger = table->ledger;
     const struct charge *charges = ledger->charges.items;
     double *waiting_before = allocate(ledger->charges.count + 1, sizeof *waiting_before);
-    for (size_t at = 0; at < ledger->charges.count; at++)
-        waiting_before[at + 1] =
-            waiting_before[at] + (activity_class(charges[at].frame_class.activity) == CLASS_WORK
-                                      ? 0
-                                      : ledger_cost(ledger, table->run->values, &charges[at]));
+    for (size_t at = 0; at < ledger->charges.count; at++) {
+        bool is_work = activity_class(charges[at].frame_class.activity) == CLASS_WORK;
+        double waiting = is_work ? 0 : ledger_cost(ledger, table->run->values, &charges[at]);
+        waiting_before[at + 1] = waiting_before[at] + waiting;
+    }
     struct delay worst = {0};
-    double widest = 0;
+    double max_imbalance = 0;
     for (uint32_t at = 0; at < ledger->charges.count; at++) {
         double sum = ledger_inclusive(ledger, table->run->values, charges[at].slot);
         if (!(charges[at].frame_class.marks & FRAME_IN_OWN_CODE) || sum < NOTABLE * table->length ||
@@ -51,9 +51,9 @@ static struct delay find_uneven_frame(const struct attribution *table)
                                .most = maximum_at(table, charges[at].slot, INCLUSIVE),
                                .mean = sum / table->run_length.workers};
         bool is_deeper = worst.context && at < worst.context->end;
-        if (uneven.most - uneven.mean > (is_deeper ? NEARLY_ALL : 1) * widest) {
+        if (uneven.most - uneven.mean > (is_deeper ? NEARLY_ALL : 1) * max_imbalance) {
             worst = uneven;
-            widest = fmax(widest, uneven.most - uneven.mean);
+            max_imbalance = fmax(max_imbalance, uneven.most - uneven.mean);
         }
     }
     free(waiting_before);
@@ -74,13 +74,13 @@ static struct delay find_uneven_place(const struct attribution *table, struct de
         map_put(&seen, charge->procedure, 0);
         placed_slots places = {0};
         run->shape->list_places(run->profile, charge->procedure, &places);
-        array_each (own, &places) {
-            double sum =
-                ledger_cost(table->ledger, run->values, &(struct charge){own->slot, .fraction = 1});
-            double most =
-                sum < NOTABLE * table->length ? 0 : maximum_at(table, own->slot, EXCLUSIVE);
-            if (most - sum / workers > worst.most - worst.mean)
-                worst = (struct delay){.context = charge, own->place, most, sum / workers};
+        array_each (entry, &places) {
+            double sum = ledger_cost(table->ledger, run->values,
+                                     &(struct charge){entry->slot, .fraction = 1});
+            double max =
+                sum < NOTABLE * table->length ? 0 : maximum_at(table, entry->slot, EXCLUSIVE);
+            if (max - sum / workers > worst.most - worst.mean)
+                worst = (struct delay){.context = charge, entry->place, max, sum / workers};
         }
         array_free(&places);
     }
@@ -100,17 +100,18 @@ void stored_imbalance_find(struct account *account)
     if (!delay.context ||
         !cost_stands_out(table, delay.most, delay.mean, table->run_length.workers))
         return;
+    const double *costs = account->rest;
     double waiting = 0;
     for (uint32_t item = 0; item < table->items.count; item++) {
         if (item_class(item_at(table, item)) == CLASS_WORK)
             continue;
-        waiting += account->rest[item];
-        delay.wait = account->rest[item] > account->rest[delay.wait] ? item : delay.wait;
+        waiting += costs[item];
+        delay.wait = costs[item] > costs[delay.wait] ? item : delay.wait;
     }
     for (uint32_t item = 0; waiting > 0 && item < table->items.count; item++)
         if (item_class(item_at(table, item)) != CLASS_WORK)
-            delay.waiting += account_move(
-                account, 0, item, NO_ID, account->rest[item] * (delay.most - delay.mean) / waiting);
+            delay.waiting += account_move(account, 0, item, NO_ID,
+                                          costs[item] * (delay.most - delay.mean) / waiting);
     delay.team = account->teams.items;
     delay.culprit = NO_ID;
     /* The last item is compute of no procedure. */

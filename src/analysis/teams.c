@@ -13,27 +13,28 @@
 
 struct extremes extremes_of(const id_list *workers, const double *costs)
 {
-    struct extremes extremes = {.least = INFINITY, .top = workers->items[0]};
+    struct extremes stats = {.least = INFINITY, .top = workers->items[0]};
     array_each (worker, workers) {
-        extremes.least = fmin(extremes.least, costs[*worker]);
-        extremes.sum += costs[*worker];
-        extremes.top = costs[*worker] > costs[extremes.top] ? *worker : extremes.top;
+        stats.least = fmin(stats.least, costs[*worker]);
+        stats.sum += costs[*worker];
+        stats.top = costs[*worker] > costs[stats.top] ? *worker : stats.top;
     }
-    extremes.mean = extremes.sum / (double)workers->count;
-    extremes.most = costs[extremes.top];
-    return extremes;
+    stats.mean = stats.sum / (double)workers->count;
+    stats.most = costs[stats.top];
+    return stats;
 }
 
-struct search {
+struct team_search {
     const struct attribution *table;
-    uint32_t *sets;
-    double *work;
-    bool *has_runtime;
-    struct map mains; /* by process */
+    uint32_t *sets;    /* a union-find of the workers */
+    double *work;      /* by worker */
+    bool *has_runtime; /* by worker */
+    struct map mains;  /* the main thread's worker, by process */
 };
 
-/* Joins the worker to the first one that had this key. */
-static void join_by_key(struct search *search, struct map *firsts, uint64_t key, uint32_t worker)
+/* Joins the worker to the first one that had this key. `firsts` maps each key to that worker. */
+static void join_by_key(struct team_search *search, struct map *firsts, uint64_t key,
+                        uint32_t worker)
 {
     if (map_get(firsts, key) == NO_ID)
         map_put(firsts, key, worker);
@@ -41,9 +42,9 @@ static void join_by_key(struct search *search, struct map *firsts, uint64_t key,
 }
 
 /* Joins the ranks of a job, and the threads of a process that run its parallel loops. */
-static void join_by_runtime(struct search *search)
+static void join_by_runtime(struct team_search *search)
 {
-    const uint64_t all_ranks = UINT64_MAX;
+    const uint64_t ranks_key = UINT64_MAX;
     const struct attribution *table = search->table;
     double *communication = costs_by_worker(
         table, (struct item_filter){.activity_plus_one = ACTIVITY_COMMUNICATION + 1});
@@ -55,7 +56,7 @@ static void join_by_runtime(struct search *search)
         bool is_rank = communication[worker] > 0 ||
                        (role.is_main && (communicates || thread_is_of_rank(thread)));
         if (is_rank && !table->run->loaded->adds_runs)
-            join_by_key(search, &firsts, all_ranks, worker);
+            join_by_key(search, &firsts, ranks_key, worker);
         if (role.is_in_team)
             join_by_key(search, &firsts, role.group, worker);
         if (role.is_main)
@@ -71,7 +72,7 @@ static void join_by_runtime(struct search *search)
 }
 
 /* Whether two workers overlap for half the shorter life. Successive threads may overlap a bit. */
-static bool run_together(const struct attribution *table, uint32_t a, uint32_t b)
+static bool lifetimes_overlap(const struct attribution *table, uint32_t a, uint32_t b)
 {
     if (!table->lifetimes)
         return true;
@@ -82,7 +83,7 @@ static bool run_together(const struct attribution *table, uint32_t a, uint32_t b
 }
 
 /* Threads of one process that spend much of their time in the same procedure share a job. */
-static void join_by_job(struct search *search)
+static void join_by_job(struct team_search *search)
 {
     const struct attribution *table = search->table;
     struct job {
@@ -111,7 +112,7 @@ static void join_by_job(struct search *search)
             uint32_t other = map_get(&longest_lived, key);
             if (pass == 0 && (other == NO_ID || table->totals[job->worker] > table->totals[other]))
                 map_put(&longest_lived, key, job->worker);
-            else if (pass == 1 && run_together(table, job->worker, other))
+            else if (pass == 1 && lifetimes_overlap(table, job->worker, other))
                 sets_join(search->sets, other, job->worker);
         }
     }
@@ -120,8 +121,8 @@ static void join_by_job(struct search *search)
     array_free(&jobs);
 }
 
-/* A few light threads beside a busy main thread are its helpers, and not a team that it starts. */
-static uint32_t find_starter(struct search *search, const struct team *team)
+/* Returns the main thread that starts the team, or NO_ID if the team does little next to it. */
+static uint32_t find_starter(struct team_search *search, const struct team *team)
 {
     uint32_t first = team->members.items[0];
     uint32_t main = map_get(&search->mains, role_of_worker(search->table, first).group);
@@ -134,16 +135,17 @@ static uint32_t find_starter(struct search *search, const struct team *team)
 
 team_list teams_find(const struct attribution *table)
 {
-    struct search search = {table, sets_new(table->columns),
-                            costs_by_worker(table, (struct item_filter){.classes = CLASS_WORK}),
-                            .has_runtime = allocate(table->columns, sizeof(bool))};
+    struct team_search search = {
+        table, sets_new(table->columns),
+        costs_by_worker(table, (struct item_filter){.classes = CLASS_WORK}),
+        .has_runtime = allocate(table->columns, sizeof(bool))};
     if (table->columns > 1 && table->is_time_like) {
         join_by_runtime(&search);
         join_by_job(&search);
     }
     team_list teams = {0};
     struct map positions = {0};
-    double most = 0;
+    double max_work = 0;
     for (uint32_t worker = 0; worker < table->columns; worker++) {
         uint32_t set = sets_find(search.sets, worker);
         if (map_get(&positions, set) == NO_ID || !teams.items) {
@@ -153,15 +155,16 @@ team_list teams_find(const struct attribution *table)
         struct team *team = &teams.items[map_get(&positions, set)];
         array_push(&team->members, worker);
         team->has_runtime |= search.has_runtime[worker];
-        most = fmax(most, search.work[worker]);
+        max_work = fmax(max_work, search.work[worker]);
     }
     double *locks = costs_by_worker(table, (struct item_filter){.classes = CLASS_LOCK});
     array_each (team, &teams) {
         team->starter = find_starter(&search, team);
-        double own = extremes_of(&team->members, search.work).most;
+        double work = extremes_of(&team->members, search.work).most;
+        work += team->starter == NO_ID ? 0 : search.work[team->starter];
         team->is_critical =
-            own + (team->starter == NO_ID ? 0 : search.work[team->starter]) >= MAJORITY * most ||
-            (team->has_runtime && team->members.count > 1) || !(most > 0) ||
+            work >= MAJORITY * max_work || (team->has_runtime && team->members.count > 1) ||
+            !(max_work > 0) ||
             extremes_of(&team->members, locks).mean >= SUBSTANTIAL * table->own_length;
     }
     free(locks);

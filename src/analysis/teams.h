@@ -6,11 +6,11 @@
 #include "base/array.h"
 
 struct team {
-    id_list members; /* columns of the table */
+    id_list members; /* workers */
     /* A main thread that starts the members and takes no part in their job, or NO_ID. They may wait
      * for it, but it is expected to wait for them. */
     uint32_t starter;
-    /* The team's waiting delays the run: for example, a member has half the top worker's work. */
+    /* The team's waiting delays the run. A team of lightly loaded threads is not critical. */
     bool is_critical;
     bool has_runtime; /* the members are MPI ranks or pool threads, meant to run side by side */
 };
@@ -28,7 +28,7 @@ static inline struct worker_role role_of_worker(const struct attribution *table,
 
 struct extremes {
     double least, mean, most, sum;
-    uint32_t top; /* the worker with the most */
+    uint32_t top; /* the worker with the largest cost */
 };
 
 /* `costs` is indexed by worker. The list must have at least one worker. */

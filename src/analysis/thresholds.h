@@ -18,7 +18,7 @@
 /* A part this large is reported as if it were the whole. */
 #define NEARLY_ALL 0.9
 
-/* With fewer samples than this, a share is uncertain by more than ten points. */
+/* With fewer samples than this, a share is uncertain by more than ten percentage points. */
 #define FEW_SAMPLES 100
 
 /* Samples show that a thread stayed in one state only over this many in a row. Over fewer, steps
@@ -33,13 +33,13 @@
  * that are shorter than this (in seconds) may only be threads that take turns on a core. */
 #define SHORTEST_SLEEP 0.05
 
-/* No step of a running job keeps every worker in one wait for this many seconds. */
+/* If every worker stays in a single wait for this many seconds, the job hangs. */
 #define SHORTEST_HANG 2.0
 
 /* Fewer calls than this are not worth a change to the code, whatever their share of a short run. */
 #define MANY_CALLS 1e6
 
-/* The most that a call and its return cost, and the cost of a timer around them. */
+/* The maximum cost of a call and its return, and the cost of an instrumenting timer. */
 #define CALL_SECONDS 3e-9
 #define CALL_INSTRUCTIONS 10
 #define TIMER_SECONDS 500e-9
@@ -47,6 +47,6 @@
 /* A kernel that ends sooner than this (in seconds) is about as short as its own launch. */
 #define SHORT_KERNEL 10e-6
 
-/* An access that misses the last cache costs as much as a hundred that hit. So if this share of the
- * accesses miss, they take half of the time. */
+/* An access that misses the last-level cache costs as much as a hundred hits. So if this share of
+ * the accesses miss, they take half of the time. */
 #define MANY_MISSES 0.01

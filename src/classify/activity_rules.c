@@ -6,7 +6,8 @@
 const char *const activity_names[KNOWN_ACTIVITIES] = {
     "compute", "communication", "threading", "gpu", "io", "memory", "idle", "cores"};
 
-/* The first rule that matches is used. Names are in the form that words_bare_name returns. */
+/* The first rule that matches is used. Names are in the form that words_bare_name returns.
+ * In the lists, * matches any text and ~ matches a blank. */
 /* clang-format off */
 static const struct activity_rule rules[] = {
     /* MPI's file I/O must come before the rule for the rest of MPI. */

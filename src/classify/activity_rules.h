@@ -13,15 +13,16 @@ struct activity_rule {
         COMMON_NAMES, /* like COVERS_CALLEES, but ignored if the name may be the user's */
         IN_FORTRAN,   /* like COVERS_CALLEES, but only where Fortran's runtime calls it */
     } kind;
-    /* These are lists for words_match. `names` are a library's public routines. `inner_names` are
-     * its internal ones; a procedure with such a name may be the user's if the library is not
+    /* These are lists for words_match. `names` are a library's public routines. `internal_names`
+     * are its private ones; a procedure with such a name may be the user's if the library is not
      * linked in. */
     const char *names, *inner_names, *modules;
 };
 
 extern const char *const activity_names[KNOWN_ACTIVITIES];
 
-/* These return NULL if no rule matches. Pass a bare name, or a module without its folder. */
+/* These return NULL if no rule matches. Pass a name from words_bare_name, or a module without its
+ * folder. */
 const struct activity_rule *activity_rule_for_name(const char *name);
 const struct activity_rule *activity_rule_for_inner_name(const char *name);
 const struct activity_rule *activity_rule_for_module(const char *module);

@@ -16,26 +16,28 @@
 
 /* What is known about a procedure regardless of its callers. It is worked out on first use. */
 struct traits {
-    bool is_known;
-    bool has_rule, calls_back, is_users_rule;
-    bool is_in_program;     /* in the executable itself, and not a stub */
+    bool is_computed;
+    bool has_rule;          /* a rule or the loader's hint gives it an activity */
+    bool has_user_rule;     /* that rule is one of the user's options */
+    bool calls_back;        /* it may call the user's code, as a thread pool does */
+    bool is_in_executable;  /* in the executable itself, and not a PLT stub */
     bool is_in_application; /* in the executable or one of its own libraries, and not a stub */
     bool is_nameless, is_placeholder, is_runtime;
-    bool runs_regions, serves_regions, is_plain_work;
+    bool calls_region, is_called_by_region, is_math_or_string;
     bool is_fortran_runtime, needs_fortran_runtime;
-    uint16_t marks;
+    uint16_t flags; /* the FRAME_... bits that it sets */
     enum origin origin;
     uint32_t activity;
 };
 
-struct users_rule {
+struct user_rule {
     struct matchers *matchers;
     uint32_t activity;
 };
 
 struct module_traits {
     enum origin origin;
-    bool is_executable, is_known;
+    bool is_executable, is_named;
     unsigned linked_activities; /* a bit for each activity whose library is linked into it */
     const struct activity_rule *rule;
 };
@@ -45,7 +47,7 @@ struct classifier {
     bool knows_linked_activities, is_go_program;
     const char *main_file; /* or "" */
     text_list activities;
-    ARRAY(struct users_rule) users_rules;
+    ARRAY(struct user_rule) user_rules;
     struct matchers *own_code; /* or NULL */
     bool *hidden, *collapsed;  /* by procedure */
     struct traits *traits;     /* by procedure */
@@ -60,7 +62,7 @@ static struct matchers *new_matchers(const struct profile *profile, const char *
     return matchers;
 }
 
-static void add_users_rule(struct classifier *classifier, const char *definition)
+static void add_user_rule(struct classifier *classifier, const char *definition)
 {
     int size = (int)strcspn(definition, "=");
     const char *name = profile_string(classifier->profile, "%.*s", size, definition);
@@ -71,8 +73,8 @@ static void add_users_rule(struct classifier *classifier, const char *definition
     if (activity == classifier->activities.count)
         array_push(&classifier->activities, name);
     array_push(
-        &classifier->users_rules,
-        (struct users_rule){new_matchers(classifier->profile, definition + size + 1), activity});
+        &classifier->user_rules,
+        (struct user_rule){new_matchers(classifier->profile, definition + size + 1), activity});
 }
 
 static const char *find_main_file(const struct profile *profile)
@@ -99,7 +101,7 @@ struct classifier *classifier_new(const struct profile *profile,
     for (size_t i = 0; i < KNOWN_ACTIVITIES; i++)
         array_push(&classifier->activities, activity_names[i]);
     array_each (definition, &rules->activities)
-        add_users_rule(classifier, *definition);
+        add_user_rule(classifier, *definition);
     return classifier;
 }
 
@@ -107,9 +109,9 @@ void classifier_free(struct classifier *classifier)
 {
     if (!classifier)
         return;
-    array_each (rule, &classifier->users_rules)
+    array_each (rule, &classifier->user_rules)
         matchers_free(rule->matchers);
-    array_free(&classifier->users_rules);
+    array_free(&classifier->user_rules);
     array_free(&classifier->activities);
     array_free(&classifier->modules);
     matchers_free(classifier->own_code);
@@ -140,7 +142,7 @@ bool classifier_is_system_file(struct classifier *classifier, name_id file)
 }
 
 /* The pointer is valid only until the traits of a new module are added. */
-static struct module_traits *traits_of_module(struct classifier *classifier, name_id module)
+static struct module_traits *get_module_traits(struct classifier *classifier, name_id module)
 {
     if (map_get(&classifier->module_positions, module) == NO_ID) {
         const char *path = profile_text(classifier->profile, module);
@@ -163,12 +165,12 @@ static bool is_linked_into(struct classifier *classifier, name_id module, enum a
         char *bare = words_bare_name(name);
         const struct activity_rule *rule = activity_rule_for_name(bare);
         if (rule && rule->inner_names && !strstr(name, "@plt"))
-            traits_of_module(classifier, profile->procedures.items[at].module)->linked_activities |=
-                1U << rule->activity;
+            get_module_traits(classifier, profile->procedures.items[at].module)
+                ->linked_activities |= 1U << rule->activity;
         free(bare);
     }
     classifier->knows_linked_activities = true;
-    return traits_of_module(classifier, module)->linked_activities >> activity & 1;
+    return get_module_traits(classifier, module)->linked_activities >> activity & 1;
 }
 
 /* In the application's own code, a name such as "read" or "mca_step" may be one that the user
@@ -196,16 +198,16 @@ static void find_activity(struct classifier *classifier, struct traits *traits,
     const struct activity_rule *rule = rule_for_name(classifier, traits, procedure, bare);
     traits->needs_fortran_runtime = rule && rule->kind == IN_FORTRAN;
     rule = traits->needs_fortran_runtime ? NULL : rule;
-    rule = rule || procedure->hint ? rule : traits_of_module(classifier, procedure->module)->rule;
+    rule = rule || procedure->hint ? rule : get_module_traits(classifier, procedure->module)->rule;
     traits->has_rule = rule || procedure->hint;
     traits->activity = rule ? rule->activity : procedure->hint;
-    bool runs_team = rule && rule->kind == THREAD_POOL;
+    bool is_thread_pool = rule && rule->kind == THREAD_POOL;
     /* An instrumented barrier or lock may hold the user's tasks, or the code that it guards. */
-    traits->calls_back = runs_team || (!rule && procedure->hint == ACTIVITY_THREADING);
-    traits->marks |= runs_team ? FRAME_IN_TEAM | FRAME_ROOTED : 0;
+    traits->calls_back = is_thread_pool || (!rule && procedure->hint == ACTIVITY_THREADING);
+    traits->flags |= is_thread_pool ? FRAME_IN_TEAM | FRAME_ROOTED : 0;
 }
 
-static uint16_t marks_of(enum origin origin, const char *name, const char *bare)
+static uint16_t frame_flags(enum origin origin, const char *name, const char *bare)
 {
     return (origin == ORIGIN_START_UP ? FRAME_ROOTED : 0) |
            (origin == ORIGIN_LAUNCHER || origin_is_runtime_thread(name)
@@ -224,57 +226,57 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
     const char *path = profile_text(classifier->profile, procedure->module);
     char *python_name = words_python_name(name, file);
     char *bare = python_name ? python_name : words_bare_name(name);
-    struct module_traits module = *traits_of_module(classifier, procedure->module);
+    struct module_traits module = *get_module_traits(classifier, procedure->module);
     bool is_stub = strstr(name, "@plt") || procedure->is_runtime;
     struct traits traits = {
         true,
-        .is_in_program = module.is_executable && !is_stub,
-        .is_in_application = module.is_known && module.origin == ORIGIN_OWN && !is_stub,
+        .is_in_executable = module.is_executable && !is_stub,
+        .is_in_application = module.is_named && module.origin == ORIGIN_OWN && !is_stub,
         .is_nameless = words_is_nameless(name),
         .is_placeholder = *name == '<' || procedure->hint,
         .is_runtime = procedure->is_runtime,
-        .runs_regions = origin_runs_regions(bare),
-        .serves_regions = origin_serves_regions(bare),
-        .is_plain_work = origin_is_plain_work(bare, path),
+        .calls_region = origin_runs_regions(bare),
+        .is_called_by_region = origin_serves_regions(bare),
+        .is_math_or_string = origin_is_plain_work(bare, path),
         .is_fortran_runtime = origin_is_fortran_runtime(path),
     };
     bool is_system_file = classifier_is_system_file(classifier, procedure->place.file) ||
                           (python_name && origin_is_python_package(name));
-    bool is_users = python_name ? *file == '/' && !is_system_file
-                                : traits.is_in_application && !procedure->hint &&
-                                      origin_is_beside_main(bare, file, classifier->main_file);
+    bool is_user_code = python_name ? *file == '/' && !is_system_file
+                                    : traits.is_in_application && !procedure->hint &&
+                                          origin_is_beside_main(bare, file, classifier->main_file);
     traits.origin = ends_with(name, "_[k]") ? ORIGIN_KERNEL
-                    : is_users              ? ORIGIN_OWN
+                    : is_user_code          ? ORIGIN_OWN
                                             : origin_of_name(bare, module.origin);
     bool is_region = procedure->is_parallel || origin_is_parallel_region(name);
-    if (traits.origin != ORIGIN_START_UP && !is_region && !is_users)
+    if (traits.origin != ORIGIN_START_UP && !is_region && !is_user_code)
         find_activity(classifier, &traits, procedure, bare);
-    if (traits.origin == ORIGIN_OWN && traits.is_nameless && !module.is_known)
+    if (traits.origin == ORIGIN_OWN && traits.is_nameless && !module.is_named)
         traits.origin = ORIGIN_SYSTEM;
     if (traits.origin == ORIGIN_OWN &&
         (traits.has_rule || is_stub || is_system_file ||
-         (classifier->is_go_program && !is_users && origin_is_go_library(bare))))
+         (classifier->is_go_program && !is_user_code && origin_is_go_library(bare))))
         traits.origin = ORIGIN_LIBRARY;
-    traits.marks |= marks_of(traits.origin, name, bare);
-    traits.marks |= is_region ? FRAME_IN_TEAM | FRAME_ROOTED : 0;
+    traits.flags |= frame_flags(traits.origin, name, bare);
+    traits.flags |= is_region ? FRAME_IN_TEAM | FRAME_ROOTED : 0;
     free(bare);
     return traits;
 }
 
-static const struct traits *traits_of(struct classifier *classifier, uint32_t procedure)
+static const struct traits *get_traits(struct classifier *classifier, uint32_t procedure)
 {
     struct traits *traits = &classifier->traits[procedure];
-    if (traits->is_known)
+    if (traits->is_computed)
         return traits;
     *traits = guess_traits(classifier, &classifier->profile->procedures.items[procedure]);
     if (classifier->own_code && matcher_procedure(classifier->own_code->of_run, procedure))
         traits->origin = ORIGIN_OWN;
     else if (classifier->own_code && traits->origin == ORIGIN_OWN)
         traits->origin = ORIGIN_LIBRARY;
-    array_each (rule, &classifier->users_rules) {
-        if (traits->is_users_rule || !matcher_procedure(rule->matchers->of_run, procedure))
+    array_each (rule, &classifier->user_rules) {
+        if (traits->has_user_rule || !matcher_procedure(rule->matchers->of_run, procedure))
             continue;
-        traits->has_rule = traits->is_users_rule = true;
+        traits->has_rule = traits->has_user_rule = true;
         traits->calls_back = false;
         traits->activity = rule->activity;
     }
@@ -283,57 +285,58 @@ static const struct traits *traits_of(struct classifier *classifier, uint32_t pr
 
 bool classifier_may_be_own(struct classifier *classifier, uint32_t procedure)
 {
-    return traits_of(classifier, procedure)->origin == ORIGIN_OWN;
+    return get_traits(classifier, procedure)->origin == ORIGIN_OWN;
 }
 
 bool classifier_is_placeholder(struct classifier *classifier, uint32_t procedure)
 {
-    return traits_of(classifier, procedure)->is_placeholder;
+    return get_traits(classifier, procedure)->is_placeholder;
 }
 
 bool classifier_is_scaffolding(struct classifier *classifier, uint32_t procedure, enum kind kind)
 {
-    const struct traits *traits = traits_of(classifier, procedure);
+    const struct traits *traits = get_traits(classifier, procedure);
     return kind != KIND_ENTRY &&
            (traits->origin == ORIGIN_START_UP || traits->origin == ORIGIN_KERNEL ||
             (kind == KIND_INLINED && traits->origin != ORIGIN_OWN && !traits->has_rule));
 }
 
-static bool is_under_rule(struct classifier *classifier, struct frame_class frame_class)
+/* Whether a rule has decided the activity, for this frame or for one of its callers. */
+static bool has_activity_rule(struct classifier *classifier, struct frame_class frame_class)
 {
     return frame_class.activity != ACTIVITY_COMPUTE ||
-           (frame_class.routine && traits_of(classifier, frame_class.routine)->has_rule);
+           (frame_class.routine && get_traits(classifier, frame_class.routine)->has_rule);
 }
 
 /* Whether the library routine above this frame has called back into the program. */
 static bool is_called_back(struct classifier *classifier, struct frame_class above,
                            const struct traits *traits, enum kind kind)
 {
-    const struct traits *routine = traits_of(classifier, above.routine);
-    if (traits->has_rule || routine->is_users_rule)
+    const struct traits *routine = get_traits(classifier, above.routine);
+    if (traits->has_rule || routine->has_user_rule)
         return false;
     /* Folded stacks begin with the command, which may be named like any routine. */
-    if (traits->marks & FRAME_IN_MAIN)
+    if (traits->flags & FRAME_IN_MAIN)
         return true;
     if (above.marks & FRAME_IN_RUNTIME)
         return (traits->origin == ORIGIN_OWN || traits->origin == ORIGIN_LIBRARY ||
-                traits->is_plain_work) &&
-               (kind != KIND_INLINED || traits->is_in_application || traits->marks);
+                traits->is_math_or_string) &&
+               (kind != KIND_INLINED || traits->is_in_application || traits->flags);
     /* A library that is linked statically has internals that look like the program's own code. */
     const struct procedure *procedure = &classifier->profile->procedures.items[above.routine];
-    return traits->origin == ORIGIN_OWN && traits->is_in_program && !traits->is_nameless &&
-           traits_of_module(classifier, procedure->module)->origin != ORIGIN_OWN &&
-           traits_of(classifier, above.routine)->origin != ORIGIN_KERNEL;
+    return traits->origin == ORIGIN_OWN && traits->is_in_executable && !traits->is_nameless &&
+           get_module_traits(classifier, procedure->module)->origin != ORIGIN_OWN &&
+           get_traits(classifier, above.routine)->origin != ORIGIN_KERNEL;
 }
 
 /* Whether a frame's own rule overrides the activity that it inherits from its caller. */
 static bool rule_overrides(struct classifier *classifier, struct frame_class above,
                            const struct traits *traits)
 {
-    if (!traits->has_rule || !is_under_rule(classifier, above))
+    if (!traits->has_rule || !has_activity_rule(classifier, above))
         return traits->has_rule;
-    if (traits->is_users_rule)
-        return !traits_of(classifier, above.routine)->is_users_rule;
+    if (traits->has_user_rule)
+        return !get_traits(classifier, above.routine)->has_user_rule;
     /* Waiting for a core is the same whatever the thread was about to do. */
     if (traits->activity == ACTIVITY_CORES)
         return true;
@@ -355,15 +358,15 @@ static bool is_better_routine(struct classifier *classifier, struct frame_class 
     if (!traits->has_rule || traits->activity != frame_class.activity || traits->is_nameless ||
         !frame_class.routine)
         return false;
-    const struct traits *routine = traits_of(classifier, frame_class.routine);
-    return routine->is_nameless || (routine->runs_regions && traits->serves_regions);
+    const struct traits *routine = get_traits(classifier, frame_class.routine);
+    return routine->is_nameless || (routine->calls_region && traits->is_called_by_region);
 }
 
 static void update_activity(struct classifier *classifier, struct frame_class *frame_class,
                             uint32_t procedure)
 {
-    const struct traits *traits = traits_of(classifier, procedure);
-    if (traits->calls_back && !is_under_rule(classifier, *frame_class))
+    const struct traits *traits = get_traits(classifier, procedure);
+    if (traits->calls_back && !has_activity_rule(classifier, *frame_class))
         frame_class->marks |= FRAME_IN_RUNTIME;
     if (rule_overrides(classifier, *frame_class, traits) ||
         is_better_routine(classifier, *frame_class, traits)) {
@@ -371,8 +374,8 @@ static void update_activity(struct classifier *classifier, struct frame_class *f
         frame_class->routine = procedure;
     }
     if (traits->needs_fortran_runtime && frame_class->routine &&
-        !is_under_rule(classifier, *frame_class) &&
-        traits_of(classifier, frame_class->routine)->is_fortran_runtime)
+        !has_activity_rule(classifier, *frame_class) &&
+        get_traits(classifier, frame_class->routine)->is_fortran_runtime)
         frame_class->activity = ACTIVITY_IO;
     if (traits->has_rule && !traits->calls_back)
         frame_class->marks &= ~(uint32_t)FRAME_IN_RUNTIME;
@@ -382,7 +385,7 @@ static void update_owner(struct classifier *classifier, struct frame_class *fram
                          uint32_t procedure)
 {
     frame_class->marks |= FRAME_IN_OWN_CODE;
-    if (!is_under_rule(classifier, *frame_class))
+    if (!has_activity_rule(classifier, *frame_class))
         frame_class->routine = NO_PROCEDURE;
     if (classifier->hidden[procedure] || frame_class->marks & FRAME_COLLAPSED)
         return;
@@ -390,7 +393,7 @@ static void update_owner(struct classifier *classifier, struct frame_class *fram
         frame_class->caller = frame_class->owner;
     frame_class->marks &= ~(uint32_t)FRAME_HAS_NAMELESS_OWNER;
     frame_class->marks |=
-        traits_of(classifier, procedure)->is_nameless ? FRAME_HAS_NAMELESS_OWNER : 0;
+        get_traits(classifier, procedure)->is_nameless ? FRAME_HAS_NAMELESS_OWNER : 0;
     frame_class->owner = procedure;
     frame_class->site = (struct place){0};
 }
@@ -398,16 +401,16 @@ static void update_owner(struct classifier *classifier, struct frame_class *fram
 struct frame_class classifier_step(struct classifier *classifier, struct frame_class above,
                                    uint32_t procedure, enum kind kind, struct place site)
 {
-    const struct traits *traits = traits_of(classifier, procedure);
-    /* A command's name says nothing of what it does. */
-    if (kind == KIND_ENTRY && !traits->is_placeholder && !traits->is_users_rule)
+    const struct traits *traits = get_traits(classifier, procedure);
+    /* An entry is the command or thread at the root of a stack. Its name implies no activity. */
+    if (kind == KIND_ENTRY && !traits->is_placeholder && !traits->has_user_rule)
         return above;
     struct frame_class frame_class = above;
     frame_class.marks =
-        (above.marks | traits->marks) & ~(uint32_t)(FRAME_IN_OWN_CODE | FRAME_BELOW_OWN_CODE);
+        (above.marks | traits->flags) & ~(uint32_t)(FRAME_IN_OWN_CODE | FRAME_BELOW_OWN_CODE);
     /* A recursive call keeps the caller of the outermost call. */
-    uint32_t caller = procedure == above.owner ? FRAME_BELOW_OWN_CODE : FRAME_IN_OWN_CODE;
-    frame_class.marks |= above.marks & caller ? FRAME_BELOW_OWN_CODE : 0;
+    uint32_t caller_flag = procedure == above.owner ? FRAME_BELOW_OWN_CODE : FRAME_IN_OWN_CODE;
+    frame_class.marks |= above.marks & caller_flag ? FRAME_BELOW_OWN_CODE : 0;
     /* A runtime's code for dividing a loop is not itself parallel work. */
     frame_class.marks &= traits->is_runtime ? ~(uint32_t)FRAME_IN_TEAM : ~0U;
     if (above.marks & FRAME_IN_OWN_CODE && !above.site.line &&
@@ -416,16 +419,16 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
     if (kind == KIND_ENTRY && !traits->has_rule)
         return frame_class;
 
-    if (is_under_rule(classifier, above) && is_called_back(classifier, above, traits, kind)) {
+    if (has_activity_rule(classifier, above) && is_called_back(classifier, above, traits, kind)) {
         frame_class.activity = ACTIVITY_COMPUTE;
         frame_class.routine = NO_PROCEDURE;
         frame_class.marks &= ~(uint32_t)FRAME_IN_RUNTIME;
-        frame_class.marks |= traits->is_plain_work && !above.owner ? FRAME_CUT_OFF : 0;
+        frame_class.marks |= traits->is_math_or_string && !above.owner ? FRAME_CUT_OFF : 0;
     }
     /* A procedure that the user gave an activity is still the user's code, and so are its
      * callees. */
     bool is_own = traits->origin == ORIGIN_OWN &&
-                  (!is_under_rule(classifier, frame_class) || above.marks & FRAME_IN_OWN_CODE);
+                  (!has_activity_rule(classifier, frame_class) || above.marks & FRAME_IN_OWN_CODE);
     update_activity(classifier, &frame_class, procedure);
     if (is_own)
         update_owner(classifier, &frame_class, procedure);

@@ -1,8 +1,10 @@
-/* What a frame is doing and for whom, from what it is and from where it stands on its stack.
+/* Decides a frame's activity, the library routine that it is in, and its owner: the user's
+ * procedure that caused it. These follow from the frame's procedure and from its callers.
  *
- *   main > exchange > MPI_Send > memcpy     communication, by MPI_Send, for exchange
- *   main > GOMP_parallel > gomp_barrier     threading, by GOMP_parallel, for main
- *   main > GOMP_parallel > solve > exp      compute, by exp, for solve: the runtime called back
+ *   stack                                   activity       routine        owner
+ *   main > exchange > MPI_Send > memcpy     communication  MPI_Send       exchange
+ *   main > GOMP_parallel > gomp_barrier     threading      GOMP_parallel  main
+ *   main > GOMP_parallel > solve > exp      compute        exp            solve
  */
 #pragma once
 
@@ -11,35 +13,37 @@
 /* The user's options, which override the classifier's guesses. */
 struct classifier_rules {
     text_list activities; /* NAME=REGEX */
-    const char *own_code; /* a pattern; NULL or "" for the guess */
+    const char *own_code; /* a pattern for the user's code; NULL or "" to guess it */
     text_list hidden;     /* patterns of frames that are never named as an owner */
     text_list collapsed;  /* patterns of frames whose callees are never named as an owner */
 };
 
 enum {
-    FRAME_IN_OWN_CODE = 1, /* the frame itself is the user's */
-    FRAME_IN_MAIN = 2,
-    FRAME_IN_TEAM = 4,
-    FRAME_IN_HELPER = 8,   /* in a launcher, or in a runtime's own background thread */
-    FRAME_ROOTED = 16,     /* its stack is complete */
-    FRAME_IN_RUNTIME = 32, /* in a runtime that may call the program back */
-    FRAME_COLLAPSED = 64,
+    FRAME_IN_OWN_CODE = 1,          /* the frame itself is the user's */
+    FRAME_IN_MAIN = 2,              /* main, or a frame below it */
+    FRAME_IN_TEAM = 4,              /* in a parallel region or a thread pool */
+    FRAME_IN_HELPER = 8,            /* in a launcher, or in a runtime's own background thread */
+    FRAME_ROOTED = 16,              /* its stack is complete */
+    FRAME_IN_RUNTIME = 32,          /* in a runtime that may call the program back */
+    FRAME_COLLAPSED = 64,           /* at or below a frame that matches `collapsed` */
     FRAME_CUT_OFF = 128,            /* its stack lacks callers, or a parallel region's frame */
     FRAME_IN_START_UP = 256,        /* in the start-up or shut-down of a runtime */
     FRAME_HAS_NAMELESS_OWNER = 512, /* its owner has no symbol */
     FRAME_BELOW_OWN_CODE = 1024,    /* the frame that called it is the user's */
-    FRAME_IN_LOCK = 2048,
+    FRAME_IN_LOCK = 2048,           /* in a routine that takes a lock */
 };
 
-/* A zeroed class stands for the parent of the root frames. The struct has no padding. */
+/* A zeroed class stands for the parent of the root frames. The struct has no padding, so it can be
+ * hashed and compared as bytes. */
 struct frame_class {
     uint32_t activity;
-    uint32_t
-        routine;     /* the frame that gave the activity; in compute, the library that was called */
-    uint32_t owner;  /* the nearest frame of the user's */
-    uint32_t caller; /* the next named frame of the user's above the owner */
+    /* The procedure that decided the activity. In compute, it is the library routine that the
+     * user's code called, or NO_PROCEDURE. */
+    uint32_t routine;
+    uint32_t owner;    /* the innermost user procedure on the stack */
+    uint32_t caller;   /* the nearest user procedure with a symbol above the owner */
     struct place site; /* the line at which the owner made the call */
-    uint32_t marks;
+    uint32_t marks;    /* FRAME_... bits */
 };
 
 struct classifier *classifier_new(const struct profile *profile,

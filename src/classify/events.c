@@ -43,13 +43,14 @@ static const struct {
 
 char *event_bare_name(const char *name)
 {
+    /* Skip a leading number such as "0.", and then a prefix such as "perf::" or "cpu_core/". */
     size_t digits = strspn(name, "0123456789");
     name += digits && name[digits] == '.' ? digits + 1 : 0;
-    const char *library = strstr(name, "::");
-    const char *unit = strchr(name, '/');
-    name = library                                                            ? library + 2
-           : unit && (starts_with(name, "cpu/") || starts_with(name, "cpu_")) ? unit + 1
-                                                                              : name;
+    const char *colons = strstr(name, "::");
+    const char *slash = strchr(name, '/');
+    name = colons                                                              ? colons + 2
+           : slash && (starts_with(name, "cpu/") || starts_with(name, "cpu_")) ? slash + 1
+                                                                               : name;
     size_t size = ends_with(name, ".duration") ? strlen(name) : strcspn(name, ":./,@(");
     return format_text("%.*s", (int)trimmed_size(name, size), name);
 }
@@ -63,7 +64,7 @@ enum event_meaning event_meaning(const struct metric *metric)
             if (strcasecmp(*name, bare) == 0)
                 meaning = events[i].meaning;
     free(bare);
-    /* GKER:COUNT and the like describe kernels, but are not times. */
+    /* HPCToolkit's GKER:COUNT and the like describe kernels, but are not times. */
     return meaning == MEANS_GPU_TIME && unit_parse(metric->unit).dimension != DIMENSION_TIME
                ? MEANS_UNKNOWN
                : meaning;
@@ -131,19 +132,19 @@ enum preference event_preference(const char *name, bool is_cost)
 }
 
 /* Recognises "time:Max" as a statistic of "time:Sum", and "Max time/rank" as one of "time". */
-static bool names_statistic(const char *name, const char *sum, const char *word)
+static bool is_statistic_name(const char *name, const char *sum, const char *statistic)
 {
     if (!ends_with(sum, ":Sum"))
-        return scan_literal(&name, word) && scan_literal(&name, " ") && scan_literal(&name, sum) &&
-               strcmp(name, "/rank") == 0;
+        return scan_literal(&name, statistic) && scan_literal(&name, " ") &&
+               scan_literal(&name, sum) && strcmp(name, "/rank") == 0;
     size_t stem = strlen(sum) - strlen("Sum");
-    return strncmp(name, sum, stem) == 0 && strcmp(name + stem, word) == 0;
+    return strncmp(name, sum, stem) == 0 && strcmp(name + stem, statistic) == 0;
 }
 
-uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char *word)
+uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char *statistic)
 {
     for (uint32_t at = 0; at < metrics->count; at++)
-        if (names_statistic(metrics->items[at].name, metrics->items[sum].name, word))
+        if (is_statistic_name(metrics->items[at].name, metrics->items[sum].name, statistic))
             return at;
     return NO_ID;
 }

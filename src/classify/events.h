@@ -36,12 +36,13 @@ bool event_is_time_like(const struct metric *metric);
 
 enum preference { LESS_IS_BETTER, MORE_IS_BETTER, NEITHER_IS_BETTER };
 
-/* `is_cost` says that the metric is additive, or is a statistic of an additive metric. */
+/* Guesses from a metric's name whether a rise is good or bad. `is_cost` says that the metric is
+ * additive, or is a statistic of an additive metric. */
 enum preference event_preference(const char *name, bool is_cost);
 
 /* If a profile stores statistics over its ranks, returns the metric that is the "Mean", "Min" or
  * "Max" of the metric `sum`. Otherwise it returns NO_ID. */
-uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char *word);
+uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char *statistic);
 
 /* Whether the metric is a GPU's time in kernels, without the copies. */
 bool event_is_kernel_time(const struct metric *metric);

@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+/* These are lists for words_match: * matches any text, and ~ matches a blank. */
 /* clang-format off */
 static const char kernel_modules[] =
     "[kernel* [guest.kernel* *vmlinux* *.ko *.ko.*";
@@ -127,9 +128,10 @@ bool origin_is_beside_main(const char *name, const char *file, const char *main_
     /* A compiler emits these names into the user's files, but they are not the user's code. */
     if (words_match("std::* gnu_cxx::* device_stub_* operator~* malloc", name))
         return false;
-    size_t size = (size_t)(path_base(main_file) - main_file);
-    return size ? path_base(file) == file + size && strncmp(file, main_file, size) == 0
-                : strcmp(file, main_file) == 0;
+    size_t folder_size = (size_t)(path_base(main_file) - main_file);
+    return folder_size
+               ? path_base(file) == file + folder_size && strncmp(file, main_file, folder_size) == 0
+               : strcmp(file, main_file) == 0;
 }
 
 bool origin_is_python_package(const char *name)

@@ -4,35 +4,37 @@
 #include <stdbool.h>
 
 enum origin {
-    ORIGIN_OWN,
+    ORIGIN_OWN, /* the user's code */
     ORIGIN_LIBRARY,
     ORIGIN_SYSTEM, /* the C library and the like, which runtimes also use internally */
     ORIGIN_KERNEL,
     ORIGIN_START_UP, /* the code that calls main or a thread's routine */
-    ORIGIN_LAUNCHER,
+    ORIGIN_LAUNCHER, /* mpirun, srun and the like */
 };
 
 bool origin_is_executable(const char *module);
 /* Whether a program of this name only starts others. */
 bool origin_is_launcher(const char *program);
 
+/* Whether the module has a real name, and not an empty one or one such as "[unknown]". */
 bool origin_is_known_module(const char *module);
 /* A library that is neither well known nor part of the system counts as the user's, because a
  * packaged application is often a small launcher over one large library. An unknown module also
  * counts as the user's. */
 enum origin origin_of_module(const char *module);
 
-/* Refines the origin of a procedure's module by its bare name. */
+/* Refines the origin of a procedure's module by the name that words_bare_name gives it. */
 enum origin origin_of_name(const char *name, enum origin module);
 
-/* The first recognises a Go program by a procedure's name. Use the second only for such a program,
- * because Java's packages also start with io and net. */
+/* Whether a procedure of this name shows that the program is written in Go. */
 bool origin_is_go_name(const char *name);
+/* Whether the procedure is in Go's standard library. Ask this only about a Go program, because
+ * Java's packages also start with io and net. */
 bool origin_is_go_library(const char *name);
 bool origin_is_system_file(const char *file);
 /* Whether the source file is in the same folder as main's, and so is the user's. */
 bool origin_is_beside_main(const char *name, const char *file, const char *main_file);
-/* Takes a Python function's whole name, which may include the path of its file. */
+/* Whether a Python function is in an installed package, going by the path within its name. */
 bool origin_is_python_package(const char *name);
 /* Whether the procedure runs a language's background thread, to compile or collect garbage. */
 bool origin_is_runtime_thread(const char *name);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static bool starts_like(const char *name, const char *word, size_t size)
+static bool starts_with_word(const char *name, const char *word, size_t size)
 {
     for (size_t at = 0; at < size; at++)
         if (name[at] != (word[at] == '~' ? ' ' : word[at]))
@@ -16,14 +16,14 @@ static bool starts_like(const char *name, const char *word, size_t size)
 
 static bool word_matches(const char *word, size_t size, const char *name)
 {
-    bool is_open_left = *word == '*';
-    bool is_open_right = word[size - 1] == '*';
-    size -= (size_t)is_open_left + is_open_right;
-    word += is_open_left;
+    bool has_leading_star = *word == '*';
+    bool has_trailing_star = word[size - 1] == '*';
+    size -= (size_t)has_leading_star + has_trailing_star;
+    word += has_leading_star;
     do
-        if (starts_like(name, word, size) && (is_open_right || !name[size]))
+        if (starts_with_word(name, word, size) && (has_trailing_star || !name[size]))
             return true;
-    while (is_open_left && *name++);
+    while (has_leading_star && *name++);
     return false;
 }
 
@@ -47,7 +47,8 @@ char *words_bare_name(const char *name)
     if (size && starts_with(name + size - 1, ".(*"))
         return format_text("%s", name);
     size = trimmed_size(name, size);
-    /* A timer that a user has named "write restart" is not the C library's write. */
+    /* Only a signature has a return type to drop. A timer named "restart write" must stay whole,
+     * or it would be taken for the C library's write. */
     const char *blank = name[size] == '(' || name[size] == '<' ? memrchr(name, ' ', size) : NULL;
     const char *start = blank ? blank + 1 : name;
     scan_literal(&start, "__GI_");

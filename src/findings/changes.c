@@ -21,7 +21,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_CHANGES = 3 };
+enum { MAX_CHANGES = 3 };
 
 struct changed_row {
     struct row *row;
@@ -33,9 +33,9 @@ struct comparison {
     const struct detector *detector;
     struct study *study;
     bool is_scaling;
-    uint32_t metric, column; /* of the change or the loss */
+    uint32_t metric, column; /* of the change, or in a series of the scaling loss */
     struct run_change whole;
-    double length, own_length; /* of the longer of the two runs */
+    double length, net_length; /* of the longer of the two runs */
     struct view *view;
     ARRAY(struct changed_row) rows;
 };
@@ -45,15 +45,15 @@ struct comparison {
 static struct changed_row measure_row(const struct comparison *comparison, struct row *row)
 {
     struct change change = change_of_row(comparison->study, row->values, comparison->column);
-    double of_sum = change.now - change.before;
+    double sum_change = change.now - change.before;
     double size = comparison->study->settings.series
-                      ? of_sum
+                      ? sum_change
                       : change.now / comparison->whole.workers_now -
                             change.before / comparison->whole.workers_before;
-    bool is_sure = change.is_significant && size * of_sum > 0 &&
-                   (size > 0 || !comparison->is_scaling) &&
-                   fabs(size) >= NOTABLE * comparison->own_length;
-    return (struct changed_row){row, change, is_sure ? size : 0};
+    bool is_notable = change.is_significant && size * sum_change > 0 &&
+                      (size > 0 || !comparison->is_scaling) &&
+                      fabs(size) >= NOTABLE * comparison->net_length;
+    return (struct changed_row){row, change, is_notable ? size : 0};
 }
 
 static int by_size(const void *left, const void *right)
@@ -66,9 +66,9 @@ static int by_size(const void *left, const void *right)
 
 /* Whether the change is offset by procedures that only one of the runs has. That suggests that they
  * were renamed, or inlined into this procedure. */
-static bool has_only_moved(const struct comparison *comparison, struct changed_row changed)
+static bool cost_has_moved(const struct comparison *comparison, struct changed_row changed)
 {
-    double own = changed.change.now - changed.change.before;
+    double delta = changed.change.now - changed.change.before;
     bool is_in_both = changed.change.now != 0 && changed.change.before != 0;
     double elsewhere = 0;
     struct rows others = row_children(comparison->view, changed.row->parent);
@@ -76,11 +76,11 @@ static bool has_only_moved(const struct comparison *comparison, struct changed_r
         struct change other =
             change_of_row(comparison->study, others.at[at]->values, comparison->column);
         if (!is_in_both || other.now == 0 || other.before == 0)
-            elsewhere += fmax(0, (other.before - other.now) / own);
+            elsewhere += fmax(0, (other.before - other.now) / delta);
     }
-    struct change all =
+    struct change activity =
         change_of_row(comparison->study, changed.row->parent->values, comparison->column);
-    return (all.now - all.before) / own < MAJORITY && elsewhere >= MAJORITY;
+    return (activity.now - activity.before) / delta < MAJORITY && elsewhere >= MAJORITY;
 }
 
 /* Lists the deepest rows that explain a change: procedures, or else a whole activity. The sleep of
@@ -94,18 +94,18 @@ static void list_rows(struct comparison *comparison)
         if (activity == ACTIVITY_CORES ||
             (activity == ACTIVITY_IDLE && comparison->detector->summary->helpers))
             continue;
-        size_t known = comparison->rows.count;
+        size_t old_count = comparison->rows.count;
         struct rows owners = row_children(comparison->view, activities.at[a]);
         for (uint32_t at = 0; at < owners.count; at++) {
             struct changed_row changed = measure_row(comparison, owners.at[at]);
-            if (changed.size != 0 && !has_only_moved(comparison, changed))
+            if (changed.size != 0 && !cost_has_moved(comparison, changed))
                 array_push(&comparison->rows, changed);
         }
         struct changed_row whole = measure_row(comparison, activities.at[a]);
-        if (known == comparison->rows.count && whole.size != 0 && activity != ACTIVITY_COMPUTE)
+        if (old_count == comparison->rows.count && whole.size != 0 && activity != ACTIVITY_COMPUTE)
             array_push(&comparison->rows, whole);
     }
-    /* Drop rows that oppose the whole run's change: spinning grows once each thread has a core. */
+    /* Drop rows that moved against the run: a faster run may spin more, for example. */
     size_t kept = 0;
     array_each (each, &comparison->rows)
         if (!length.is_significant || (length.now - length.before) * each->size > 0 ||
@@ -140,9 +140,9 @@ static void find_step(const struct study *study, const struct row *row,
     for (size_t at = 0; at < study->run_count; at++)
         values[at] = loss_value_at(study, row->values, EXCLUSIVE, at);
     size_t step = history_step(values, study->run_count, difference->now > difference->before);
-    double stride = values[step] - values[step - 1];
-    if (fabs(stride) > MAJORITY * fmax(fabs(difference->now - difference->before),
-                                       fabs(difference->now - values[0]))) {
+    double jump = values[step] - values[step - 1];
+    if (fabs(jump) > MAJORITY * fmax(fabs(difference->now - difference->before),
+                                     fabs(difference->now - values[0]))) {
         difference->step = study->settings.series->runs.items[step].label;
         difference->before_step = values[step - 1];
         difference->after_step = values[step];
@@ -194,12 +194,9 @@ static void report_row(const struct comparison *comparison, struct changed_row c
             finding->urgency = IS_CAUSE;
     if (owner && owner->parts[THIS_RUN]) {
         finding->procedure = owner->parts[THIS_RUN]->procedure;
-        finding->place =
-            places_hottest(comparison->detector->table,
-                           (struct item_filter){0, activity->parts[THIS_RUN]->activity + 1,
-                                                .procedure = finding->procedure},
-                           NO_ID)
-                .place;
+        struct item_filter filter = {.procedure = finding->procedure};
+        filter.activity_plus_one = activity->parts[THIS_RUN]->activity + 1;
+        finding->place = places_hottest(comparison->detector->table, filter, NO_ID).place;
     }
 }
 
@@ -211,12 +208,12 @@ static void explain_by_account(const struct comparison *comparison, struct diffe
     struct attribution table = attribution_new(
         run, derive_counterpart_in(comparison->study, BASELINE, now->table->metric));
     struct account before = account_new(&table);
-    double most = MAJORITY;
+    double max_share = MAJORITY;
     for (uint32_t part = 1; part < KNOWN_PARTS; part++) {
         double then = before.parts.items[part] * difference->before;
         double present = now->parts.items[part] * difference->now;
-        if ((present - then) / (difference->now - difference->before) > most) {
-            most = (present - then) / (difference->now - difference->before);
+        if ((present - then) / (difference->now - difference->before) > max_share) {
+            max_share = (present - then) / (difference->now - difference->before);
             difference->part = account_part_name(now, part);
             difference->part_before = then;
             difference->part_now = present;
@@ -227,20 +224,20 @@ static void explain_by_account(const struct comparison *comparison, struct diffe
 }
 
 /* Reports a change of the whole run that the rows leave unexplained. So whatever fails --fail-above
- * is either a finding, or is under 5% and appears in the verdict. */
-static void report_whole_run(const struct comparison *comparison, double reported_more,
-                             double reported_less)
+ * is either a finding, or is under 5% and appears in the summary's `verdict`. */
+static void report_whole_run(const struct comparison *comparison, double reported_rise,
+                             double reported_drop)
 {
     for (enum run_measure at = 0; at < RUN_MEASURES; at++) {
         struct change change = comparison->whole.measures[at];
         double size =
             (change.now - change.before) / (at == RUN_TOTAL ? comparison->whole.workers_now : 1);
-        bool is_news = at == RUN_LENGTH ? size > 0 || !comparison->is_scaling
-                                        : size > 0 && !comparison->is_scaling;
-        if (!change.is_significant || !is_news ||
+        bool is_wanted = at == RUN_LENGTH ? size > 0 || !comparison->is_scaling
+                                          : size > 0 && !comparison->is_scaling;
+        if (!change.is_significant || !is_wanted ||
             fabs(change.now - change.before) < NOTABLE * fabs(change.before))
             continue;
-        if ((size > 0 ? reported_more : reported_less) / size >=
+        if ((size > 0 ? reported_rise : reported_drop) / size >=
             (at == RUN_LENGTH ? MAJORITY : NEGLIGIBLE))
             continue;
         struct difference difference = {.before = change.before,
@@ -251,7 +248,7 @@ static void report_whole_run(const struct comparison *comparison, double reporte
         if (at == RUN_LENGTH && comparison->detector->table->is_time_like)
             explain_by_account(comparison, &difference);
         add_change(comparison, difference, size);
-        reported_more = fmax(reported_more, size);
+        reported_rise = fmax(reported_rise, size);
     }
 }
 
@@ -259,16 +256,16 @@ static struct verdict make_verdict(const struct comparison *comparison)
 {
     struct change length = comparison->whole.measures[RUN_LENGTH];
     struct change total = comparison->whole.measures[RUN_TOTAL];
-    bool grew_too = total.is_significant && total.now > total.before &&
-                    !(length.is_significant && length.now > length.before);
+    bool only_total_grew = total.is_significant && total.now > total.before &&
+                           !(length.is_significant && length.now > length.before);
     bool has_changed = false;
     for (enum run_measure at = 0; at < RUN_MEASURES; at++)
         has_changed |= comparison->whole.measures[at].is_significant;
     return (struct verdict){has_changed || comparison->rows.count ? CHANGED : WITHIN_NOISE,
                             length.before,
                             length.now,
-                            grew_too ? total.before : 0,
-                            grew_too ? total.now : 0,
+                            only_total_grew ? total.before : 0,
+                            only_total_grew ? total.now : 0,
                             change_describe_noise(comparison->study, comparison->metric)};
 }
 
@@ -288,12 +285,11 @@ void changes_find(const struct detector *detector)
         study->runs[at].ledger_metric = derive_counterpart_in(study, at, detector->table->metric);
     comparison.column = column_of(comparison.metric, EXCLUSIVE);
     comparison.whole = study_run_change(study, comparison.metric);
-    comparison.length =
-        fmax(detector->table->length,
-             comparison.is_scaling ? 0 : comparison.whole.measures[RUN_LENGTH].before);
-    comparison.own_length =
-        fmax(detector->table->own_length,
-             comparison.is_scaling ? 0 : comparison.whole.measures[RUN_LONGEST_WORKER].before);
+    const struct change *measures = comparison.whole.measures;
+    double old_length = comparison.is_scaling ? 0 : measures[RUN_LENGTH].before;
+    double old_longest = comparison.is_scaling ? 0 : measures[RUN_LONGEST_WORKER].before;
+    comparison.length = fmax(detector->table->length, old_length);
+    comparison.net_length = fmax(detector->table->own_length, old_longest);
     comparison.view = view_new(study, (struct layout){VIEW_FLAT, .grouping = BY_OWNER},
                                (struct order){comparison.metric, .key = SORT_EXCLUSIVE}, NULL, NULL,
                                &study->error);
@@ -301,7 +297,7 @@ void changes_find(const struct detector *detector)
         list_rows(&comparison);
         double reported[2] = {0};
         for (size_t at = 0; at < comparison.rows.count; at++) {
-            if (at < MOST_CHANGES)
+            if (at < MAX_CHANGES)
                 report_row(&comparison, comparison.rows.items[at]);
             reported[comparison.rows.items[at].size < 0] += comparison.rows.items[at].size;
         }

@@ -1,4 +1,4 @@
-/* What changed since a baseline or in a history, and what is lost as a series scales. */
+/* Finds the costs that changed between runs, and those that scale badly with more workers. */
 #pragma once
 
 #include "findings/detector.h"

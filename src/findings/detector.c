@@ -43,9 +43,9 @@ struct extremes detector_costs(const struct detector *detector, const id_list *w
                                struct item_filter filter)
 {
     double *costs = costs_by_worker(detector->table, filter);
-    struct extremes extremes = extremes_of(workers, costs);
+    struct extremes stats = extremes_of(workers, costs);
     free(costs);
-    return extremes;
+    return stats;
 }
 
 struct item_filter detector_filter(const struct detector *detector, uint32_t procedure,
@@ -64,19 +64,19 @@ struct item_filter detector_filter(const struct detector *detector, uint32_t pro
 struct library_call detector_call(const struct detector *detector, uint32_t item,
                                   const id_list *workers, uint32_t worker)
 {
-    const struct cost_item *own = item_at(detector->table, item);
-    if (!own->procedure)
+    const struct cost_item *entry = item_at(detector->table, item);
+    if (!entry->procedure)
         return (struct library_call){.thread = NO_ID};
-    struct item_filter filter = {0, own->activity + 1, own->procedure, own->routine,
-                                 .only_own_code = !own->routine};
+    struct item_filter filter = {0, entry->activity + 1, entry->procedure, entry->routine,
+                                 .only_own_code = !entry->routine};
     return (struct library_call){
-        own->is_users ? own->procedure : NO_PROCEDURE,
-        own->is_users ? own->routine : own->procedure,
+        entry->is_users ? entry->procedure : NO_PROCEDURE,
+        entry->is_users ? entry->routine : entry->procedure,
         places_main_site(detector->table, filter),
         detector_costs(detector, worker == NO_ID ? workers : &(id_list){&worker, 1, 1}, filter)
             .mean,
         thread_of_worker(detector->table, worker),
-        own->is_lock,
+        entry->is_lock,
     };
 }
 
@@ -85,27 +85,27 @@ struct library_call detector_call(const struct detector *detector, uint32_t item
 static const char *list_threads(const struct attribution *table, const id_list *workers,
                                 uint32_t worker)
 {
-    bool are_all = workers->count == table->columns;
-    bool is_one = worker != NO_ID && are_all && !table->run->selected.count;
+    bool has_all = workers->count == table->columns;
+    bool selects_one = worker != NO_ID && has_all && !table->run->selected.count;
     if (table->columns == 1 ? !table->lanes.helpers
-                            : are_all && !is_one && !table->run->selected.count)
+                            : has_all && !selects_one && !table->run->selected.count)
         return NULL;
     bool *is_chosen = allocate(table->columns, sizeof *is_chosen);
     array_each (each, workers)
-        is_chosen[*each] = !is_one || *each == worker;
+        is_chosen[*each] = !selects_one || *each == worker;
     id_list threads = {0};
     for (uint32_t thread = 0; thread < table->run->loaded->threads.count; thread++) {
         uint32_t lane = table->lanes.of_thread[thread];
-        /* A table that has only the workers' sum keeps them all in its one column. */
+        /* If the profile has only the workers' sum, worker 0 stands for all of them. */
         if (lane != NO_ID && is_chosen[table->columns == 1 ? 0 : lane])
             array_push(&threads, thread);
     }
     char *list = selection_list_of(&threads);
-    const char *kept = profile_string(table->run->loaded, "%s", list);
+    const char *interned = profile_string(table->run->loaded, "%s", list);
     free(list);
     array_free(&threads);
     free(is_chosen);
-    return kept;
+    return interned;
 }
 
 struct evidence detector_evidence(const struct detector *detector, enum evidence_kind kind,

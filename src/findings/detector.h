@@ -1,4 +1,4 @@
-/* What every kind of finding reads, and the helper functions that several of them use. */
+/* What every kind of finding reads, and the functions that several of them use. */
 #pragma once
 
 #include "findings/summary.h"
@@ -10,7 +10,7 @@ struct detector {
     const struct account *account;
 };
 
-/* Adds a finding of waste with this saving, and returns it so that the caller can fill it in. The
+/* Adds a finding with the urgency IS_WASTE, and returns it so that the caller can fill it in. The
  * pointer is valid until the next finding is added. */
 struct finding *detector_add(const struct detector *detector, enum finding_kind kind,
                              enum finding_form form, uint32_t procedure, double saving);
@@ -21,7 +21,7 @@ bool detector_is_named(const struct detector *detector, uint32_t procedure);
 /* Returns the position of the largest cost, or 0 if none is above 0. */
 uint32_t largest_of(const double *costs, size_t count);
 
-/* Returns the extremes of the workers' costs in the items that pass the filter. */
+/* Returns the statistics of the workers' costs in the items that pass the filter. */
 struct extremes detector_costs(const struct detector *detector, const id_list *workers,
                                struct item_filter filter);
 

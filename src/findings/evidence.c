@@ -18,9 +18,9 @@ static const char *name_of_statistic(const struct study *study, const char *metr
 const char *evidence_pattern(const char *name, const struct study *study)
 {
     char *pattern = name ? pattern_for_name(name) : NULL;
-    const char *kept = pattern ? profile_string(study_profile(study), "%s", pattern) : NULL;
+    const char *interned = pattern ? profile_string(study_profile(study), "%s", pattern) : NULL;
     free(pattern);
-    return kept;
+    return interned;
 }
 
 struct request evidence_request(struct evidence evidence, const struct request *base,

@@ -21,8 +21,8 @@ struct evidence {
     const char *procedure, *activity;
     const char *threads; /* the threads that the numbers cover, as for --thread */
     bool is_per_worker;  /* the numbers are a minimum, a mean or a maximum */
-    bool is_change;
-    bool undoes_hiding; /* hiding would remove what the finding names */
+    bool is_change;      /* the view is sorted by the change between runs */
+    bool undoes_hiding;  /* the view ignores --hide, which would remove what the finding names */
 };
 
 /* Returns a pattern that matches only this name, or NULL for NULL. The profile owns it. */

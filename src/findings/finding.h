@@ -30,7 +30,7 @@ enum finding_kind {
     FINDING_KINDS,
 };
 
-/* Findings are sorted by urgency in this order, and then by share. */
+/* Findings sort in this order, then by share. IS_CAUSE causes waiting; IS_WORK is a hot spot. */
 enum urgency { IS_GRAVE_FLAW, IS_HANG, IS_CHANGE, IS_CAUSE, IS_WASTE, IS_WORK, IS_REMARK };
 
 /* A library routine, and the user's procedure that calls it. Either may be NO_PROCEDURE. */
@@ -55,7 +55,7 @@ struct lateness {
     bool has_only_statistics;
     struct library_call wait;
     struct time_range when; /* when the procedure runs, if in one unbroken span; else empty */
-    double growth; /* if the cost grows steadily, the last quarter's over the first's; else 0 */
+    double growth; /* cost in the last quarter / in the first, if it grows steadily; else 0 */
 };
 
 /* Time in one activity, or without samples. */
@@ -67,7 +67,7 @@ struct overhead {
     double waiting; /* the waiting that it causes on the other workers */
     struct library_call wait;
     bool may_be_symptom;   /* this may be just a wait for workers that are off the CPU */
-    bool may_be_imbalance; /* the profile cannot show whether single steps are uneven */
+    bool may_be_imbalance; /* the profile cannot show imbalance within single iterations */
     enum { CAUSE_UNKNOWN, CAUSE_SLEEP, CAUSE_KERNEL, CAUSE_SHARING, CAUSE_LIMIT, CAUSE_LOAD } cause;
 };
 
@@ -84,7 +84,7 @@ struct hot_spot {
 };
 
 struct tiny_calls {
-    double calls, each; /* the calls on all workers, and the procedure's own cost per call */
+    double calls, each; /* `calls` is summed over all workers; the cost is exclusive */
     uint32_t others;    /* the number of other such procedures */
     bool is_timed;
 };
@@ -106,9 +106,9 @@ struct difference {
 
 /* The point from which more workers no longer help. */
 struct scaling_limit {
-    uint32_t position;      /* in the series, or its number of runs if there is no such point */
-    uint32_t as_fast;       /* the workers of a smaller run that is no slower, or 0 */
-    double growth_of_calls; /* under weak scaling, if a worker makes clearly more calls; else 0 */
+    uint32_t position;      /* of the run in the series; the run count if there is none */
+    uint32_t as_fast;       /* the worker count of a smaller run that is as fast, or 0 */
+    double growth_of_calls; /* in weak scaling, the factor by which calls grew; 0 if small */
 };
 
 struct flaw {
@@ -146,7 +146,7 @@ struct finding {
     enum finding_kind kind;
     enum finding_form form; /* says which member of the union is valid */
     enum urgency urgency;
-    double share;  /* of the run's length, or NaN */
+    double share;  /* a fraction of the run's length, or NaN */
     double saving; /* the most that a fix could take off that length, or NaN */
     uint32_t procedure;
     struct place place;

@@ -25,19 +25,19 @@ static void add_flaw(const struct detector *detector, struct flaw flaw, double s
 static void report_cost(const struct detector *detector, struct flaw flaw, double total)
 {
     const struct attribution *table = detector->table;
-    double part = flaw.amount / total;
+    double fraction = flaw.amount / total;
     flaw.amount /= detector->summary->workers;
-    if (part < SUBSTANTIAL || !cost_is_notable(table, flaw.amount, detector->summary->workers))
+    if (fraction < SUBSTANTIAL || !cost_is_notable(table, flaw.amount, detector->summary->workers))
         return;
-    add_flaw(detector, flaw, fmin(1, flaw.amount / table->length), part >= MAJORITY);
+    add_flaw(detector, flaw, fmin(1, flaw.amount / table->length), fraction >= MAJORITY);
 }
 
-/* A profile that counts calls comes from instrumentation, so any procedure may be a root. */
+/* Reports stacks that end before main. In an instrumented profile, any procedure may be a root. */
 static void check_stacks(const struct detector *detector, double total)
 {
     const struct attribution *table = detector->table;
     const struct profile *profile = detector->summary->profile;
-    bool knows_roots = profile->remedies.whole_stacks && !table->run->shape->counts_calls(profile);
+    bool needs_root = profile->remedies.whole_stacks && !table->run->shape->counts_calls(profile);
     double broken = 0;
     bool has_calls = false;
     for (uint32_t at = 0; at < table->ledger->charges.count; at++) {
@@ -46,7 +46,7 @@ static void check_stacks(const struct detector *detector, double total)
         has_calls = has_calls || (charge->end > at + 1 && marks & FRAME_IN_OWN_CODE &&
                                   detector_is_named(detector, charge->procedure));
         if (charge->frame_class.activity != ACTIVITY_IDLE && table->item_of_charge[at] != NO_ID &&
-            (marks & FRAME_CUT_OFF || (knows_roots && !(marks & FRAME_ROOTED))) &&
+            (marks & FRAME_CUT_OFF || (needs_root && !(marks & FRAME_ROOTED))) &&
             !(classifier_is_placeholder(table->ledger->classifier, charge->procedure) &&
               !(marks & FRAME_CUT_OFF)))
             broken += ledger_cost(table->ledger, table->run->values, charge);
@@ -59,15 +59,13 @@ void flaws_find(const struct detector *detector)
     const struct attribution *table = detector->table;
     const struct profile *profile = detector->summary->profile;
     double total = 0;
-    double nameless = 0;
+    double nameless_cost = 0;
     array_each (item, &table->items) {
-        total += item->is_sleep || (item->activity == ACTIVITY_IDLE && table->lanes.helpers &&
-                                    !item->is_users)
-                     ? 0
-                     : item->sum;
+        bool is_helper = item->activity == ACTIVITY_IDLE && table->lanes.helpers && !item->is_users;
+        total += item->is_sleep || is_helper ? 0 : item->sum;
         if (item->activity == ACTIVITY_COMPUTE && !item->is_sleep && item->procedure &&
             !detector_is_named(detector, item->procedure))
-            nameless += item->sum;
+            nameless_cost += item->sum;
     }
     double samples = table->period > 0 ? round(total / table->period) : INFINITY;
     if (total == 0 && !(detector->summary->taken > 0))
@@ -79,13 +77,12 @@ void flaws_find(const struct detector *detector)
                  profile->lost_fraction >= MAJORITY);
     if (!(table->length > 0))
         return;
-    report_cost(detector, (struct flaw){NO_SYMBOLS, nameless}, total);
+    report_cost(detector, (struct flaw){NO_SYMBOLS, nameless_cost}, total);
     /* Without symbols, whole stacks cannot be told from broken ones. */
-    if (nameless < MAJORITY * total)
+    if (nameless_cost < MAJORITY * total)
         check_stacks(detector, total);
-    double untraced =
-        extremes_of(&detector->account->critical, account_rest(detector->account, ITEM_UNRECORDED))
-            .mean;
+    const double *unrecorded = account_rest(detector->account, ITEM_UNRECORDED);
+    double untraced = extremes_of(&detector->account->critical, unrecorded).mean;
     if (!table->is_cpu_time && untraced >= SUBSTANTIAL * table->length)
         add_flaw(detector, (struct flaw){UNTRACED, untraced}, untraced / table->length, false);
 }

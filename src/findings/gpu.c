@@ -55,8 +55,8 @@ void gpu_find(const struct detector *detector)
     if (use->metric != NO_ID || detector->account->parts.items[ACTIVITY_GPU] > 0)
         report_work(detector, use);
     if (use->idle > MAJORITY * table->length) {
-        uint32_t cause = use->meanwhile->cost >= NOTABLE * table->length ? use->meanwhile->procedure
-                                                                         : NO_PROCEDURE;
+        struct gpu_cost top = use->meanwhile[0];
+        uint32_t cause = top.cost >= NOTABLE * table->length ? top.procedure : NO_PROCEDURE;
         struct finding *idle = detector_add(detector, FINDING_GPU, FORM_GPU_IDLE, cause, use->idle);
         idle->evidence.kind = EVIDENCE_TIMELINE;
     }

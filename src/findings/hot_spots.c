@@ -14,10 +14,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_HOT_SPOTS = 3 };
+enum { MAX_HOT_SPOTS = 3 };
 
 /* A procedure's cost in one activity, on the average member of the team that has most of it. The
- * fields before `cost` are its key. */
+ * fields before `cost` are its hash key. */
 struct candidate {
     uint32_t procedure, activity;
     double cost;
@@ -43,7 +43,7 @@ static bool counts_as_computing(const struct detector *detector, const struct co
              (item->activity == ACTIVITY_COMPUTE || item->activity >= KNOWN_ACTIVITIES)));
 }
 
-/* This goes team by team: one stage of a pipeline may limit the run, yet be small in the sum. */
+/* Each team is searched alone: one stage of a pipeline may limit the run, yet be small overall. */
 static candidate_list list_candidates(const struct detector *detector)
 {
     const struct attribution *table = detector->table;
@@ -101,13 +101,12 @@ static bool is_serial(const struct detector *detector, const struct candidate *c
     return waiting >= fmax(MAJORITY * candidate->cost, NOTABLE * detector->table->own_length);
 }
 
-/* Lists the members of each team that has at least half the top team's cost in the candidate. */
+/* Lists the members of each team whose mean cost is at least half of the candidate's. */
 static id_list list_workers(const struct detector *detector, const struct candidate *candidate)
 {
     id_list workers = {0};
-    double *costs =
-        costs_by_worker(detector->table, (struct item_filter){0, candidate->activity + 1,
-                                                              .procedure = candidate->procedure});
+    struct item_filter filter = {0, candidate->activity + 1, .procedure = candidate->procedure};
+    double *costs = costs_by_worker(detector->table, filter);
     array_each (team, &detector->account->teams) {
         bool runs_it = extremes_of(&team->members, costs).mean >= MAJORITY * candidate->cost;
         for (size_t at = 0; runs_it && at < team->members.count; at++)
@@ -134,8 +133,8 @@ static bool report_hot_spot(const struct detector *detector, const struct candid
     double sum = 0;
     array_each (item, &table->items)
         sum += item_passes(filter, item) ? item->sum : 0;
-    double from_caller;
-    uint32_t caller = places_main_caller(table, filter, &from_caller);
+    double caller_share;
+    uint32_t caller = places_main_caller(table, filter, &caller_share);
     finding->urgency = IS_WORK;
     finding->evidence = detector_evidence(detector, EVIDENCE_LINES, filter, workers, NO_ID);
     finding->place = hot.place;
@@ -144,12 +143,12 @@ static bool report_hot_spot(const struct detector *detector, const struct candid
     finding->hot = (struct hot_spot){
         cost,
         count,
-        from_caller >= MAJORITY ? caller : NO_PROCEDURE,
-        from_caller < NEARLY_ALL,
+        caller_share >= MAJORITY ? caller : NO_PROCEDURE,
+        caller_share < NEARLY_ALL,
         !classifier_may_be_own(table->ledger->classifier, candidate->procedure),
         find_library(detector, filter, workers, cost),
         hot.kind,
-        /* Lines are known only for all threads together. */
+        /* A line's cost is summed over all threads, so it is valid only if no others run it. */
         hot.cost <= (1 + NEGLIGIBLE) * sum && cost * count >= (1 - NEGLIGIBLE / 4) * sum
             ? fmin(cost, hot.cost / count)
             : 0,
@@ -168,15 +167,15 @@ static bool report_hot_spot(const struct detector *detector, const struct candid
 /* In a difference of two profiles, shares are relative to the added plus the removed cost. */
 static void report_signed_costs(const struct detector *detector, const candidate_list *candidates)
 {
-    double moved = detector->summary->added + detector->summary->taken;
-    for (size_t at = 0; at < candidates->count && at < 2 * (size_t)MOST_HOT_SPOTS; at++) {
+    double total = detector->summary->added + detector->summary->taken;
+    for (size_t at = 0; at < candidates->count && at < 2 * (size_t)MAX_HOT_SPOTS; at++) {
         const struct candidate *each = &candidates->items[at];
-        if (fabs(each->cost) < NOTABLE * moved)
+        if (fabs(each->cost) < NOTABLE * total)
             break;
         struct item_filter filter = detector_filter(detector, each->procedure, each->activity);
         array_push(
             &detector->summary->findings,
-            (struct finding){FINDING_HOTSPOT, FORM_SIGNED_COST, IS_WORK, fabs(each->cost) / moved,
+            (struct finding){FINDING_HOTSPOT, FORM_SIGNED_COST, IS_WORK, fabs(each->cost) / total,
                              NAN, each->procedure, .thread = NO_ID, .hot.cost = each->cost,
                              .evidence = detector_evidence(detector, EVIDENCE_LINES, filter,
                                                            &detector->account->critical, NO_ID)});
@@ -192,7 +191,7 @@ void hot_spots_find(const struct detector *detector)
         report_signed_costs(detector, &candidates);
     size_t reported = 0;
     array_each (candidate, &candidates) {
-        if (reported == MOST_HOT_SPOTS || detector->summary->taken > 0 || !(candidate->cost > 0) ||
+        if (reported == MAX_HOT_SPOTS || detector->summary->taken > 0 || !(candidate->cost > 0) ||
             candidate->cost < NOTABLE * detector->table->own_length ||
             candidate->cost < NEGLIGIBLE * detector->table->length)
             break;

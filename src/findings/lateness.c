@@ -13,9 +13,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_OF_A_KIND = 2 };
+enum { MAX_PER_GROUP = 2 };
 
-/* The delays that one procedure causes in a team. The fields before `largest` are its key. */
+/* The delays that one procedure causes in a team. The fields before `largest` are its hash key. */
 struct cause {
     uint32_t team; /* identified by its first member */
     uint32_t is_serial, procedure, activity;
@@ -68,26 +68,26 @@ static uint32_t find_idle_worker(const struct detector *detector, const id_list 
 {
     const struct attribution *table = detector->table;
     double *work = costs_by_worker(table, (struct item_filter){.classes = CLASS_WORK});
-    double most = extremes_of(members, work).most;
+    double max = extremes_of(members, work).most;
     id_list busy = {0};
     uint32_t idle = NO_ID;
     array_each (worker, members) {
-        if (work[*worker] > (1 - NEARLY_ALL) * most)
+        if (work[*worker] > (1 - NEARLY_ALL) * max)
             array_push(&busy, *worker);
         else if (idle == NO_ID)
             idle = *worker;
     }
-    bool are_even = busy.count > 1 && extremes_of(&busy, work).mean >= NEARLY_ALL * most;
+    bool are_even = busy.count > 1 && extremes_of(&busy, work).mean >= NEARLY_ALL * max;
     array_free(&busy);
     free(work);
     return are_even ? idle : NO_ID;
 }
 
 /* Finds whether the late worker does the work in one unbroken span, or the work grows steadily. */
-static void add_times(const struct attribution *table, struct item_filter filter, uint32_t worker,
-                      struct lateness *lateness)
+static void find_time_pattern(const struct attribution *table, struct item_filter filter,
+                              uint32_t worker, struct lateness *lateness)
 {
-    enum { QUARTERS = 4, FEWEST_STEPS = 20 };
+    enum { QUARTERS = 4, MIN_STEPS = 20 };
     span_list spans = {0};
     read_spans(table, thread_of_worker(table, worker), &spans);
     size_t count = 0;
@@ -114,7 +114,7 @@ static void add_times(const struct attribution *table, struct item_filter filter
     if (lateness->is_alone &&
         lateness->most >= NEARLY_ALL * cost_of_time(table, (double)(when.to - when.from)))
         lateness->when = when;
-    else if (steps >= FEWEST_STEPS && costs[0] < costs[1] && costs[1] < costs[2] &&
+    else if (steps >= MIN_STEPS && costs[0] < costs[1] && costs[1] < costs[2] &&
              costs[2] < costs[3] && costs[0] < (1 - SUBSTANTIAL) * costs[3] &&
              cost_stands_out(table, costs[3], costs[0], QUARTERS))
         lateness->growth = costs[3] / costs[0];
@@ -144,23 +144,24 @@ static void report_cause(const struct detector *detector, const struct cause *ca
     const struct attribution *table = detector->table;
     const struct delay *delay = cause->largest;
     const struct team *team = delay->team;
-    double size = (double)team->members.count;
+    double team_size = (double)team->members.count;
     uint32_t culprit = delay->culprit;
-    bool is_starters = culprit != NO_ID && culprit == team->starter;
+    bool by_starter = culprit != NO_ID && culprit == team->starter;
     /* A starter's work would be divided among the members, so one member's share remains. */
-    struct finding *finding =
-        detector_add(detector, cause->is_serial ? FINDING_SERIAL : FINDING_IMBALANCE, FORM_LATENESS,
-                     cause->procedure, is_starters ? waiting * (size - 1) / size : waiting);
-    const id_list alone = {&culprit, 1, 1};
-    const id_list *workers = is_starters ? &alone : &team->members;
+    struct finding *finding = detector_add(
+        detector, cause->is_serial ? FINDING_SERIAL : FINDING_IMBALANCE, FORM_LATENESS,
+        cause->procedure, by_starter ? waiting * (team_size - 1) / team_size : waiting);
+    const id_list culprit_only = {&culprit, 1, 1};
+    const id_list *workers = by_starter ? &culprit_only : &team->members;
     struct item_filter filter = detector_filter(detector, cause->procedure, cause->activity);
     filter.classes = cause->procedure ? 0 : CLASS_WORK;
-    struct extremes all = detector_costs(detector, workers, filter);
-    double most = culprit == NO_ID ? all.most : detector_costs(detector, &alone, filter).most;
+    struct extremes stats = detector_costs(detector, workers, filter);
+    double max =
+        culprit == NO_ID ? stats.most : detector_costs(detector, &culprit_only, filter).most;
     /* The worker that is late most often is not the cause unless it also has more work. */
-    if (!cause->is_serial && !is_starters && most - all.mean < SUBSTANTIAL * cause->waiting) {
+    if (!cause->is_serial && !by_starter && max - stats.mean < SUBSTANTIAL * cause->waiting) {
         culprit = NO_ID;
-        most = all.most;
+        max = stats.most;
     }
     uint32_t idle = cause->is_serial ? NO_ID : find_idle_worker(detector, &team->members);
 
@@ -170,21 +171,21 @@ static void report_cause(const struct detector *detector, const struct cause *ca
     finding->thread = thread_of_worker(table, idle != NO_ID ? idle : culprit);
     finding->lateness =
         (struct lateness){cause->activity,
-                          most,
-                          all.mean,
-                          (uint32_t)size,
+                          max,
+                          stats.mean,
+                          (uint32_t)team_size,
                           .idle_thread = thread_of_worker(table, idle),
-                          .is_alone = most >= (1 - NEGLIGIBLE) * all.sum,
+                          .is_alone = max >= (1 - NEGLIGIBLE) * stats.sum,
                           .is_on_mains = cause->is_serial && culprit == NO_ID,
                           .is_one_of_many = cause->waiting < MAJORITY * waiting,
                           .wait = detector_call(detector, delay->wait, &team->members, NO_ID)};
     if (table->lifetimes && culprit != NO_ID && cause->procedure && idle == NO_ID)
-        add_times(table, filter, culprit, &finding->lateness);
-    /* No view compares one worker with only some of the others, so leave out the mean. */
-    if (most < all.most && (workers->count < table->columns || table->run->selected.count) &&
+        find_time_pattern(table, filter, culprit, &finding->lateness);
+    /* The evidence cannot compare one worker with only some others, so leave out the mean. */
+    if (max < stats.most && (workers->count < table->columns || table->run->selected.count) &&
         idle == NO_ID) {
         finding->lateness.mean = NAN;
-        workers = &alone;
+        workers = &culprit_only;
     }
     finding->evidence = detector_evidence(detector, EVIDENCE_SPREAD, filter, workers,
                                           idle != NO_ID ? idle : culprit);
@@ -194,18 +195,18 @@ static void report_cause(const struct detector *detector, const struct cause *ca
  * and the small ones are added to the finding for the first. */
 static void report_group(const struct detector *detector, const struct cause *causes, size_t count)
 {
-    uint32_t size = (uint32_t)causes->largest->team->members.count;
-    double rest = 0;
+    uint32_t team_size = (uint32_t)causes->largest->team->members.count;
+    double remaining = 0;
     for (size_t at = 0; at < count; at++) {
         /* The same worker's other procedures are part of the same finding. */
-        if (at && at < MOST_OF_A_KIND && causes[at].largest->culprit != causes->largest->culprit &&
-            cost_is_notable(detector->table, causes[at].waiting, size))
+        if (at && at < MAX_PER_GROUP && causes[at].largest->culprit != causes->largest->culprit &&
+            cost_is_notable(detector->table, causes[at].waiting, team_size))
             report_cause(detector, &causes[at], causes[at].waiting);
         else
-            rest += causes[at].waiting;
+            remaining += causes[at].waiting;
     }
-    if (cost_is_notable(detector->table, rest, size))
-        report_cause(detector, causes, rest);
+    if (cost_is_notable(detector->table, remaining, team_size))
+        report_cause(detector, causes, remaining);
 }
 
 void lateness_find(const struct detector *detector)

@@ -85,35 +85,35 @@ static uint32_t procedure_to_name(const struct detector *detector, struct librar
     return names_routine ? call.routine : call.caller;
 }
 
-/* Returns a worker with nearly all of the cost, or `awaited` if it has twice the others' mean. */
-static uint32_t find_culprit(struct extremes all, size_t workers, const double *costs,
+/* Returns a worker with nearly all the cost, or `awaited` if it has twice the mean of the rest. */
+static uint32_t find_culprit(struct extremes stats, size_t workers, const double *costs,
                              uint32_t awaited)
 {
-    if (workers > 1 && all.most >= NEARLY_ALL * all.sum)
-        return all.top;
+    if (workers > 1 && stats.most >= NEARLY_ALL * stats.sum)
+        return stats.top;
     if (awaited != NO_ID &&
-        MAJORITY * costs[awaited] * (double)(workers - 1) >= all.sum - costs[awaited])
+        MAJORITY * costs[awaited] * (double)(workers - 1) >= stats.sum - costs[awaited])
         return awaited;
     return NO_ID;
 }
 
-/* If only the master's stacks name the parallel region of a wait, returns the master. */
+/* Returns the master if only its stacks show the parallel region of this wait; else NO_ID. */
 static uint32_t find_master(const struct detector *detector, uint32_t item)
 {
     const struct attribution *table = detector->table;
     const struct cost_item *largest = item_at(table, item);
-    bool has_followers = false;
+    bool others_wait_more = false;
     array_each (other, &table->items)
-        has_followers |= other->activity == ACTIVITY_THREADING && other->is_in_team &&
-                         !other->is_users && other->sum > largest->sum;
-    if (has_followers && largest->activity == ACTIVITY_THREADING && largest->is_in_team &&
+        others_wait_more |= other->activity == ACTIVITY_THREADING && other->is_in_team &&
+                            !other->is_users && other->sum > largest->sum;
+    if (others_wait_more && largest->activity == ACTIVITY_THREADING && largest->is_in_team &&
         largest->is_users)
         return extremes_of(&detector->account->critical, item_costs(table, item)).top;
     return NO_ID;
 }
 
-static struct evidence evidence_for(const struct detector *detector,
-                                    const struct cost_item *largest, uint32_t worker)
+static struct evidence make_evidence(const struct detector *detector,
+                                     const struct cost_item *largest, uint32_t worker)
 {
     const struct attribution *table = detector->table;
     bool has_row = largest->procedure && largest->activity != ACTIVITY_CORES;
@@ -133,43 +133,42 @@ struct finding *overhead_add(const struct detector *detector, enum finding_kind 
     const struct attribution *table = detector->table;
     const id_list *critical = &detector->account->critical;
     double *costs = part_by_worker(detector, part);
-    struct extremes all = extremes_of(critical, costs);
+    struct extremes stats = extremes_of(critical, costs);
     struct overhead overhead = {0};
     uint32_t awaited = add_waiting(detector, part, &overhead);
     /* A worker that is waiting cannot be the cause of the wait. */
-    bool waits =
+    bool is_waiting =
         part == PART_START_UP || (part < KNOWN_ACTIVITIES && activity_class(part) == CLASS_WAIT);
-    uint32_t culprit = waits ? NO_ID : find_culprit(all, critical->count, costs, awaited);
+    uint32_t culprit = is_waiting ? NO_ID : find_culprit(stats, critical->count, costs, awaited);
     const id_list *workers = culprit == NO_ID ? critical : &(id_list){&culprit, 1, 1};
-    double left = extremes_of(workers, costs).mean;
+    double unexplained = extremes_of(workers, costs).mean;
     free(costs);
 
     uint32_t item = largest_item(detector, part, workers);
-    uint32_t shown = culprit == NO_ID ? find_master(detector, item) : culprit;
-    overhead.call = detector_call(detector, item, workers, shown);
-    overhead.cost = left;
+    uint32_t shown_worker = culprit == NO_ID ? find_master(detector, item) : culprit;
+    overhead.call = detector_call(detector, item, workers, shown_worker);
+    overhead.cost = unexplained;
+    struct item_filter activity = {.activity_plus_one = part + 1};
     if (part < KNOWN_ACTIVITIES && part != ACTIVITY_CORES && item != ITEM_UNRECORDED)
-        overhead.cost =
-            detector_costs(detector, workers, (struct item_filter){.activity_plus_one = part + 1})
-                .mean;
-    overhead.explained = overhead.cost - left;
+        overhead.cost = detector_costs(detector, workers, activity).mean;
+    overhead.explained = overhead.cost - unexplained;
     array_each (each, &table->items)
         if (each->is_start_up && each->activity == part)
             overhead.start_up += each->sum / table->run_length.workers;
     const double *parts = detector->account->parts.items;
-    double off_cpu = parts[ACTIVITY_CORES] + (table->is_cpu_time ? parts[PART_OFF_CPU] : 0);
-    overhead.may_be_symptom =
-        waits && off_cpu >= 1 - NEARLY_ALL && off_cpu * table->length >= MAJORITY * left;
+    double not_running = parts[ACTIVITY_CORES] + (table->is_cpu_time ? parts[PART_OFF_CPU] : 0);
+    overhead.may_be_symptom = is_waiting && not_running >= 1 - NEARLY_ALL &&
+                              not_running * table->length >= MAJORITY * unexplained;
     overhead.may_be_imbalance = part == ACTIVITY_COMMUNICATION && critical->count > 1 &&
                                 (!table->lifetimes || table->period > 0);
 
     struct finding *finding =
         detector_add(detector, kind, FORM_OVERHEAD, procedure_to_name(detector, overhead.call),
-                     culprit != NO_ID ? left : all.mean + overhead.waiting);
+                     culprit != NO_ID ? unexplained : stats.mean + overhead.waiting);
     finding->overhead = overhead;
     finding->thread = thread_of_worker(table, culprit);
     finding->place = overhead.call.site;
-    finding->evidence = evidence_for(detector, item_at(table, item), shown);
+    finding->evidence = make_evidence(detector, item_at(table, item), shown_worker);
     return finding;
 }
 
@@ -205,9 +204,9 @@ static bool is_worth_reporting(const struct detector *detector, const struct fin
     if (finding->kind == FINDING_OFF_CPU)
         return table->is_cpu_time && table->run_length.is_elapsed && finding->share >= NOTABLE;
     /* Where the job uses every core, the recorder itself takes one from it now and then. */
-    double ours = detector->summary->profile->resources.recorder_load * table->length;
+    double recorder_time = detector->summary->profile->resources.recorder_load * table->length;
     if (finding->kind == FINDING_CORES)
-        return finding->share * (1 - ours / finding->overhead.cost) >= NOTABLE;
+        return finding->share * (1 - recorder_time / finding->overhead.cost) >= NOTABLE;
     /* Report start-up, or a sleep that no user code calls, only if it is much of the run. */
     if (finding->kind == FINDING_IDLE)
         return call.routine && (call.caller || finding->share >= SUBSTANTIAL);
@@ -232,9 +231,9 @@ void overheads_find(const struct detector *detector)
     const struct summary *summary = detector->summary;
     if (summary->hang.groups.count) {
         const struct stuck_group *smallest = summary->hang.groups.items;
+        double cost = cost_of_time(detector->table, summary->hang.seconds * NANOSECONDS);
         struct finding *finding =
-            detector_add(detector, FINDING_HANG, FORM_HANG, NO_PROCEDURE,
-                         cost_of_time(detector->table, summary->hang.seconds * NANOSECONDS));
+            detector_add(detector, FINDING_HANG, FORM_HANG, NO_PROCEDURE, cost);
         finding->urgency = IS_HANG;
         finding->saving = NAN;
         finding->procedure = smallest->procedure;

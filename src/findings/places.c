@@ -38,8 +38,8 @@ static size_t next_charge(const struct attribution *table, struct item_filter fi
     return at;
 }
 
-static void add_calls(struct places *places, const struct attribution *table,
-                      struct item_filter filter, const struct values *values, double weight)
+static void add_call_sites(struct places *places, const struct attribution *table,
+                           struct item_filter filter, const struct values *values, double weight)
 {
     const struct ledger *ledger = table->ledger;
     for (size_t at = 0; (at = next_charge(table, filter, at)) < ledger->charges.count; at++)
@@ -47,20 +47,20 @@ static void add_calls(struct places *places, const struct attribution *table,
                  weight * ledger_cost(ledger, values, &ledger->charges.items[at]));
 }
 
-static void add_code(struct places *places, const struct attribution *table,
-                     struct item_filter filter, const struct values *values, double weight)
+static void add_places(struct places *places, const struct attribution *table,
+                       struct item_filter filter, const struct values *values, double weight)
 {
     placed_slots slots = {0};
     if (filter.activity_plus_one == ACTIVITY_COMPUTE + 1 ||
         filter.activity_plus_one > KNOWN_ACTIVITIES)
         table->run->shape->list_places(table->run->profile, filter.procedure, &slots);
-    array_each (own, &slots)
-        if (!classifier_is_system_file(table->ledger->classifier, own->place.file))
-            add_cost(places, own->kind, own->place,
+    array_each (entry, &slots)
+        if (!classifier_is_system_file(table->ledger->classifier, entry->place.file))
+            add_cost(places, entry->kind, entry->place,
                      weight * ledger_cost(table->ledger, values,
-                                          &(struct charge){own->slot, .fraction = 1}));
+                                          &(struct charge){entry->slot, .fraction = 1}));
     array_free(&slots);
-    add_calls(places, table, filter, values, weight);
+    add_call_sites(places, table, filter, values, weight);
 }
 
 /* Returns the costliest line, or a loop that is far costlier. Frees the places. */
@@ -86,18 +86,18 @@ struct hot_place places_hottest(const struct attribution *table, struct item_fil
         struct values values = {0};
         threads->reader->read_thread(threads->state, thread_of_worker(table, worker), &values,
                                      table->ledger->error);
-        add_code(&places, table, filter, &values, 1);
+        add_places(&places, table, filter, &values, 1);
         values_free(&values);
     }
-    add_code(&places, table, filter, table->run->values,
-             worker == NO_ID ? 1 : -1.0 / table->columns);
+    add_places(&places, table, filter, table->run->values,
+               worker == NO_ID ? 1 : -1.0 / table->columns);
     return choose_place(places);
 }
 
 struct place places_main_site(const struct attribution *table, struct item_filter filter)
 {
     struct places places = {0};
-    add_calls(&places, table, filter, table->run->values, 1);
+    add_call_sites(&places, table, filter, table->run->values, 1);
     return choose_place(places).place;
 }
 
@@ -106,16 +106,16 @@ uint32_t places_main_caller(const struct attribution *table, struct item_filter 
 {
     const struct ledger *ledger = table->ledger;
     double *costs = allocate(table->run->profile->procedures.count, sizeof *costs);
-    double all = 0;
-    uint32_t main = NO_PROCEDURE;
+    double total = 0;
+    uint32_t top = NO_PROCEDURE;
     for (size_t at = 0; (at = next_charge(table, filter, at)) < ledger->charges.count; at++) {
         uint32_t caller = ledger->charges.items[at].frame_class.caller;
         double cost = ledger_cost(ledger, table->run->values, &ledger->charges.items[at]);
-        all += cost;
+        total += cost;
         costs[caller] += cost;
-        main = costs[caller] > costs[main] ? caller : main;
+        top = costs[caller] > costs[top] ? caller : top;
     }
-    *share = costs[main] / all;
+    *share = costs[top] / total;
     free(costs);
-    return main;
+    return top;
 }

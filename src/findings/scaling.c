@@ -37,10 +37,8 @@ static bool list_runs(const struct detector *detector)
         struct run *run = &study->runs[at];
         struct run_length length = run_length(run, metric);
         /* If only --sizes gives the number of workers, run_length took them all for one worker. */
-        double longest =
-            length.longest *
-            unit_factor(run->profile->metrics.items[metric].unit, summary->metric.unit) *
-            length.workers / loss_count_workers(study, at);
+        double factor = unit_factor(run->profile->metrics.items[metric].unit, summary->metric.unit);
+        double longest = length.longest * factor * length.workers / loss_count_workers(study, at);
         array_push(&summary->runs,
                    (struct run_figures){series->runs.items[position].label,
                                         series->runs.items[position].workers, longest, NAN, NAN});
@@ -63,7 +61,7 @@ static bool list_runs(const struct detector *detector)
 }
 
 /* Returns the number of workers of a smaller run that is no slower, or 0. */
-static uint32_t smaller_and_as_fast(const struct summary *summary, size_t position)
+static uint32_t find_enough_workers(const struct summary *summary, size_t position)
 {
     const struct run_figures *runs = summary->runs.items;
     for (size_t at = 0; summary->series->kind == SERIES_STRONG && at < position; at++)
@@ -76,15 +74,15 @@ static uint32_t smaller_and_as_fast(const struct summary *summary, size_t positi
 static bool is_wasteful(const struct summary *summary, size_t position)
 {
     const struct run_figures *runs = summary->runs.items;
-    return smaller_and_as_fast(summary, position) ||
+    return find_enough_workers(summary, position) ||
            (runs[position].efficiency < MAJORITY && runs[position].workers > runs->workers);
 }
 
-/* A finer mesh takes more steps, and then even ideal times grow. Returns the least factor by which
- * a worker's calls grew in three quarters of the procedures that it calls often. */
+/* In weak scaling, a larger problem may need more iterations. Returns the factor by which calls per
+ * worker grew from the first run to the last: the lower quartile over often-called procedures. */
 static double growth_of_calls(struct study *study)
 {
-    enum { OFTEN = 10, FEWEST_PROCEDURES = 2 };
+    enum { MIN_CALLS = 10, MIN_PROCEDURES = 2 };
     struct view *view = view_new(study, (struct layout){.kind = VIEW_FLAT},
                                  (struct order){.metric = study->loss}, NULL, NULL, &study->error);
     struct rows rows = view ? row_children(view, &view->root) : (struct rows){0};
@@ -93,11 +91,11 @@ static double growth_of_calls(struct study *study)
         double first = rows.at[at]->values[study->runs[BASELINE].offset + CALLS_COLUMN] /
                        loss_count_workers(study, BASELINE);
         double last = rows.at[at]->values[CALLS_COLUMN] / loss_count_workers(study, THIS_RUN);
-        if (first >= OFTEN && last > 0)
+        if (first >= MIN_CALLS && last > 0)
             array_push(&factors, last / first);
     }
     array_sort(&factors, doubles_ascending);
-    double growth = factors.count < FEWEST_PROCEDURES ? 1 : factors.items[factors.count / 4];
+    double growth = factors.count < MIN_PROCEDURES ? 1 : factors.items[factors.count / 4];
     array_free(&factors);
     view_free(view);
     return growth;
@@ -120,7 +118,7 @@ void scaling_find(const struct detector *detector)
     if (limit.position == summary->runs.count && limit.growth_of_calls == 0)
         return;
     limit.as_fast =
-        limit.position < summary->runs.count ? smaller_and_as_fast(summary, limit.position) : 0;
+        limit.position < summary->runs.count ? find_enough_workers(summary, limit.position) : 0;
     struct finding *finding =
         detector_add(detector, FINDING_SCALING, FORM_SCALING_LIMIT, NO_PROCEDURE, NAN);
     finding->urgency = IS_CHANGE;

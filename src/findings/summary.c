@@ -30,7 +30,7 @@
 #include <string.h>
 
 /* Returns the request's metric, or its base metric, if that is measured and adds up; or NO_ID. */
-static uint32_t asked_metric(const struct request *request, const struct study *study)
+static uint32_t requested_metric(const struct request *request, const struct study *study)
 {
     uint32_t metric = request->metric ? study_find_metric(study, request->metric) : NO_ID;
     metric = metric == NO_ID ? NO_ID : study->infos.items[metric].of;
@@ -41,19 +41,19 @@ static uint32_t asked_metric(const struct request *request, const struct study *
 
 struct request summary_request(const struct request *request, const struct study *study)
 {
-    uint32_t metric = asked_metric(request, study);
-    struct request bare = {study_settings_copy(&request->study),
-                           .metric = metric == NO_ID ? NULL : study->metrics.items[metric].name};
-    bare.study.derive.count = 0;
-    bare.study.imbalance = NULL;
-    bare.study.per = PER_WORKER;
+    uint32_t metric = requested_metric(request, study);
+    struct request reduced = {study_settings_copy(&request->study),
+                              .metric = metric == NO_ID ? NULL : study->metrics.items[metric].name};
+    reduced.study.derive.count = 0;
+    reduced.study.imbalance = NULL;
+    reduced.study.per = PER_WORKER;
     /* The summary leaves the helpers out by itself, and says how many there are. */
-    if (selection_is_of_workers(bare.study.selection))
-        bare.study.selection.threads = NULL;
-    bare.study.leads_with_time = true;
-    if (texts_equal(bare.study.reduction.own_code, ""))
-        bare.study.reduction.own_code = NULL;
-    return bare;
+    if (selection_is_of_workers(reduced.study.selection))
+        reduced.study.selection.threads = NULL;
+    reduced.study.leads_with_time = true;
+    if (texts_equal(reduced.study.reduction.own_code, ""))
+        reduced.study.reduction.own_code = NULL;
+    return reduced;
 }
 
 /* The summary must see waiting in MPI even if the user hides MPI. So this study hides nothing, and
@@ -75,8 +75,8 @@ static struct study *open_study(const struct request *request, const profile_lis
         if (study->runs[at].loaded->threads.count == 1 &&
             run_count_workers(&study->runs[at]) == 1 && !study->runs[at].loaded->times.reader)
             study->runs[at].stated_workers = loss_count_workers(study, at);
-    if (asked_metric(request, study) != NO_ID)
-        study->runs[THIS_RUN].ledger_metric = asked_metric(request, study);
+    if (requested_metric(request, study) != NO_ID)
+        study->runs[THIS_RUN].ledger_metric = requested_metric(request, study);
     return study;
 }
 
@@ -114,10 +114,10 @@ static void make_forecast(struct summary *summary, const struct account *account
 {
     static const uint32_t factors[FORECASTS] = {2, 4, 16};
     /* More workers do not shorten a GPU's work. */
-    double shared = summary->gpu.metric == NO_ID ? efficiency_shared_work(account) : 0;
-    for (size_t at = 0; shared > 0 && at < FORECASTS; at++)
-        summary->forecast[at] = (struct forecast){summary->workers * factors[at],
-                                                  summary->length - shared + shared / factors[at]};
+    double parallel = summary->gpu.metric == NO_ID ? efficiency_shared_work(account) : 0;
+    for (size_t at = 0; parallel > 0 && at < FORECASTS; at++)
+        summary->forecast[at] = (struct forecast){
+            summary->workers * factors[at], summary->length - parallel + parallel / factors[at]};
 }
 
 static struct metric without_formulas(struct metric metric)
@@ -133,9 +133,10 @@ static void describe_run(struct summary *summary, const struct account *account)
     summary->metric = without_formulas(metrics->items[table->metric]);
     summary->run_length = table->run_length;
     summary->workers = table->run_length.workers;
+    bool has_several = table->columns > 1;
     summary->has_single_workers =
-        table->columns > 1 && table->is_time_like && table->lanes.per == PER_WORKER;
-    summary->has_worker_per_rank = table->columns > 1 && lanes_are_ranks(&table->lanes, table->run);
+        has_several && table->is_time_like && table->lanes.per == PER_WORKER;
+    summary->has_worker_per_rank = has_several && lanes_are_ranks(&table->lanes, table->run);
     summary->helpers = table->lanes.helpers;
     summary->length = table->length;
     summary->is_time_like = table->is_time_like;
@@ -154,7 +155,7 @@ static void describe_run(struct summary *summary, const struct account *account)
 }
 
 /* Notes what the profile cannot know, where that affects a large part of the run. */
-static void find_limits(struct summary *summary, const struct account *account)
+static void find_caveats(struct summary *summary, const struct account *account)
 {
     const struct attribution *table = account->table;
     const struct profile *profile = summary->profile;
@@ -186,8 +187,8 @@ static int by_urgency(const void *left, const void *right)
     const struct finding *b = right;
     if (a->urgency != b->urgency)
         return ORDER(a->urgency, b->urgency);
-    int shares = ORDER(isnan(b->share) ? 1 : b->share, isnan(a->share) ? 1 : a->share);
-    return shares               ? shares
+    int order = ORDER(isnan(b->share) ? 1 : b->share, isnan(a->share) ? 1 : a->share);
+    return order                ? order
            : a->kind != b->kind ? ORDER(a->kind, b->kind)
                                 : ORDER(a->procedure, b->procedure);
 }
@@ -196,14 +197,14 @@ static int by_urgency(const void *left, const void *right)
  * waiting of up to twice its size, but below any other waste that is larger. */
 static void order_findings(finding_list *findings)
 {
-    double most_waste = 0;
+    double max_waste = 0;
     array_each (finding, findings) {
         bool waits = finding->kind == FINDING_COMMUNICATION || finding->kind == FINDING_THREADING;
         if (finding->urgency == IS_WASTE)
-            most_waste = fmax(most_waste, finding->share * (waits ? MAJORITY : 1));
+            max_waste = fmax(max_waste, finding->share * (waits ? MAJORITY : 1));
     }
     array_each (finding, findings)
-        if (finding->urgency == IS_CAUSE && finding->share < most_waste)
+        if (finding->urgency == IS_CAUSE && finding->share < max_waste)
             finding->urgency = IS_WASTE;
     array_sort(findings, by_urgency);
 }
@@ -219,7 +220,7 @@ static void fill_summary(struct summary *summary, struct study *study)
     struct account account = account_new(&table);
     if (!failed(&study->error)) {
         describe_run(summary, &account);
-        find_limits(summary, &account);
+        find_caveats(summary, &account);
     }
     const struct detector detector = {summary, study, &table, &account};
     for (size_t i = 0;
@@ -238,8 +239,8 @@ struct summary *summary_new(const struct request *request, const profile_list *p
                             const struct study *earlier, const struct progress *progress,
                             struct error *error)
 {
-    struct request bare = summary_request(request, earlier);
-    struct study *study = open_study(&bare, profiles, earlier, progress, error);
+    struct request reduced = summary_request(request, earlier);
+    struct study *study = open_study(&reduced, profiles, earlier, progress, error);
     struct summary *summary = allocate(1, sizeof *summary);
     *summary = (struct summary){
         profiles->items[THIS_RUN],          .workers = 1,
@@ -250,7 +251,7 @@ struct summary *summary_new(const struct request *request, const profile_list *p
     if (study && failed(&study->error))
         *error = study->error;
     study_free(study);
-    study_settings_free(&bare.study);
+    study_settings_free(&reduced.study);
     if (!failed(error))
         return summary;
     summary_free(summary);

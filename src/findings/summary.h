@@ -45,13 +45,13 @@ struct summary {
     bool has_worker_per_rank; /* each rank has one worker, so the rank's name identifies it */
     bool has_single_workers;  /* there are several workers, each with values of its own */
     struct run_length run_length;
-    double length; /* the base of all shares */
+    double length; /* the run's length, which all shares are relative to */
     bool is_time_like, is_cpu_time;
     bool is_of_range; /* the summary covers only a range of time */
 
     share_list activities, account; /* those with any cost, the largest first */
     struct efficiency efficiency;
-    struct forecast forecast[FORECASTS]; /* zeroed if no work is shared */
+    struct forecast forecast[FORECASTS]; /* zeroed if no work is parallel */
     struct gpu_use gpu;
     struct metric gpu_metric;
     struct hang hang;
@@ -64,9 +64,9 @@ struct summary {
 
     finding_list findings;
     bool may_skip_callers; /* frame pointers may have lost the caller of a costly library */
-    bool has_estimates;    /* activities are shared out by a call graph's arcs */
+    bool has_estimates;    /* activities are estimated from a call graph's arcs */
     bool lacks_ranks;      /* the run communicates, but the profile has no per-rank values */
-    double added, taken;   /* the positive and negative costs, if there are both; else 0 */
+    double added, taken;   /* magnitudes; both are 0 unless costs have both signs */
 };
 
 /* `earlier` is a study of the same profiles, whose work is reused. Returns NULL on failure. */

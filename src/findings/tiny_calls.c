@@ -17,8 +17,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Returns the overhead in the table's metric, or 0 if that is not known. */
-static double overhead_of_a_call(const struct attribution *table, bool is_timed)
+/* Returns a cost in the table's metric, or 0 if unknown. `is_timed` means instrumented. */
+static double overhead_per_call(const struct attribution *table, bool is_timed)
 {
     const struct metric *metric = &table->run->profile->metrics.items[table->metric];
     if (unit_parse(metric->unit).dimension == DIMENSION_TIME)
@@ -31,9 +31,9 @@ static double overhead_of_a_call(const struct attribution *table, bool is_timed)
 static bool can_be_inlined(const struct attribution *table, const struct charge *charge)
 {
     const struct profile *profile = table->run->profile;
-    const struct procedure *own = &profile->procedures.items[charge->procedure];
-    bool is_template = classifier_is_system_file(table->ledger->classifier, own->place.file) &&
-                       origin_is_executable(profile_text(profile, own->module));
+    const struct procedure *callee = &profile->procedures.items[charge->procedure];
+    bool is_template = classifier_is_system_file(table->ledger->classifier, callee->place.file) &&
+                       origin_is_executable(profile_text(profile, callee->module));
     return is_template || (charge->frame_class.marks & FRAME_IN_OWN_CODE &&
                            charge->frame_class.marks & FRAME_BELOW_OWN_CODE);
 }
@@ -44,7 +44,7 @@ void tiny_calls_find(const struct detector *detector)
     const struct run *run = table->run;
     bool is_timed = table->period == 0 &&
                     unit_parse(detector->summary->metric.unit).dimension == DIMENSION_TIME;
-    double per_call = overhead_of_a_call(table, is_timed);
+    double per_call = overhead_per_call(table, is_timed);
     if (!run->shape->counts_calls(run->profile) || !(per_call > 0) ||
         detector->summary->gpu.is_the_metric)
         return;
@@ -62,20 +62,20 @@ void tiny_calls_find(const struct detector *detector)
         }
     }
     double overhead = 0;
-    uint32_t tiny = 0;
+    uint32_t tiny_count = 0;
     for (size_t at = 0; at < count; at++) {
         if (calls[at] < MANY_CALLS || calls[at] * per_call < (1 - NEARLY_ALL) * costs[at])
             continue;
         overheads[at] = fmin(costs[at], calls[at] * per_call);
         overhead += overheads[at] / detector->summary->workers;
-        tiny += overheads[at] > 0;
+        tiny_count += overheads[at] > 0;
     }
     if (cost_is_notable(table, overhead, detector->summary->workers)) {
         uint32_t worst = largest_of(overheads, count);
         struct finding *finding =
             detector_add(detector, FINDING_CALLS, FORM_TINY_CALLS, worst, overhead);
-        finding->calls =
-            (struct tiny_calls){calls[worst], costs[worst] / calls[worst], tiny - 1, is_timed};
+        finding->calls = (struct tiny_calls){calls[worst], costs[worst] / calls[worst],
+                                             tiny_count - 1, is_timed};
         finding->evidence.kind = EVIDENCE_CALLS;
         finding->evidence.undoes_hiding = true;
     }

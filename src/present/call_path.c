@@ -9,10 +9,11 @@
 
 #include <stdlib.h>
 
-enum { WIDEST_CALLER = 28 };
+enum { MAX_CALLER_WIDTH = 28 };
 
-static const struct row *caller_of(const struct view *view, const struct row *first,
-                                   const struct row *row)
+/* Returns the row's caller, or NULL if the path starts at this row. */
+static const struct row *next_caller(const struct view *view, const struct row *first,
+                                     const struct row *row)
 {
     if (row == first || (!first && origin_is_main(row_facts(view, row).name)))
         return NULL;
@@ -25,15 +26,16 @@ static const struct row *caller_of(const struct view *view, const struct row *fi
 char *call_path_text(const struct view *view, const struct row *first, const struct row *last,
                      int width, const char *arrow, const char *ellipsis)
 {
-    int for_arrow = text_width(arrow) + 2;
-    int for_cut = text_width(ellipsis) + for_arrow;
+    int arrow_width = text_width(arrow) + 2;
+    int ellipsis_width = text_width(ellipsis) + arrow_width;
     char *text = wording_of_row(
-        view, last, caller_of(view, first, last) ? (width - for_cut) * 2 / 3 : width, ellipsis);
-    for (const struct row *row = last; (row = caller_of(view, first, row));) {
-        char *name = shorten_clip(wording_of_row(view, row, WIDEST_CALLER, ellipsis), WIDEST_CALLER,
-                                  ellipsis);
-        bool fits = text_width(name) + for_arrow + text_width(text) +
-                        (caller_of(view, first, row) ? for_cut : 0) <=
+        view, last, next_caller(view, first, last) ? (width - ellipsis_width) * 2 / 3 : width,
+        ellipsis);
+    for (const struct row *row = last; (row = next_caller(view, first, row));) {
+        char *name = shorten_clip(wording_of_row(view, row, MAX_CALLER_WIDTH, ellipsis),
+                                  MAX_CALLER_WIDTH, ellipsis);
+        bool fits = text_width(name) + arrow_width + text_width(text) +
+                        (next_caller(view, first, row) ? ellipsis_width : 0) <=
                     width;
         char *longer = format_text("%s %s %s", fits ? name : ellipsis, arrow, text);
         free(name);

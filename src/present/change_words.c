@@ -8,12 +8,12 @@
 #include <math.h>
 #include <string.h>
 
-static const char *amount(const struct summary *summary, double cost)
+static const char *amount_or_nothing(const struct summary *summary, double cost)
 {
     return cost == 0 ? "nothing" : phrase_amount(summary, cost);
 }
 
-static const char *describe_part(const char *part)
+static const char *describe_account_part(const char *part)
 {
     static const char *const words[][2] = {
         {"compute", "computing"},
@@ -36,7 +36,7 @@ static const char *describe_subject(const struct summary *summary,
                                     const struct difference *difference)
 {
     if (!difference->procedure)
-        return describe_part(difference->activity);
+        return describe_account_part(difference->activity);
     const char *procedure =
         phrase_procedure_named(summary, difference->procedure, difference->file);
     if (difference->routine)
@@ -44,7 +44,8 @@ static const char *describe_subject(const struct summary *summary,
                       procedure);
     return texts_equal(difference->activity, "compute")
                ? procedure
-               : phrase(summary, "%s in %s", describe_part(difference->activity), procedure);
+               : phrase(summary, "%s in %s", describe_account_part(difference->activity),
+                        procedure);
 }
 
 static const char *describe_earlier_run(const struct summary *summary)
@@ -66,7 +67,8 @@ static struct finding_words describe_whole_run(const struct summary *summary,
         !is_length ? ""
         : difference->part
             ? phrase(summary, " Most of the difference is %s, which went from %s to %s%s.",
-                     describe_part(difference->part), format_cost(summary, difference->part_before),
+                     describe_account_part(difference->part),
+                     format_cost(summary, difference->part_before),
                      format_cost(summary, difference->part_now), phrase_whose(summary, NO_ID))
             : " The difference is spread over many procedures.";
     return (struct finding_words){
@@ -92,39 +94,42 @@ struct finding_words describe_difference(const struct summary *summary,
     if (difference->of != OF_ROW)
         return describe_whole_run(summary, finding);
     const char *subject = describe_subject(summary, difference);
-    const char *whose = summary->workers < 2        ? ""
-                        : difference->is_per_worker ? " per worker"
-                                                    : " over all workers";
+    const char *per_worker = summary->workers < 2        ? ""
+                             : difference->is_per_worker ? " per worker"
+                                                         : " over all workers";
     struct finding_words words = {.name = difference->procedure};
-    const char *now = phrase(summary, "The cost of %s%s is %s%s", subject,
-                             phrase_place(summary, " at ", finding->place),
-                             amount(summary, difference->now), whose);
+    const char *opening = phrase(summary, "The cost of %s%s is %s%s", subject,
+                                 phrase_place(summary, " at ", finding->place),
+                                 amount_or_nothing(summary, difference->now), per_worker);
     if (finding->kind == FINDING_SCALING) {
         const struct series *series = summary->series;
         words.headline = phrase(summary, "Poor scaling in %s", subject);
-        words.text = phrase(
-            summary, "%s on %u workers, and %s on %u%s.", now, array_last(&series->runs).workers,
-            amount(summary, difference->first), series->runs.items->workers,
-            series->kind == SERIES_STRONG && difference->first > 0
-                ? phrase(summary, "; ideal would be %s", amount(summary, difference->before))
-                : "");
+        words.text =
+            phrase(summary, "%s on %u workers, and %s on %u%s.", opening,
+                   array_last(&series->runs).workers, amount_or_nothing(summary, difference->first),
+                   series->runs.items->workers,
+                   series->kind == SERIES_STRONG && difference->first > 0
+                       ? phrase(summary, "; ideal would be %s",
+                                amount_or_nothing(summary, difference->before))
+                       : "");
         words.advice = "Look at how its cost depends on the number of workers.";
         return words;
     }
     bool grew = difference->now > difference->before;
     words.headline = phrase(summary, "The cost of %s %s", subject, grew ? "grew" : "fell");
     if (!summary->series)
-        words.text = phrase(summary, "%s, against %s in the baseline: %s %s.", now,
-                            amount(summary, difference->before),
+        words.text = phrase(summary, "%s, against %s in the baseline: %s %s.", opening,
+                            amount_or_nothing(summary, difference->before),
                             phrase_amount(summary, fabs(difference->now - difference->before)),
                             grew ? "more" : "less");
     else if (difference->step)
-        words.text = phrase(summary, "%s. It %s in %s, from %s to %s.", now, grew ? "grew" : "fell",
-                            difference->step, amount(summary, difference->before_step),
-                            amount(summary, difference->after_step));
+        words.text =
+            phrase(summary, "%s. It %s in %s, from %s to %s.", opening, grew ? "grew" : "fell",
+                   difference->step, amount_or_nothing(summary, difference->before_step),
+                   amount_or_nothing(summary, difference->after_step));
     else
-        words.text = phrase(summary, "%s. It %s over several runs, from %s in %s.", now,
-                            grew ? "grew" : "fell", amount(summary, difference->first),
+        words.text = phrase(summary, "%s. It %s over several runs, from %s in %s.", opening,
+                            grew ? "grew" : "fell", amount_or_nothing(summary, difference->first),
                             summary->series->runs.items->label);
     words.advice = grew ? "Look at what changed in it, or in how often it is called." : NULL;
     return words;

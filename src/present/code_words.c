@@ -43,6 +43,7 @@ static const char *describe_hottest_place(const struct summary *summary,
     if (!is_library && (!*place || cost < (1 - NEARLY_ALL) * hot->cost ||
                         ends_with(phrase_procedure(summary, finding->procedure), place)))
         return "";
+    /* Phrases are interned, so equal texts have equal pointers. */
     const char *amount = phrase_amount(summary, cost);
     return phrase(
         summary, " %s is %s.",
@@ -69,7 +70,7 @@ static const char *describe_vector_share(const struct hot_spot *hot)
 static const char *describe_cache_misses(const struct summary *summary, const struct hot_spot *hot)
 {
     struct miss_rate misses = hot->misses;
-    /* Only some of the instructions access memory. */
+    /* Only some instructions access memory, so a rate per instruction has a lower threshold. */
     if (misses.rate < MANY_MISSES * (misses.is_per_instruction ? 1 - NEARLY_ALL : 1))
         return " Its own code seldom misses the last cache.";
     return isnan(misses.rate)
@@ -117,9 +118,9 @@ struct finding_words describe_hot_spot(const struct summary *summary, const stru
     if (words_match("(anonymous) <lambda> <module> <listcomp> <genexpr>", name))
         name = phrase_procedure_at(summary, finding->procedure,
                                    summary->profile->procedures.items[finding->procedure].place);
-    const char *whose = finding->thread == NO_ID && hot->workers < summary->workers
-                            ? phrase(summary, " on each of %u threads", hot->workers)
-                            : phrase_whose(summary, finding->thread);
+    const char *on_worker = finding->thread == NO_ID && hot->workers < summary->workers
+                                ? phrase(summary, " on each of %u threads", hot->workers)
+                                : phrase_whose(summary, finding->thread);
     /* A region is named after the procedure that calls it. */
     bool names_caller = hot->caller && !(starts_with(name, "OpenMP region") &&
                                          ends_with(name, phrase_procedure(summary, hot->caller)));
@@ -130,7 +131,7 @@ struct finding_words describe_hot_spot(const struct summary *summary, const stru
                : hot->is_in_library && is_in_shared_library(summary, finding->procedure)
                    ? phrase(summary, " in %s", path_base(module))
                    : "",
-               phrase_amount(summary, hot->cost), whose,
+               phrase_amount(summary, hot->cost), on_worker,
                names_caller
                    ? phrase(summary, ", called %sfrom %s", hot->has_other_callers ? "mostly " : "",
                             phrase_procedure(summary, hot->caller))

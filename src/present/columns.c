@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_USUAL_METRICS = 12, METRICS_BEFORE_CALLS = 3 };
+enum { MAX_DEFAULT_METRICS = 12, METRICS_BEFORE_CALLS = 3 };
 
 static void add_once(id_list *list, uint32_t id)
 {
@@ -50,24 +50,24 @@ static void add_series(const struct study *study, id_list *list)
 }
 
 /* Returns HPCToolkit's statistic at the end of a name, such as ":Sum", or else the name's end. */
-static const char *statistic_in(const char *name)
+static const char *statistic_suffix(const char *name)
 {
     const char *colon = strrchr(name, ':');
     return colon && words_match("Sum Mean Min Max StdDev CfVar", colon + 1) ? colon
                                                                             : name + strlen(name);
 }
 
-static void add_measured(const struct study *study, id_list *list, bool adding_up)
+static void add_measured(const struct study *study, id_list *list, bool is_additive)
 {
     array_each (at, &study->listed) {
         const struct metric *metric = &study->metrics.items[*at];
         struct metric_info info = study->infos.items[*at];
         /* The minimum, the mean and the maximum are easier to read than a deviation. */
         bool is_deviation = study->settings.leads_with_time &&
-                            words_match(":StdDev :CfVar", statistic_in(metric->name));
+                            words_match(":StdDev :CfVar", statistic_suffix(metric->name));
         bool shown = !is_deviation && (!metric->hidden[INCLUSIVE] || !metric->hidden[EXCLUSIVE]);
-        if (info.source == FROM_PROFILE && info.adds_up == adding_up && shown &&
-            fabs(study->totals[column_of(*at, INCLUSIVE)]) > 0 && list->count < MOST_USUAL_METRICS)
+        if (info.source == FROM_PROFILE && info.adds_up == is_additive && shown &&
+            fabs(study->totals[column_of(*at, INCLUSIVE)]) > 0 && list->count < MAX_DEFAULT_METRICS)
             add_once(list, *at);
     }
 }
@@ -76,31 +76,32 @@ static void add_measured(const struct study *study, id_list *list, bool adding_u
  * metrics that the user asked for. */
 static void add_built_in_formulas(const struct study *study, id_list *list)
 {
-    size_t place = 1;
-    while (place < list->count && study->infos.items[list->items[place]].source != FROM_PROFILE)
-        place++;
+    size_t position = 1;
+    while (position < list->count &&
+           study->infos.items[list->items[position]].source != FROM_PROFILE)
+        position++;
     array_each (at, &study->listed) {
         if (study->infos.items[*at].source != FROM_BUILT_IN ||
             study->metrics.items[*at].hidden[INCLUSIVE] || id_list_find(list, *at) < list->count)
             continue;
         array_push(list, *at);
-        memmove(list->items + place + 1, list->items + place,
-                (list->count - 1 - place) * sizeof *list->items);
-        list->items[place++] = *at;
+        memmove(list->items + position + 1, list->items + position,
+                (list->count - 1 - position) * sizeof *list->items);
+        list->items[position++] = *at;
     }
 }
 
-id_list columns_usual_metrics(const struct study *study, uint32_t lead)
+id_list columns_usual_metrics(const struct study *study, uint32_t sort_metric)
 {
     id_list list = {0};
-    if (lead == NO_ID)
+    if (sort_metric == NO_ID)
         return list;
-    if (!statistic_is_of_series(study->infos.items[lead].statistic))
-        array_push(&list, lead);
+    if (!statistic_is_of_series(study->infos.items[sort_metric].statistic))
+        array_push(&list, sort_metric);
     if (study->loss != NO_ID)
         add_series(study, &list);
     else
-        add_with_statistics(study, &list, study->infos.items[lead].of);
+        add_with_statistics(study, &list, study->infos.items[sort_metric].of);
     if (study->minimum != NO_ID)
         add_with_statistics(study, &list, study->infos.items[study->minimum].of);
     array_each (at, &study->listed)
@@ -109,7 +110,8 @@ id_list columns_usual_metrics(const struct study *study, uint32_t lead)
             add_with_statistics(study, &list, *at);
     if (study->loss != NO_ID)
         return list;
-    /* If there are no calls to explain a cost, ratios may explain it, so they come first. */
+    /* Additive metrics come before ratios, except in a profile without call stacks. There, only
+     * the ratios can explain a cost. */
     add_measured(study, &list, !columns_sides_are_alike(study));
     add_measured(study, &list, columns_sides_are_alike(study));
     if (study->settings.leads_with_time)
@@ -133,7 +135,7 @@ static bool shows_side(const struct study *study, uint32_t at, enum side side)
 
 /* Whether the second and third metrics add up to the first. They are then more useful than the
  * first one's other side. */
-static bool first_is_split(const struct study *study, const id_list *metrics)
+static bool first_is_sum_of_next(const struct study *study, const id_list *metrics)
 {
     if (metrics->count < 3)
         return false;
@@ -143,44 +145,45 @@ static bool first_is_split(const struct study *study, const id_list *metrics)
     return fabs(totals[0] - totals[1] - totals[2]) < 1e-9 * totals[0];
 }
 
-id_list columns_arrange(const struct study *study, const id_list *metrics, enum side lead)
+id_list columns_arrange(const struct study *study, const id_list *metrics, enum side first_side)
 {
     id_list columns = {0};
-    bool both = !columns_sides_are_alike(study);
+    bool sides_differ = !columns_sides_are_alike(study);
     size_t measured = 0;
     array_each (at, metrics) {
         measured += study->infos.items[*at].source == FROM_PROFILE;
         if (measured == METRICS_BEFORE_CALLS + 1 && has_calls(study))
             add_once(&columns, CALLS_COLUMN);
-        /* The view is sorted by the first metric, so its leading side is shown even if the profile
+        /* The view is sorted by the first metric, so its `first_side` is shown even if the profile
          * hides it. */
-        bool leads = at == metrics->items ? !study->metrics.items[*at].lacks[lead]
-                                          : shows_side(study, *at, lead);
-        add_once(&columns, column_of(*at, leads ? lead : !lead));
-        bool alone = at + 1 == metrics->items + metrics->count ||
-                     study->infos.items[at[1]].of != study->infos.items[*at].of;
-        if (at == metrics->items && alone && both && !first_is_split(study, metrics) &&
-            shows_side(study, *at, !lead))
-            add_once(&columns, column_of(*at, !lead));
+        bool has_first_side = at == metrics->items ? !study->metrics.items[*at].lacks[first_side]
+                                                   : shows_side(study, *at, first_side);
+        add_once(&columns, column_of(*at, has_first_side ? first_side : !first_side));
+        bool ends_group = at + 1 == metrics->items + metrics->count ||
+                          study->infos.items[at[1]].of != study->infos.items[*at].of;
+        if (at == metrics->items && ends_group && sides_differ &&
+            !first_is_sum_of_next(study, metrics) && shows_side(study, *at, !first_side))
+            add_once(&columns, column_of(*at, !first_side));
     }
     if (has_calls(study))
         add_once(&columns, CALLS_COLUMN);
     array_each (at, metrics)
-        if (both && shows_side(study, *at, !lead))
-            add_once(&columns, column_of(*at, !lead));
+        if (sides_differ && shows_side(study, *at, !first_side))
+            add_once(&columns, column_of(*at, !first_side));
     return columns;
 }
 
-id_list columns_by_metric(const struct study *study, const id_list *metrics, enum side lead)
+id_list columns_by_metric(const struct study *study, const id_list *metrics, enum side first_side)
 {
-    id_list arranged = columns_arrange(study, metrics, lead);
+    id_list arranged = columns_arrange(study, metrics, first_side);
     id_list columns = {0};
     array_each (first, &arranged) {
         if (*first == CALLS_COLUMN)
             continue;
-        uint32_t subject = study->infos.items[column_metric(*first)].of;
+        uint32_t base_metric = study->infos.items[column_metric(*first)].of;
         array_each (other, &arranged)
-            if (*other != CALLS_COLUMN && study->infos.items[column_metric(*other)].of == subject)
+            if (*other != CALLS_COLUMN &&
+                study->infos.items[column_metric(*other)].of == base_metric)
                 add_once(&columns, *other);
         if (has_calls(study))
             add_once(&columns, CALLS_COLUMN);
@@ -194,12 +197,12 @@ id_list columns_by_metric(const struct study *study, const id_list *metrics, enu
 /* Whether no other metric would get the same plain heading. */
 static bool has_unique_meaning(const struct study *study, uint32_t metric)
 {
-    const struct metric *own = &study->metrics.items[metric];
+    const struct metric *wanted = &study->metrics.items[metric];
     array_each (at, &study->listed) {
         const struct metric *other = &study->metrics.items[*at];
         if (*at != metric && study->infos.items[*at].source == FROM_PROFILE &&
-            strcmp(statistic_in(other->name), statistic_in(own->name)) == 0 &&
-            event_meaning(other) == event_meaning(own))
+            strcmp(statistic_suffix(other->name), statistic_suffix(wanted->name)) == 0 &&
+            event_meaning(other) == event_meaning(wanted))
             return false;
     }
     return true;
@@ -207,13 +210,13 @@ static bool has_unique_meaning(const struct study *study, uint32_t metric)
 
 char *column_heading(const struct study *study, uint32_t metric)
 {
-    const struct metric *own = &study->metrics.items[metric];
-    char *name = metric_name_without_unit(own);
+    const struct metric *wanted = &study->metrics.items[metric];
+    char *name = metric_name_without_unit(wanted);
     if (study->infos.items[metric].source != FROM_PROFILE)
         return name;
-    const char *statistic = statistic_in(name);
+    const char *statistic = statistic_suffix(name);
     bool is_plain = !name[strspn(name, "abcdefghijklmnopqrstuvwxyz ")];
-    const char *meaning = is_plain ? NULL : event_plain_name(event_meaning(own));
+    const char *meaning = is_plain ? NULL : event_plain_name(event_meaning(wanted));
     meaning = meaning && has_unique_meaning(study, metric) ? meaning : NULL;
     bool names_statistic = *statistic && strcmp(statistic, ":Sum") != 0;
     char *heading = format_text(

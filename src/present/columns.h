@@ -5,13 +5,13 @@
 
 /* Lists the metrics to show by default: the sort metric and those derived from it, and then a few
  * others that have a cost. The caller frees the list. */
-id_list columns_usual_metrics(const struct study *study, uint32_t lead);
+id_list columns_usual_metrics(const struct study *study, uint32_t sort_metric);
 
-/* Lists the metrics' columns, the most useful first. `lead` is the side that comes first. */
-id_list columns_arrange(const struct study *study, const id_list *metrics, enum side lead);
+/* Lists the metrics' columns, the most useful first. Each metric prefers `first_side`. */
+id_list columns_arrange(const struct study *study, const id_list *metrics, enum side first_side);
 
 /* Like columns_arrange, but keeps each metric's columns together, since the screen can scroll. */
-id_list columns_by_metric(const struct study *study, const id_list *metrics, enum side lead);
+id_list columns_by_metric(const struct study *study, const id_list *metrics, enum side first_side);
 
 /* Returns a new string: "time" for "REALTIME (sec):Sum", or "L1 misses" for PAPI_L1_DCM. */
 char *column_heading(const struct study *study, uint32_t metric);
@@ -19,5 +19,5 @@ char *column_heading(const struct study *study, uint32_t metric);
 /* Returns "inclusive", "exclusive" or "calls". */
 const char *column_side_name(uint32_t column);
 
-/* Whether the profile has no calls, so that the inclusive side only repeats the exclusive one. */
+/* Whether the profile has no call stacks, so that inclusive and exclusive costs are equal. */
 bool columns_sides_are_alike(const struct study *study);

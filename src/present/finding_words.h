@@ -12,10 +12,10 @@ extern const struct kind_words finding_kinds[FINDING_KINDS];
 /* The strings last as long as the summary's profile. Unknown text is NULL. */
 struct finding_words {
     const char *headline;
-    const char *text;   /* the evidence, in sentences that stand on their own */
-    const char *advice; /* one sentence */
-    const char *saving; /* "saves up to 9.0 s" */
-    const char *name, *file, *worker;
+    const char *text;                 /* the evidence, in sentences that stand on their own */
+    const char *advice;               /* one sentence */
+    const char *saving;               /* "saves up to 9.0 s" */
+    const char *name, *file, *worker; /* the procedure, its source file, and the culprit */
     uint32_t line;
 };
 

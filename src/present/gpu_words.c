@@ -40,11 +40,11 @@ static const char *describe_short_kernels(const struct summary *summary)
                : "";
 }
 
-static const char *const fuse_kernels =
+static const char *const fuse_advice =
     "Launch fewer and larger kernels, or capture them in a graph.";
-static const char *const keep_data =
+static const char *const copy_advice =
     "Keep the data on the GPU, or overlap the copies with kernels.";
-static const char *const tune_kernel =
+static const char *const tune_advice =
     "Tune the costliest kernel first, with the vendor's kernel profiler.";
 
 struct finding_words describe_gpu_work(const struct summary *summary, const struct finding *finding)
@@ -74,22 +74,22 @@ struct finding_words describe_gpu_work(const struct summary *summary, const stru
     double factor = unit_factor(summary->gpu_metric.unit, summary->metric.unit);
     bool is_timed = use->metric != NO_ID &&
                     unit_parse(summary->gpu_metric.unit).dimension == DIMENSION_TIME && factor > 0;
-    bool is_in_calls = is_timed && (use->all_kernels + use->copies) * factor <
-                                       (1 - SUBSTANTIAL) * finding->overhead.cost;
-    bool copies = use->copies > use->all_kernels;
+    bool is_call_overhead = is_timed && (use->all_kernels + use->copies) * factor <
+                                            (1 - SUBSTANTIAL) * finding->overhead.cost;
+    bool is_mostly_copies = use->copies > use->all_kernels;
     bool waits = finding->overhead.cost > 0;
     struct finding_words words = {
         waits ? "The CPU waits for the GPU's kernels" : "The GPU's kernels take much of the run",
-        phrase(summary, "%.*s", (int)strlen(text) - 1, text), .advice = tune_kernel};
-    if (is_in_calls || !(use->all_kernels + use->copies > 0)) {
+        phrase(summary, "%.*s", (int)strlen(text) - 1, text), .advice = tune_advice};
+    if (is_call_overhead || !(use->all_kernels + use->copies > 0)) {
         words.headline = "Calls to the GPU hold the CPU up";
         words.advice = has_short_kernels(summary)
-                           ? fuse_kernels
+                           ? fuse_advice
                            : "Make that call less often, or move it out of the part that matters.";
-    } else if (copies) {
+    } else if (is_mostly_copies) {
         words.headline = waits ? "The CPU waits for copies to and from the GPU"
                                : "Copies to and from the GPU take much of the run";
-        words.advice = keep_data;
+        words.advice = copy_advice;
     } else if (use->kernels->communicates) {
         words.advice = "Overlap the exchange with other kernels, or exchange less.";
     }
@@ -105,7 +105,7 @@ struct finding_words describe_gpu_kernel(const struct summary *summary,
                                       phrase(summary, "Copies take %s%s.",
                                              gpu_amount(summary, kernel.cost),
                                              phrase_whose(summary, NO_ID)),
-                                      .advice = keep_data};
+                                      .advice = copy_advice};
     return (struct finding_words){
         kernel.communicates
             ? "The GPU spends time on communication"
@@ -117,25 +117,24 @@ struct finding_words describe_gpu_kernel(const struct summary *summary,
 
 struct finding_words describe_gpu_idle(const struct summary *summary, const struct finding *finding)
 {
-    const struct gpu_cost *meanwhile = summary->gpu.meanwhile;
+    const struct gpu_cost *causes = summary->gpu.meanwhile;
     const char *text = " No one procedure on the CPU accounts for much of that time.";
     if (finding->procedure)
-        text = phrase(summary, " Meanwhile the CPU spends %s in %s%s.",
-                      phrase_duration(summary, meanwhile[0].cost),
-                      phrase_routine(summary, meanwhile[0].procedure),
-                      meanwhile[1].cost >= NOTABLE * summary->length
-                          ? phrase(summary, " and %s in %s",
-                                   phrase_duration(summary, meanwhile[1].cost),
-                                   phrase_routine(summary, meanwhile[1].procedure))
-                          : "");
+        text = phrase(
+            summary, " Meanwhile the CPU spends %s in %s%s.",
+            phrase_duration(summary, causes[0].cost), phrase_routine(summary, causes[0].procedure),
+            causes[1].cost >= NOTABLE * summary->length
+                ? phrase(summary, " and %s in %s", phrase_duration(summary, causes[1].cost),
+                         phrase_routine(summary, causes[1].procedure))
+                : "");
     return (struct finding_words){
         "The GPU is idle for most of the run",
         phrase(summary, "%s idle for %s.%s%s",
                summary->workers > 1 ? "The average GPU is" : "The GPU is",
                phrase_duration(summary, summary->gpu.idle), text, describe_short_kernels(summary)),
         .advice =
-            has_short_kernels(summary) ? fuse_kernels
-            : meanwhile->is_gpu_call
+            has_short_kernels(summary) ? fuse_advice
+            : causes->is_gpu_call
                 ? "Make that call less often, or leave the GPU's start-up out of the recording."
                 : "Overlap the CPU's work with the GPU's, or move it to the GPU."};
 }

@@ -14,7 +14,7 @@
 
 /* Each unit is a thousand times the one before. */
 struct scale {
-    const char *steps[7];
+    const char *suffixes[7];
 };
 
 static const struct scale times = {{" ns", " us", " ms", " s"}};
@@ -24,7 +24,7 @@ static const struct scale counts = {{"", "k", "M", "G", "T", "P"}};
 static const struct scale *const scales[] = {
     [DIMENSION_COUNT] = &counts, [DIMENSION_TIME] = &times, [DIMENSION_BYTES] = &sizes};
 
-enum { USUAL_DIGITS = 4 };
+enum { DEFAULT_DIGITS = 4 };
 
 bool number_has_scaled_unit(const struct metric *metric)
 {
@@ -38,7 +38,7 @@ const char *number_unit_to_name(const struct metric *metric)
     return is_needed ? metric->unit : NULL;
 }
 
-PRINTF_LIKE(1, 2) static struct number printed(const char *format, ...)
+PRINTF_LIKE(1, 2) static struct number format_number(const char *format, ...)
 {
     struct number number;
     va_list arguments;
@@ -48,66 +48,67 @@ PRINTF_LIKE(1, 2) static struct number printed(const char *format, ...)
     return number;
 }
 
-struct number number_with_digits(double value, const char *spelling, int digits)
+struct number number_with_digits(double value, const char *unit_name, int digits)
 {
     if (!isfinite(value))
-        return printed("?");
+        return format_number("?");
     if (fabs(value) < DBL_MIN)
-        return printed("0");
-    struct unit unit = unit_parse(spelling);
-    const char *const *step = scales[unit.dimension]->steps;
+        return format_number("0");
+    struct unit unit = unit_parse(unit_name);
+    const char *const *suffix = scales[unit.dimension]->suffixes;
     value *= unit.size;
     /* Counts below 100,000 are printed in full. So are fractional counts from 1000 on, such as
      * means, unless fewer digits were asked for. */
-    bool is_whole = value == round(value) || (fabs(value) >= 1000 && digits >= USUAL_DIGITS);
+    bool is_whole = value == round(value) || (fabs(value) >= 1000 && digits >= DEFAULT_DIGITS);
     if (unit.dimension == DIMENSION_COUNT && fabs(round(value)) < 1e5 && is_whole)
-        return printed("%.0f", value);
-    double rounds_up = digits < USUAL_DIGITS ? 0.9995 : 0.99995;
-    for (; fabs(value) >= 1000 * rounds_up && step[1]; step++)
+        return format_number("%.0f", value);
+    /* From this fraction of a power of ten on, printf would round up to that power. */
+    double carry = digits < DEFAULT_DIGITS ? 0.9995 : 0.99995;
+    for (; fabs(value) >= 1000 * carry && suffix[1]; suffix++)
         value /= 1000;
 
-    double size = fabs(value);
-    if (size >= 999999.5 || size < 0.00995)
-        return printed("%.*e%s", digits > 2, value, *step);
-    bool whole_bytes = step == sizes.steps && value == round(value);
-    int decimals = size >= 999.95 || whole_bytes ? 0
-                   : size >= 100 * rounds_up     ? 1
-                   : size >= 10 * rounds_up      ? 2
-                                                 : 3;
-    decimals -= USUAL_DIGITS - digits;
-    return printed("%.*f%s", decimals > 0 ? decimals : 0, value, *step);
+    double magnitude = fabs(value);
+    if (magnitude >= 999999.5 || magnitude < 0.00995)
+        return format_number("%.*e%s", digits > 2, value, *suffix);
+    bool whole_bytes = suffix == sizes.suffixes && value == round(value);
+    int decimals = magnitude >= 999.95 || whole_bytes ? 0
+                   : magnitude >= 100 * carry         ? 1
+                   : magnitude >= 10 * carry          ? 2
+                                                      : 3;
+    decimals -= DEFAULT_DIGITS - digits;
+    return format_number("%.*f%s", decimals > 0 ? decimals : 0, value, *suffix);
 }
 
-struct number number_short(double value, const char *spelling)
+struct number number_short(double value, const char *unit_name)
 {
-    return number_with_digits(value, spelling, USUAL_DIGITS);
+    return number_with_digits(value, unit_name, DEFAULT_DIGITS);
 }
 
 struct number number_exact(double value)
 {
     if (!isfinite(value))
-        return printed("%s", "");
+        return format_number("%s", "");
     if (value == trunc(value) && fabs(value) < 0x1p63)
-        return printed("%lld", (long long)value);
-    struct number number = printed("%.15g", value);
-    return strtod(number.text, NULL) == value ? number : printed("%.17g", value);
+        return format_number("%lld", (long long)value);
+    struct number number = format_number("%.15g", value);
+    return strtod(number.text, NULL) == value ? number : format_number("%.17g", value);
 }
 
 struct number number_percent(double fraction)
 {
     if (!isfinite(fraction))
-        return printed("%s", "");
+        return format_number("%s", "");
     if (fabs(fraction) >= 99.995)
-        return printed("%s", fraction > 0 ? ">9999%" : "<-999%");
-    return printed("%.*f%%", fabs(fraction) < 9.9995 ? 1 : 0, 100 * fraction);
+        return format_number("%s", fraction > 0 ? ">9999%" : "<-999%");
+    return format_number("%.*f%%", fabs(fraction) < 9.9995 ? 1 : 0, 100 * fraction);
 }
 
 struct number number_whole_percent(double fraction)
 {
-    const double as_good_as_all = 0.9995;
+    const double rounds_to_100 = 0.9995;
     return isfinite(fraction)
-               ? printed("%.0f%%", fmin(fraction < as_good_as_all ? 99 : 999, 100 * fraction))
-               : printed("%s", "");
+               ? format_number("%.0f%%", fmin(fraction < rounds_to_100 ? 99 : 999, 100 * fraction))
+               : format_number("%s", "");
 }
 
 static struct number cell_with_digits(const struct view *view, const struct row *row,
@@ -118,9 +119,9 @@ static struct number cell_with_digits(const struct view *view, const struct row 
     /* A cost that a graph cannot know is shown as "?", because a blank would mean zero. */
     bool is_cost = !is_calls && view->study->infos.items[column_metric(column)].adds_up;
     if (fabs(value) < DBL_MIN || (isnan(value) && !is_cost))
-        return printed("%s", "");
+        return format_number("%s", "");
     const char *unit = is_calls ? NULL : view->study->metrics.items[column_metric(column)].unit;
-    return printed(
+    return format_number(
         "%s%s%s", row_is_estimated(view, row, column) ? "~" : "",
         study_is_change(view->study, column) && value > 0 ? "+" : "",
         number_with_digits(is_calls && value >= 0.95 ? round(value) : value, unit, digits).text);
@@ -128,14 +129,14 @@ static struct number cell_with_digits(const struct view *view, const struct row 
 
 struct number number_of_cell(const struct view *view, const struct row *row, uint32_t column)
 {
-    return cell_with_digits(view, row, column, USUAL_DIGITS);
+    return cell_with_digits(view, row, column, DEFAULT_DIGITS);
 }
 
 struct number number_of_cell_within(const struct view *view, const struct row *row, uint32_t column,
                                     int width)
 {
     struct number number = number_of_cell(view, row, column);
-    for (int digits = USUAL_DIGITS - 1; digits > 1 && (int)strlen(number.text) > width; digits--)
+    for (int digits = DEFAULT_DIGITS - 1; digits > 1 && (int)strlen(number.text) > width; digits--)
         number = cell_with_digits(view, row, column, digits);
     return number;
 }
@@ -150,7 +151,7 @@ struct number percent_of_cell(const struct view *view, const struct row *row, ui
 {
     double fraction = fraction_of_cell(view, row, column);
     bool has_sign = study_is_change(view->study, column) && fraction > 0 && fraction < 99.995;
-    return printed("%s%s", has_sign ? "+" : "", number_percent(fraction).text);
+    return format_number("%s%s", has_sign ? "+" : "", number_percent(fraction).text);
 }
 
 struct number percent_of_cell_within(const struct view *view, const struct row *row,
@@ -159,6 +160,6 @@ struct number percent_of_cell_within(const struct view *view, const struct row *
     struct number percent = percent_of_cell(view, row, column);
     if ((int)strlen(percent.text) <= width)
         return percent;
-    return printed("%s%.0f%%", percent.text[0] == '+' ? "+" : "",
-                   100 * fraction_of_cell(view, row, column));
+    return format_number("%s%.0f%%", percent.text[0] == '+' ? "+" : "",
+                         100 * fraction_of_cell(view, row, column));
 }

@@ -10,11 +10,11 @@ struct number {
 };
 
 /* Formats four digits and a scaled unit, such as "412.6 s" or "12.35M", or "?" if the value is
- * unknown. `spelling` names the unit, and may be NULL. */
-struct number number_short(double value, const char *spelling);
+ * unknown. `unit_name` names the unit, and may be NULL. */
+struct number number_short(double value, const char *unit_name);
 
 /* Like number_short, but with fewer digits, for use in a sentence. */
-struct number number_with_digits(double value, const char *spelling, int digits);
+struct number number_with_digits(double value, const char *unit_name, int digits);
 
 /* Formats the fewest digits that read back as the same value, or "" if it is unknown. */
 struct number number_exact(double value);
@@ -28,7 +28,7 @@ struct number number_whole_percent(double fraction);
 struct number number_of_cell(const struct view *view, const struct row *row, uint32_t column);
 struct number percent_of_cell(const struct view *view, const struct row *row, uint32_t column);
 
-/* These drop digits where a long value would otherwise touch its neighbour. */
+/* These are like the two above, but drop digits if the text is wider than `width`. */
 struct number number_of_cell_within(const struct view *view, const struct row *row, uint32_t column,
                                     int width);
 struct number percent_of_cell_within(const struct view *view, const struct row *row,

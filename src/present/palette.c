@@ -30,9 +30,9 @@ static size_t package_size(const char *name)
         return (size_t)(slash - name);
     /* These suffixes mark a compiler's clones of a C function, so their dot ends no package
      * name. */
-    bool is_copy = dot && (strstr(dot, "._omp_fn") || strstr(dot, ".constprop") ||
-                           strstr(dot, ".isra") || strstr(dot, ".part.") || strstr(dot, ".cold"));
-    return dot && !is_copy ? (size_t)(dot - name) : 0;
+    bool is_clone = dot && (strstr(dot, "._omp_fn") || strstr(dot, ".constprop") ||
+                            strstr(dot, ".isra") || strstr(dot, ".part.") || strstr(dot, ".cold"));
+    return dot && !is_clone ? (size_t)(dot - name) : 0;
 }
 
 static uint8_t colour_of_change(const struct view *view, const struct row *row)
@@ -81,19 +81,20 @@ uint8_t palette_of_part(const char *name)
         {"threading", 99}, {"io", 168},        {"memory", 44},  {"gpu", 106},
         {"idle", 245},     {"start-up", 137},  {"cores", 160},  {"off-cpu", 241},
     };
-    static const uint8_t for_users[] = {25, 213, 130, 29};
+    static const uint8_t user_activity_colours[] = {25, 213, 130, 29};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (strcmp(name, parts[i].name) == 0)
             return parts[i].colour;
-    return for_users[hash_bytes(name, strlen(name)) % COUNT_OF(for_users)];
+    return user_activity_colours[hash_bytes(name, strlen(name)) % COUNT_OF(user_activity_colours)];
 }
 
+/* The 256 colours of xterm are 16 basic ones, a 6 x 6 x 6 RGB cube, and 24 greys. */
 unsigned palette_rgb(uint8_t colour)
 {
-    enum { FIRST_OF_CUBE = 16, FIRST_GREY = 232 };
+    enum { FIRST_IN_CUBE = 16, FIRST_GREY = 232 };
     static const unsigned levels[] = {0, 95, 135, 175, 215, 255};
     if (colour >= FIRST_GREY)
         return 0x010101 * (8 + 10 * (unsigned)(colour - FIRST_GREY));
-    unsigned at = colour < FIRST_OF_CUBE ? 0 : (unsigned)(colour - FIRST_OF_CUBE);
+    unsigned at = colour < FIRST_IN_CUBE ? 0 : (unsigned)(colour - FIRST_IN_CUBE);
     return levels[at / 36] << 16 | levels[at / 6 % 6] << 8 | levels[at % 6];
 }

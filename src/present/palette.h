@@ -4,6 +4,7 @@
 
 #include "view/view.h"
 
+/* COLOUR_OF_OTHERS is for the names that are too rare to get a colour of their own. */
 enum { NO_COLOUR = 0, COLOUR_OF_OTHERS = 95 };
 
 /* Returns the background of a row's box in a flame graph, which has black text. Each package has a
@@ -11,10 +12,10 @@ enum { NO_COLOUR = 0, COLOUR_OF_OTHERS = 95 };
  * unchanged. `packages` starts empty, and records the hues that are in use. */
 uint8_t palette_of_box(struct map *packages, const struct view *view, const struct row *row);
 
-/* Returns the colour of an activity or a part of the account, given its name in JSON. */
+/* Returns the colour of an activity or a part of the account, given its name in JSON reports. */
 uint8_t palette_of_part(const char *name);
 
-/* The colours for a timeline's names, the best first. Each list ends in NO_COLOUR. */
+/* The colours for a timeline's names, in the order of use. Each list ends in NO_COLOUR. */
 extern const uint8_t palette_for_work[], palette_for_waiting[];
 
 /* Returns 0xRRGGBB. */

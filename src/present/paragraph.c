@@ -8,9 +8,9 @@
 
 void paragraph_put(FILE *out, const char *text, int start, int indent, int width)
 {
-    char *inert = text_inert(text);
+    char *safe = text_inert(text);
     int column = start;
-    char *rest = inert;
+    char *rest = safe;
     for (bool is_first = true; width && rest; is_first = false) {
         char *word = shorten_clip(format_text("%s", strsep(&rest, " ")), width - indent, "..");
         if (!is_first && column + 1 + text_width(word) > width)
@@ -21,6 +21,6 @@ void paragraph_put(FILE *out, const char *text, int start, int indent, int width
         column += text_width(word);
         free(word);
     }
-    fprintf(out, "%s\n", width ? "" : inert);
-    free(inert);
+    fprintf(out, "%s\n", width ? "" : safe);
+    free(safe);
 }

@@ -19,14 +19,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 44, MOST_LISTED = 6 };
+enum { MAX_NAME_WIDTH = 44, MAX_LISTED = 6 };
 
 /* Moves the text into the profile's strings, and frees it. */
 static const char *intern_text(const struct summary *summary, char *text)
 {
-    const char *kept = profile_string(summary->profile, "%s", text);
+    const char *interned = profile_string(summary->profile, "%s", text);
     free(text);
-    return kept;
+    return interned;
 }
 
 const char *phrase(const struct summary *summary, const char *format, ...)
@@ -111,16 +111,16 @@ const char *phrase_procedure_named(const struct summary *summary, const char *na
     if (region)
         *region = '\0';
     char *shown =
-        shorten_clip(shorten_name(bare, file, LONGEST_NAME, ".."), 2 * LONGEST_NAME, "..");
+        shorten_clip(shorten_name(bare, file, MAX_NAME_WIDTH, ".."), 2 * MAX_NAME_WIDTH, "..");
     free(bare);
     return phrase(summary, "%s%s", prefix, intern_text(summary, shown));
 }
 
 const char *phrase_procedure(const struct summary *summary, uint32_t procedure)
 {
-    const struct procedure *own = &summary->profile->procedures.items[procedure];
-    return phrase_procedure_named(summary, profile_text(summary->profile, own->name),
-                                  profile_text(summary->profile, own->place.file));
+    const struct procedure *info = &summary->profile->procedures.items[procedure];
+    return phrase_procedure_named(summary, profile_text(summary->profile, info->name),
+                                  profile_text(summary->profile, info->place.file));
 }
 
 const char *phrase_routine_named(const struct summary *summary, const char *name)
@@ -199,41 +199,41 @@ const char *phrase_call(const struct summary *summary, struct library_call call)
 
 const char *phrase_thread(const struct summary *summary, uint32_t thread)
 {
-    struct thread own = profile_thread(summary->profile, thread);
-    return !summary->has_worker_per_rank ? own.label
-           : own.file                    ? own.file
-                                         : phrase(summary, "rank %" PRId64, own.rank);
+    struct thread info = profile_thread(summary->profile, thread);
+    return !summary->has_worker_per_rank ? info.label
+           : info.file                   ? info.file
+                                         : phrase(summary, "rank %" PRId64, info.rank);
 }
 
-static const char *join(const struct summary *summary, const text_list *parts, size_t more)
+static const char *join(const struct summary *summary, const text_list *items, size_t omitted)
 {
     const char *text = "";
-    for (size_t at = 0; at < parts->count; at++)
+    for (size_t at = 0; at < items->count; at++)
         text = phrase(summary, "%s%s%s", text,
-                      !at                               ? ""
-                      : at + 1 == parts->count && !more ? " and "
-                                                        : ", ",
-                      parts->items[at]);
-    return more ? phrase(summary, "%s and %zu more", text, more) : text;
+                      !at                                  ? ""
+                      : at + 1 == items->count && !omitted ? " and "
+                                                           : ", ",
+                      items->items[at]);
+    return omitted ? phrase(summary, "%s and %zu more", text, omitted) : text;
 }
 
 const char *phrase_numbers(const struct summary *summary, const id_list *ascending)
 {
-    text_list parts = {0};
+    text_list items = {0};
     size_t at = 0;
-    while (at < ascending->count && parts.count < MOST_LISTED) {
+    while (at < ascending->count && items.count < MAX_LISTED) {
         size_t last = at;
         while (last + 1 < ascending->count &&
                ascending->items[last + 1] == ascending->items[last] + 1)
             last++;
         last = last == at + 1 ? at : last;
-        array_push(&parts, last == at ? phrase(summary, "%u", ascending->items[at])
+        array_push(&items, last == at ? phrase(summary, "%u", ascending->items[at])
                                       : phrase(summary, "%u to %u", ascending->items[at],
                                                ascending->items[last]));
         at = last + 1;
     }
-    const char *text = join(summary, &parts, ascending->count - at);
-    array_free(&parts);
+    const char *text = join(summary, &items, ascending->count - at);
+    array_free(&items);
     return text;
 }
 
@@ -241,14 +241,14 @@ const char *phrase_threads(const struct summary *summary, const id_list *threads
 {
     id_list ranks = {0};
     array_each (thread, threads) {
-        struct thread own = profile_thread(summary->profile, *thread);
-        int64_t rank = own.rank;
-        if (!own.file && summary->has_worker_per_rank && rank >= 0 && rank < UINT32_MAX &&
+        struct thread info = profile_thread(summary->profile, *thread);
+        int64_t rank = info.rank;
+        if (!info.file && summary->has_worker_per_rank && rank >= 0 && rank < UINT32_MAX &&
             (!ranks.count || array_last(&ranks) < rank))
             array_push(&ranks, (uint32_t)rank);
     }
     text_list labels = {0};
-    for (size_t at = 0; at < threads->count && at < MOST_LISTED / 2; at++)
+    for (size_t at = 0; at < threads->count && at < MAX_LISTED / 2; at++)
         array_push(&labels, phrase_thread(summary, threads->items[at]));
     const char *text = ranks.count == threads->count
                            ? phrase(summary, "rank%s %s", ranks.count > 1 ? "s" : "",

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "findings/summary.h"
 
+/* Formats like printf. The result is interned, so equal texts have equal pointers. */
 const char *phrase(const struct summary *summary, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Returns the metric's name without its suffixes: "cpu-clock" for cpu-clock:ppp. */
@@ -17,7 +18,7 @@ const char *phrase_duration(const struct summary *summary, double cost);
 /* Returns " on rank 2". For NO_ID it returns " per worker", or "" if there is only one worker. */
 const char *phrase_whose(const struct summary *summary, uint32_t thread);
 
-/* These name one of the user's procedures, and a library's routine. */
+/* These return the name to show for one of the user's procedures, and for a library's routine. */
 const char *phrase_procedure(const struct summary *summary, uint32_t procedure);
 const char *phrase_routine(const struct summary *summary, uint32_t procedure);
 /* These do the same from a name. `file` is where the procedure is defined, or "". */

@@ -28,27 +28,28 @@ static bool is_in_word(char letter)
 
 char *series_heading(const struct series *series, size_t position)
 {
-    enum { LONGEST = 9 };
+    enum { MAX_LENGTH = 9 };
     if (series->kind != SERIES_HISTORY)
         return format_text("%u", series->runs.items[position].workers);
     const char *label = series->runs.items[position].label;
     size_t size = strlen(label);
-    size_t start = size;
-    size_t end = size;
+    /* Find the lengths of the prefix and the suffix that all labels share, in whole words. */
+    size_t prefix = size;
+    size_t suffix = size;
     array_each (other, &series->runs) {
-        while (strncmp(other->label, label, start) != 0)
-            start--;
-        while (!ends_with(other->label, label + size - end))
-            end--;
+        while (strncmp(other->label, label, prefix) != 0)
+            prefix--;
+        while (!ends_with(other->label, label + size - suffix))
+            suffix--;
     }
-    while (end && is_in_word(label[size - end]))
-        end--;
-    size -= end;
-    start = size > LONGEST && start < size ? start : 0;
-    while (start && is_in_word(label[start - 1]))
-        start--;
-    return size > start && size - start <= LONGEST
-               ? format_text("%.*s", (int)(size - start), label + start)
+    while (suffix && is_in_word(label[size - suffix]))
+        suffix--;
+    size -= suffix;
+    prefix = size > MAX_LENGTH && prefix < size ? prefix : 0;
+    while (prefix && is_in_word(label[prefix - 1]))
+        prefix--;
+    return size > prefix && size - prefix <= MAX_LENGTH
+               ? format_text("%.*s", (int)(size - prefix), label + prefix)
                : format_text("#%zu", position + 1);
 }
 
@@ -61,17 +62,16 @@ void sparkline_levels(const struct study *study, const struct row *row, enum sid
 {
     size_t width = sparkline_width(study->settings.series);
     double means[WIDEST_SPARKLINE] = {0};
-    double most = 0;
+    double max = 0;
     /* The last run is the one of interest, so it has a character to itself. */
     size_t earlier = study->run_count - 1;
-    for (size_t place = 0; place < width; place++) {
-        size_t first = place * earlier / (width - 1);
-        size_t end = place + 1 < width ? (place + 1) * earlier / (width - 1) : first + 1;
+    for (size_t bar = 0; bar < width; bar++) {
+        size_t first = bar * earlier / (width - 1);
+        size_t end = bar + 1 < width ? (bar + 1) * earlier / (width - 1) : first + 1;
         for (size_t at = first; at < end; at++)
-            means[place] += loss_value_at(study, row->values, side, at) / (double)(end - first);
-        most = fmax(most, means[place]);
+            means[bar] += loss_value_at(study, row->values, side, at) / (double)(end - first);
+        max = fmax(max, means[bar]);
     }
-    for (size_t place = 0; place < width; place++)
-        levels[place] =
-            means[place] > 0 ? (int)fmax(1, round(SPARK_LEVELS * (means[place] / most))) : 0;
+    for (size_t bar = 0; bar < width; bar++)
+        levels[bar] = means[bar] > 0 ? (int)fmax(1, round(SPARK_LEVELS * (means[bar] / max))) : 0;
 }

@@ -8,17 +8,17 @@
 #include <string.h>
 
 /* An option's name stays outside the quotes, where it is easier to read. */
-static void put_word(FILE *out, const char *word)
+static void print_argument(FILE *out, const char *word)
 {
-    static const char plain[] =
+    static const char safe_characters[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,@%";
-    if (*word && !word[strspn(word, plain)]) {
+    if (*word && !word[strspn(word, safe_characters)]) {
         fprintf(out, " %s", word);
         return;
     }
-    int name = starts_with(word, "--") && strchr(word, '=') ? (int)strcspn(word, "=") + 1 : 0;
-    fprintf(out, " %.*s'", name, word);
-    for (word += name; *word; word++)
+    int name_size = starts_with(word, "--") && strchr(word, '=') ? (int)strcspn(word, "=") + 1 : 0;
+    fprintf(out, " %.*s'", name_size, word);
+    for (word += name_size; *word; word++)
         if (*word == '\'')
             fputs("'\\''", out);
         else
@@ -32,6 +32,6 @@ char *shell_line(const path_list *arguments)
     FILE *out = text_stream_open(&line);
     fputs("proftree", out);
     array_each (argument, arguments)
-        put_word(out, *argument);
+        print_argument(out, *argument);
     return text_stream_close(&line);
 }

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool ends_operator(const char *name, const char *at)
+static bool follows_operator(const char *name, const char *at)
 {
     while (at > name && at[-1] == '<')
         at--;
@@ -21,7 +21,7 @@ static bool ends_operator(const char *name, const char *at)
 static const char *bracket_end(const char *name, const char *at, const char *brackets)
 {
     if (*at != brackets[0] || at <= name + (*name == ' ') || (at[-1] == ' ' && at[-2] != '<') ||
-        (at[-1] == ':' && *at == '(') || (*at == '<' && ends_operator(name, at)))
+        (at[-1] == ':' && *at == '(') || (*at == '<' && follows_operator(name, at)))
         return NULL;
     for (int depth = 0; *at; at++) {
         depth += (*at == brackets[0]) - (*at == brackets[1] && at[-1] != '-');
@@ -31,7 +31,8 @@ static const char *bracket_end(const char *name, const char *at, const char *bra
     return at;
 }
 
-static void empty_brackets(char *name, const char *brackets, const char *ellipsis)
+/* Replaces the text between each outermost pair of brackets with the ellipsis, in place. */
+static void elide_brackets(char *name, const char *brackets, const char *ellipsis)
 {
     char *original = format_text("%s", name);
     char *out = name;
@@ -81,15 +82,15 @@ static bool is_generic_part(const char *part)
 /* Returns the size of the separator here if a name may be cut at it, or else 0. A dot separates the
  * parts of a name in Go, Java and Python, unless it starts a file's extension or a compiler's
  * suffix. */
-static size_t separator_at(const char *at)
+static size_t separator_size(const char *at)
 {
-    enum { LONGEST_ENDING = 4 };
+    enum { MAX_EXTENSION = 4 };
     if (*at == '/')
         return at[1] != '\0';
     if (starts_with(at, "::"))
         return is_generic_part(at + 2) ? 0 : 2;
     return *at == '.' && isalpha((unsigned char)at[1]) &&
-           strcspn(at + 1, ".:/ )") > LONGEST_ENDING && !starts_with(at, ".func") &&
+           strcspn(at + 1, ".:/ )") > MAX_EXTENSION && !starts_with(at, ".func") &&
            !starts_with(at, ".constprop") && !starts_with(at, ".omp_");
 }
 
@@ -98,70 +99,71 @@ static size_t separator_at(const char *at)
 static const char *longest_tail(const char *name, int width)
 {
     size_t size = strlen(name);
-    size_t excess = size - (size_t)text_width(name);
+    size_t extra_bytes = size - (size_t)text_width(name);
     const char *tail = name;
     int depth = 0;
-    for (const char *at = name; *at && size - (size_t)(tail - name) > (size_t)width + excess;
+    for (const char *at = name; *at && size - (size_t)(tail - name) > (size_t)width + extra_bytes;
          at++) {
         depth += (*at == '{') - (*at == '}' && depth);
-        if (at > name && !depth && separator_at(at))
+        if (at > name && !depth && separator_size(at))
             tail = at;
     }
     return tail;
 }
 
-/* Removes the emptied parameters at the end, or all emptied template arguments. */
-static void drop_emptied(char *name, const char *brackets, const char *ellipsis)
+/* Removes each "(..)" or "<..>" that elide_brackets has left, and a final " const" after one. */
+static void drop_elided(char *name, const char *brackets, const char *ellipsis)
 {
-    char *emptied = format_text("%c%s%c", brackets[0], ellipsis, brackets[1]);
-    size_t size = strlen(emptied);
+    char *elided = format_text("%c%s%c", brackets[0], ellipsis, brackets[1]);
+    size_t size = strlen(elided);
     char *out = name;
     for (const char *at = name; *at;) {
-        bool is_emptied = starts_with(at, emptied);
-        if (is_emptied && strcmp(at + size, " const") == 0)
+        bool is_elided = starts_with(at, elided);
+        if (is_elided && strcmp(at + size, " const") == 0)
             break;
-        if (is_emptied)
+        if (is_elided)
             at += size;
         else
             *out++ = *at++;
     }
     *out = '\0';
-    free(emptied);
+    free(elided);
 }
 
 /* A method name alone, such as "insert", says little, so any spare width shows the start of its
  * class name. */
-static char *with_start_of_scope(const char *name, const char *tail, int width,
-                                 const char *ellipsis)
+static char *prepend_class_name(const char *name, const char *tail, int width, const char *ellipsis)
 {
-    enum { FEWEST_LETTERS = 3 };
-    const char *scope = tail;
-    while (scope > name && (isalnum((unsigned char)scope[-1]) || strchr("_(*)", scope[-1])))
-        scope--;
+    enum { MIN_LETTERS = 3 };
+    const char *class_name = tail;
+    while (class_name > name &&
+           (isalnum((unsigned char)class_name[-1]) || strchr("_(*)", class_name[-1])))
+        class_name--;
     int room = width - text_width(tail);
-    bool is_last = *tail != '/' && (scope == name || strchr(":./", scope[-1])) &&
+    bool is_last = *tail != '/' && (class_name == name || strchr(":./", class_name[-1])) &&
                    !strstr(tail + 1, *tail == '.' ? "." : "::");
-    if (is_last && scope < tail && tail - scope <= room)
-        return format_text("%s", scope);
+    if (is_last && class_name < tail && tail - class_name <= room)
+        return format_text("%s", class_name);
     if (*tail == '.')
         return format_text("%s%s", ellipsis, tail + 1);
     room -= text_width(ellipsis);
-    return format_text("%.*s%s%s", is_last && scope < tail && room >= FEWEST_LETTERS ? room : 0,
-                       scope, ellipsis, tail);
+    return format_text("%.*s%s%s", is_last && class_name < tail && room >= MIN_LETTERS ? room : 0,
+                       class_name, ellipsis, tail);
 }
 
 /* Cuts the middle of names such as "loop at heat.c:25", which differ only in their last number. */
-static char *keep_number(char *text, int width, const char *ellipsis)
+static char *elide_before_number(char *text, int width, const char *ellipsis)
 {
     const char *number = text + strlen(text);
     while (number > text && isxdigit((unsigned char)number[-1]))
         number--;
-    size_t mark = number - text > 2 && number[-1] == 'x' && number[-2] == '0'
-                      ? 2
-                      : number > text && number[-1] == ':' && is_digit(*number);
-    number -= mark;
+    /* The number must follow "0x" or a colon, which is kept with it. */
+    size_t prefix_size = number - text > 2 && number[-1] == 'x' && number[-2] == '0'
+                             ? 2
+                             : number > text && number[-1] == ':' && is_digit(*number);
+    number -= prefix_size;
     int head = width - text_width(ellipsis) - (int)strlen(number);
-    if (!mark || head < 2 || head >= number - text || text[head] & 0x80 ||
+    if (!prefix_size || head < 2 || head >= number - text || text[head] & 0x80 ||
         text_width(text) <= width)
         return text;
     char *shorter = format_text("%.*s%s%s", head, text, ellipsis, number);
@@ -177,27 +179,27 @@ char *shorten_name(const char *name, const char *file, int width, const char *el
     if (text_width(text) > width)
         drop_anonymous_namespaces(text);
     if (text_width(text) > width)
-        empty_brackets(text, "<>", ellipsis);
+        elide_brackets(text, "<>", ellipsis);
     if (text_width(text) > width)
-        empty_brackets(text, "()", ellipsis);
+        elide_brackets(text, "()", ellipsis);
     if (text_width(text) > width)
         drop_module(text);
     if (text_width(text) > width)
         drop_folders(text);
     if (text_width(text) > width)
-        drop_emptied(text, "()", ellipsis);
+        drop_elided(text, "()", ellipsis);
     if (text_width(text) > width)
-        drop_emptied(text, "<>", ellipsis);
+        drop_elided(text, "<>", ellipsis);
     if (text_width(text) <= width)
         return text;
     int room = width - text_width(ellipsis);
     const char *tail = longest_tail(text, room > 0 ? room : 0);
     /* If even the last part does not fit, leave out the ellipsis to make room for it. */
     char *shorter = tail == text              ? format_text("%s", text)
-                    : text_width(tail) > room ? format_text("%s", tail + separator_at(tail))
-                                              : with_start_of_scope(text, tail, width, ellipsis);
+                    : text_width(tail) > room ? format_text("%s", tail + separator_size(tail))
+                                              : prepend_class_name(text, tail, width, ellipsis);
     free(text);
-    return keep_number(shorter, width, ellipsis);
+    return elide_before_number(shorter, width, ellipsis);
 }
 
 char *shorten_clip(char *text, int width, const char *ellipsis)

@@ -41,13 +41,13 @@ const char *summary_extent(const struct summary *summary)
         return "no metrics";
     if (summary->length == 0)
         return "nothing measured";
-    const char *extent = describe_length(summary);
+    const char *text = describe_length(summary);
     char *helpers = wording_of_helpers(summary->helpers);
     if (summary->workers > 1 || *helpers)
-        extent = phrase(summary, "%u worker%s, %s%s%s", summary->workers,
-                        summary->workers > 1 ? "s" : "", extent, *helpers ? "; " : "", helpers);
+        text = phrase(summary, "%u worker%s, %s%s%s", summary->workers,
+                      summary->workers > 1 ? "s" : "", text, *helpers ? "; " : "", helpers);
     free(helpers);
-    return summary->series ? phrase(summary, "the last run has %s", extent) : extent;
+    return summary->series ? phrase(summary, "the last run has %s", text) : text;
 }
 
 const char *summary_against(const struct summary *summary)
@@ -70,7 +70,7 @@ shown_part_list summary_parts(const struct summary *summary)
                                             {"io", "I/O"},
                                             {"gpu", "GPU"},
                                             {"off-cpu", "off the CPU"}};
-    const double rounds_to_nothing = 0.0005;
+    const double rounds_to_zero = 0.0005;
     shown_part_list parts = {0};
     array_each (part, &summary->account) {
         struct shown_part shown = {part->name, part->share, palette_of_part(part->name), NULL};
@@ -83,9 +83,9 @@ shown_part_list summary_parts(const struct summary *summary)
                           : strcmp(part->name, "gpu") == 0     ? "calls to the GPU"
                                                                : shown.name;
         /* It is no use to say that a metric such as bytes is all "compute". */
-        bool is_all_compute = !summary->is_time_like && part->share > 1 - rounds_to_nothing &&
+        bool is_all_compute = !summary->is_time_like && part->share > 1 - rounds_to_zero &&
                               strcmp(part->name, "compute") == 0;
-        if (fabs(part->share) >= rounds_to_nothing && !is_all_compute)
+        if (fabs(part->share) >= rounds_to_zero && !is_all_compute)
             array_push(&parts, shown);
     }
     return parts;

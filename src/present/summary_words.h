@@ -8,13 +8,13 @@
 /* Returns "8 workers, 18.9 s". */
 const char *summary_extent(const struct summary *summary);
 
-/* Returns what the screen adds to that, such as "; the baseline took 20.1 s", or "". */
+/* Returns a suffix for summary_run_size, such as "; the baseline took 20.1 s", or "". */
 const char *summary_against(const struct summary *summary);
 
 struct shown_part {
     const char *name;
     double share;
-    uint8_t colour;        /* of palette.h */
+    uint8_t colour;        /* a terminal colour; see palette.h */
     const char *long_name; /* for a legend */
 };
 
@@ -24,7 +24,8 @@ typedef ARRAY(struct shown_part) shown_part_list;
  * list. */
 shown_part_list summary_parts(const struct summary *summary);
 
-/* Lists the efficiencies that are known. The caller frees the list. */
+/* Lists the known efficiencies, or none if the load balance is unknown. The caller frees the
+ * list. */
 share_list summary_efficiencies(const struct summary *summary);
 
 /* Returns the efficiencies as one line, or NULL. */

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
-#define WAITING ".,-"
+#define WAITING_SYMBOLS ".,-"
 
 /* Sampling misses the time in which a thread had no core, so sampled profiles use a lower
  * threshold. */
@@ -65,11 +65,11 @@ static char reserve_symbol(char *free_symbols, const char *preferred, bool only_
 
 static char choose_symbol(char *free_symbols, const char *name, bool is_waiting)
 {
-    /* Skip the scopes, which many names share: every PyTorch operator starts with "aten::". */
+    /* Skip the namespaces, which many names share: every PyTorch operator starts with "aten::". */
     const char *end = name + strcspn(name, "<(");
-    for (const char *scope; (scope = strstr(name, "::")) && scope < end;)
-        name = scope + strlen("::");
-    char symbol = reserve_symbol(free_symbols, is_waiting ? WAITING : "", false);
+    for (const char *colons; (colons = strstr(name, "::")) && colons < end;)
+        name = colons + strlen("::");
+    char symbol = reserve_symbol(free_symbols, is_waiting ? WAITING_SYMBOLS : "", false);
     if (!symbol)
         symbol = reserve_symbol(free_symbols, name, true);
     if (!symbol)
@@ -77,7 +77,7 @@ static char choose_symbol(char *free_symbols, const char *name, bool is_waiting)
     return symbol;
 }
 
-static bool is_taken(const struct time_legend *legend, uint8_t colour)
+static bool is_colour_used(const struct time_legend *legend, uint8_t colour)
 {
     array_each (entry, &legend->entries)
         if (entry->colour == colour)
@@ -87,7 +87,7 @@ static bool is_taken(const struct time_legend *legend, uint8_t colour)
 
 static uint8_t first_free_colour(const struct time_legend *legend, const uint8_t *colours)
 {
-    while (*colours != NO_COLOUR && is_taken(legend, *colours))
+    while (*colours != NO_COLOUR && is_colour_used(legend, *colours))
         colours++;
     return *colours;
 }
@@ -115,7 +115,7 @@ static void choose_colours(struct time_legend *next, const struct time_legend *b
 void time_legend_update(struct time_legend *legend, const struct timeline *timeline,
                         const struct time_grid *grid)
 {
-    char free_symbols[] = LETTERS WAITING;
+    char free_symbols[] = LETTERS WAITING_SYMBOLS;
     struct time_legend next = count_names(timeline, grid);
     next.has_others = next.entries.count > strlen(LETTERS);
     next.entries.count = next.has_others ? strlen(LETTERS) : next.entries.count;
@@ -144,7 +144,7 @@ void time_legend_free(struct time_legend *legend)
 
 static char marked_symbol(char symbol)
 {
-    static const char plain[] = LETTERS WAITING "*";
+    static const char plain[] = LETTERS WAITING_SYMBOLS "*";
     static const char marked[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ:;=#";
     return marked[strchr(plain, symbol) - plain];
 }
@@ -159,21 +159,21 @@ struct legend_key time_legend_key(const struct legend_entry *entry)
 
 char *time_legend_explain_marks(const struct time_legend *legend, const char *what)
 {
-    char signs[2 * sizeof WAITING] = "";
+    char symbols[2 * sizeof WAITING_SYMBOLS] = "";
     size_t length = 0;
     bool has_capitals = false;
     array_each (entry, &legend->entries) {
         bool is_letter = strchr(LETTERS, entry->symbol);
         has_capitals |= entry->marked_cells && is_letter;
         if (entry->marked_cells && !is_letter) {
-            signs[length++] = marked_symbol(entry->symbol);
-            signs[length++] = ' ';
+            symbols[length++] = marked_symbol(entry->symbol);
+            symbols[length++] = ' ';
         }
     }
     if (!has_capitals && !length)
         return NULL;
     return format_text("%s%s%smark%s %s", has_capitals ? "Capitals " : "",
-                       has_capitals && length ? "and " : "", signs,
+                       has_capitals && length ? "and " : "", symbols,
                        !has_capitals && length == 2 ? "s" : "", what);
 }
 

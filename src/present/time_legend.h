@@ -7,11 +7,11 @@
 enum { SYMBOL_MOSTLY_IDLE = '_', SYMBOL_OTHER = '*', SYMBOL_OTHER_MARKED = '#' };
 
 struct legend_entry {
-    uint32_t label;
-    uint32_t cells, marked_cells;
+    uint32_t label;               /* identifies the name; see timeline_label_text */
+    uint32_t cells, marked_cells; /* how often it occurs in the grid, and how often highlighted */
     bool is_waiting;
     char symbol;
-    uint8_t colour; /* of palette.h */
+    uint8_t colour; /* a terminal colour; see palette.h */
 };
 
 /* A zeroed legend is empty. */
@@ -21,13 +21,14 @@ struct time_legend {
     bool has_idle, has_others;          /* whether SYMBOL_MOSTLY_IDLE and SYMBOL_OTHER occur */
 };
 
-/* Lists the grid's names. A name that was listed before keeps its symbol and its colour. A
- * procedure gets a letter, if possible its initial. Waiting gets a punctuation mark and a grey. */
+/* Lists the grid's names. A name that was listed before keeps its symbol, and also its colour if it
+ * is among the most frequent. A procedure gets a letter, if possible its initial. Waiting gets a
+ * punctuation mark and a grey. */
 void time_legend_update(struct time_legend *legend, const struct timeline *timeline,
                         const struct time_grid *grid);
 void time_legend_free(struct time_legend *legend);
 
-/* A marked cell gets a capital, or heavier punctuation. */
+/* Returns a cell's character. A marked cell gets a capital letter, or : ; = in place of . , - */
 char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
                         struct time_cell cell);
 

@@ -43,6 +43,7 @@ char *time_words_fit(char *label, int width, const char *ellipsis)
     if (text_width(label) <= width)
         return label;
     char *start = shorten_clip(format_text("%s", label), width / 2, ellipsis);
+    /* Shorten the tail until it fits. A very long one is halved, to avoid quadratic time. */
     const char *end = label;
     while (*end && text_width(start) + text_width(end) > width)
         end = strlen(end) > 8 * (size_t)width + 8 ? next_character(end + strlen(end) / 2)

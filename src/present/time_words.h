@@ -6,7 +6,8 @@
 /* Returns "by activity", "at depth 3" or the like. */
 char *time_words_naming(struct timeline_naming naming);
 
-/* Returns the label of a band's lane, safe to print, or its range of lanes, such as "128-255". */
+/* A band is one line of the timeline. Returns the label of its lane, safe to print. If lanes must
+ * share bands, it returns their numbers, such as "128-255". */
 char *time_words_band(const struct timeline *timeline, const struct time_grid *grid, uint32_t band);
 
 /* Takes ownership of a band's label, and cuts out its middle to fit the width. */

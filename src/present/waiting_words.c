@@ -55,7 +55,7 @@ static const char *describe_uneven_work(const struct summary *summary,
     const char *verb = lateness->activity == ACTIVITY_MEMORY || lateness->activity == ACTIVITY_GPU
                            ? "take"
                            : "takes";
-    const char *most = phrase_amount(summary, lateness->most);
+    const char *max = phrase_amount(summary, lateness->most);
     const char *mean =
         phrase(summary, "%s on average%s", phrase_amount(summary, lateness->mean),
                lateness->team_size < summary->workers
@@ -69,16 +69,16 @@ static const char *describe_uneven_work(const struct summary *summary,
                       lateness->caller ? phrase(summary, ", called from %s,",
                                                 phrase_procedure(summary, lateness->caller))
                                        : "",
-                      most, mean);
+                      max, mean);
     if (lateness->idle_thread != NO_ID)
         return phrase(summary,
                       "%s %s up to %s on the other workers and %s, but %s has next to no work.",
-                      work, verb, most, mean, phrase_thread(summary, lateness->idle_thread));
+                      work, verb, max, mean, phrase_thread(summary, lateness->idle_thread));
     if (lateness->is_on_mains)
         return phrase(summary,
                       "%s %s up to %s on the main thread of each process, and the other threads "
                       "have no part in it.",
-                      work, verb, most);
+                      work, verb, max);
     if (finding->thread == NO_ID)
         return phrase(summary,
                       "%s %s %s, but at any one time some workers have more of it than others.",
@@ -86,10 +86,10 @@ static const char *describe_uneven_work(const struct summary *summary,
     const char *worker = phrase_thread(summary, finding->thread);
     const char *text =
         isnan(lateness->mean) ? phrase(summary, "%s %s %s on %s, more than on most of the others.",
-                                       work, verb, most, worker)
+                                       work, verb, max, worker)
         : lateness->is_alone
-            ? phrase(summary, "%s %s %s on %s alone.", work, verb, most, worker)
-            : phrase(summary, "%s %s %s on %s and %s.", work, verb, most, worker, mean);
+            ? phrase(summary, "%s %s %s on %s alone.", work, verb, max, worker)
+            : phrase(summary, "%s %s %s on %s and %s.", work, verb, max, worker, mean);
     return lateness->is_one_of_many
                ? phrase(summary, "%s It is the largest of several such procedures.", text)
                : text;
@@ -135,6 +135,7 @@ const char *describe_largest_call(const struct summary *summary, const struct fi
         return phrase(summary, " %s spends %s in %s, more than at any other place.",
                       phrase_capitalised(summary, phrase_thread(summary, call.thread)),
                       phrase_amount(summary, call.cost), text);
+    /* Phrases are interned, so equal texts have equal pointers. */
     const char *amount = phrase_amount(summary, call.cost);
     return amount == phrase_amount(summary, finding->overhead.cost)
                ? phrase(summary, " All of it is in %s.", text)
@@ -208,18 +209,18 @@ static struct finding_words describe_off_cpu(const struct summary *summary,
 static struct finding_words describe_lack_of_cores(const struct summary *summary,
                                                    const struct finding *finding)
 {
-    const char *lack = phrase(summary, "%s is ready to run but has no core for %s.%s",
+    const char *text = phrase(summary, "%s is ready to run but has no core for %s.%s",
                               phrase_capitalised(summary, describe_worker(summary, finding)),
                               phrase_duration(summary, finding->overhead.cost),
                               describe_waiting_workers(summary, finding));
     if (finding->overhead.cause == CAUSE_LIMIT)
         return (struct finding_words){"A limit on CPU time holds the job back",
-                                      phrase(summary, "%s The job's cgroup throttled it.", lack),
+                                      phrase(summary, "%s The job's cgroup throttled it.", text),
                                       .advice =
                                           "Ask for more CPUs for the job, or start fewer workers."};
     if (finding->overhead.cause == CAUSE_LOAD)
         return (struct finding_words){
-            "The job does not get its cores", lack,
+            "The job does not get its cores", text,
             .advice = "Run on cores that nothing else uses, and with no more workers than cores."};
     const id_list *cpus = &summary->crowded_cpus;
     const char *option = summary->profile->resources.binding_option;
@@ -231,7 +232,7 @@ static struct finding_words describe_lack_of_cores(const struct summary *summary
                cpus->count > 1 ? "s" : ""),
         phrase(summary, "%s ran only on CPU%s %s. %s",
                phrase_threads(summary, &summary->crowded_threads), cpus->count > 1 ? "s" : "",
-               phrase_numbers(summary, cpus), lack),
+               phrase_numbers(summary, cpus), text),
         .advice =
             phrase(summary, "Give each worker a core of its own (%s), or start fewer workers.",
                    option ? option : "check the launcher's binding, taskset and OMP_PLACES")};
@@ -266,7 +267,7 @@ struct finding_words describe_overhead(const struct summary *summary, const stru
         words = (struct finding_words){
             "Threads wait for a lock",
             .advice = "Hold the lock for less time, or give each thread data of its own."};
-    const char *rest =
+    const char *left_out =
         overhead->explained >= NEGLIGIBLE * summary->length
             ? phrase(summary, " This finding leaves out the %s that is %s.",
                      phrase_amount(summary, overhead->explained),
@@ -275,7 +276,7 @@ struct finding_words describe_overhead(const struct summary *summary, const stru
                          ? "waiting for a late worker"
                          : "start-up or waiting for a late worker")
             : "";
-    const char *doubt =
+    const char *caveat =
         overhead->may_be_symptom ? " Some of it may be waiting for a worker that is off the CPU."
         : overhead->may_be_imbalance ? " Some of it may be waiting in single steps that are uneven."
                                      : "";
@@ -286,7 +287,7 @@ struct finding_words describe_overhead(const struct summary *summary, const stru
         phrase(summary, "%s %s%s.%s%s%s%s", kinds[finding->kind].subject,
                phrase_amount(summary, overhead->cost), phrase_whose(summary, finding->thread),
                describe_largest_call(summary, finding), describe_waiting_workers(summary, finding),
-               rest, doubt),
+               left_out, caveat),
         .advice = overhead->may_be_symptom ? "First find out why the workers are off the CPU."
                                            : words.advice};
 }
@@ -304,13 +305,13 @@ struct finding_words describe_start_up(const struct summary *summary, const stru
 
 struct finding_words describe_hang(const struct summary *summary, const struct finding *finding)
 {
-    enum { MOST_GROUPS = 5 };
+    enum { MAX_GROUPS = 5 };
     const struct hang *hang = &summary->hang;
     const char *places = "";
-    for (size_t at = 0; at < hang->groups.count && at < MOST_GROUPS; at++) {
+    for (size_t at = 0; at < hang->groups.count && at < MAX_GROUPS; at++) {
         /* The largest group is the last, and is always named. */
         const struct stuck_group *group =
-            &hang->groups.items[at + 1 == MOST_GROUPS ? hang->groups.count - 1 : at];
+            &hang->groups.items[at + 1 == MAX_GROUPS ? hang->groups.count - 1 : at];
         const char *threads = phrase_threads(summary, &group->threads);
         const char *site = phrase_place(summary, " at ", group->site);
         const char *place =
@@ -328,9 +329,9 @@ struct finding_words describe_hang(const struct summary *summary, const struct f
         "The job is not moving",
         phrase(summary, "No %s has moved for %s. %s%s.", has_ranks ? "rank" : "thread",
                phrase_duration(summary, finding->share * summary->length), places,
-               hang->groups.count > MOST_GROUPS
+               hang->groups.count > MAX_GROUPS
                    ? phrase(summary, "; the others are at %zu more places",
-                            hang->groups.count - MOST_GROUPS)
+                            hang->groups.count - MAX_GROUPS)
                    : ""),
         .advice =
             hang->groups.count > 1

@@ -54,9 +54,9 @@ char *wording_of_row(const struct view *view, const struct row *row, int width,
 
 char *wording_of_moment(int64_t moment, int64_t step)
 {
-    enum { MOST_DIGITS = 12 };
+    enum { MAX_DIGITS = 12 };
     int digits = 1;
-    for (int64_t steps = moment / (step > 0 ? step : 1); steps && digits < MOST_DIGITS; steps /= 10)
+    for (int64_t steps = moment / (step > 0 ? step : 1); steps && digits < MAX_DIGITS; steps /= 10)
         digits++;
     static const char *const units[] = {"ns", "us", "ms", "s"};
     size_t unit = 0;
@@ -66,7 +66,7 @@ char *wording_of_moment(int64_t moment, int64_t step)
     digits = value >= 1 && digits <= log10(value) ? (int)log10(value) + 1 : digits;
     /* Round first, since %g would write 9.7 to one digit as 1e+01. */
     double scale = value > 0 ? pow(10, digits - 1 - floor(log10(value))) : 1;
-    return format_text("%.*g %s", MOST_DIGITS, round(value * scale) / scale, units[unit]);
+    return format_text("%.*g %s", MAX_DIGITS, round(value * scale) / scale, units[unit]);
 }
 
 char *wording_of_range(struct time_range range)

@@ -16,7 +16,8 @@ char *wording_of_helpers(uint32_t count);
 char *wording_of_row(const struct view *view, const struct row *row, int width,
                      const char *ellipsis);
 
-/* Formats a moment, such as "1.25 s", with enough digits to distinguish moments a step apart. */
+/* Formats a time, such as "1.25 s", with enough digits to tell it from one `step` later. Both
+ * are in nanoseconds. */
 char *wording_of_moment(int64_t moment, int64_t step);
 
 /* Returns "1.2 s to 2.6 s", or "1.2 s to the end". */
