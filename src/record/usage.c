@@ -31,11 +31,12 @@ static char *find_cgroup(struct proc_reader *reader, pid_t process)
 {
     const char *text = proc_read_once(reader, process, 0, "cgroup");
     static const char *const controllers[] = {":cpu,cpuacct:", ":cpuacct,cpu:", ":cpu:"};
-    const char *first = NULL;
-    for (size_t i = 0; text && !first && i < COUNT_OF(controllers); i++)
-        first = strstr(text, controllers[i]);
-    const char *path = first ? strchr(first + 1, ':') + 1 : proc_value(text, "0::");
-    return path ? format_text("%s%.*s", first ? "/cpu" : "", (int)strcspn(path, "\n"), path) : NULL;
+    const char *v1_entry = NULL;
+    for (size_t i = 0; text && !v1_entry && i < COUNT_OF(controllers); i++)
+        v1_entry = strstr(text, controllers[i]);
+    const char *path = v1_entry ? strchr(v1_entry + 1, ':') + 1 : proc_value(text, "0::");
+    return path ? format_text("%s%.*s", v1_entry ? "/cpu" : "", (int)strcspn(path, "\n"), path)
+                : NULL;
 }
 
 struct throttling throttling_open(struct proc_reader *reader, pid_t process)
@@ -54,13 +55,13 @@ struct throttling throttling_open(struct proc_reader *reader, pid_t process)
 
 uint64_t throttling_read(const struct throttling *throttling, struct proc_reader *reader)
 {
-    uint64_t longest = 0;
+    uint64_t max_time = 0;
     for (size_t i = 0; i < throttling->files.count; i++) {
         uint64_t time = throttled_time(reader, throttling->files.items[i]);
-        if (time > throttling->at_start.items[i] + longest)
-            longest = time - throttling->at_start.items[i];
+        if (time > throttling->at_start.items[i] + max_time)
+            max_time = time - throttling->at_start.items[i];
     }
-    return longest;
+    return max_time;
 }
 
 void throttling_close(struct throttling *throttling)

@@ -1,5 +1,4 @@
-/* What a job takes from the system besides time: memory, I/O, and its cgroup's share of the CPUs.
- */
+/* Reads a job's peak memory, its I/O, and the time for which its cgroup was throttled. */
 #pragma once
 
 #include "base/array.h"
@@ -20,8 +19,8 @@ uint64_t usage_peak_memory(struct proc_reader *reader, pid_t process);
 /* CPU limits may be set on the process's cgroup or on any above it. A zeroed struct watches
  * none. */
 struct throttling {
-    path_list files;
-    ARRAY(uint64_t) at_start;
+    path_list files;          /* the cpu.stat of each of these cgroups */
+    ARRAY(uint64_t) at_start; /* by file: the throttled microseconds at throttling_open */
 };
 
 struct throttling throttling_open(struct proc_reader *reader, pid_t process);

@@ -25,19 +25,19 @@ static bool looks_like_formula(const char *text)
 
 static void put_text(FILE *out, const char *text)
 {
-    char *inert = text_inert(text);
-    bool quoted = inert[strcspn(inert, "\",;")] != '\0';
+    char *safe = text_inert(text);
+    bool quoted = safe[strcspn(safe, "\",;")] != '\0';
     fputs(quoted ? ",\"" : ",", out);
-    if (looks_like_formula(inert))
+    if (looks_like_formula(safe))
         putc('\'', out);
-    for (const char *at = inert; *at; at++) {
+    for (const char *at = safe; *at; at++) {
         if (*at == '"')
             putc('"', out);
         putc(*at, out);
     }
     if (quoted)
         putc('"', out);
-    free(inert);
+    free(safe);
 }
 
 static void put_values(const struct report *report, const struct row *row)

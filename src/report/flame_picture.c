@@ -19,37 +19,37 @@
 
 #include <stdlib.h>
 
-enum { USUAL_LEVELS = 200, MOST_LEVELS = 1000, FEWEST_LETTERS = 3, WIDEST_TIP = 300 };
+enum { DEFAULT_LEVELS = 200, MAX_LEVELS = 1000, MIN_LABEL_CHARS = 3, MAX_TOOLTIP_WIDTH = 300 };
 
-static char *describe_box(const struct view *view, const struct row *row, uint32_t column)
+static char *box_tooltip(const struct view *view, const struct row *row, uint32_t column)
 {
     uint32_t metric = study_change_of(view->study, column_metric(column));
     uint32_t change = metric == NO_ID ? NO_ID : column_of(metric, column_side(column));
     struct number amount =
         change == NO_ID ? (struct number){""} : number_of_cell(view, row, change);
-    char *name = wording_of_row(view, row, WIDEST_TIP, "..");
-    char *tip = format_text(
+    char *name = wording_of_row(view, row, MAX_TOOLTIP_WIDTH, "..");
+    char *tooltip = format_text(
         "%s: %s %s%s%s%s", name, number_of_cell(view, row, column).text,
         percent_of_cell(view, row, column).text, *amount.text ? ", change " : "", amount.text,
         *amount.text && change_is_noise(view->study, row->values, change) ? " (" NOISE_WORD ")"
                                                                           : "");
     free(name);
-    return tip;
+    return tooltip;
 }
 
 static void put_box(const struct report *report, struct map *packages, struct flame_box box,
                     uint32_t column, int y)
 {
     int width = box.end - box.start;
-    int letters = width / SVG_LETTER - 1;
-    char *label =
-        letters < FEWEST_LETTERS
-            ? format_text("%s", "")
-            : shorten_clip(wording_of_row(report->view, box.row, letters, ".."), letters, "..");
-    char *tip = describe_box(report->view, box.row, column);
+    int label_chars = width / SVG_LETTER - 1;
+    char *label = label_chars < MIN_LABEL_CHARS
+                      ? format_text("%s", "")
+                      : shorten_clip(wording_of_row(report->view, box.row, label_chars, ".."),
+                                     label_chars, "..");
+    char *tooltip = box_tooltip(report->view, box.row, column);
     svg_put_box(report->out, SVG_MARGIN + box.start, y, width - (width > 2),
-                palette_of_box(packages, report->view, box.row), tip, label);
-    free(tip);
+                palette_of_box(packages, report->view, box.row), tooltip, label);
+    free(tooltip);
     free(label);
 }
 
@@ -65,9 +65,9 @@ void report_flame(struct report *report)
     }
     struct row *base = flame_base(view, first);
     uint32_t depth = report->options->depth;
-    uint32_t levels = depth == NO_ID        ? USUAL_LEVELS
-                      : depth < MOST_LEVELS ? depth + !base->level
-                                            : MOST_LEVELS;
+    uint32_t levels = depth == NO_ID       ? DEFAULT_LEVELS
+                      : depth < MAX_LEVELS ? depth + !base->level
+                                           : MAX_LEVELS;
     flame boxes = flame_lay_out(view, base, SVG_WIDTH - 2 * SVG_MARGIN, base->level + levels);
     uint32_t deepest = array_last(&boxes).row->level - base->level;
 

@@ -1,5 +1,5 @@
-/* One line for each stack: its frames, outermost first, and the cost that ends there. Loops and
- * lines count towards their frame, and rows that are left out towards their parent. */
+/* Each line is one stack: its frames, outermost first, and the cost that ends there. The cost of
+ * loops and lines is added to their frame, and that of omitted rows to their parent. */
 #include "report/folded.h"
 
 #include "base/array.h"
@@ -24,19 +24,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FOLDED = 2 };
+enum { MAX_METRICS = 2 }; /* a comparison may print the values of both runs */
 
 /* The state that a row passes to its children. */
 struct level {
     uint32_t frames;
     size_t size; /* the length of the stack's text */
-    /* Below 1 if a graph's estimated calls cost more than their caller. */
-    double scales[MOST_FOLDED];
+    /* By metric: the factor for the costs of the children. It is below 1 if a graph's estimated
+     * calls cost more than their caller. */
+    double scales[MAX_METRICS];
 };
 
 struct stack_writer {
     struct report *report;
-    uint32_t metrics[MOST_FOLDED];
+    uint32_t metrics[MAX_METRICS];
     size_t metric_count;
     bool has_negative;
     struct stack_tally *tally; /* if set, stacks are counted there and not written */
@@ -55,10 +56,10 @@ static double zero_if_unknown(double value)
     return isnan(value) ? 0 : value;
 }
 
-/* The inclusive cost of the printed frames directly below a row. Sets `is_cut` if a row is left
- * out. */
+/* Returns the inclusive cost of the printed frames directly below a row. Sets `has_omitted_row` if
+ * a row is left out. */
 static double cost_printed_below(struct stack_writer *writer, struct row *frame, uint32_t metric,
-                                 bool *is_cut)
+                                 bool *has_omitted_row)
 {
     struct view *view = writer->report->view;
     const struct row_choice *choice = &writer->report->choice;
@@ -69,7 +70,7 @@ static double cost_printed_below(struct stack_writer *writer, struct row *frame,
         struct rows below = row_children(view, array_pop(&pending));
         for (uint32_t i = 0; i < below.count; i++) {
             if (!row_choice_takes(choice, below.at[i]))
-                *is_cut = true;
+                *has_omitted_row = true;
             else if (is_frame(view, below.at[i]))
                 cost += zero_if_unknown(below.at[i]->values[column_of(metric, INCLUSIVE)]);
             else
@@ -80,9 +81,10 @@ static double cost_printed_below(struct stack_writer *writer, struct row *frame,
     return cost;
 }
 
-/* The cost that ends at the row. Lowers `scale` if its callees have to shrink to fit into it. */
-static double weight_of(struct stack_writer *writer, struct row *row, uint32_t metric,
-                        double *scale)
+/* Returns the cost of the stack that ends at the row. Lowers `scale` if the callees' estimated
+ * costs must shrink to fit into the row's inclusive cost. */
+static double stack_weight(struct stack_writer *writer, struct row *row, uint32_t metric,
+                           double *scale)
 {
     const struct view *view = writer->report->view;
     double inclusive = row->values[column_of(metric, INCLUSIVE)];
@@ -94,11 +96,11 @@ static double weight_of(struct stack_writer *writer, struct row *row, uint32_t m
                    : exclusive;
     if (view->study->runs[THIS_RUN].roots_overlap || isnan(inclusive))
         return row->level && part_is_procedure(row_part(row)) ? exclusive : 0;
-    /* The exclusive cost can differ from the inclusive cost less the callees', if the profile has
-     * pruned small calls or rounded its values. */
-    const double rounding = 1e-5;
-    bool is_cut = false;
-    double below = cost_printed_below(writer, row, metric, &is_cut);
+    /* The exclusive cost can differ from the inclusive cost minus that of the callees, if the
+     * profile has pruned small calls or rounded its values. */
+    const double tolerance = 1e-5;
+    bool has_omitted_row = false;
+    double below = cost_printed_below(writer, row, metric, &has_omitted_row);
     double rest = inclusive - below;
     if (view->layout.kind == VIEW_CALLERS)
         return fabs(rest) > DBL_EPSILON * 16 * fabs(inclusive) ? rest : 0;
@@ -107,17 +109,18 @@ static double weight_of(struct stack_writer *writer, struct row *row, uint32_t m
         *scale *= (inclusive - own) / below;
         return own;
     }
-    return is_cut || fabs(rest - exclusive) > rounding * fabs(inclusive) ? rest : exclusive;
+    return has_omitted_row || fabs(rest - exclusive) > tolerance * fabs(inclusive) ? rest
+                                                                                   : exclusive;
 }
 
 static void push_frame(struct stack_writer *writer, const char *name)
 {
-    char *inert = text_inert(name);
+    char *safe = text_inert(name);
     if (writer->stack.count)
         array_push(&writer->stack, ';');
-    for (const char *at = inert; *at; at++)
+    for (const char *at = safe; *at; at++)
         array_push(&writer->stack, *at == ';' ? ':' : *at);
-    free(inert);
+    free(safe);
 }
 
 /* Writes the weight without an exponent, which flame graph tools cannot parse. */
@@ -136,12 +139,12 @@ static void put_weight(FILE *out, double weight)
 static void put_stack(struct stack_writer *writer, struct row *row, struct level *level)
 {
     size_t count = writer->metric_count;
-    assert(count <= MOST_FOLDED);
-    double weights[MOST_FOLDED] = {0};
+    assert(count <= MAX_METRICS);
+    double weights[MAX_METRICS] = {0};
     bool has_cost = false;
     for (size_t i = 0; i < count; i++) {
         double scale = level->scales[i];
-        double weight = scale * weight_of(writer, row, writer->metrics[i], &level->scales[i]);
+        double weight = scale * stack_weight(writer, row, writer->metrics[i], &level->scales[i]);
         weights[i] = weight >= DBL_MIN && isfinite(weight) ? weight : 0;
         has_cost |= weights[i] > 0;
         writer->has_negative |=

@@ -8,11 +8,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_ROWS = 20 };
+enum { MAX_ROWS = 20 };
 
 static void put_growths(const growth_list *growths, const char *unit, FILE *out)
 {
-    for (size_t at = 0; at < growths->count && at < MOST_ROWS; at++) {
+    for (size_t at = 0; at < growths->count && at < MAX_ROWS; at++) {
         struct growth growth = growths->items[at];
         double fraction = (growth.now - growth.before) / fabs(growth.before);
         char *name = text_inert(shown_name(growth.name));
@@ -21,8 +21,8 @@ static void put_growths(const growth_list *growths, const char *unit, FILE *out)
                 number_short(growth.before, unit).text, number_short(growth.now, unit).text, name);
         free(name);
     }
-    if (growths->count > MOST_ROWS)
-        fprintf(out, "  and %zu more\n", growths->count - MOST_ROWS);
+    if (growths->count > MAX_ROWS)
+        fprintf(out, "  and %zu more\n", growths->count - MAX_ROWS);
 }
 
 void gate_put_text(const struct gate *gate, const struct study *study, double percent, FILE *out)

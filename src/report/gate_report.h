@@ -5,5 +5,5 @@
 
 #include <stdio.h>
 
-/* Prints nothing if the gate has passed. */
+/* Prints nothing if the check has passed. `percent` is the limit given to --fail-above. */
 void gate_put_text(const struct gate *gate, const struct study *study, double percent, FILE *out);

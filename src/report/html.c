@@ -25,7 +25,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TREE_ROWS = 500, DEEPEST_ROW = 200, WIDEST_NAME = 160, WIDEST_RUNS = 100 };
+enum { MAX_TREE_ROWS = 500, MAX_TREE_DEPTH = 200, MAX_NAME_WIDTH = 160, SERIES_TABLE_WIDTH = 100 };
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -77,7 +77,7 @@ static void put_account(FILE *out, const struct summary *summary)
 static void put_findings(FILE *out, const struct summary *summary)
 {
     fputs("<h2>Findings</h2>\n", out);
-    path_list runs = summary_runs_lines(summary, WIDEST_RUNS);
+    path_list runs = summary_runs_lines(summary, SERIES_TABLE_WIDTH);
     array_each (line, &runs)
         put_element(out, "div", "rows", *line);
     path_list_free(&runs);
@@ -100,7 +100,7 @@ static void put_findings(FILE *out, const struct summary *summary)
     array_free(&notes);
 }
 
-struct tree {
+struct tree_writer {
     FILE *out;
     struct view *view;
     struct row_choice choice;
@@ -108,13 +108,13 @@ struct tree {
     uint32_t open_elements;
 };
 
-static void close_elements(struct tree *tree, uint32_t depth)
+static void close_elements(struct tree_writer *tree, uint32_t depth)
 {
     for (; tree->open_elements > depth; tree->open_elements--)
         fputs("</details>", tree->out);
 }
 
-static bool has_printed_child(struct tree *tree, const struct row *row)
+static bool has_printed_child(struct tree_writer *tree, const struct row *row)
 {
     struct rows below = row_known_children(row);
     for (uint32_t i = 0; i < below.count; i++)
@@ -125,16 +125,19 @@ static bool has_printed_child(struct tree *tree, const struct row *row)
 
 static bool put_row(void *state, struct row *row)
 {
-    const double opens_from = 0.1; /* of the total */
-    struct tree *tree = state;
+    const double min_open_share = 0.1; /* rows with this share of the total start open */
+    struct tree_writer *tree = state;
     const struct view *view = tree->view;
     FILE *out = tree->out;
     uint32_t depth = row_depth(view, row);
     close_elements(tree, depth);
-    bool folds = has_printed_child(tree, row);
-    bool is_open = row_weight(view, row) >= opens_from * row_weight(view, view->top);
-    tree->open_elements += folds;
-    fputs(!folds ? "<div>" : is_open ? "<details open><summary>" : "<details><summary>", out);
+    bool has_children = has_printed_child(tree, row);
+    bool is_open = row_weight(view, row) >= min_open_share * row_weight(view, view->top);
+    tree->open_elements += has_children;
+    fputs(!has_children ? "<div>"
+          : is_open     ? "<details open><summary>"
+                        : "<details><summary>",
+          out);
     if (tree->change != NO_ID)
         fprintf(out, "%11s %5s ", number_of_cell(view, row, tree->change).text,
                 change_is_noise(view->study, row->values, tree->change) ? NOISE_WORD : "");
@@ -142,24 +145,24 @@ static bool put_row(void *state, struct row *row)
             percent_of_cell(view, row, tree->cost).text,
             number_of_cell(view, row, column_of(column_metric(tree->cost), EXCLUSIVE)).text,
             (int)depth * 2, "");
-    char *name = wording_of_row(view, row, WIDEST_NAME, "..");
+    char *name = wording_of_row(view, row, MAX_NAME_WIDTH, "..");
     fputs("<span class=name>", out);
     markup_put_xml(out, name);
     free(name);
     fprintf(out, "</span><span class=faint>%s</span>%s", row_remark(view, row),
-            folds ? "</summary>" : "</div>");
+            has_children ? "</summary>" : "</div>");
     return !ferror(out);
 }
 
 static void put_tree(FILE *out, struct view *view, uint32_t cost)
 {
     uint32_t change = study_change_of(view->study, column_metric(cost));
-    explore_pick(view, view->top, TREE_ROWS);
-    struct tree tree = {out,
-                        view,
-                        {view, DEEPEST_ROW, NO_ID, PICKED_ROWS, .keeps_rows = true},
-                        cost,
-                        .change = change == NO_ID ? NO_ID : column_of(change, INCLUSIVE)};
+    explore_pick(view, view->top, MAX_TREE_ROWS);
+    struct tree_writer tree = {out,
+                               view,
+                               {view, MAX_TREE_DEPTH, NO_ID, PICKED_ROWS, .keeps_rows = true},
+                               cost,
+                               .change = change == NO_ID ? NO_ID : column_of(change, INCLUSIVE)};
     char *metric = column_heading(view->study, column_metric(cost));
     fputs("<h2>Call tree: ", out);
     markup_put_xml(out, metric);
@@ -171,17 +174,17 @@ static void put_tree(FILE *out, struct view *view, uint32_t cost)
     fputs("</div>\n", out);
     if (tree.choice.cut)
         fprintf(out, "<p class=faint>Only the %d rows that matter most are shown.</p>\n",
-                TREE_ROWS);
+                MAX_TREE_ROWS);
 }
 
 bool html_put_page(const struct summary_report *report, const struct request *request,
                    struct study *study, const struct source_hints *hints, struct error *error)
 {
-    struct request of_tree = *request;
-    of_tree.layout = (struct layout){.kind = VIEW_TREE};
-    of_tree.focus = NULL;
-    of_tree.zoom.count = request->layout.kind == VIEW_TREE ? request->zoom.count : 0;
-    struct view *view = request_view(&of_tree, study, error);
+    struct request tree_request = *request;
+    tree_request.layout = (struct layout){.kind = VIEW_TREE};
+    tree_request.focus = NULL;
+    tree_request.zoom.count = request->layout.kind == VIEW_TREE ? request->zoom.count : 0;
+    struct view *view = request_view(&tree_request, study, error);
     if (!view)
         return false;
     FILE *out = report->out;

@@ -14,18 +14,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_LINES = 20, LINES_AROUND = 3, LONGEST_LINE = 400, WIDEST_NAME = 120 };
+enum { MAX_HOT_LINES = 20, CONTEXT_LINES = 3, MAX_LINE_BYTES = 400, MAX_NAME_WIDTH = 120 };
 
 typedef ARRAY(const struct row *) row_list;
 
 static row_list list_hot_lines(struct view *lines, uint32_t column)
 {
-    const double least_share = 0.002;
+    const double min_share = 0.002;
     struct rows all = row_children(lines, &lines->root);
     row_list hot = {0};
-    for (uint32_t i = 0; i < all.count && hot.count < MOST_LINES; i++) {
+    for (uint32_t i = 0; i < all.count && hot.count < MAX_HOT_LINES; i++) {
         double cost = all.at[i]->values[column];
-        if (!(cost > 0) || cost < least_share * fabs(lines->root.values[column]))
+        if (!(cost > 0) || cost < min_share * fabs(lines->root.values[column]))
             break;
         struct row_facts facts = row_facts(lines, all.at[i]);
         if (facts.line && source_is_named(facts.file))
@@ -38,12 +38,13 @@ static void put_code(FILE *out, const struct source *source, const char *line)
 {
     static const char *const classes[] = {
         [SYNTAX_CODE] = "code", [SYNTAX_COMMENT] = "comment", [SYNTAX_STRING] = "string"};
-    for (const char *at = line; *at && at - line < LONGEST_LINE;) {
+    for (const char *at = line; *at && at - line < MAX_LINE_BYTES;) {
         enum syntax kind;
         size_t size = source_syntax_at(source, at, &kind);
         size = size < strcspn(at, "\t") ? size : strcspn(at, "\t");
-        char *piece = size ? format_text("%.*s", size < LONGEST_LINE ? (int)size : LONGEST_LINE, at)
-                           : format_text("    ");
+        char *piece =
+            size ? format_text("%.*s", size < MAX_LINE_BYTES ? (int)size : MAX_LINE_BYTES, at)
+                 : format_text("    ");
         fprintf(out, "<span class=%s>", classes[kind]);
         markup_put_xml(out, piece);
         fputs("</span>", out);
@@ -66,12 +67,12 @@ static void put_excerpts(FILE *out, const struct source *source, const id_list *
 {
     uint32_t next = 1;
     array_each (centre, hot) {
-        uint32_t line = *centre > next + LINES_AROUND ? *centre - LINES_AROUND : next;
+        uint32_t line = *centre > next + CONTEXT_LINES ? *centre - CONTEXT_LINES : next;
         fputs(line > next && centre > hot->items
                   ? "<div class=faint>                       ...</div>"
                   : "",
               out);
-        for (; line <= *centre + LINES_AROUND && line <= source->lines.count; line++) {
+        for (; line <= *centre + CONTEXT_LINES && line <= source->lines.count; line++) {
             fputs(id_list_has_sorted(hot, line) ? "<div class=hot>" : "<div>", out);
             put_margin(out, source->costs, source_row(source, line), column, line);
             put_code(out, source, source->lines.items[line - 1]);
@@ -99,7 +100,7 @@ static void put_file(FILE *out, const struct view *lines, const row_list *hot, c
             array_push(&numbers, facts.line);
             continue;
         }
-        char *name = shorten_name(facts.procedure, file, WIDEST_NAME, "..");
+        char *name = shorten_name(facts.procedure, file, MAX_NAME_WIDTH, "..");
         fputs("<div>", out);
         put_margin(out, lines, *row, column, facts.line);
         markup_put_xml(out, name);
@@ -124,6 +125,7 @@ void html_put_hot_source(FILE *out, struct study *study, uint32_t metric,
     fputs(hot.count ? "<h2>Hot source lines, by their own cost</h2>\n" : "", out);
     array_each (row, &hot) {
         const char *file = row_facts(lines, *row).file;
+        /* Each file is printed once, at its hottest line. */
         const struct row **first = hot.items;
         while (strcmp(row_facts(lines, *first).file, file) != 0)
             first++;

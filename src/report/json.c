@@ -13,9 +13,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-struct json {
+struct json_writer {
     struct report *report;
-    uint32_t change; /* a column, or NO_ID */
+    uint32_t change; /* the column with the change from the baseline, or NO_ID */
     bool has_rows;
 };
 
@@ -30,7 +30,7 @@ static void put_side(const struct report *report, const struct row *row, enum si
 
 static bool put_row(void *state, struct row *row)
 {
-    struct json *json = state;
+    struct json_writer *json = state;
     const struct view *view = json->report->view;
     FILE *out = json->report->out;
     struct row_facts facts = row_facts(view, row);
@@ -95,7 +95,7 @@ void report_json(struct report *report)
     }
     fputs("],\n \"rows\": [", out);
     row_choice_walk(&report->choice, put_row,
-                    &(struct json){report, .change = view_change_column(report->view)});
+                    &(struct json_writer){report, .change = view_change_column(report->view)});
     putc(']', out);
     json_put_string(out,
                     ",\n \"cut_to\": ", report->choice.cut ? report->choice.default_rule : NULL);

@@ -6,9 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-void json_put_string(FILE *out, const char *before, const char *text)
+void json_put_string(FILE *out, const char *prefix, const char *text)
 {
-    fputs(before, out);
+    fputs(prefix, out);
     if (!text || !*text) {
         fputs("null", out);
         return;
@@ -17,29 +17,29 @@ void json_put_string(FILE *out, const char *before, const char *text)
     putc('"', out);
     for (const char *at = valid; *at;) {
         unsigned code;
-        size_t control = text_control_at(at, &code);
-        if (control)
+        size_t control_size = text_control_at(at, &code);
+        if (control_size)
             fprintf(out, "\\u%04x", code);
         else if (*at == '"' || *at == '\\')
             fprintf(out, "\\%c", *at);
         else
             putc_unlocked(*at, out);
-        at += control ? control : 1;
+        at += control_size ? control_size : 1;
     }
     putc('"', out);
     free(valid);
 }
 
-void json_put_number(FILE *out, const char *before, double value)
+void json_put_number(FILE *out, const char *prefix, double value)
 {
     struct number number = number_exact(value);
-    fputs(before, out);
+    fputs(prefix, out);
     fputs(*number.text ? number.text : "null", out);
 }
 
-void json_put_line(FILE *out, const char *before, uint32_t line)
+void json_put_line(FILE *out, const char *prefix, uint32_t line)
 {
-    json_put_number(out, before, line ? (double)line : NAN);
+    json_put_number(out, prefix, line ? (double)line : NAN);
 }
 
 void json_put_texts(FILE *out, const char *key, const char *const *texts, size_t count)

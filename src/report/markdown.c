@@ -23,13 +23,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WIDEST_NAME = 80, DEEPEST_INDENT = 30, COLUMNS_WITH_PERCENT = 2, WIDEST_RUNS = 100 };
+enum {
+    MAX_NAME_WIDTH = 80,
+    MAX_INDENT_LEVELS = 30,
+    COLUMNS_WITH_PERCENT = 2,
+    SERIES_TABLE_WIDTH = 100
+};
 
-static void put_paragraph(FILE *out, const char *before, const char *text)
+static void put_paragraph(FILE *out, const char *prefix, const char *text)
 {
     if (!text)
         return;
-    fputs(before, out);
+    fputs(prefix, out);
     markup_put_sentence(out, text);
     putc('\n', out);
 }
@@ -48,15 +53,15 @@ static void put_heading(FILE *out, const struct study *study, uint32_t column)
         const char *unit = number_unit_to_name(&study->metrics.items[info.of]);
         char *name = column_heading(study, info.of);
         unit = texts_equal(unit, name) ? NULL : unit;
-        char *word = info.statistic == STATISTIC_IN_RUN
-                         ? series_heading(study->settings.series, metric - study->in_first_run)
-                         : format_text("%s", metric == info.of ? "" : metric_info_word(info));
+        char *qualifier = info.statistic == STATISTIC_IN_RUN
+                              ? series_heading(study->settings.series, metric - study->in_first_run)
+                              : format_text("%s", metric == info.of ? "" : metric_info_word(info));
         char *heading = format_text("%s%s%s%s%s%s", name, unit ? " (" : "", unit ? unit : "",
-                                    unit ? ")" : "", *word ? " " : "", word);
+                                    unit ? ")" : "", *qualifier ? " " : "", qualifier);
         markup_put_cell(out, heading);
         fputs(", ", out);
         free(heading);
-        free(word);
+        free(qualifier);
         free(name);
     }
     fprintf(out, "%s ", column_side_name(column));
@@ -70,11 +75,11 @@ static void put_values(struct table *table, const struct row *row)
         struct number value = number_of_cell(view, row, *column);
         struct number percent = percent_of_cell(view, row, *column);
         bool is_noise = change_is_noise(view->study, row->values, *column);
-        bool has_more =
+        bool has_suffix =
             is_noise || (*percent.text && column < columns->items + COLUMNS_WITH_PERCENT);
         /* The tilde is escaped, since Markdown strikes out the text between two tildes. */
         fprintf(table->report->out, "| %s%s ", *value.text == '~' ? "\\" : "", value.text);
-        if (has_more)
+        if (has_suffix)
             fprintf(table->report->out, "(%s) ", is_noise ? NOISE_WORD : percent.text);
         table->contents.has_noise |= is_noise;
         table_notice_value(&table->contents, value.text);
@@ -89,16 +94,16 @@ static bool put_row(void *state, struct row *row)
     put_values(table, row);
     fputs("| ", out);
     uint32_t depth = row_depth(view, row);
-    for (uint32_t level = 0; level < depth && level < DEEPEST_INDENT; level++)
+    for (uint32_t level = 0; level < depth && level < MAX_INDENT_LEVELS; level++)
         fputs("&emsp;", out);
-    if (depth > DEEPEST_INDENT)
+    if (depth > MAX_INDENT_LEVELS)
         fprintf(out, "(%u) ", depth);
     struct row_facts facts = row_facts(view, row);
-    char *name = shorten_name(facts.name, facts.file, WIDEST_NAME, "..");
+    char *name = shorten_name(facts.name, facts.file, MAX_NAME_WIDTH, "..");
     markup_put_cell(out, name);
     free(name);
     if (!depth && part_is_inside_procedure(row_part(row)) && *facts.procedure) {
-        name = shorten_name(facts.procedure, facts.file, WIDEST_NAME, "..");
+        name = shorten_name(facts.procedure, facts.file, MAX_NAME_WIDTH, "..");
         fputs(" in ", out);
         markup_put_cell(out, name);
         free(name);
@@ -165,7 +170,7 @@ void summary_put_markdown(const struct summary_report *report)
     put_paragraph(out, "### ", title);
     free(title);
     put_shares(out, summary);
-    path_list runs = summary_runs_lines(summary, WIDEST_RUNS);
+    path_list runs = summary_runs_lines(summary, SERIES_TABLE_WIDTH);
     fputs(runs.count ? "\n" : "", out);
     array_each (line, &runs)
         markup_put_code_block(out, *line);

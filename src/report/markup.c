@@ -9,9 +9,9 @@
 
 void markup_put_xml(FILE *out, const char *text)
 {
-    char *inert = text_inert(text);
-    for (const char *at = inert; *at;) {
-        /* U+FFFE and U+FFFF are valid UTF-8, but no XML parser takes them. */
+    char *safe = text_inert(text);
+    for (const char *at = safe; *at;) {
+        /* U+FFFE and U+FFFF are valid UTF-8 but not valid XML, so they become U+FFFD. */
         if (scan_literal(&at, "\xef\xbf\xbe") || scan_literal(&at, "\xef\xbf\xbf"))
             fputs("\xef\xbf\xbd", out);
         else if (strchr("&<>\"'", *at))
@@ -19,10 +19,10 @@ void markup_put_xml(FILE *out, const char *text)
         else
             putc(*at++, out);
     }
-    free(inert);
+    free(safe);
 }
 
-static void put_ticks(FILE *out, size_t count)
+static void put_backticks(FILE *out, size_t count)
 {
     while (count--)
         putc('`', out);
@@ -32,17 +32,17 @@ static void put_ticks(FILE *out, size_t count)
  * splits a table row at each "|", even in code, so that character is escaped in tables. */
 static void put_code(FILE *out, const char *text, size_t size, bool is_in_table)
 {
-    size_t longest = 0;
+    size_t longest_run = 0;
     for (size_t at = 0, run = 0; at < size; at++) {
         run = text[at] == '`' ? run + 1 : 0;
-        longest = run > longest ? run : longest;
+        longest_run = run > longest_run ? run : longest_run;
     }
-    put_ticks(out, longest + 1);
-    fputs(longest ? " " : "", out);
+    put_backticks(out, longest_run + 1);
+    fputs(longest_run ? " " : "", out);
     for (size_t at = 0; at < size; at++)
         fprintf(out, "%s%c", is_in_table && text[at] == '|' ? "\\" : "", text[at]);
-    fputs(longest ? " " : "", out);
-    put_ticks(out, longest + 1);
+    fputs(longest_run ? " " : "", out);
+    put_backticks(out, longest_run + 1);
 }
 
 static bool is_plain_word(const char *word, size_t size)
@@ -58,28 +58,28 @@ static bool is_plain_word(const char *word, size_t size)
 
 void markup_put_sentence(FILE *out, const char *text)
 {
-    char *inert = text_inert(text);
-    for (const char *at = skip_blanks(inert); *at;) {
-        size_t whole = strcspn(at, " ");
-        size_t size = whole;
+    char *safe = text_inert(text);
+    for (const char *at = skip_blanks(safe); *at;) {
+        size_t word_size = strcspn(at, " ");
+        size_t size = word_size;
         while (size > 1 && strchr(".,;:", at[size - 1]))
             size--;
         if (is_plain_word(at, size))
             fwrite(at, 1, size, out);
         else
             put_code(out, at, size, false);
-        fprintf(out, "%.*s%s", (int)(whole - size), at + size, at[whole] ? " " : "");
-        at = skip_blanks(at + whole);
+        fprintf(out, "%.*s%s", (int)(word_size - size), at + size, at[word_size] ? " " : "");
+        at = skip_blanks(at + word_size);
     }
-    free(inert);
+    free(safe);
 }
 
 void markup_put_cell(FILE *out, const char *text)
 {
-    char *inert = text_inert(text);
-    if (*inert)
-        put_code(out, inert, strlen(inert), true);
-    free(inert);
+    char *safe = text_inert(text);
+    if (*safe)
+        put_code(out, safe, strlen(safe), true);
+    free(safe);
 }
 
 /* The block is indented and not fenced, because a line of the text could close a fence. */

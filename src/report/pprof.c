@@ -22,7 +22,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-static const char without_threads[] =
+static const char threads_dropped_warning[] =
     "kept without its ranks and threads, since they do not add up to the total";
 
 struct sample_type {
@@ -35,13 +35,13 @@ struct writer {
     struct pprof_code *code;
     FILE *file;
     z_stream zip;
-    wire_buffer out, message, inner;
+    wire_buffer out, message, inner; /* bytes to compress, a message, and one nested in it */
     struct sample_type *types;
     uint32_t *labels; /* by thread: the index of its label's string */
     uint32_t label_key;
 };
 
-static void flush(struct writer *writer, int how)
+static void flush(struct writer *writer, int flush_mode)
 {
     unsigned char block[1 << 16];
     writer->zip.next_in = writer->out.items;
@@ -49,7 +49,7 @@ static void flush(struct writer *writer, int how)
     do {
         writer->zip.next_out = block;
         writer->zip.avail_out = sizeof block;
-        deflate(&writer->zip, how);
+        deflate(&writer->zip, flush_mode);
         fwrite(block, 1, sizeof block - writer->zip.avail_out, writer->file);
     } while (!writer->zip.avail_out);
     writer->out.count = 0;
@@ -74,7 +74,7 @@ static void put_message(struct writer *writer, unsigned field)
     put_field(writer, field, &writer->message);
 }
 
-static unsigned flags_of(const struct metric *metric)
+static unsigned metric_flags(const struct metric *metric)
 {
     return metric->is_sampled * IS_SAMPLED | metric->lacks[INCLUSIVE] * LACKS_INCLUSIVE |
            metric->lacks[EXCLUSIVE] * LACKS_EXCLUSIVE | metric->stays_local * STAYS_LOCAL |
@@ -102,7 +102,7 @@ static void put_types(struct writer *writer)
                    unit.dimension == DIMENSION_COUNT ? metric->unit : units[unit.dimension]);
         wire_put_double(&writer->message, METRIC_PERIOD, metric->period * unit.size);
         put_string(writer, METRIC_DESCRIPTION, metric->description);
-        wire_put(&writer->message, METRIC_FLAGS, flags_of(metric));
+        wire_put(&writer->message, METRIC_FLAGS, metric_flags(metric));
         put_message(writer, PROFILE_METRIC);
     }
     wire_put(&writer->out, PROFILE_DEFAULT_TYPE,
@@ -136,12 +136,12 @@ static void put_facts(struct writer *writer, struct run *run)
         wire_put_double(&writer->out, PROFILE_ELAPSED, elapsed);
     wire_put(&writer->out, PROFILE_INCOMPLETE,
              pprof_string(writer->code, profile_why_incomplete(loaded)));
-    const char *lost = writer->costs->unfolded ? KEPT_FROM_GRAPH
-                       : loaded->why_no_calls  ? KEPT_FROM_FLAT
-                                               : NULL;
-    put_caveat(writer, lost);
+    const char *lossy_caveat = writer->costs->unfolded ? KEPT_FROM_GRAPH
+                               : loaded->why_no_calls  ? KEPT_FROM_FLAT
+                                                       : NULL;
+    put_caveat(writer, lossy_caveat);
     if (writer->costs->drops_threads)
-        put_caveat(writer, without_threads);
+        put_caveat(writer, threads_dropped_warning);
 }
 
 static void put_number(struct writer *writer, unsigned field, int64_t number)
@@ -153,15 +153,16 @@ static void put_number(struct writer *writer, unsigned field, int64_t number)
 static void put_threads(struct writer *writer)
 {
     const struct profile *profile = writer->costs->stacks;
-    struct map taken = {0};
+    struct map used_labels = {0};
     array_each (thread, &writer->costs->threads) {
         struct thread identity = profile_thread(profile, *thread);
         uint32_t label = pprof_string(writer->code, identity.label);
-        while (!label || map_get(&taken, label) != NO_ID) {
+        /* Samples refer to their thread by its label, so each label is made unique. */
+        while (!label || map_get(&used_labels, label) != NO_ID) {
             identity.label = profile_string(profile, "%s #%u", identity.label, *thread);
             label = pprof_string(writer->code, identity.label);
         }
-        map_put(&taken, label, *thread);
+        map_put(&used_labels, label, *thread);
         writer->labels[*thread] = label;
         wire_put(&writer->message, IDENTITY_LABEL, label);
         put_string(writer, IDENTITY_NODE, identity.node);
@@ -174,24 +175,26 @@ static void put_threads(struct writer *writer)
         wire_put(&writer->message, IDENTITY_REPEATS, identity.repeats_another);
         put_message(writer, PROFILE_THREAD);
     }
-    map_free(&taken);
+    map_free(&used_labels);
 }
 
+/* pprof's values are integers. If rounding changes any, the exact values are written as well, in a
+ * field of proftree's own. */
 static void put_values(struct writer *writer, const double *values)
 {
-    const double largest = 0x1p63 - 0x1p10;
-    const double rounding = 1e-12;
+    const double max_value = 0x1p63 - 0x1p10; /* the largest double that fits an int64_t */
+    const double tolerance = 1e-12;
     size_t count = writer->costs->metrics.count;
     bool is_inexact = false;
     for (size_t at = 0; at < count; at++) {
         struct sample_type *type = &writer->types[at];
         double exact = values[at] * type->factor;
-        double clamped = fmax(-largest, fmin(largest, exact));
-        double whole = exact == 0 ? 0 : round(clamped + type->carry);
-        whole = exact > 0 ? fmax(whole, 0) : whole;
-        type->carry += clamped - whole;
-        is_inexact |= fabs(whole - exact) > rounding * fabs(exact);
-        wire_add_varint(&writer->inner, (uint64_t)(int64_t)whole);
+        double clamped = fmax(-max_value, fmin(max_value, exact));
+        double rounded = exact == 0 ? 0 : round(clamped + type->carry);
+        rounded = exact > 0 ? fmax(rounded, 0) : rounded;
+        type->carry += clamped - rounded;
+        is_inexact |= fabs(rounded - exact) > tolerance * fabs(exact);
+        wire_add_varint(&writer->inner, (uint64_t)(int64_t)rounded);
     }
     wire_put_message(&writer->message, SAMPLE_VALUES, &writer->inner);
     for (size_t at = 0; is_inexact && at < count; at++)
@@ -283,6 +286,6 @@ void report_pprof(struct report *report)
         fits_limit(study, &costs))
         write_costs(study, &costs, report->out);
     if (costs.drops_threads && !failed(&study->error))
-        array_push(&study->warnings, without_threads);
+        array_push(&study->warnings, threads_dropped_warning);
     stack_costs_close(&costs);
 }

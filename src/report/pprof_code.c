@@ -12,28 +12,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A loop or line inside a frame. `outer` leads to the loop around it. */
-struct inner_part {
-    uint32_t outer; /* one more than the enclosing part's position; 0 directly in the frame */
+/* A loop or line inside a frame. */
+struct inner_scope {
+    uint32_t outer_plus_one; /* the index of the enclosing loop; 0 directly in the frame */
     enum kind kind;
     name_id name;
     struct place place;
-    uint32_t key_end;
+    uint32_t key_end; /* the fields before this one are the hash key */
 };
 
 struct location {
     uint32_t procedure;
     enum kind kind;
-    uint32_t part; /* one more than the position of its innermost loop or line, or 0 */
+    uint32_t inner_plus_one; /* the index of its innermost loop or line, or 0 */
     struct place place;
-    uint32_t key_end;
+    uint32_t key_end; /* the fields before this one are the hash key */
 };
 
-/* A scope's ids. `own` and `call` are 0 until their locations have been written. */
+/* What is known about one scope of the tree. The location ids are 0 until they are written. */
 struct scope_ids {
-    /* The enclosing frame's scope, and the index in `parts` of its loop or line, plus one. */
-    uint32_t frame, part;
-    uint32_t own, call; /* location ids: of the scope itself, and of the site that calls it */
+    uint32_t frame;          /* the scope of the enclosing frame, or 0 */
+    uint32_t inner_plus_one; /* its loop or line, as an index into `inner_scopes` */
+    uint32_t location;
+    uint32_t call_location; /* of the site that calls it */
 };
 
 struct pprof_code {
@@ -42,9 +43,9 @@ struct pprof_code {
     wire_buffer message, inner;
     struct names strings;
     struct map name_strings, mappings, functions;
-    ARRAY(struct inner_part) parts;
+    ARRAY(struct inner_scope) inner_scopes;
     ARRAY(struct location) locations;
-    struct index part_index, location_index;
+    struct index inner_scope_index, location_index;
     struct scope_ids *ids;
 };
 
@@ -56,15 +57,15 @@ size_t pprof_position_in(const unsigned *table, size_t count, unsigned value)
     return at;
 }
 
-static uint32_t part_of(struct pprof_code *code, const struct scope *scope)
+static uint32_t intern_inner_scope(struct pprof_code *code, const struct scope *scope)
 {
     struct scope_ids parent = code->ids[scope->parent];
     if (kind_is_frame(scope->kind) || !parent.frame)
         return 0;
     if (kind_is_group(scope->kind))
-        return parent.part;
-    struct inner_part part = {parent.part, scope->kind, scope->name, scope->place, 0};
-    return 1 + index_intern(&code->part_index, &code->parts, &part, key_end);
+        return parent.inner_plus_one;
+    struct inner_scope inner = {parent.inner_plus_one, scope->kind, scope->name, scope->place, 0};
+    return 1 + index_intern(&code->inner_scope_index, &code->inner_scopes, &inner, key_end);
 }
 
 struct pprof_code *pprof_code_new(const struct profile *profile, wire_buffer *out)
@@ -76,7 +77,7 @@ struct pprof_code *pprof_code_new(const struct profile *profile, wire_buffer *ou
     for (uint32_t at = 1; at < profile->tree.count; at++) {
         const struct scope *scope = &profile->tree.items[at];
         code->ids[at].frame = kind_is_frame(scope->kind) ? at : code->ids[scope->parent].frame;
-        code->ids[at].part = part_of(code, scope);
+        code->ids[at].inner_plus_one = intern_inner_scope(code, scope);
     }
     return code;
 }
@@ -89,9 +90,9 @@ void pprof_code_free(struct pprof_code *code)
     map_free(&code->name_strings);
     map_free(&code->mappings);
     map_free(&code->functions);
-    array_free(&code->parts);
+    array_free(&code->inner_scopes);
     array_free(&code->locations);
-    index_free(&code->part_index);
+    index_free(&code->inner_scope_index);
     index_free(&code->location_index);
     free(code->ids);
     free(code);
@@ -99,9 +100,9 @@ void pprof_code_free(struct pprof_code *code)
 
 uint32_t pprof_string(struct pprof_code *code, const char *text)
 {
-    size_t known = names_limit(&code->strings);
+    size_t next_index = names_limit(&code->strings);
     name_id index = text ? names_add(&code->strings, text, strlen(text)) : NO_NAME;
-    if (index == known) {
+    if (index == next_index) {
         char *valid = text_valid(text);
         wire_put_bytes(code->out, PROFILE_STRING, valid, strlen(valid));
         free(valid);
@@ -109,7 +110,7 @@ uint32_t pprof_string(struct pprof_code *code, const char *text)
     return index;
 }
 
-static uint32_t string_of(struct pprof_code *code, name_id name)
+static uint32_t intern_name(struct pprof_code *code, name_id name)
 {
     if (map_get(&code->name_strings, name) == NO_ID)
         map_put(&code->name_strings, name, pprof_string(code, profile_text(code->profile, name)));
@@ -117,14 +118,14 @@ static uint32_t string_of(struct pprof_code *code, name_id name)
 }
 
 /* Finds or writes a module's mapping. Its flags tell pprof not to look for the binary. */
-static uint32_t mapping_of(struct pprof_code *code, name_id module)
+static uint32_t intern_mapping(struct pprof_code *code, name_id module)
 {
     if (map_get(&code->mappings, module) != NO_ID)
         return map_get(&code->mappings, module);
     uint32_t id = (uint32_t)code->mappings.pairs.count + 1;
     map_put(&code->mappings, module, id);
     wire_put(&code->message, MAPPING_ID, id);
-    wire_put(&code->message, MAPPING_FILE, string_of(code, module));
+    wire_put(&code->message, MAPPING_FILE, intern_name(code, module));
     for (unsigned flag = MAPPING_HAS_FUNCTIONS; flag <= MAPPING_HAS_INLINED; flag++)
         wire_put(&code->message, flag, true);
     wire_put_message(code->out, PROFILE_MAPPING, &code->message);
@@ -132,74 +133,78 @@ static uint32_t mapping_of(struct pprof_code *code, name_id module)
 }
 
 /* Finds or writes a function. It gets no system name, or pprof would strip the parameters from its
- * name. */
-static uint32_t function_in(struct pprof_code *code, uint32_t procedure, name_id file,
-                            uint32_t home)
+ * name. `primary_id` is the id of the function for the procedure's own file, or 0 to write that
+ * function. */
+static uint32_t intern_function(struct pprof_code *code, uint32_t procedure, name_id file,
+                                uint32_t primary_id)
 {
     uint64_t key = map_key(procedure, file);
     if (map_get(&code->functions, key) != NO_ID)
         return map_get(&code->functions, key);
-    const struct procedure *own = &code->profile->procedures.items[procedure];
+    const struct procedure *info = &code->profile->procedures.items[procedure];
     uint32_t id = (uint32_t)code->functions.pairs.count + 1;
     map_put(&code->functions, key, id);
     wire_put(&code->message, FUNCTION_ID, id);
-    wire_put(&code->message, FUNCTION_NAME, string_of(code, own->name));
-    wire_put(&code->message, FUNCTION_FILE, string_of(code, file));
-    wire_put(&code->message, FUNCTION_LINE, home ? 0 : own->place.line);
-    wire_put(&code->message, FUNCTION_VARIANT, home ? 0 : own->variant);
-    wire_put(&code->message, FUNCTION_HINT, home ? 0 : POSITION_IN(kept_hints, own->hint));
-    wire_put(&code->message, FUNCTION_HOME, home);
-    wire_put(&code->message, FUNCTION_FLAGS, home ? 0 : kept_flags_of(own));
+    wire_put(&code->message, FUNCTION_NAME, intern_name(code, info->name));
+    wire_put(&code->message, FUNCTION_FILE, intern_name(code, file));
+    wire_put(&code->message, FUNCTION_LINE, primary_id ? 0 : info->place.line);
+    wire_put(&code->message, FUNCTION_VARIANT, primary_id ? 0 : info->variant);
+    wire_put(&code->message, FUNCTION_HINT, primary_id ? 0 : POSITION_IN(kept_hints, info->hint));
+    wire_put(&code->message, FUNCTION_HOME, primary_id);
+    wire_put(&code->message, FUNCTION_FLAGS, primary_id ? 0 : kept_flags_of(info));
     wire_put_message(code->out, PROFILE_FUNCTION, &code->message);
     return id;
 }
 
 /* In pprof, a line has no file of its own, but uses its function's. So a procedure with code from
  * another file needs a second function for that file. */
-static uint32_t function_of(struct pprof_code *code, struct location location)
+static uint32_t function_for_location(struct pprof_code *code, struct location location)
 {
     name_id file = code->profile->procedures.items[location.procedure].place.file;
-    uint32_t home = function_in(code, location.procedure, file, 0);
-    return location.place.line ? function_in(code, location.procedure, location.place.file, home)
-                               : home;
+    uint32_t primary_id = intern_function(code, location.procedure, file, 0);
+    return location.place.line
+               ? intern_function(code, location.procedure, location.place.file, primary_id)
+               : primary_id;
 }
 
-static void put_parts(struct pprof_code *code, uint32_t innermost)
+static void put_inner_scopes(struct pprof_code *code, uint32_t innermost)
 {
     id_list chain = {0};
-    for (uint32_t at = innermost; at; at = code->parts.items[at - 1].outer)
+    for (uint32_t at = innermost; at; at = code->inner_scopes.items[at - 1].outer_plus_one)
         array_push(&chain, at - 1);
     while (chain.count) {
-        struct inner_part part = code->parts.items[array_pop(&chain)];
-        bool has_usual_name = part.name == profile_place_name(code->profile, part.kind, part.place);
-        wire_put(&code->inner, PART_KIND, POSITION_IN(kept_kinds, part.kind));
-        wire_put(&code->inner, PART_NAME, has_usual_name ? 0 : string_of(code, part.name));
-        wire_put(&code->inner, PART_FILE, string_of(code, part.place.file));
-        wire_put(&code->inner, PART_LINE, part.place.line);
+        struct inner_scope inner = code->inner_scopes.items[array_pop(&chain)];
+        bool has_default_name =
+            inner.name == profile_place_name(code->profile, inner.kind, inner.place);
+        wire_put(&code->inner, PART_KIND, POSITION_IN(kept_kinds, inner.kind));
+        wire_put(&code->inner, PART_NAME, has_default_name ? 0 : intern_name(code, inner.name));
+        wire_put(&code->inner, PART_FILE, intern_name(code, inner.place.file));
+        wire_put(&code->inner, PART_LINE, inner.place.line);
         wire_put_message(&code->message, LOCATION_PART, &code->inner);
     }
     array_free(&chain);
 }
 
 /* Finds or writes the location of a place inside a scope, and returns its id. */
-static uint32_t location_of(struct pprof_code *code, uint32_t scope, struct place place)
+static uint32_t intern_location(struct pprof_code *code, uint32_t scope, struct place place)
 {
     const struct scope *frame = &code->profile->tree.items[code->ids[scope].frame];
-    struct location location = {frame->procedure, frame->kind, code->ids[scope].part,
+    struct location location = {frame->procedure, frame->kind, code->ids[scope].inner_plus_one,
                                 place.line ? place : (struct place){0}, 0};
-    size_t known = code->locations.count;
+    size_t old_count = code->locations.count;
     uint32_t id = 1 + index_intern(&code->location_index, &code->locations, &location, key_end);
-    if (id <= known)
+    if (id <= old_count)
         return id;
-    uint32_t mapping = mapping_of(code, code->profile->procedures.items[frame->procedure].module);
-    uint32_t function = function_of(code, location);
+    uint32_t mapping =
+        intern_mapping(code, code->profile->procedures.items[frame->procedure].module);
+    uint32_t function = function_for_location(code, location);
     wire_put(&code->message, LOCATION_ID, id);
     wire_put(&code->message, LOCATION_MAPPING, mapping);
     wire_put(&code->inner, LINE_FUNCTION, function);
     wire_put(&code->inner, LINE_NUMBER, place.line);
     wire_put_message(&code->message, LOCATION_LINE, &code->inner);
     wire_put(&code->message, LOCATION_KIND, POSITION_IN(kept_kinds, frame->kind));
-    put_parts(code, location.part);
+    put_inner_scopes(code, location.inner_plus_one);
     wire_put_message(code->out, PROFILE_LOCATION, &code->message);
     return id;
 }
@@ -207,22 +212,23 @@ static uint32_t location_of(struct pprof_code *code, uint32_t scope, struct plac
 void pprof_add_stack(struct pprof_code *code, uint32_t scope, wire_buffer *ids)
 {
     const struct scope *scopes = code->profile->tree.items;
-    struct scope_ids *own = &code->ids[scope];
-    if (!own->frame)
+    struct scope_ids *entry = &code->ids[scope];
+    if (!entry->frame)
         return;
-    if (!own->own)
-        own->own =
-            location_of(code, scope, own->frame == scope ? (struct place){0} : scopes[scope].place);
-    wire_add_varint(ids, own->own);
-    for (uint32_t frame = own->frame; code->ids[scopes[frame].parent].frame;
+    if (!entry->location)
+        entry->location = intern_location(
+            code, scope, entry->frame == scope ? (struct place){0} : scopes[scope].place);
+    wire_add_varint(ids, entry->location);
+    for (uint32_t frame = entry->frame; code->ids[scopes[frame].parent].frame;
          frame = code->ids[scopes[frame].parent].frame) {
-        if (!code->ids[frame].call)
-            code->ids[frame].call = location_of(code, scopes[frame].parent, scopes[frame].place);
-        wire_add_varint(ids, code->ids[frame].call);
+        if (!code->ids[frame].call_location)
+            code->ids[frame].call_location =
+                intern_location(code, scopes[frame].parent, scopes[frame].place);
+        wire_add_varint(ids, code->ids[frame].call_location);
     }
 }
 
 void pprof_name_program(struct pprof_code *code, const char *title)
 {
-    mapping_of(code, names_add(code->profile->names, title, strlen(title)));
+    intern_mapping(code, names_add(code->profile->names, title, strlen(title)));
 }

@@ -13,7 +13,8 @@ struct pprof_code;
 struct pprof_code *pprof_code_new(const struct profile *profile, wire_buffer *out);
 void pprof_code_free(struct pprof_code *code);
 
-/* The index of a string; 0 for NULL. */
+/* Returns the index of a string in the file's string table, adding it if it is new. NULL gives
+ * 0. */
 uint32_t pprof_string(struct pprof_code *code, const char *text);
 
 /* Adds the ids of a scope's locations, innermost first. */

@@ -26,7 +26,7 @@ struct writer {
     uint32_t *slots; /* by slot: its number in the file; 0 for the total and omitted slots */
     uint32_t slot_count;
 
-    double *row;
+    double *row; /* scratch space for the values of one slot */
     wire_buffer cell_slots, cell_columns, cell_values;
 };
 
@@ -49,7 +49,7 @@ static void put_place(struct writer *writer, struct place place)
 
 /* Returns a procedure's number in the file. It may write the procedure's message, so call it before
  * you begin another message. */
-static uint32_t number_procedure(struct writer *writer, uint32_t at)
+static uint32_t intern_procedure(struct writer *writer, uint32_t at)
 {
     if (at == NO_PROCEDURE || writer->procedures[at])
         return writer->procedures[at];
@@ -78,7 +78,7 @@ static void put_tree(struct writer *writer)
         if (!is_used[at])
             continue;
         if (kind_is_frame(scope->kind))
-            wire_put(&writer->message, ITEM_PROCEDURE, number_procedure(writer, scope->procedure));
+            wire_put(&writer->message, ITEM_PROCEDURE, intern_procedure(writer, scope->procedure));
         wire_put(&writer->message, ITEM_OWNER, writer->slots[scope->parent]);
         wire_put(&writer->message, ITEM_KIND, POSITION_IN(kept_kinds, scope->kind));
         put_name(writer, ITEM_NAME, scope->name);
@@ -98,7 +98,7 @@ static void put_graph(struct writer *writer)
         const struct node *node = &graph->nodes.items[at];
         if (node->kind == KIND_CYCLE)
             continue;
-        wire_put(&writer->message, ITEM_PROCEDURE, number_procedure(writer, node->procedure));
+        wire_put(&writer->message, ITEM_PROCEDURE, intern_procedure(writer, node->procedure));
         wire_put(&writer->message, ITEM_CONTEXT, node->context);
         wire_put(&writer->message, ITEM_KIND, POSITION_IN(kept_kinds, node->kind));
         wire_put(&writer->message, ITEM_FLAGS,
@@ -107,6 +107,7 @@ static void put_graph(struct writer *writer)
         finish_message(writer, PROFILE_NODE);
         nodes[at] = count++;
         writer->slots[node->slot] = ++writer->slot_count;
+        /* Each node has a second slot, for its cost as a root of the graph. */
         writer->slot_count++;
         writer->slots[node_top_slot(node)] = graph_top_is_root(graph, at) ? writer->slot_count : 0;
     }
@@ -130,11 +131,11 @@ static void put_graph(struct writer *writer)
     free(nodes);
 }
 
-static void flush_cells(struct writer *writer, uint32_t thread_number)
+static void flush_cells(struct writer *writer, uint32_t thread_plus_one)
 {
     if (!writer->cell_slots.count)
         return;
-    wire_put(&writer->message, CELLS_THREAD, thread_number);
+    wire_put(&writer->message, CELLS_THREAD, thread_plus_one);
     wire_put_message(&writer->message, CELLS_SLOTS, &writer->cell_slots);
     wire_put_message(&writer->message, CELLS_COLUMNS, &writer->cell_columns);
     wire_put_message(&writer->message, CELLS_VALUES, &writer->cell_values);
@@ -158,7 +159,7 @@ static void add_slot(struct writer *writer, const struct values *values, uint32_
     values_each (cell, values, slot)
         row[cell.column] = cell.value;
     run_evaluate(writer->costs->run, row, false);
-    size_t before = writer->cell_slots.count;
+    size_t old_size = writer->cell_slots.count;
     if (isfinite(row[CALLS_COLUMN]))
         add_cell(writer, slot, CALLS_COLUMN, row[CALLS_COLUMN]);
     for (size_t at = 0; at < listed->count; at++) {
@@ -173,31 +174,34 @@ static void add_slot(struct writer *writer, const struct values *values, uint32_
         }
     }
     /* Every slot gets at least one cell, since that is what marks a root of a graph. */
-    if (writer->cell_slots.count == before)
+    if (writer->cell_slots.count == old_size)
         add_cell(writer, slot, column_of(0, INCLUSIVE), 0);
 }
 
-static void put_values(struct writer *writer, const struct values *values, uint32_t thread_number)
+static void put_values(struct writer *writer, const struct values *values, uint32_t thread_plus_one)
 {
-    enum { ENOUGH_BYTES = 1 << 16 };
+    enum { FLUSH_AFTER_BYTES = 1 << 16 };
     for (uint32_t slot = 0; slot < values->ranges.count; slot++) {
         if (values_has(values, slot) && (slot == TOTAL_SLOT || writer->slots[slot]))
             add_slot(writer, values, slot);
-        if (writer->cell_values.count > ENOUGH_BYTES)
-            flush_cells(writer, thread_number);
+        if (writer->cell_values.count > FLUSH_AFTER_BYTES)
+            flush_cells(writer, thread_plus_one);
     }
-    flush_cells(writer, thread_number);
+    flush_cells(writer, thread_plus_one);
 }
 
 static void put_threads(struct writer *writer, const struct progress *progress, struct error *error)
 {
     const struct threads *threads = &writer->profile->threads;
-    const id_list *kept = &writer->costs->threads;
-    for (uint32_t at = 0; threads->reader && kept->count > 1 && at < kept->count && !failed(error);
+    const id_list *written_threads = &writer->costs->threads;
+    for (uint32_t at = 0; threads->reader && written_threads->count > 1 &&
+                          at < written_threads->count && !failed(error);
          at++) {
         struct values values = {0};
-        if (progress_report(progress, "reading threads", (double)at / (double)kept->count, error) &&
-            threads->reader->read_thread(threads->state, kept->items[at], &values, error))
+        if (progress_report(progress, "reading threads",
+                            (double)at / (double)written_threads->count, error) &&
+            threads->reader->read_thread(threads->state, written_threads->items[at], &values,
+                                         error))
             put_values(writer, &values, at + 1);
         values_free(&values);
     }

@@ -40,7 +40,8 @@ const char *report_kind_name(enum kind kind)
     return names[kind];
 }
 
-/* The study's formulas are estimates only where their operands are, so they need no check. */
+/* Only the measured metrics are checked, since a formula is an estimate only if one of its operands
+ * is. */
 bool report_row_is_estimated(const struct view *view, const struct row *row)
 {
     for (uint32_t column = 0;

@@ -8,9 +8,10 @@
 #include <math.h>
 
 enum {
+    /* The default numbers of rows. Neighbours are the callers or callees of one procedure. */
     TEXT_TREE_ROWS = 80,
     TEXT_FLAT_ROWS = 50,
-    TEXT_NEIGHBOURS = 10,
+    TEXT_NEIGHBOUR_ROWS = 10,
     UNFOLDED_ROWS = 50000,
 };
 
@@ -22,16 +23,16 @@ static void pick_hot_path(struct row_choice *choice)
         row->picked = true;
 }
 
-static void pick_costliest(struct row_choice *choice, size_t most, const char *rule)
+static void pick_costliest(struct row_choice *choice, size_t max_rows, const char *description)
 {
     choice->rule = PICKED_ROWS;
-    choice->default_rule = rule;
-    explore_pick(choice->view, choice->view->top, most);
+    choice->default_rule = description;
+    explore_pick(choice->view, choice->view->top, max_rows);
 }
 
 /* Returns the weight below which a row is left out. It is 0 with a search or an unusual sort order,
  * since the user then wants the rows however small they are. */
-static double least_weight(const struct view *view)
+static double default_min_weight(const struct view *view)
 {
     uint32_t metric = view->order.metric;
     bool by_weight =
@@ -47,23 +48,24 @@ static bool is_small(const struct row_choice *choice, const struct row *row)
     if (choice->least == 0 || (choice->rule == OPEN_ROWS && row->open))
         return false;
     const struct view *view = choice->view;
-    uint32_t sorted = view_sort_column(view);
-    if (fmax(row_weight(view, row), fabs(row->values[sorted])) >= choice->least)
+    uint32_t sort_column = view_sort_column(view);
+    if (fmax(row_weight(view, row), fabs(row->values[sort_column])) >= choice->least)
         return false;
     /* A row with a small change stays if it leads to large changes that cancel each other. */
     ARRAY(const struct row *) pending = {0};
     array_push(&pending, row);
-    bool leads_on = false;
-    while (pending.count && !leads_on) {
+    bool has_large_descendant = false;
+    while (pending.count && !has_large_descendant) {
         struct rows below = row_known_children(array_pop(&pending));
         for (uint32_t i = 0; i < below.count; i++) {
-            leads_on |= below.at[i]->picked && row_weight(view, below.at[i]) >= choice->least;
+            has_large_descendant |=
+                below.at[i]->picked && row_weight(view, below.at[i]) >= choice->least;
             if (below.at[i]->picked)
                 array_push(&pending, below.at[i]);
         }
     }
     array_free(&pending);
-    return !leads_on;
+    return !has_large_descendant;
 }
 
 struct row_choice row_choice_for(struct view *view, const struct report_options *options)
@@ -74,7 +76,7 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
     bool is_brief = (options->format == REPORT_TEXT || is_markdown) && options->depth == NO_ID &&
                     options->limit == NO_ID;
     if ((options->width || is_markdown) && is_brief && !options->hot_path)
-        choice.least = least_weight(view);
+        choice.least = default_min_weight(view);
     if (options->screen_columns) {
         choice.rule = OPEN_ROWS;
         choice.keeps_rows = true;
@@ -94,8 +96,9 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
         /* After zooming to a flat row, the user wants to see its children. */
         choice.depth = kind != VIEW_FLAT || view->top->level;
         if (is_brief) {
-            choice.limit = kind == VIEW_FLAT || view->focus || view->top->level ? TEXT_FLAT_ROWS
-                                                                                : TEXT_NEIGHBOURS;
+            choice.limit = kind == VIEW_FLAT || view->focus || view->top->level
+                               ? TEXT_FLAT_ROWS
+                               : TEXT_NEIGHBOUR_ROWS;
             choice.default_rule = choice.limit == TEXT_FLAT_ROWS ? "at most 50 rows in a list"
                                                                  : "at most 10 rows in a list";
         }
@@ -113,7 +116,7 @@ bool row_choice_takes(const struct row_choice *choice, const struct row *row)
                : choice->rule == EVERY_ROW || row->parent->open;
 }
 
-static struct row *first_taken(struct row_choice *choice, struct row *parent, uint32_t from)
+static struct row *next_included_child(struct row_choice *choice, struct row *parent, uint32_t from)
 {
     struct view *view = choice->view;
     if (parent->level &&
@@ -137,13 +140,13 @@ void row_choice_walk(struct row_choice *choice, bool (*visit)(void *state, struc
     meter_report(&meter);
     while ((!row->level || visit(state, row)) &&
            meter_step(&meter, study_width(choice->view->study))) {
-        struct row *next = first_taken(choice, row, 0);
+        struct row *next = next_included_child(choice, row, 0);
         for (; !next; row = row->parent) {
             if (row == top)
                 return;
             if (!choice->keeps_rows)
                 row_forget_children(row);
-            next = first_taken(choice, row->parent, row->position + 1);
+            next = next_included_child(choice, row->parent, row->position + 1);
         }
         row = next;
     }

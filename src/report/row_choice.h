@@ -19,7 +19,7 @@ enum { NARROWEST_REPORT = 40 };
 
 struct report_options {
     enum report_format format;
-    uint32_t depth, limit; /* NO_ID: not given */
+    uint32_t depth, limit; /* --depth and --limit, or NO_ID if not given */
     bool hot_path;
     /* The width of the text in columns. 0 is for scripts, which get whole names and small rows
      * too. */
@@ -35,12 +35,14 @@ struct report_options {
 struct row_choice {
     struct view *view;
     uint32_t depth, limit;
+    /* Within the limits, a report has all rows, those with `picked` set, or those whose parents are
+     * open on the screen. */
     enum { EVERY_ROW, PICKED_ROWS, OPEN_ROWS } rule;
     uint32_t whole_levels;    /* this many top levels are printed whole, picked or not */
-    const char *default_rule; /* describes the default limit on rows, if one applies; or NULL */
-    double least;             /* the weight under which a row is too small to print */
+    const char *default_rule; /* the default limit in words, or NULL if none applies */
+    double least;             /* rows with a lower row_weight are not printed */
     bool keeps_rows;          /* otherwise rows are freed once printed */
-    bool cut, cut_small; /* set by a walk: some row was left out by a limit, or for being small */
+    bool cut, cut_small;      /* set by row_choice_walk */
 };
 
 struct row_choice row_choice_for(struct view *view, const struct report_options *options);

@@ -9,12 +9,12 @@
 
 bool stack_tally_fits(struct stack_tally tally, const char *advice, struct error *error)
 {
-    uint64_t most = LIMIT_WRITTEN_FRAMES + LIMIT_WRITTEN_RATIO * tally.stacks;
-    return tally.frames <= most ||
+    uint64_t max_frames = LIMIT_WRITTEN_FRAMES + LIMIT_WRITTEN_RATIO * tally.stacks;
+    return tally.frames <= max_frames ||
            fail(error,
                 "this report spells out each stack, and its %" PRIu64 " stacks have %" PRIu64
                 " frames, more than the limit of %" PRIu64 " frames; %s",
-                tally.stacks, tally.frames, most, advice);
+                tally.stacks, tally.frames, max_frames, advice);
 }
 
 uint32_t *stack_tally_depths(const scope_list *tree)

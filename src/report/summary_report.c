@@ -18,7 +18,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LOG_WIDTH = 80, NAME_WIDTH = 16, BAR_WIDTH = 20, TEXT_COLUMN = 6, WIDE_ENOUGH = 78 };
+enum {
+    LOG_WIDTH = 80,
+    NAME_WIDTH = 16,
+    BAR_WIDTH = 20,
+    TEXT_COLUMN = 6,
+    MIN_TWO_COLUMN_WIDTH = 78
+};
 
 char *summary_title(const struct summary_report *report)
 {
@@ -36,7 +42,8 @@ char *summary_title(const struct summary_report *report)
     return title;
 }
 
-/* Returns the columns used. */
+/* Prints the name, percentage and bar of one share of the run. Returns the number of columns
+ * written. */
 static int put_part(FILE *out, const struct shown_part *part)
 {
     char *name = shorten_clip(text_inert(part->name), NAME_WIDTH, "..");
@@ -50,20 +57,23 @@ static int put_part(FILE *out, const struct shown_part *part)
     return used;
 }
 
+/* The efficiencies stand to the right of the bars, or below them on a narrow page. */
 static void put_shares(const struct summary_report *report, int width)
 {
     enum { EFFICIENCY_COLUMN = 46 };
     const struct summary *summary = report->summary;
     shown_part_list parts = summary_parts(summary);
     share_list efficiencies = summary_efficiencies(summary);
-    size_t first = width < WIDE_ENOUGH ? parts.count : 0;
-    for (size_t line = 0; line < parts.count || line < first + efficiencies.count; line++) {
+    size_t first_efficiency_line = width < MIN_TWO_COLUMN_WIDTH ? parts.count : 0;
+    for (size_t line = 0; line < parts.count || line < first_efficiency_line + efficiencies.count;
+         line++) {
         fputs(line ? "" : "\n", report->out);
         int used = line < parts.count ? put_part(report->out, &parts.items[line]) : 0;
-        if (line - first < efficiencies.count) {
-            struct named_share efficiency = efficiencies.items[line - first];
-            fprintf(report->out, "%*s%-25s%7s", first ? 0 : EFFICIENCY_COLUMN - used, "",
-                    efficiency.name, number_percent(efficiency.share).text);
+        if (line - first_efficiency_line < efficiencies.count) {
+            struct named_share efficiency = efficiencies.items[line - first_efficiency_line];
+            fprintf(report->out, "%*s%-25s%7s",
+                    first_efficiency_line ? 0 : EFFICIENCY_COLUMN - used, "", efficiency.name,
+                    number_percent(efficiency.share).text);
         }
         putc('\n', report->out);
     }

@@ -10,7 +10,7 @@ struct summary_report {
     const struct summary *summary;
     const struct study *study;
     const path_list *commands; /* by finding: the arguments that print its evidence, if any */
-    uint32_t width;            /* 0 for a log, which also gets the commands */
+    uint32_t width;            /* 0 for a log file, which also lists the commands */
     FILE *out;
 };
 

@@ -11,21 +11,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_LINES = 10 };
+enum { MAX_LINES = 10 };
 
-static char *line_for(const struct summary *summary, struct run_figures run, int width)
+static char *format_run_line(const struct summary *summary, struct run_figures run, int width)
 {
     struct number speed_up = {"?"};
     if (isfinite(run.speed_up))
         snprintf(speed_up.text, sizeof speed_up.text, "%.2f", fmin(run.speed_up, 999999));
-    bool scales = summary->series->kind != SERIES_HISTORY;
+    bool is_scaling_series = summary->series->kind != SERIES_HISTORY;
     char *label = text_inert(run.label);
     char *line = format_text(
         "%7u %10s %9s%*s  %s", run.workers,
         summary->runs_are_elapsed
             ? number_short(run.length * summary->run_length.seconds_per_unit, "seconds").text
             : number_short(run.length, summary->metric.unit).text,
-        speed_up.text, scales ? 12 : 0, number_percent(run.efficiency).text, label);
+        speed_up.text, is_scaling_series ? 12 : 0, number_percent(run.efficiency).text, label);
     free(label);
     return shorten_clip(line, width, "..");
 }
@@ -38,16 +38,16 @@ path_list summary_runs_lines(const struct summary *summary, int width)
     if (!count)
         return lines;
     const struct series *series = summary->series;
-    bool scales = series->kind != SERIES_HISTORY;
-    array_push(
-        &lines,
-        shorten_clip(format_text("workers     length  speed-up%s  %s%s%s",
-                                 scales ? "  efficiency" : "", series_kind_names[series->kind],
-                                 scales ? " scaling" : "", series->is_guessed ? " (guessed)" : ""),
-                     width, ".."));
-    size_t skipped = !scales && count > MOST_LINES ? count - MOST_LINES + 1 : 0;
+    bool is_scaling_series = series->kind != SERIES_HISTORY;
+    array_push(&lines, shorten_clip(format_text("workers     length  speed-up%s  %s%s%s",
+                                                is_scaling_series ? "  efficiency" : "",
+                                                series_kind_names[series->kind],
+                                                is_scaling_series ? " scaling" : "",
+                                                series->is_guessed ? " (guessed)" : ""),
+                                    width, ".."));
+    size_t skipped = !is_scaling_series && count > MAX_LINES ? count - MAX_LINES + 1 : 0;
     for (size_t at = 0; at < count; at += at ? 1 : skipped + 1) {
-        array_push(&lines, line_for(summary, summary->runs.items[at], width));
+        array_push(&lines, format_run_line(summary, summary->runs.items[at], width));
         if (!at && skipped)
             array_push(&lines, format_text("    ... %zu runs", skipped));
     }

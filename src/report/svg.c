@@ -37,11 +37,11 @@ void svg_put_text(FILE *out, int x, int y, const char *text)
     fputs("</text>", out);
 }
 
-void svg_put_box(FILE *out, int x, int y, int width, uint8_t colour, const char *tip,
+void svg_put_box(FILE *out, int x, int y, int width, uint8_t colour, const char *tooltip,
                  const char *label)
 {
     fputs("<g><title>", out);
-    markup_put_xml(out, tip);
+    markup_put_xml(out, tooltip);
     fprintf(out, "</title><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/>", x,
             y, width, SVG_LINE - 1, palette_rgb(colour));
     if (*label)

@@ -8,7 +8,7 @@ enum {
     SVG_WIDTH = 1200,
     SVG_MARGIN = 10,
     SVG_LINE = 18,
-    SVG_LETTER = 7, /* the width of one character */
+    SVG_LETTER = 7,
 };
 
 /* Starts a picture with room for this many lines under its title. Returns the y of the first
@@ -18,7 +18,6 @@ void svg_end(FILE *out);
 
 /* Prints text on the line whose top is at `y`. */
 void svg_put_text(FILE *out, int x, int y, const char *text);
-/* `colour` is from palette.h. `tip` is the tooltip. `label` is drawn inside the box, and may be
- * "". */
-void svg_put_box(FILE *out, int x, int y, int width, uint8_t colour, const char *tip,
+/* `colour` is from palette.h. `label` is drawn inside the box, and may be "". */
+void svg_put_box(FILE *out, int x, int y, int width, uint8_t colour, const char *tooltip,
                  const char *label);

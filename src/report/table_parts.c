@@ -19,7 +19,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { USUAL_COLUMNS = 4 };
+enum { DEFAULT_COLUMN_COUNT = 4 };
 
 id_list table_columns(const struct report *report)
 {
@@ -35,16 +35,16 @@ id_list table_columns(const struct report *report)
     id_list metrics = columns_usual_metrics(study, view->order.metric);
     columns = columns_arrange(study, &metrics, view_sort_side(view, INCLUSIVE));
     /* Metrics that the user asked for all get a column. Others get one while there are fewer than
-     * USUAL_COLUMNS. */
+     * DEFAULT_COLUMN_COUNT. */
     size_t kept = 0;
     bool *shown = allocate(study->metrics.count, sizeof *shown);
     for (size_t i = 0; i < columns.count; i++) {
         uint32_t column = columns.items[i];
         uint32_t metric = column_metric(column);
-        bool asked = column == CALLS_COLUMN ||
-                     (!shown[metric] && study->infos.items[metric].source != FROM_PROFILE &&
-                      study->infos.items[metric].source != FROM_BUILT_IN);
-        if (!asked && (kept >= USUAL_COLUMNS || study->settings.series))
+        bool is_requested = column == CALLS_COLUMN ||
+                            (!shown[metric] && study->infos.items[metric].source != FROM_PROFILE &&
+                             study->infos.items[metric].source != FROM_BUILT_IN);
+        if (!is_requested && (kept >= DEFAULT_COLUMN_COUNT || study->settings.series))
             continue;
         columns.items[kept++] = column;
         if (column != CALLS_COLUMN)

@@ -5,7 +5,8 @@
 #include "base/path.h"
 #include "report/report.h"
 
-/* Returns a new string. */
+/* Returns a new string. With `is_for_people` the title counts ranks too, and otherwise only
+ * threads. */
 char *table_title(const struct view *view, bool is_for_people);
 
 /* Lists the columns to print. The caller frees the list. */

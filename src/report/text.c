@@ -27,11 +27,11 @@
 
 enum {
     VALUE_WIDTH = 10,
-    RUN_WIDTH = 7, /* the width of a series' columns on a narrow page */
+    NARROW_RUN_WIDTH = 7, /* the width of a series' columns on a narrow page */
     PERCENT_WIDTH = 8,
-    ROOM_FOR_NAMES = 30,
-    ENOUGH_FOR_NAMES = 60,
-    WIDE = 100
+    MIN_NAME_WIDTH = 30,
+    AMPLE_NAME_WIDTH = 60,
+    MIN_WIDE_PAGE = 100
 };
 
 struct column {
@@ -46,11 +46,12 @@ struct column {
 struct table {
     struct report *report;
     ARRAY(struct column) columns;
-    int width, name_width; /* 0 where names are printed whole */
+    int width, name_width; /* both are 0 if the width is not limited */
     struct table_contents contents;
 };
 
-static bool is_of_one_run(const struct study *study, uint32_t column)
+/* Whether the column has the values of one run of a series. */
+static bool is_run_column(const struct study *study, uint32_t column)
 {
     return column != CALLS_COLUMN &&
            study->infos.items[column_metric(column)].statistic == STATISTIC_IN_RUN;
@@ -64,7 +65,7 @@ static void add_run_column(struct table *table, uint32_t id)
     size_t position = column_metric(id) - study->in_first_run;
     char *heading = series_heading(study->settings.series, position);
     struct column column = {
-        id, .width = table->width && table->width < WIDE ? RUN_WIDTH : VALUE_WIDTH,
+        id, .width = table->width && table->width < MIN_WIDE_PAGE ? NARROW_RUN_WIDTH : VALUE_WIDTH,
         .heading = table->width ? format_text("#%zu", position + 1)
                                 : text_inert(study->metrics.items[column_metric(id)].name),
         .subheading = text_inert(heading)};
@@ -81,7 +82,7 @@ static void add_column(struct table *table, uint32_t id)
     const struct metric *metric =
         id == CALLS_COLUMN ? NULL : &study->metrics.items[column_metric(id)];
     const char *unit = metric ? number_unit_to_name(metric) : NULL;
-    bool is_narrow = table->width && table->width < WIDE;
+    bool is_narrow = table->width && table->width < MIN_WIDE_PAGE;
     char *name = !metric        ? format_text("%s", "")
                  : table->width ? metric_name_without_unit(metric)
                                 : format_text("%s", metric->name);
@@ -101,7 +102,7 @@ static void add_column(struct table *table, uint32_t id)
     array_push(&table->columns, column);
 }
 
-static int spark_room(const struct table *table)
+static int sparkline_room(const struct table *table)
 {
     const struct series *series = table->report->view->study->settings.series;
     return series ? (int)sparkline_width(series) + 2 : 0;
@@ -115,23 +116,23 @@ static size_t column_to_drop(struct table *table)
     const struct column *columns = table->columns.items;
     size_t last = table->columns.count - 1;
     size_t first = last;
-    while (first && is_of_one_run(study, columns[first].id) &&
-           is_of_one_run(study, columns[first - 1].id))
+    while (first && is_run_column(study, columns[first].id) &&
+           is_run_column(study, columns[first - 1].id))
         first--;
-    table->contents.lacks_runs |= is_of_one_run(study, columns[last].id);
+    table->contents.lacks_runs |= is_run_column(study, columns[last].id);
     return first == last ? last : last - first > 1 ? first + 1 : first;
 }
 
 /* Drops columns from the right until the names have room. */
 static void fit_columns(struct table *table)
 {
-    int wanted = table->width * 2 / 5 > ROOM_FOR_NAMES ? table->width * 2 / 5 : ROOM_FOR_NAMES;
-    wanted = spark_room(table) ? wanted * 3 / 4 : wanted;
-    table->name_width = table->width - spark_room(table);
+    int wanted = table->width * 2 / 5 > MIN_NAME_WIDTH ? table->width * 2 / 5 : MIN_NAME_WIDTH;
+    wanted = sparkline_room(table) ? wanted * 3 / 4 : wanted;
+    table->name_width = table->width - sparkline_room(table);
     array_each (column, &table->columns)
         table->name_width -= column->width + 2;
     while (table->columns.count > 1 && table->name_width < wanted &&
-           table->name_width < ENOUGH_FOR_NAMES) {
+           table->name_width < AMPLE_NAME_WIDTH) {
         size_t at = column_to_drop(table);
         struct column *column = &table->columns.items[at];
         table->name_width += column->width + 2;
@@ -161,7 +162,7 @@ static void put_heading(const struct table *table)
     array_each (column, &table->columns)
         fprintf(out, "%*s%s  ", column->width - text_width(column->subheading), "",
                 column->subheading);
-    fprintf(out, "%*sname\n", spark_room(table), "");
+    fprintf(out, "%*sname\n", sparkline_room(table), "");
 }
 
 static void put_sparkline(const struct view *view, const struct row *row, FILE *out)
@@ -183,20 +184,20 @@ static const char *put_values(struct table *table, const struct row *row)
     const char *mark = "";
     array_each (column, &table->columns) {
         int width = column->width - (column->has_percent ? PERCENT_WIDTH : 0);
-        struct number value = is_of_one_run(view->study, column->id)
+        struct number value = is_run_column(view->study, column->id)
                                   ? number_of_cell_within(view, row, column->id, width)
                                   : number_of_cell(view, row, column->id);
         bool is_noise = change_is_noise(view->study, row->values, column->id);
-        bool says_noise = is_noise && table->width && column->has_percent;
+        bool replaces_percent = is_noise && table->width && column->has_percent;
         fprintf(out, "%*s", width, value.text);
         if (column->has_percent)
             fprintf(out, "%*s", PERCENT_WIDTH,
-                    says_noise ? NOISE_WORD : percent_of_cell(view, row, column->id).text);
+                    replaces_percent ? NOISE_WORD : percent_of_cell(view, row, column->id).text);
         fputs("  ", out);
-        mark = is_noise && !says_noise && column->id == view_change_column(view) ? " [" NOISE_WORD
-                                                                                   "]"
-                                                                                 : mark;
-        table->contents.has_noise |= says_noise || *mark;
+        mark = is_noise && !replaces_percent && column->id == view_change_column(view)
+                   ? " [" NOISE_WORD "]"
+                   : mark;
+        table->contents.has_noise |= replaces_percent || *mark;
         table_notice_value(&table->contents, value.text);
     }
     if (view->study->settings.series)
@@ -226,7 +227,7 @@ void report_text(struct report *report)
 
     id_list columns = table_columns(report);
     array_each (column, &columns)
-        (is_of_one_run(report->view->study, *column) ? add_run_column : add_column)(&table,
+        (is_run_column(report->view->study, *column) ? add_run_column : add_column)(&table,
                                                                                     *column);
     array_free(&columns);
     if (table.width)

@@ -10,30 +10,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_INDENT = 40 };
+enum { MAX_INDENT_LEVELS = 40 };
 
-static void put_inert(FILE *out, const char *before, const char *text, const char *after)
+static void put_sanitized(FILE *out, const char *before, const char *text, const char *after)
 {
-    char *inert = text_inert(text);
-    fprintf(out, "%s%s%s", before, inert, after);
-    free(inert);
+    char *safe = text_inert(text);
+    fprintf(out, "%s%s%s", before, safe, after);
+    free(safe);
 }
 
-static bool names_its_procedure(const struct view *view, const struct row *row)
+/* A loop or line at the top level has no parent row that would show its procedure. */
+static bool needs_procedure_name(const struct view *view, const struct row *row)
 {
     return part_is_inside_procedure(row_part(row)) && *row_facts(view, row).procedure &&
            !row_depth(view, row);
 }
 
-/* Returns the number of columns written. */
-static int put_indent(const struct name_column *column, const struct row *row, int step,
-                      uint32_t deepest)
+/* Writes the indentation, and then the line of the call or the instruction's address, if any.
+ * Returns the number of columns written. */
+static int put_indent(const struct name_column *column, const struct row *row, int indent_width,
+                      uint32_t max_levels)
 {
     const struct view *view = column->view;
     FILE *out = column->out;
     uint32_t depth = row_depth(view, row);
-    int used = fprintf(out, "%*s", step * (int)(depth < deepest ? depth : deepest), "");
-    if (depth > deepest)
+    int used =
+        fprintf(out, "%*s", indent_width * (int)(depth < max_levels ? depth : max_levels), "");
+    if (depth > max_levels)
         used += fprintf(out, "[%u] ", depth);
     uint32_t site_line = row_facts(view, row).site_line;
     if (site_line && view->layout.kind == VIEW_TREE &&
@@ -50,28 +53,29 @@ static void put_whole_name(const struct name_column *column, const struct row *r
     const struct view *view = column->view;
     FILE *out = column->out;
     struct row_facts facts = row_facts(view, row);
-    put_indent(column, row, 2, DEEPEST_INDENT);
-    put_inert(out, "", shown_name(facts.name), "");
-    if (names_its_procedure(view, row))
-        put_inert(out, " in ", facts.procedure, "");
+    put_indent(column, row, 2, MAX_INDENT_LEVELS);
+    put_sanitized(out, "", shown_name(facts.name), "");
+    if (needs_procedure_name(view, row))
+        put_sanitized(out, " in ", facts.procedure, "");
     fprintf(out, "%s", row_remark(view, row));
 }
 
 static void put_fitted_name(const struct name_column *column, const struct row *row)
 {
-    enum { ROOM_FOR_TWO_BLANKS = 70, SHORTEST_NAME = 12 };
+    enum { MIN_WIDTH_FOR_FULL_INDENT = 70, MIN_NAME_WIDTH = 12 };
     const struct view *view = column->view;
     struct row_facts facts = row_facts(view, row);
-    int step = column->width < ROOM_FOR_TWO_BLANKS && view->layout.kind == VIEW_TREE ? 1 : 2;
-    int room =
-        column->width - put_indent(column, row, step, (uint32_t)(column->width * 2 / 5 / step));
-    int whole_room = room;
+    int indent_width =
+        column->width < MIN_WIDTH_FOR_FULL_INDENT && view->layout.kind == VIEW_TREE ? 1 : 2;
+    int room = column->width - put_indent(column, row, indent_width,
+                                          (uint32_t)(column->width * 2 / 5 / indent_width));
+    int room_with_remark = room;
     const char *remark = row_remark(view, row);
     /* In a comparison, the name is shortened to make room for the remark, which may say that the
      * row is new or gone. Otherwise the remark is dropped if it does not fit. */
-    room -= study_compares(view->study) && room > SHORTEST_NAME ? (int)strlen(remark) : 0;
+    room -= study_compares(view->study) && room > MIN_NAME_WIDTH ? (int)strlen(remark) : 0;
     char *name = shorten_name(facts.name, facts.file, room, TEXT_ELLIPSIS);
-    if (names_its_procedure(view, row)) {
+    if (needs_procedure_name(view, row)) {
         char *procedure =
             shorten_name(facts.procedure, facts.file, room - text_width(name) - 4, TEXT_ELLIPSIS);
         char *both = format_text("%s in %s", name, procedure);
@@ -81,7 +85,7 @@ static void put_fitted_name(const struct name_column *column, const struct row *
     }
     name = shorten_clip(name, room, TEXT_ELLIPSIS);
     fprintf(column->out, "%s%s", name,
-            text_width(name) + (int)strlen(remark) <= whole_room ? remark : "");
+            text_width(name) + (int)strlen(remark) <= room_with_remark ? remark : "");
     free(name);
 }
 

@@ -15,13 +15,13 @@
 #include <stdlib.h>
 
 enum {
-    USUAL_BANDS = 64,
-    LABEL_LETTERS = 22,
-    LEFT = SVG_MARGIN + (LABEL_LETTERS + 1) * SVG_LETTER,
+    DEFAULT_MAX_BANDS = 64,
+    LABEL_CHARS = 22,
+    PLOT_LEFT = SVG_MARGIN + (LABEL_CHARS + 1) * SVG_LETTER,
     TICK_PIXELS = 100,
     KEYS_PER_LINE = 4,
-    KEY_WIDTH = (SVG_WIDTH - LEFT) / KEYS_PER_LINE,
-    WIDEST_TIP = 300,
+    KEY_WIDTH = (SVG_WIDTH - PLOT_LEFT) / KEYS_PER_LINE,
+    MAX_TOOLTIP_WIDTH = 300,
 };
 
 struct picture {
@@ -40,11 +40,11 @@ static uint32_t label_at(const struct picture *picture, uint32_t band, uint32_t 
                : timeline_name_at(picture->timeline, cell.slot).label;
 }
 
+/* A band is one line of the timeline. It shows one lane, or several if there are too many. */
 static void put_band(const struct picture *picture, uint32_t band, int y)
 {
     const struct time_grid *grid = &picture->grid;
-    char *lane =
-        time_words_fit(time_words_band(picture->timeline, grid, band), LABEL_LETTERS, "..");
+    char *lane = time_words_fit(time_words_band(picture->timeline, grid, band), LABEL_CHARS, "..");
     svg_put_text(picture->out, SVG_MARGIN, y, lane);
     free(lane);
     for (uint32_t first = 0, end = 0; first < grid->axis.columns; first = end) {
@@ -53,8 +53,8 @@ static void put_band(const struct picture *picture, uint32_t band, int y)
             end++;
         if (label == NO_ID)
             continue;
-        char *name = time_words_label(picture->timeline, label, WIDEST_TIP, "..");
-        svg_put_box(picture->out, LEFT + (int)first, y, (int)(end - first),
+        char *name = time_words_label(picture->timeline, label, MAX_TOOLTIP_WIDTH, "..");
+        svg_put_box(picture->out, PLOT_LEFT + (int)first, y, (int)(end - first),
                     time_legend_colour(&picture->legend, picture->timeline,
                                        time_grid_cell(grid, band, first)),
                     name, "");
@@ -68,20 +68,20 @@ static void put_axis(const struct picture *picture, int y)
     int64_t step = axis_round_step(axis, TICK_PIXELS);
     for (int64_t tick = axis.range.from / step + (axis.range.from % step != 0);
          tick <= (axis.range.to - 1) / step; tick++) {
-        int x = LEFT + (int)axis_column_at(axis, tick * step);
-        char *moment = wording_of_moment(tick * step, step);
+        int x = PLOT_LEFT + (int)axis_column_at(axis, tick * step);
+        char *tick_label = wording_of_moment(tick * step, step);
         fprintf(picture->out, "<rect x=\"%d\" y=\"%d\" width=\"1\" height=\"%d\"/>", x, y,
                 SVG_LINE / 2);
         if (x < SVG_WIDTH - TICK_PIXELS / 2)
-            svg_put_text(picture->out, x + SVG_LETTER / 2, y, moment);
-        free(moment);
+            svg_put_text(picture->out, x + SVG_LETTER / 2, y, tick_label);
+        free(tick_label);
     }
 }
 
-static void put_key(const struct picture *picture, int position, int top, uint8_t colour,
-                    const char *name)
+static void put_legend_key(const struct picture *picture, int position, int top, uint8_t colour,
+                           const char *name)
 {
-    int x = LEFT + position % KEYS_PER_LINE * KEY_WIDTH;
+    int x = PLOT_LEFT + position % KEYS_PER_LINE * KEY_WIDTH;
     int y = top + position / KEYS_PER_LINE * SVG_LINE;
     svg_put_box(picture->out, x, y, 2 * SVG_LETTER, colour, name, "");
     svg_put_text(picture->out, x + 3 * SVG_LETTER, y, name);
@@ -96,23 +96,25 @@ static void put_legend(const struct picture *picture, int top)
             time_words_label(picture->timeline, entry->label, KEY_WIDTH / SVG_LETTER - 4, "..");
         has_others |= entry->colour == NO_COLOUR;
         if (entry->colour != NO_COLOUR)
-            put_key(picture, count++, top, entry->colour, name);
+            put_legend_key(picture, count++, top, entry->colour, name);
         free(name);
     }
     if (has_others)
-        put_key(picture, count, top, COLOUR_OF_OTHERS, "others");
+        put_legend_key(picture, count, top, COLOUR_OF_OTHERS, "others");
 }
 
 void timeline_put_picture(FILE *out, const struct timeline *timeline, const struct view *view,
                           const struct report_options *options)
 {
     uint32_t lanes = timeline_count_lanes(timeline);
-    uint32_t most = options->limit == NO_ID ? USUAL_BANDS : options->limit ? options->limit : 1;
+    uint32_t max_bands = options->limit == NO_ID ? DEFAULT_MAX_BANDS
+                         : options->limit        ? options->limit
+                                                 : 1;
     struct picture picture = {out, timeline,
                               .grid = {{timeline_within(timeline, view->study->interval->range),
-                                        SVG_WIDTH - LEFT - SVG_MARGIN},
+                                        SVG_WIDTH - PLOT_LEFT - SVG_MARGIN},
                                        .lane_count = lanes,
-                                       .bands = lanes < most ? lanes : most,
+                                       .bands = lanes < max_bands ? lanes : max_bands,
                                        .reads_all = true}};
     time_grid_fill(&picture.grid, timeline);
     time_legend_update(&picture.legend, timeline, &picture.grid);

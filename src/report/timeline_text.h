@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* The options' `limit` is the most lines to use for lanes. */
+/* If there are more lanes than `options->limit`, several share a line, which is called a band. */
 void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *view,
                        const struct report_options *options);
 

@@ -9,7 +9,7 @@ struct mapping {
     uint32_t origin; /* the caller's own number for the mapped file */
 };
 
-/* Ascending, and none overlaps another. */
+/* The mappings are sorted by address, and none overlaps another. */
 typedef ARRAY(struct mapping) mapping_list;
 
 /* The new mapping replaces those parts of older ones that it overlaps. */

@@ -26,7 +26,7 @@ struct binary {
     struct lines *lines;
     struct inlines *inlines;
     struct frame_tables frame_tables;
-    bool is_in_memory, symbols_read, lines_sought;
+    bool is_in_memory, symbols_read, lines_were_tried;
 };
 
 /* Checks only the first bytes. A recording may name any file, and a large one must not be read in
@@ -137,11 +137,11 @@ const struct symbols *binary_symbols(struct binary *binary)
 
 bool binary_has_lines(struct binary *binary)
 {
-    if (!binary->lines_sought) {
+    if (!binary->lines_were_tried) {
         binary->lines = lines_open(&binary->executable, binary->file_names);
         binary->inlines = binary->lines ? inlines_open(&binary->executable, binary->lines) : NULL;
     }
-    binary->lines_sought = true;
+    binary->lines_were_tried = true;
     return binary->lines != NULL;
 }
 
@@ -157,11 +157,11 @@ void binary_frames_at(struct binary *binary, uint64_t address, binary_frame_list
         frames->items->place = (struct source_place){line.file, line.line};
     }
     const struct symbol *symbol = symbols_at(binary_symbols(binary), address);
-    struct binary_frame *real = &array_last(frames);
+    struct binary_frame *outermost = &array_last(frames);
     if (symbol)
-        real->name = symbol->name;
-    if (!real->home.file)
-        real->home = (struct source_place){real->place.file, 0};
+        outermost->name = symbol->name;
+    if (!outermost->home.file)
+        outermost->home = (struct source_place){outermost->place.file, 0};
 }
 
 const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t address)
@@ -173,17 +173,18 @@ const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t addres
 static uint64_t search_frame_index(struct bytes index, uint64_t base, enum byte_order order,
                                    uint64_t address)
 {
-    enum { COUNT_AT = 8, PAIRS_AT = 12, HALF = 4, PAIR = 8 };
-    static const char usual_encoding[] = "\x01\x1b\x03\x3b";
-    if (index.size < PAIRS_AT || !bytes_start_with(index, usual_encoding))
+    enum { COUNT_OFFSET = 8, PAIRS_OFFSET = 12, FIELD_BYTES = 4, PAIR_BYTES = 8 };
+    static const char usual_encoding[] = "\x01\x1b\x03\x3b"; /* version 1; sdata4 and udata4 */
+    if (index.size < PAIRS_OFFSET || !bytes_start_with(index, usual_encoding))
         return NO_ADDRESS;
-    uint64_t end = read_unsigned(index.at + COUNT_AT, HALF, order);
-    if (!bytes_hold(index, PAIRS_AT, end, PAIR))
+    uint64_t end = read_unsigned(index.at + COUNT_OFFSET, FIELD_BYTES, order);
+    if (!bytes_hold(index, PAIRS_OFFSET, end, PAIR_BYTES))
         return NO_ADDRESS;
     uint64_t found = NO_ADDRESS;
     for (uint64_t first = 0; first < end;) {
         uint64_t middle = first + (end - first) / 2;
-        int32_t offset = (int32_t)read_unsigned(index.at + PAIRS_AT + middle * PAIR, HALF, order);
+        int32_t offset = (int32_t)read_unsigned(index.at + PAIRS_OFFSET + middle * PAIR_BYTES,
+                                                FIELD_BYTES, order);
         if (base + (uint64_t)offset > address) {
             end = middle;
         } else {

@@ -20,9 +20,9 @@ static void cut_parameters(char *name)
     char *at = strrchr(name, ')');
     if (!at || !is_qualifiers(at + 1))
         return;
-    for (size_t open = 0; at > name; at--) {
-        open += *at == ')';
-        if (*at == '(' && !--open) {
+    for (size_t depth = 0; at > name; at--) {
+        depth += *at == ')';
+        if (*at == '(' && !--depth) {
             *at = '\0';
             return;
         }
@@ -43,17 +43,17 @@ static bool is_operator_at(const char *name, const char *at)
 static const char *after_return_type(const char *name)
 {
     const char *start = name;
-    size_t open = 0;
-    for (const char *at = name; *at && (open || !is_operator_at(name, at)); at++) {
+    size_t depth = 0;
+    for (const char *at = name; *at && (depth || !is_operator_at(name, at)); at++) {
         if (is_operator_at(name, at))
             at += strlen("operator") + strspn(at + strlen("operator"), "<>-=") - 1;
         else if (starts_with(at, "->"))
             at++;
         else if (strchr("<([{", *at))
-            open++;
-        else if (strchr(">)]}", *at) && open)
-            open--;
-        else if (*at == ' ' && !open && !starts_with(at, " const::") && !starts_with(at, " &"))
+            depth++;
+        else if (strchr(">)]}", *at) && depth)
+            depth--;
+        else if (*at == ' ' && !depth && !starts_with(at, " const::") && !starts_with(at, " &"))
             start = at + 1;
     }
     return start;
@@ -61,20 +61,22 @@ static const char *after_return_type(const char *name)
 
 char *demangle_briefly(const char *name)
 {
-    char *whole = demangle(name);
-    if (!starts_with(name, "_Z") || starts_with(whole, "_Z"))
-        return whole;
+    char *demangled = demangle(name);
+    if (!starts_with(name, "_Z") || starts_with(demangled, "_Z"))
+        return demangled;
     const char *version = name + strcspn(name, "@");
-    whole[strlen(whole) - strlen(version)] = '\0';
-    char *clone = strstr(whole, " [clone ");
+    demangled[strlen(demangled) - strlen(version)] = '\0';
+    char *clone = strstr(demangled, " [clone ");
     if (clone)
         *clone = '\0';
-    /* A thunk's name contains the name of its target, whose parameters perf keeps. */
-    bool is_special = name[2] == 'T' || name[2] == 'G';
-    if (!is_special)
-        cut_parameters(whole);
-    bool is_template = !is_special && ends_with(whole, ">");
-    char *brief = format_text("%s%s", is_template ? after_return_type(whole) : whole, version);
-    free(whole);
+    /* Special names start with _ZT or _ZG, such as those of thunks and guard variables. They
+     * contain another name, whose parameters perf keeps. */
+    bool is_special_name = name[2] == 'T' || name[2] == 'G';
+    if (!is_special_name)
+        cut_parameters(demangled);
+    bool is_template = !is_special_name && ends_with(demangled, ">");
+    char *brief =
+        format_text("%s%s", is_template ? after_return_type(demangled) : demangled, version);
+    free(demangled);
     return brief;
 }

@@ -21,7 +21,7 @@
 #endif
 
 #define DEBUG_FOLDER "/usr/lib/debug"
-#define LACKS_INLINES "inlined calls count as their callers: "
+#define NO_INLINES_PREFIX "inlined calls count as their callers: "
 
 /* Takes ownership of the sentence. Only the first problem is kept. */
 static void note_problem(struct executable *executable, char *sentence)
@@ -44,9 +44,9 @@ static void add_system_path(path_list *paths, const struct executable *executabl
 static void add_build_id_paths(path_list *paths, const struct executable *executable,
                                struct bytes id)
 {
-    enum { LONGEST_ID = 64 };
-    char digits[2 * LONGEST_ID + 1];
-    if (id.size < 2 || id.size > LONGEST_ID)
+    enum { MAX_BUILD_ID_BYTES = 64 };
+    char digits[2 * MAX_BUILD_ID_BYTES + 1];
+    if (id.size < 2 || id.size > MAX_BUILD_ID_BYTES)
         return;
     for (size_t i = 0; i < id.size; i++)
         snprintf(digits + 2 * i, 3, "%02x", id.at[i]);
@@ -69,10 +69,11 @@ static void add_link_paths(path_list *paths, const struct executable *executable
     array_push(paths, format_text("%s/%s", directory, link));
     array_push(paths, format_text("%s/.debug/%s", directory, link));
     char *root = executable->root ? realpath(executable->root, NULL) : NULL;
-    const char *recorded = directory;
+    const char *recorded_directory = directory;
     if (root)
-        scan_literal(&recorded, root);
-    add_system_path(paths, executable, format_text(DEBUG_FOLDER "/%s/%s", recorded, link));
+        scan_literal(&recorded_directory, root);
+    add_system_path(paths, executable,
+                    format_text(DEBUG_FOLDER "/%s/%s", recorded_directory, link));
     free(root);
     free(directory);
 }
@@ -128,13 +129,13 @@ Elf *debug_file(struct executable *executable)
 static Elf *unpack_elf(struct bytes packed, char **unpacked)
 {
     /* The limit may be generous, since only the pages that get filled take memory. */
-    size_t room = packed.size * LIMIT_UNPACKED_RATIO;
+    size_t capacity = packed.size * LIMIT_UNPACKED_RATIO;
     uint64_t decoder_memory = LIMIT_UNPACKED_BYTES;
     size_t used = 0, size = 0;
-    *unpacked = malloc(room);
+    *unpacked = malloc(capacity);
     return *unpacked && lzma_stream_buffer_decode(&decoder_memory, 0, NULL, packed.at, &used,
                                                   packed.size, (uint8_t *)*unpacked, &size,
-                                                  room) == LZMA_OK
+                                                  capacity) == LZMA_OK
                ? elf_memory(*unpacked, size)
                : NULL;
 }
@@ -163,11 +164,11 @@ Elf *debug_file_embedded(struct executable *executable)
 }
 
 /* Finds dwz's supplementary file, which holds the DWARF that several programs share. */
-static Elf *find_supplement(const struct executable *executable, const char *owner,
+static Elf *find_supplement(const struct executable *executable, const char *referring_path,
                             const char *link, struct bytes build_id)
 {
     path_list paths = {0};
-    char *directory = real_directory(owner);
+    char *directory = real_directory(referring_path);
     add_build_id_paths(&paths, executable, build_id);
     if (*link == '/')
         add_system_path(&paths, executable, format_text("%s", link));
@@ -191,14 +192,15 @@ static Elf *find_supplement(const struct executable *executable, const char *own
 
 /* Attaches dwz's shared file. libdw's own search ignores --root, and would accept a file from
  * another build. */
-static void attach_supplement(struct executable *executable, Dwarf *dwarf, const char *owner)
+static void attach_supplement(struct executable *executable, Dwarf *dwarf,
+                              const char *referring_path)
 {
     struct elf_files *files = executable->files;
     /* libdw looks up DWARF 5's .debug_sup references in the wrong file, which gives wrong names. */
     if (elf_file_debug_section(dwarf_getelf(dwarf), "sup")) {
         files->lacks_supplement = true;
         note_problem(executable,
-                     format_text(LACKS_INLINES "elfutils cannot read what dwz -5 writes"));
+                     format_text(NO_INLINES_PREFIX "elfutils cannot read what dwz -5 writes"));
         return;
     }
     const char *link;
@@ -207,7 +209,7 @@ static void attach_supplement(struct executable *executable, Dwarf *dwarf, const
     if (id_size <= 0 || files->supplement)
         return;
     files->supplement =
-        find_supplement(executable, owner, link, (struct bytes){id, (size_t)id_size});
+        find_supplement(executable, referring_path, link, (struct bytes){id, (size_t)id_size});
     if (files->supplement)
         files->supplement_dwarf = dwarf_begin_elf(files->supplement, DWARF_C_READ, NULL);
     files->lacks_supplement = !files->supplement_dwarf;
@@ -215,9 +217,9 @@ static void attach_supplement(struct executable *executable, Dwarf *dwarf, const
         dwarf_setalt(dwarf, files->supplement_dwarf);
     else
         note_problem(executable,
-                     format_text(LACKS_INLINES
+                     format_text(NO_INLINES_PREFIX
                                  "%s, which dwz made of this build, is not found; put it beside %s",
-                                 link, owner));
+                                 link, referring_path));
 }
 
 static bool has_split_units(Dwarf *dwarf)
@@ -236,13 +238,13 @@ static Dwarf *reopen_by_descriptor(Dwarf *dwarf, const char *path)
     int file = path_is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return dwarf;
-    Dwarf *again = dwarf_begin(file, DWARF_C_READ);
+    Dwarf *reopened = dwarf_begin(file, DWARF_C_READ);
     bool is_same =
-        again && elf_cntl(dwarf_getelf(again), ELF_C_FDREAD) == 0 &&
-        same_bytes(elf_file_bytes(dwarf_getelf(again)), elf_file_bytes(dwarf_getelf(dwarf)));
+        reopened && elf_cntl(dwarf_getelf(reopened), ELF_C_FDREAD) == 0 &&
+        same_bytes(elf_file_bytes(dwarf_getelf(reopened)), elf_file_bytes(dwarf_getelf(dwarf)));
     close(file);
-    dwarf_end(is_same ? dwarf : again);
-    return is_same ? again : dwarf;
+    dwarf_end(is_same ? dwarf : reopened);
+    return is_same ? reopened : dwarf;
 }
 
 Dwarf *debug_file_dwarf(struct executable *executable, Elf *elf)
@@ -264,13 +266,15 @@ static char *why_unit_is_missing(const struct executable *executable, Dwarf_Die 
     bool is_packaged = path_is_regular(package);
     free(package);
     if (is_packaged && !_ELFUTILS_PREREQ(0, 191))
-        return format_text(LACKS_INLINES "elfutils reads .dwp files only from version 0.191 on");
+        return format_text(NO_INLINES_PREFIX
+                           "elfutils reads .dwp files only from version 0.191 on");
     Dwarf_Attribute attribute;
     const char *name = dwarf_formstring(dwarf_attr(unit, DW_AT_dwo_name, &attribute));
     if (!name)
         name = dwarf_formstring(dwarf_attr(unit, DW_AT_GNU_dwo_name, &attribute));
-    return format_text(LACKS_INLINES "%s of this build is found neither from the program's folder "
-                                     "nor where it was compiled",
+    return format_text(NO_INLINES_PREFIX
+                       "%s of this build is found neither from the program's folder "
+                       "nor where it was compiled",
                        name ? name : "a .dwo file");
 }
 

@@ -13,8 +13,8 @@ void debug_file_offer(struct executable *executable, const char *path);
 /* The symbols that a stripped file keeps in .gnu_debugdata, or NULL. */
 Elf *debug_file_embedded(struct executable *executable);
 
-/* The DWARF of the program or of its debug file, with dwz's shared file attached; or NULL. The
- * caller calls dwarf_end. */
+/* Opens the DWARF of `elf`, which is the program or its debug file, and attaches dwz's shared file.
+ * Returns NULL if there is no DWARF. The caller calls dwarf_end. */
 Dwarf *debug_file_dwarf(struct executable *executable, Elf *elf);
 
 /* For a unit compiled with -gsplit-dwarf, returns its full version from the .dwo or .dwp file. Any

@@ -11,8 +11,8 @@
 
 /* The C++ runtime's demanglers are declared here, since their headers are not C. */
 #ifdef HAVE_DEMANGLE_CALLBACK
-int __gcclibcxx_demangle_callback(const char *mangled, void (*take)(const char *, size_t, void *),
-                                  void *state);
+int __gcclibcxx_demangle_callback(const char *mangled,
+                                  void (*callback)(const char *, size_t, void *), void *state);
 
 struct output {
     char *text;
@@ -22,7 +22,7 @@ struct output {
 
 /* Collects the output, and jumps out if it grows too long: a short name can double with each
  * back-reference. The demangler allocates nothing, so the jump leaks nothing. */
-static void take(const char *piece, size_t size, void *state)
+static void append_piece(const char *piece, size_t size, void *state)
 {
     struct output *output = state;
     if (output->size + size > LIMIT_NAME_BYTES)
@@ -36,10 +36,10 @@ static bool demangle_into(struct output *output, const char *mangled)
 {
     if (setjmp(output->too_long))
         return false;
-    return __gcclibcxx_demangle_callback(mangled, take, output) == 0;
+    return __gcclibcxx_demangle_callback(mangled, append_piece, output) == 0;
 }
 
-static char *demangled_or_null(const char *mangled)
+static char *demangle_cxx(const char *mangled)
 {
     struct output output = {0};
     if (demangle_into(&output, mangled))
@@ -50,7 +50,7 @@ static char *demangled_or_null(const char *mangled)
 #else
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *size, int *status);
 
-static char *demangled_or_null(const char *mangled)
+static char *demangle_cxx(const char *mangled)
 {
     int status;
     return __cxa_demangle(mangled, NULL, NULL, &status);
@@ -71,9 +71,9 @@ char *demangle(const char *name)
 
     size_t size = strcspn(name, "@");
     char *mangled = format_text("%.*s", (int)size, name);
-    char *plain = name[1] == 'R' ? demangle_rust(mangled) : demangled_or_null(mangled);
-    char *whole = format_text("%s%s", plain ? plain : mangled, name + size);
-    free(plain);
+    char *demangled = name[1] == 'R' ? demangle_rust(mangled) : demangle_cxx(mangled);
+    char *with_version = format_text("%s%s", demangled ? demangled : mangled, name + size);
+    free(demangled);
     free(mangled);
-    return whole;
+    return with_version;
 }

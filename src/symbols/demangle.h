@@ -5,5 +5,6 @@
 
 bool looks_mangled(const char *name);
 
-/* A new string: the name demangled, or unchanged if it is not mangled or grows past the limit. */
+/* Returns the demangled name as a new string. The name is unchanged if it is not mangled, or if the
+ * result would exceed LIMIT_NAME_BYTES. */
 char *demangle(const char *name);

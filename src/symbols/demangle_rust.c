@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DEEPEST = 300 };
+enum { MAX_DEPTH = 300 };
 
 struct parser {
     const char *start, *at, *end; /* back-references are offsets from `start` */
@@ -17,8 +17,8 @@ struct parser {
     /* Bytes read and written so far; limited, since each back-reference can double the output. */
     size_t work;
     unsigned depth;
-    uint64_t lifetimes; /* the number of lifetimes in scope */
-    bool is_silent, failed;
+    uint64_t lifetimes;     /* the number of lifetimes in scope */
+    bool is_silent, failed; /* while `is_silent` is set, input is parsed but not printed */
 };
 
 struct identifier {
@@ -27,30 +27,30 @@ struct identifier {
     bool is_punycode;
 };
 
-static void spend(struct parser *parser, size_t bytes)
+static void count_work(struct parser *parser, size_t bytes)
 {
     parser->work += bytes;
     parser->failed |= parser->work > LIMIT_NAME_BYTES;
 }
 
 /* Returns 0 after a failure. No rule accepts that, so parsing ends. */
-static char take(struct parser *parser)
+static char next_char(struct parser *parser)
 {
-    spend(parser, 1);
+    count_work(parser, 1);
     parser->failed |= parser->at == parser->end;
     if (parser->failed)
         return '\0';
     return *parser->at++;
 }
 
-static bool eat(struct parser *parser, char wanted)
+static bool accept_char(struct parser *parser, char wanted)
 {
-    return !parser->failed && *parser->at == wanted && take(parser);
+    return !parser->failed && *parser->at == wanted && next_char(parser);
 }
 
 static void put_bytes(struct parser *parser, const char *text, size_t size)
 {
-    spend(parser, size);
+    count_work(parser, size);
     for (size_t i = 0; i < size && !parser->is_silent && !parser->failed; i++)
         array_push(&parser->text, text[i]);
 }
@@ -71,37 +71,37 @@ static void put_number(struct parser *parser, uint64_t number)
  * separator. */
 static bool next_item(struct parser *parser, size_t *count, const char *separator)
 {
-    if (parser->failed || eat(parser, 'E'))
+    if (parser->failed || accept_char(parser, 'E'))
         return false;
     put(parser, (*count)++ ? separator : "");
     return true;
 }
 
-static uint64_t base_62(struct parser *parser)
+static uint64_t parse_base_62(struct parser *parser)
 {
     static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    if (eat(parser, '_'))
+    if (accept_char(parser, '_'))
         return 0;
     uint64_t value = 0;
-    while (!parser->failed && !eat(parser, '_')) {
-        const char *digit = memchr(digits, take(parser), sizeof digits - 1);
+    while (!parser->failed && !accept_char(parser, '_')) {
+        const char *digit = memchr(digits, next_char(parser), sizeof digits - 1);
         parser->failed |= !digit;
         value = value * 62 + (digit ? (uint64_t)(digit - digits) : 0);
     }
     return value + 1;
 }
 
-static uint64_t optional_number(struct parser *parser, char tag)
+static uint64_t parse_optional_number(struct parser *parser, char tag)
 {
-    return eat(parser, tag) ? base_62(parser) + 1 : 0;
+    return accept_char(parser, tag) ? parse_base_62(parser) + 1 : 0;
 }
 
-static struct identifier identifier(struct parser *parser)
+static struct identifier parse_identifier(struct parser *parser)
 {
-    bool is_punycode = eat(parser, 'u');
+    bool is_punycode = accept_char(parser, 'u');
     uint64_t size = 0;
-    parser->failed |= !eat(parser, '0') && !scan_decimal(&parser->at, &size);
-    eat(parser, '_');
+    parser->failed |= !accept_char(parser, '0') && !scan_decimal(&parser->at, &size);
+    accept_char(parser, '_');
     parser->failed |= size > (size_t)(parser->end - parser->at);
     struct identifier name = {parser->at, parser->failed ? 0 : (size_t)size, is_punycode};
     parser->at += name.size;
@@ -127,9 +127,9 @@ static void put_lifetime(struct parser *parser, uint64_t number)
         put_number(parser, position);
 }
 
-static void binder(struct parser *parser)
+static void parse_binder(struct parser *parser)
 {
-    uint64_t count = optional_number(parser, 'G');
+    uint64_t count = parse_optional_number(parser, 'G');
     for (uint64_t i = 0; i < count && !parser->failed; i++) {
         put(parser, i ? ", " : "for<");
         parser->lifetimes++;
@@ -140,23 +140,24 @@ static void binder(struct parser *parser)
 
 /* A rule of the grammar that can be nested, or be replaced by a back-reference. */
 typedef void rule(struct parser *parser);
-static rule value_path, type_path, type, constant;
+static rule parse_value_path, parse_type_path, parse_type, parse_constant;
 
-static void parse(struct parser *parser, rule *what)
+/* Parses with a rule, after following any back-reference (B), which points to earlier input. */
+static void apply_rule(struct parser *parser, rule *parse_rule)
 {
-    parser->failed |= ++parser->depth > DEEPEST;
-    const char *after = NULL;
-    while (eat(parser, 'B')) {
+    parser->failed |= ++parser->depth > MAX_DEPTH;
+    const char *resume_at = NULL;
+    while (accept_char(parser, 'B')) {
         size_t position = (size_t)(parser->at - 1 - parser->start);
-        uint64_t target = base_62(parser);
-        after = after ? after : parser->at;
+        uint64_t target = parse_base_62(parser);
+        resume_at = resume_at ? resume_at : parser->at;
         parser->failed |= target >= position;
         if (!parser->failed)
             parser->at = parser->start + target;
     }
-    if (!parser->failed && !(after && parser->is_silent))
-        what(parser);
-    parser->at = after ? after : parser->at;
+    if (!parser->failed && !(resume_at && parser->is_silent))
+        parse_rule(parser);
+    parser->at = resume_at ? resume_at : parser->at;
     parser->depth--;
 }
 
@@ -164,24 +165,26 @@ static void skip_path(struct parser *parser)
 {
     bool was_silent = parser->is_silent;
     parser->is_silent = true;
-    parse(parser, type_path);
+    apply_rule(parser, parse_type_path);
     parser->is_silent = was_silent;
 }
 
-static void nested_path(struct parser *parser, rule *outer)
+static void parse_nested_path(struct parser *parser, rule *outer)
 {
-    char space = take(parser);
-    parse(parser, outer);
-    uint64_t number = optional_number(parser, 's');
-    struct identifier name = identifier(parser);
-    if (space >= 'a' && space <= 'z') {
+    char name_space = next_char(parser);
+    apply_rule(parser, outer);
+    uint64_t number = parse_optional_number(parser, 's');
+    struct identifier name = parse_identifier(parser);
+    if (name_space >= 'a' && name_space <= 'z') {
         put(parser, name.size ? "::" : "");
         put_identifier(parser, name);
         return;
     }
-    parser->failed |= space < 'A' || space > 'Z';
+    parser->failed |= name_space < 'A' || name_space > 'Z';
     put(parser, "::{");
-    put(parser, space == 'C' ? "closure" : space == 'S' ? "shim" : (char[]){space, '\0'});
+    put(parser, name_space == 'C'   ? "closure"
+                : name_space == 'S' ? "shim"
+                                    : (char[]){name_space, '\0'});
     put(parser, name.size ? ":" : "");
     put_identifier(parser, name);
     put(parser, "#");
@@ -189,169 +192,171 @@ static void nested_path(struct parser *parser, rule *outer)
     put(parser, "}");
 }
 
-static void generic_arguments(struct parser *parser)
+static void parse_generic_arguments(struct parser *parser)
 {
     put(parser, "<");
     for (size_t count = 0; next_item(parser, &count, ", ");) {
-        if (eat(parser, 'L'))
-            put_lifetime(parser, base_62(parser));
+        if (accept_char(parser, 'L'))
+            put_lifetime(parser, parse_base_62(parser));
         else
-            parse(parser, eat(parser, 'K') ? constant : type);
+            apply_rule(parser, accept_char(parser, 'K') ? parse_constant : parse_type);
     }
     put(parser, ">");
 }
 
-static void path(struct parser *parser, rule *outer)
+static void parse_path(struct parser *parser, rule *outer)
 {
-    char tag = take(parser);
+    char tag = next_char(parser);
     switch (tag) {
     case 'C':
-        optional_number(parser, 's');
-        put_identifier(parser, identifier(parser));
+        parse_optional_number(parser, 's');
+        put_identifier(parser, parse_identifier(parser));
         break;
     case 'N':
-        nested_path(parser, outer);
+        parse_nested_path(parser, outer);
         break;
     case 'M':
     case 'X':
     case 'Y':
         /* The path of the module that holds an impl is parsed but not printed. */
         if (tag != 'Y') {
-            optional_number(parser, 's');
+            parse_optional_number(parser, 's');
             skip_path(parser);
         }
         put(parser, "<");
-        parse(parser, type);
+        apply_rule(parser, parse_type);
         if (tag != 'M') {
             put(parser, " as ");
-            parse(parser, type_path);
+            apply_rule(parser, parse_type_path);
         }
         put(parser, ">");
         break;
     case 'I':
-        parse(parser, outer);
-        put(parser, outer == value_path ? "::" : "");
-        generic_arguments(parser);
+        apply_rule(parser, outer);
+        put(parser, outer == parse_value_path ? "::" : "");
+        parse_generic_arguments(parser);
         break;
     default:
         parser->failed = true;
     }
 }
 
-static void value_path(struct parser *parser)
+static void parse_value_path(struct parser *parser)
 {
-    path(parser, value_path);
+    parse_path(parser, parse_value_path);
 }
 
-static void type_path(struct parser *parser)
+static void parse_type_path(struct parser *parser)
 {
-    path(parser, type_path);
+    parse_path(parser, parse_type_path);
 }
 
-static size_t type_list(struct parser *parser)
+static size_t parse_type_list(struct parser *parser)
 {
     size_t count = 0;
     while (next_item(parser, &count, ", "))
-        parse(parser, type);
+        apply_rule(parser, parse_type);
     return count;
 }
 
-static void function_type(struct parser *parser)
+static void parse_function_type(struct parser *parser)
 {
-    binder(parser);
-    put(parser, eat(parser, 'U') ? "unsafe " : "");
-    if (eat(parser, 'K')) {
-        struct identifier abi =
-            eat(parser, 'C') ? (struct identifier){"C", 1, false} : identifier(parser);
+    parse_binder(parser);
+    put(parser, accept_char(parser, 'U') ? "unsafe " : "");
+    if (accept_char(parser, 'K')) {
+        struct identifier abi = accept_char(parser, 'C') ? (struct identifier){"C", 1, false}
+                                                         : parse_identifier(parser);
         put(parser, "extern \"");
         for (size_t i = 0; i < abi.size; i++)
             put_bytes(parser, abi.at[i] == '_' ? "-" : abi.at + i, 1);
         put(parser, "\" ");
     }
     put(parser, "fn(");
-    type_list(parser);
+    parse_type_list(parser);
     put(parser, ")");
-    if (!eat(parser, 'u')) {
+    if (!accept_char(parser, 'u')) {
         put(parser, " -> ");
-        parse(parser, type);
+        apply_rule(parser, parse_type);
     }
 }
 
 /* A trait's associated types join its generic arguments, inside the same brackets. */
-static void trait_with_bindings(struct parser *parser)
+static void parse_trait_with_bindings(struct parser *parser)
 {
-    parse(parser, type_path);
-    while (eat(parser, 'p')) {
-        bool reopens = !parser->is_silent && parser->text.count && array_last(&parser->text) == '>';
-        parser->text.count -= reopens;
-        put(parser, reopens ? ", " : "<");
-        put_identifier(parser, identifier(parser));
+    apply_rule(parser, parse_type_path);
+    while (accept_char(parser, 'p')) {
+        bool has_arguments =
+            !parser->is_silent && parser->text.count && array_last(&parser->text) == '>';
+        parser->text.count -= has_arguments;
+        put(parser, has_arguments ? ", " : "<");
+        put_identifier(parser, parse_identifier(parser));
         put(parser, " = ");
-        parse(parser, type);
+        apply_rule(parser, parse_type);
         put(parser, ">");
     }
 }
 
-static void trait_object(struct parser *parser)
+static void parse_trait_object(struct parser *parser)
 {
     uint64_t outer_lifetimes = parser->lifetimes;
     put(parser, "dyn ");
-    binder(parser);
+    parse_binder(parser);
     for (size_t count = 0; next_item(parser, &count, " + ");)
-        trait_with_bindings(parser);
+        parse_trait_with_bindings(parser);
     parser->lifetimes = outer_lifetimes;
-    uint64_t lifetime = optional_number(parser, 'L');
+    uint64_t lifetime = parse_optional_number(parser, 'L');
     if (lifetime > 1) {
         put(parser, " + ");
         put_lifetime(parser, lifetime - 1);
     }
 }
 
-static void reference_type(struct parser *parser, bool is_mutable)
+static void parse_reference_type(struct parser *parser, bool is_mutable)
 {
     put(parser, "&");
-    uint64_t lifetime = optional_number(parser, 'L');
+    uint64_t lifetime = parse_optional_number(parser, 'L');
     if (lifetime > 1) {
         put_lifetime(parser, lifetime - 1);
         put(parser, " ");
     }
     put(parser, is_mutable ? "mut " : "");
-    parse(parser, type);
+    apply_rule(parser, parse_type);
 }
 
-static void type(struct parser *parser)
+static void parse_type(struct parser *parser)
 {
-    static const char *const basic[] = {"i8",   "bool",  "char",  "f64", "str", "f32", NULL,
-                                        "u8",   "isize", "usize", NULL,  "i32", "u32", "i128",
-                                        "u128", "_",     NULL,    NULL,  "i16", "u16", "()",
-                                        "...",  NULL,    "i64",   "u64", "!"};
+    /* By the type's letter, from a to z. */
+    static const char *const basic_types[] = {"i8",   "bool",  "char",  "f64", "str", "f32", NULL,
+                                              "u8",   "isize", "usize", NULL,  "i32", "u32", "i128",
+                                              "u128", "_",     NULL,    NULL,  "i16", "u16", "()",
+                                              "...",  NULL,    "i64",   "u64", "!"};
     uint64_t outer_lifetimes = parser->lifetimes;
     char tag = *parser->at;
-    if (tag >= 'a' && tag <= 'z' && basic[tag - 'a']) {
-        take(parser);
-        put(parser, basic[tag - 'a']);
-    } else if (eat(parser, 'R') || eat(parser, 'Q')) {
-        reference_type(parser, tag == 'Q');
-    } else if (eat(parser, 'P') || eat(parser, 'O')) {
+    if (tag >= 'a' && tag <= 'z' && basic_types[tag - 'a']) {
+        next_char(parser);
+        put(parser, basic_types[tag - 'a']);
+    } else if (accept_char(parser, 'R') || accept_char(parser, 'Q')) {
+        parse_reference_type(parser, tag == 'Q');
+    } else if (accept_char(parser, 'P') || accept_char(parser, 'O')) {
         put(parser, tag == 'P' ? "*const " : "*mut ");
-        parse(parser, type);
-    } else if (eat(parser, 'A') || eat(parser, 'S')) {
+        apply_rule(parser, parse_type);
+    } else if (accept_char(parser, 'A') || accept_char(parser, 'S')) {
         put(parser, "[");
-        parse(parser, type);
+        apply_rule(parser, parse_type);
         if (tag == 'A') {
             put(parser, "; ");
-            parse(parser, constant);
+            apply_rule(parser, parse_constant);
         }
         put(parser, "]");
-    } else if (eat(parser, 'T')) {
+    } else if (accept_char(parser, 'T')) {
         put(parser, "(");
-        put(parser, type_list(parser) == 1 ? ",)" : ")");
-    } else if (eat(parser, 'F')) {
-        function_type(parser);
-    } else if (eat(parser, 'D')) {
-        trait_object(parser);
+        put(parser, parse_type_list(parser) == 1 ? ",)" : ")");
+    } else if (accept_char(parser, 'F')) {
+        parse_function_type(parser);
+    } else if (accept_char(parser, 'D')) {
+        parse_trait_object(parser);
     } else {
-        type_path(parser);
+        parse_type_path(parser);
     }
     parser->lifetimes = outer_lifetimes;
 }
@@ -367,19 +372,19 @@ static void put_character(struct parser *parser, uint64_t code)
 }
 
 /* Parses a const generic argument. Stable Rust allows only integers, bool and char there. */
-static void constant(struct parser *parser)
+static void parse_constant(struct parser *parser)
 {
-    char tag = take(parser);
+    char tag = next_char(parser);
     if (tag == 'p') {
         put(parser, "_");
         return;
     }
     parser->failed |= !strchr("abchijlmnostxy", tag);
-    put(parser, eat(parser, 'n') ? "-" : "");
+    put(parser, accept_char(parser, 'n') ? "-" : "");
     const char *digits = parser->at;
     size_t size = strspn(digits, "0123456789abcdef");
     parser->at += size;
-    parser->failed |= !eat(parser, '_');
+    parser->failed |= !accept_char(parser, '_');
     uint64_t value = 0;
     if (size && !scan_hex(&(const char *){digits}, &value)) {
         put(parser, "0x");
@@ -398,7 +403,7 @@ char *demangle_rust(const char *name)
     if (!scan_literal(&name, "_R"))
         return NULL;
     struct parser parser = {name, name, .end = name + strcspn(name, ".$")};
-    parse(&parser, value_path);
+    apply_rule(&parser, parse_value_path);
     /* Skip the name of the crate that instantiated a generic function. */
     if (parser.at < parser.end)
         skip_path(&parser);

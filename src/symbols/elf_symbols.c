@@ -15,13 +15,13 @@
 
 struct symtab {
     Elf *elf;
-    Elf_Data *symbols, *section_numbers;
-    size_t strings;
+    Elf_Data *symbols, *extended_indices;
+    size_t string_section;
     uint64_t descriptors_start; /* PowerPC64 ELFv1: a function's symbol points into .opd */
     struct bytes descriptors;
 };
 
-static Elf_Data *data_of_type(Elf *elf, GElf_Word type, GElf_Shdr *header)
+static Elf_Data *find_section_data(Elf *elf, GElf_Word type, GElf_Shdr *header)
 {
     for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));)
         if (gelf_getshdr(each, header) && header->sh_type == type)
@@ -29,21 +29,21 @@ static Elf_Data *data_of_type(Elf *elf, GElf_Word type, GElf_Shdr *header)
     return NULL;
 }
 
-static struct symtab symtab_of(Elf *elf)
+static struct symtab find_symtab(Elf *elf)
 {
     GElf_Shdr header = {0};
     struct symtab table = {.elf = elf};
-    table.section_numbers = data_of_type(elf, SHT_SYMTAB_SHNDX, &header);
-    table.symbols = data_of_type(elf, SHT_SYMTAB, &header);
-    table.strings = header.sh_link;
+    table.extended_indices = find_section_data(elf, SHT_SYMTAB_SHNDX, &header);
+    table.symbols = find_section_data(elf, SHT_SYMTAB, &header);
+    table.string_section = header.sh_link;
     return table;
 }
 
-static struct symtab exports_of(Elf *elf)
+static struct symtab find_dynsym(Elf *elf)
 {
     GElf_Shdr header = {0};
-    struct symtab table = {elf, .symbols = data_of_type(elf, SHT_DYNSYM, &header)};
-    table.strings = header.sh_link;
+    struct symtab table = {elf, .symbols = find_section_data(elf, SHT_DYNSYM, &header)};
+    table.string_section = header.sh_link;
     return table;
 }
 
@@ -62,19 +62,20 @@ static void find_descriptors(struct symtab *table, Elf *program)
 
 /* The most complete symbol table, and the dynamic one if that adds to it. Either may be empty. */
 struct symtabs {
-    struct symtab own, exports;
+    struct symtab full, dynamic;
 };
 
-static struct symtabs tables_of(struct executable *executable)
+static struct symtabs find_symbol_tables(struct executable *executable)
 {
     Elf *program = executable->files->program;
-    struct symtabs tables = {.own = symtab_of(program)};
-    if (!tables.own.symbols)
-        tables.own = symtab_of(debug_file(executable));
-    if (!tables.own.symbols)
-        tables = (struct symtabs){symtab_of(debug_file_embedded(executable)), exports_of(program)};
-    find_descriptors(&tables.own, program);
-    find_descriptors(&tables.exports, program);
+    struct symtabs tables = {.full = find_symtab(program)};
+    if (!tables.full.symbols)
+        tables.full = find_symtab(debug_file(executable));
+    if (!tables.full.symbols)
+        tables =
+            (struct symtabs){find_symtab(debug_file_embedded(executable)), find_dynsym(program)};
+    find_descriptors(&tables.full, program);
+    find_descriptors(&tables.dynamic, program);
     return tables;
 }
 
@@ -87,26 +88,26 @@ static bool is_code_section(Elf *elf, const GElf_Sym *symbol, GElf_Word extended
     return gelf_getshdr(elf_getscn(elf, number), &header) && header.sh_flags & SHF_EXECINSTR;
 }
 
-static struct entry entry_of(const struct executable *executable, const struct symtab *table,
-                             const GElf_Sym *symbol, GElf_Word extended_section_index)
+static struct entry make_entry(const struct executable *executable, const struct symtab *table,
+                               const GElf_Sym *symbol, GElf_Word extended_section_index)
 {
     struct entry entry = {.address = symbol->st_value,
                           .size = symbol->st_size,
                           .kind = ENTRY_OTHER,
                           .local = GELF_ST_BIND(symbol->st_info) == STB_LOCAL};
     int type = GELF_ST_TYPE(symbol->st_info);
-    bool function = type == STT_FUNC || type == STT_GNU_IFUNC;
+    bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
     uint64_t offset = entry.address - table->descriptors_start;
-    if (function && bytes_hold(table->descriptors, offset, 1, sizeof(uint64_t)))
+    if (is_function && bytes_hold(table->descriptors, offset, 1, sizeof(uint64_t)))
         entry.address =
             read_unsigned(table->descriptors.at + offset, sizeof(uint64_t), executable->order);
-    else if ((!function && type != STT_NOTYPE) ||
+    else if ((!is_function && type != STT_NOTYPE) ||
              !is_code_section(table->elf, symbol, extended_section_index))
         return entry;
 
     const struct section *section = executable_section(executable, entry.address);
     if (section) {
-        entry.kind = function ? ENTRY_FUNCTION : ENTRY_LABEL;
+        entry.kind = is_function ? ENTRY_FUNCTION : ENTRY_LABEL;
         entry.section_end = section->end;
     }
     return entry;
@@ -121,27 +122,27 @@ static bool starts_threads(const char *name)
 static void read_entries(struct executable *executable, const struct symtab *table,
                          entry_list *entries, struct symbols *symbols, struct progress_meter *meter)
 {
-    size_t most = table->symbols
-                      ? table->symbols->d_size /
-                            (executable->width == 8 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym))
-                      : 0;
-    array_reserve(entries, entries->count + most);
-    index_reserve(&symbols->names.index, most);
+    size_t symbol_count = table->symbols
+                              ? table->symbols->d_size /
+                                    (executable->width == 8 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym))
+                              : 0;
+    array_reserve(entries, entries->count + symbol_count);
+    index_reserve(&symbols->names.index, symbol_count);
     uint32_t unit = 0;
     GElf_Sym symbol;
     GElf_Word extended_section_index = 0;
-    for (int i = 0; gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol,
+    for (int i = 0; gelf_getsymshndx(table->symbols, table->extended_indices, i, &symbol,
                                      &extended_section_index) &&
                     meter_step(meter, 1);
          i++) {
-        const char *name = elf_strptr(table->elf, table->strings, symbol.st_name);
+        const char *name = elf_strptr(table->elf, table->string_section, symbol.st_name);
         if (!name)
             continue;
         executable->threaded |= starts_threads(name);
         if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
             unit = *name ? (uint32_t)i : 0;
         } else if (symbol.st_shndx != SHN_UNDEF) {
-            struct entry entry = entry_of(executable, table, &symbol, extended_section_index);
+            struct entry entry = make_entry(executable, table, &symbol, extended_section_index);
             entry.unit = entry.local ? unit : 0;
             entries_add(entries, symbols, entry, name, strlen(name));
         }
@@ -151,13 +152,13 @@ static void read_entries(struct executable *executable, const struct symtab *tab
 bool executable_read_symbols(struct executable *executable, struct symbols *symbols,
                              const struct progress *progress, struct error *error)
 {
-    struct symtabs tables = tables_of(executable);
+    struct symtabs tables = find_symbol_tables(executable);
     symbols->thumb = executable->arm;
     struct progress_meter meter = {progress, "reading symbols", error, .fraction = -1};
     entry_list entries = {0};
-    if (tables.own.symbols) {
-        read_entries(executable, &tables.own, &entries, symbols, &meter);
-        read_entries(executable, &tables.exports, &entries, symbols, &meter);
+    if (tables.full.symbols) {
+        read_entries(executable, &tables.full, &entries, symbols, &meter);
+        read_entries(executable, &tables.dynamic, &entries, symbols, &meter);
     }
     entries_finish(&entries, symbols);
     if (!meter_report(&meter))
@@ -171,7 +172,7 @@ bool executable_read_symbols(struct executable *executable, struct symbols *symb
 
 /* Ranks aliases as perf does. In this order it prefers a symbol that has a size, is not weak, is
  * global, has fewer leading underscores, and has a longer name. */
-static uint64_t merit_of(const GElf_Sym *symbol, const char *name)
+static uint64_t alias_score(const GElf_Sym *symbol, const char *name)
 {
     int binding = GELF_ST_BIND(symbol->st_info);
     uint64_t kind = (symbol->st_size ? 4U : 0U) + (binding != STB_WEAK) + (binding == STB_GLOBAL);
@@ -181,7 +182,7 @@ static uint64_t merit_of(const GElf_Sym *symbol, const char *name)
 /* Collects the symbols, and tracks the best alias at each address, which names the code there. */
 struct aliases {
     entry_list entries;
-    ARRAY(uint64_t) merits;
+    ARRAY(uint64_t) scores;
     struct map best_by_address;
 };
 
@@ -190,16 +191,16 @@ static void read_aliases(const struct executable *executable, const struct symta
 {
     GElf_Sym symbol;
     GElf_Word extended_section_index = 0;
-    for (int i = 0; gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol,
+    for (int i = 0; gelf_getsymshndx(table->symbols, table->extended_indices, i, &symbol,
                                      &extended_section_index);
          i++) {
-        const char *name = elf_strptr(table->elf, table->strings, symbol.st_name);
-        struct entry entry = entry_of(executable, table, &symbol, extended_section_index);
+        const char *name = elf_strptr(table->elf, table->string_section, symbol.st_name);
+        struct entry entry = make_entry(executable, table, &symbol, extended_section_index);
         if (!name || !*name || *name == '$' || entry.kind == ENTRY_OTHER)
             continue;
         uint32_t alias = map_get(&aliases->best_by_address, entry.address);
-        bool is_best = alias >= aliases->merits.count ||
-                       merit_of(&symbol, name) > aliases->merits.items[alias];
+        bool is_best = alias >= aliases->scores.count ||
+                       alias_score(&symbol, name) > aliases->scores.items[alias];
         /* The other aliases can still be looked up by name. */
         if (!is_best)
             entry.kind = ENTRY_OTHER;
@@ -207,20 +208,20 @@ static void read_aliases(const struct executable *executable, const struct symta
             aliases->entries.items[alias].kind = ENTRY_OTHER;
         if (is_best)
             map_put(&aliases->best_by_address, entry.address, (uint32_t)aliases->entries.count);
-        array_push(&aliases->merits, merit_of(&symbol, name));
+        array_push(&aliases->scores, alias_score(&symbol, name));
         entries_add(&aliases->entries, symbols, entry, name, strlen(name));
     }
 }
 
 void executable_read_sampled_symbols(struct executable *executable, struct symbols *symbols)
 {
-    struct symtabs tables = tables_of(executable);
+    struct symtabs tables = find_symbol_tables(executable);
     struct aliases aliases = {0};
-    read_aliases(executable, &tables.own, &aliases, symbols);
-    read_aliases(executable, &tables.exports, &aliases, symbols);
+    read_aliases(executable, &tables.full, &aliases, symbols);
+    read_aliases(executable, &tables.dynamic, &aliases, symbols);
     plt_add_entries(executable, &aliases.entries, symbols);
     symbols->thumb = executable->arm;
     entries_finish(&aliases.entries, symbols);
-    array_free(&aliases.merits);
+    array_free(&aliases.scores);
     map_free(&aliases.best_by_address);
 }

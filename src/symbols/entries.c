@@ -48,6 +48,7 @@ void entries_add(entry_list *entries, struct symbols *symbols, struct entry entr
     array_push(entries, entry);
 }
 
+/* Of several names for one address, the one with the lowest rank is used. */
 static unsigned alias_rank(const struct entry *entry)
 {
     return (unsigned)(!is_code(entry) << 4 | entry->local << 3 | (entry->kind == ENTRY_LABEL) << 2 |
@@ -64,63 +65,63 @@ static int by_address_best_first(const void *left, const void *right)
     return order ? order : ORDER(a->position, b->position);
 }
 
-static uint64_t end_of(const struct entry *entry)
+static uint64_t entry_end(const struct entry *entry)
 {
     bool fits = entry->size && entry->size < entry->section_end - entry->address;
     return fits ? entry->address + entry->size : entry->section_end;
 }
 
-static void end_last_code(struct symbols *symbols, uint64_t address)
+static void truncate_last_symbol(struct symbols *symbols, uint64_t address)
 {
     struct symbol *last = symbols->code.count ? &array_last(&symbols->code) : NULL;
     if (last && last->start < address && address < last->end)
         last->end = address;
 }
 
-static void add_code(struct symbols *symbols, const struct entry *entry, uint32_t namesakes)
+static void add_symbol(struct symbols *symbols, const struct entry *entry, uint32_t same_name_count)
 {
-    end_last_code(symbols, entry->address);
+    truncate_last_symbol(symbols, entry->address);
     struct symbol symbol = {
         .start = entry->address,
-        .end = end_of(entry),
+        .end = entry_end(entry),
         .name = names_text(&symbols->names, entry->name),
         .module = entry->module ? names_text(&symbols->names, entry->module) : NULL,
         .whole = (uint32_t)symbols->code.count,
-        .namesakes = namesakes,
+        .namesakes = same_name_count,
     };
     array_push(&symbols->code, symbol);
 }
 
-static void make_code(const entry_list *entries, struct symbols *symbols)
+static void build_code_symbols(const entry_list *entries, struct symbols *symbols)
 {
-    uint32_t *uses = allocate(names_limit(&symbols->names), sizeof *uses);
+    uint32_t *name_counts = allocate(names_limit(&symbols->names), sizeof *name_counts);
     array_reserve(&symbols->code, entries->count);
     uint64_t function_end = 0;
-    bool sized = false; /* whether any alias of the last function has a size */
+    bool has_size = false; /* whether any alias of the last function has a size */
     array_each (entry, entries) {
         if (entry->kind == ENTRY_BOUNDARY)
-            end_last_code(symbols, entry->address);
+            truncate_last_symbol(symbols, entry->address);
         if (!is_code(entry) || (entry->kind == ENTRY_LABEL && entry->address < function_end))
             continue;
         if (!symbols->code.count || array_last(&symbols->code).start != entry->address) {
-            add_code(symbols, entry, uses[entry->name]++);
-            sized = false;
+            add_symbol(symbols, entry, name_counts[entry->name]++);
+            has_size = false;
         }
-        if (entry->size && !sized) {
-            array_last(&symbols->code).end = end_of(entry);
-            sized = true;
+        if (entry->size && !has_size) {
+            array_last(&symbols->code).end = entry_end(entry);
+            has_size = true;
         }
-        if (entry->size && entry->kind == ENTRY_FUNCTION && end_of(entry) > function_end)
-            function_end = end_of(entry);
+        if (entry->size && entry->kind == ENTRY_FUNCTION && entry_end(entry) > function_end)
+            function_end = entry_end(entry);
     }
-    free(uses);
+    free(name_counts);
 }
 
 /* A name as one source file or one kernel module sees it. */
 struct scoped_name {
     name_id name, module;
-    uint32_t unit; /* 0: global; NO_ID: anywhere */
-    uint32_t code; /* NO_ID if there are several */
+    uint32_t unit;   /* the source file; 0 for global names, and NO_ID for those of any file */
+    uint32_t symbol; /* its index in the table, or NO_ID if several have this name */
 };
 
 struct scoped_names {
@@ -128,7 +129,7 @@ struct scoped_names {
     struct index index;
 };
 
-static uint32_t code_of(const struct symbols *symbols, const struct entry *entry)
+static uint32_t symbol_index(const struct symbols *symbols, const struct entry *entry)
 {
     return (uint32_t)symbols_first_after(symbols, entry->address) - 1;
 }
@@ -144,10 +145,10 @@ static struct scoped_names scope_names(const entry_list *entries, const struct s
             if (units[i] == 0 && entry->local && entry->unit)
                 continue;
             struct scoped_name name = {entry->name, entry->module, units[i],
-                                       code_of(symbols, entry)};
-            uint32_t at = index_intern(&names.index, &names.all, &name, code);
-            if (names.all.items[at].code != name.code)
-                names.all.items[at].code = NO_ID;
+                                       symbol_index(symbols, entry)};
+            uint32_t at = index_intern(&names.index, &names.all, &name, symbol);
+            if (names.all.items[at].symbol != name.symbol)
+                names.all.items[at].symbol = NO_ID;
         }
     }
     return names;
@@ -155,15 +156,16 @@ static struct scoped_names scope_names(const entry_list *entries, const struct s
 
 /* Finds the function that a cold part belongs to. It tries the same source file, then the global
  * symbols, and then any function whose name is unique. */
-static uint32_t find_whole(struct scoped_names *names, const struct entry *piece, name_id stem)
+static uint32_t find_hot_part(struct scoped_names *names, const struct entry *cold_part,
+                              name_id base_name)
 {
-    uint32_t units[] = {piece->unit, 0, NO_ID};
+    uint32_t units[] = {cold_part->unit, 0, NO_ID};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        struct scoped_name name = {stem, piece->module, units[i], 0};
+        struct scoped_name name = {base_name, cold_part->module, units[i], 0};
         uint32_t at = index_lookup(&names->index, names->all.items, sizeof name, &name,
-                                   offsetof(struct scoped_name, code), NO_ID);
+                                   offsetof(struct scoped_name, symbol), NO_ID);
         if (at != NO_ID)
-            return names->all.items[at].code;
+            return names->all.items[at].symbol;
     }
     return NO_ID;
 }
@@ -177,15 +179,15 @@ static void join_cold_parts(const entry_list *entries, struct symbols *symbols)
         if (!entry->cold || !is_code(entry))
             continue;
         const char *name = names_text(&symbols->names, entry->name);
-        struct symbol *piece = &symbols->code.items[code_of(symbols, entry)];
-        if (piece->name != name)
+        struct symbol *cold_part = &symbols->code.items[symbol_index(symbols, entry)];
+        if (cold_part->name != name)
             continue;
         if (!names.all.count)
             names = scope_names(entries, symbols);
-        name_id stem = names_find(&symbols->names, name, size_before_cold(name));
-        uint32_t whole = find_whole(&names, entry, stem);
-        if (whole != NO_ID && !size_before_cold(symbols->code.items[whole].name))
-            piece->whole = whole;
+        name_id base_name = names_find(&symbols->names, name, size_before_cold(name));
+        uint32_t hot_part = find_hot_part(&names, entry, base_name);
+        if (hot_part != NO_ID && !size_before_cold(symbols->code.items[hot_part].name))
+            cold_part->whole = hot_part;
     }
     array_free(&names.all);
     index_free(&names.index);
@@ -207,7 +209,7 @@ void entries_finish(entry_list *entries, struct symbols *symbols)
         if (symbols->thumb && is_code(entry))
             entry->address &= ~(uint64_t)1;
     array_sort(entries, by_address_best_first);
-    make_code(entries, symbols);
+    build_code_symbols(entries, symbols);
     symbols_index(symbols);
     join_cold_parts(entries, symbols);
     index_names(entries, symbols);

@@ -14,7 +14,7 @@ enum entry_kind {
 
 struct entry {
     uint64_t address;
-    uint64_t size;        /* 0 is unknown */
+    uint64_t size;        /* 0 if it is unknown */
     uint64_t section_end; /* or NO_ADDRESS */
     name_id name, module; /* in the table's names */
     uint32_t unit;        /* the source file of a local symbol, as a number; or 0 */
@@ -22,9 +22,9 @@ struct entry {
     bool local;
 
     /* Set by entries_add. */
-    bool cold;
-    uint8_t underscores;
-    uint32_t position;
+    bool cold;           /* the name is like `f.cold` */
+    uint8_t underscores; /* at the start of the name, counted up to 2 */
+    uint32_t position;   /* the order in which it was added */
 };
 
 typedef ARRAY(struct entry) entry_list;

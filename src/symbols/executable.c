@@ -32,7 +32,7 @@ static int by_start(const void *left, const void *right)
     return ORDER(a->start, b->start);
 }
 
-static void list_code(struct executable *executable, Elf *elf)
+static void list_code_sections(struct executable *executable, Elf *elf)
 {
     struct bytes file = elf_file_bytes(elf);
     for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));) {
@@ -83,7 +83,7 @@ bool executable_open(struct executable *executable, struct input *input)
     executable->arm = header.e_machine == EM_ARM;
     executable->movable = header.e_type == ET_DYN;
     executable->dynamic = has_interpreter(elf);
-    list_code(executable, elf);
+    list_code_sections(executable, elf);
     return true;
 }
 

@@ -24,10 +24,10 @@ struct executable {
     enum byte_order order;
     uint64_t entry;
     bool x86, arm;
-    bool movable;               /* position-independent */
+    bool movable;               /* position-independent: a PIE or a shared library */
     bool dynamic;               /* it needs a dynamic linker */
-    bool threaded;              /* it starts threads; known once its symbols are read */
-    ARRAY(struct section) code; /* ascending */
+    bool threaded;              /* known once its symbols are read */
+    ARRAY(struct section) code; /* the sections of code, sorted by address */
     struct elf_files *files;
     const char *root;    /* where the recorded machine's debug files are, or NULL */
     char *debug_problem; /* which debugging data was found missing, and why; or NULL */

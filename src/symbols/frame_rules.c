@@ -15,7 +15,7 @@ uint8_t frame_register(uint64_t dwarf_number)
     return dwarf_number < UNWIND_LINK_REGISTER ? (uint8_t)dwarf_number : UNWIND_REGISTERS;
 }
 
-static Dwarf_Frame *frame_in(Dwarf_CFI *table, uint64_t address)
+static Dwarf_Frame *look_up_frame(Dwarf_CFI *table, uint64_t address)
 {
     Dwarf_Frame *frame = NULL;
     return table && dwarf_cfi_addrframe(table, address, &frame) == 0 ? frame : NULL;
@@ -27,7 +27,7 @@ static Dwarf_Frame *find_frame(struct frame_tables *tables, struct executable *e
     if (!tables->opened)
         tables->for_exceptions = dwarf_getcfi_elf(executable->files->program);
     tables->opened = true;
-    Dwarf_Frame *frame = frame_in(tables->for_exceptions, address);
+    Dwarf_Frame *frame = look_up_frame(tables->for_exceptions, address);
     for (size_t i = 0; !frame && !tables->dwarfs_opened && i < COUNT_OF(tables->dwarfs); i++) {
         Elf *elf = i ? debug_file(executable) : executable->files->program;
         /* Check first: opening the DWARF decompresses all of it, and few files have a
@@ -37,49 +37,48 @@ static Dwarf_Frame *find_frame(struct frame_tables *tables, struct executable *e
     }
     tables->dwarfs_opened |= !frame;
     for (size_t i = 0; !frame && i < COUNT_OF(tables->dwarfs); i++)
-        frame = frame_in(dwarf_getcfi(tables->dwarfs[i]), address);
+        frame = look_up_frame(dwarf_getcfi(tables->dwarfs[i]), address);
     return frame;
 }
 
-static struct register_rule general_rule(uint8_t target, const Dwarf_Op *steps, size_t count)
+static struct register_rule expression_rule(uint8_t target, const Dwarf_Op *ops, size_t count)
 {
     struct register_rule rule = {.target = target};
     for (size_t i = 0; i < count; i++)
-        array_push(&rule.expression, steps[i]);
+        array_push(&rule.expression, ops[i]);
     return rule;
 }
 
 static void read_cfa(struct frame_rules *rules, Dwarf_Frame *frame)
 {
-    Dwarf_Op *steps;
+    Dwarf_Op *ops;
     size_t count;
-    if (dwarf_frame_cfa(frame, &steps, &count) != 0 || !count)
+    if (dwarf_frame_cfa(frame, &ops, &count) != 0 || !count)
         rules->is_outermost = true;
-    else if (count == 1 && steps->atom == DW_OP_bregx)
+    else if (count == 1 && ops->atom == DW_OP_bregx)
         rules->cfa =
-            (struct register_rule){frame_register(steps->number), true, .offset = steps->number2};
+            (struct register_rule){frame_register(ops->number), true, .offset = ops->number2};
     else
-        rules->cfa = general_rule(0, steps, count);
+        rules->cfa = expression_rule(0, ops, count);
 }
 
 /* Some versions of libdw report a register as undefined when it is merely not saved, so that answer
  * is believed only for the return address. */
 static void read_register(struct frame_rules *rules, Dwarf_Frame *frame, uint8_t target)
 {
-    Dwarf_Op room[3];
-    Dwarf_Op *steps;
+    Dwarf_Op op_buffer[3];
+    Dwarf_Op *ops;
     size_t count;
     int number = target == UNWIND_LINK_REGISTER ? DWARF_LINK_REGISTER : target;
-    if (dwarf_frame_register(frame, number, room, &steps, &count) != 0)
+    if (dwarf_frame_register(frame, number, op_buffer, &ops, &count) != 0)
         return;
     if (!count)
-        rules->is_outermost |= steps && target == rules->return_register;
-    else if (count == 2 && steps->atom == DW_OP_call_frame_cfa &&
-             steps[1].atom == DW_OP_plus_uconst)
-        array_push(&rules->saved, (struct register_rule){target, true, .offset = steps[1].number});
-    else if (count != 2 || steps->atom != DW_OP_call_frame_cfa ||
-             steps[1].atom != DW_OP_stack_value) /* the stack pointer is the CFA in any case */
-        array_push(&rules->saved, general_rule(target, steps, count));
+        rules->is_outermost |= ops && target == rules->return_register;
+    else if (count == 2 && ops->atom == DW_OP_call_frame_cfa && ops[1].atom == DW_OP_plus_uconst)
+        array_push(&rules->saved, (struct register_rule){target, true, .offset = ops[1].number});
+    else if (count != 2 || ops->atom != DW_OP_call_frame_cfa ||
+             ops[1].atom != DW_OP_stack_value) /* the stack pointer is the CFA in any case */
+        array_push(&rules->saved, expression_rule(target, ops, count));
 }
 
 const struct frame_rules *frame_rules_at(struct frame_tables *tables, struct executable *executable,

@@ -9,14 +9,14 @@
 /* How to recover one of the caller's registers. The CFA (canonical frame address) is the stack
  * pointer before the call. */
 struct register_rule {
-    uint8_t target;
+    uint8_t target; /* the register that it recovers */
     bool is_offset; /* the usual case: it is saved at the CFA plus `offset` */
     uint64_t offset;
     ARRAY(Dwarf_Op) expression;
 };
 
 struct frame_rules {
-    struct register_rule cfa;          /* if is_offset, it is `target` plus `offset` */
+    struct register_rule cfa; /* if is_offset, the CFA is register `target` plus `offset` */
     ARRAY(struct register_rule) saved; /* the other registers keep their values */
     uint8_t return_register;
     bool is_outermost, is_signal;

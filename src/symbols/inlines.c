@@ -17,11 +17,11 @@
 /* A function, or a call that is inlined in it. */
 struct body {
     Dwarf_Die entry;
-    uint32_t caller; /* a body, or NO_ID */
-    uint32_t calls;  /* the list of what is inlined in it, or NO_ID until that is read */
-    bool described;
+    uint32_t caller;       /* the body into which it is inlined, or NO_ID */
+    uint32_t inlined_list; /* an index into `lists`, or NO_ID until that list is read */
+    bool attributes_are_read;
     const char *name;
-    struct source_place call_site, home;
+    struct source_place call_site, definition;
 };
 
 struct body_range {
@@ -35,7 +35,7 @@ struct inlines {
     struct executable *executable;
     struct lines *lines;
     ARRAY(struct body) bodies;
-    ARRAY(range_list) lists; /* each ascending */
+    ARRAY(range_list) lists; /* each is sorted, and has a unit's functions or a body's calls */
     struct map list_by_unit;
 };
 
@@ -61,19 +61,19 @@ void inlines_close(struct inlines *inlines)
  * the code. */
 static void add_body(struct inlines *inlines, range_list *list, Dwarf_Die *entry, uint32_t caller)
 {
-    size_t known = list->count;
+    size_t old_count = list->count;
     Dwarf_Addr base, start, end;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &start, &end)) > 0;)
         if (start < end && executable_section(inlines->executable, start))
             array_push(list, (struct body_range){start, end, (uint32_t)inlines->bodies.count});
-    if (list->count > known)
-        array_push(&inlines->bodies, (struct body){*entry, caller, .calls = NO_ID});
+    if (list->count > old_count)
+        array_push(&inlines->bodies, (struct body){*entry, caller, .inlined_list = NO_ID});
 }
 
 /* Whether an entry with this tag can contain the wanted kind. Functions are nested in namespaces
  * and modules, and also in other functions: an OpenMP region, a contained Fortran procedure, or a
  * lambda in its local class. */
-static bool may_hold(int tag, int wanted)
+static bool may_contain(int tag, int wanted_tag)
 {
     switch (tag) {
     case DW_TAG_lexical_block:
@@ -86,7 +86,7 @@ static bool may_hold(int tag, int wanted)
     case DW_TAG_class_type:
     case DW_TAG_structure_type:
     case DW_TAG_union_type:
-        return wanted == DW_TAG_subprogram;
+        return wanted_tag == DW_TAG_subprogram;
     default:
         return false;
     }
@@ -102,7 +102,7 @@ static int by_start(const void *left, const void *right)
 /* Lists the functions of a unit, or the calls that are inlined straight into a body. */
 static uint32_t list_bodies(struct inlines *inlines, Dwarf_Die parent, uint32_t caller)
 {
-    int wanted = caller == NO_ID ? DW_TAG_subprogram : DW_TAG_inlined_subroutine;
+    int wanted_tag = caller == NO_ID ? DW_TAG_subprogram : DW_TAG_inlined_subroutine;
     range_list list = {0};
     ARRAY(Dwarf_Die) pending = {0};
     array_push(&pending, parent);
@@ -110,9 +110,9 @@ static uint32_t list_bodies(struct inlines *inlines, Dwarf_Die parent, uint32_t 
         Dwarf_Die entry = array_pop(&pending);
         for (int end = dwarf_child(&entry, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
             int tag = dwarf_tag(&entry);
-            if (tag == wanted && !dwarf_hasattr(&entry, DW_AT_declaration))
+            if (tag == wanted_tag && !dwarf_hasattr(&entry, DW_AT_declaration))
                 add_body(inlines, &list, &entry, caller);
-            if (may_hold(tag, wanted) && dwarf_haschildren(&entry) > 0 &&
+            if (may_contain(tag, wanted_tag) && dwarf_haschildren(&entry) > 0 &&
                 !dwarf_hasattr(&entry, DW_AT_declaration))
                 array_push(&pending, entry);
         }
@@ -146,30 +146,30 @@ static uint32_t function_at(struct inlines *inlines, uint64_t address)
 
 /* A file number refers to the table of the unit that holds the attribute. After link-time
  * optimisation, that may not be the entry's own unit. */
-static struct source_place place_of(struct lines *lines, Dwarf_Die *entry, unsigned file_name,
-                                    unsigned line_name)
+static struct source_place read_place(struct lines *lines, Dwarf_Die *entry,
+                                      unsigned file_attribute, unsigned line_attribute)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word file, line;
     Dwarf_Half version;
     Dwarf_Die unit;
-    if (dwarf_formudata(dwarf_attr_integrate(entry, line_name, &attribute), &line) != 0 ||
-        dwarf_formudata(dwarf_attr_integrate(entry, file_name, &attribute), &file) != 0 ||
+    if (dwarf_formudata(dwarf_attr_integrate(entry, line_attribute, &attribute), &line) != 0 ||
+        dwarf_formudata(dwarf_attr_integrate(entry, file_attribute, &attribute), &file) != 0 ||
         !dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
         (!file && version < 5) || line > INT32_MAX)
         return (struct source_place){0};
     return (struct source_place){lines_file(lines, &unit, (uint32_t)file), (uint32_t)line};
 }
 
-static void describe(struct lines *lines, struct body *body)
+static void read_attributes(struct lines *lines, struct body *body)
 {
     static const unsigned names[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
     Dwarf_Attribute attribute;
     for (size_t i = 0; i < COUNT_OF(names) && !body->name; i++)
         body->name = dwarf_formstring(dwarf_attr_integrate(&body->entry, names[i], &attribute));
-    body->home = place_of(lines, &body->entry, DW_AT_decl_file, DW_AT_decl_line);
-    body->call_site = place_of(lines, &body->entry, DW_AT_call_file, DW_AT_call_line);
-    body->described = true;
+    body->definition = read_place(lines, &body->entry, DW_AT_decl_file, DW_AT_decl_line);
+    body->call_site = read_place(lines, &body->entry, DW_AT_call_file, DW_AT_call_line);
+    body->attributes_are_read = true;
 }
 
 void inlines_at(struct inlines *inlines, uint64_t address, binary_frame_list *frames)
@@ -177,18 +177,18 @@ void inlines_at(struct inlines *inlines, uint64_t address, binary_frame_list *fr
     uint32_t innermost = NO_ID;
     for (uint32_t at = function_at(inlines, address); at != NO_ID;) {
         innermost = at;
-        if (inlines->bodies.items[at].calls == NO_ID) {
-            uint32_t calls = list_bodies(inlines, inlines->bodies.items[at].entry, at);
-            inlines->bodies.items[at].calls = calls;
+        if (inlines->bodies.items[at].inlined_list == NO_ID) {
+            uint32_t inlined_list = list_bodies(inlines, inlines->bodies.items[at].entry, at);
+            inlines->bodies.items[at].inlined_list = inlined_list;
         }
-        at = body_at(&inlines->lists.items[inlines->bodies.items[at].calls], address);
+        at = body_at(&inlines->lists.items[inlines->bodies.items[at].inlined_list], address);
     }
     struct source_place place = {0};
     for (uint32_t at = innermost; at != NO_ID; at = inlines->bodies.items[at].caller) {
         struct body *body = &inlines->bodies.items[at];
-        if (!body->described)
-            describe(inlines->lines, body);
-        array_push(frames, (struct binary_frame){body->name, body->name, place, body->home});
+        if (!body->attributes_are_read)
+            read_attributes(inlines->lines, body);
+        array_push(frames, (struct binary_frame){body->name, body->name, place, body->definition});
         place = body->call_site;
     }
 }

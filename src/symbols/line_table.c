@@ -4,8 +4,9 @@
 
 #include <dwarf.h>
 
-/* The header's constants, and the registers that matter here. */
-struct machine {
+/* DWARF's line number state machine: the header's constants, and those of its registers that are
+ * needed here. */
+struct line_machine {
     uint64_t instruction_bytes, line_range, opcode_base;
     int64_t line_base;
     struct bytes operand_counts; /* of the standard opcodes, from 1 on */
@@ -18,7 +19,7 @@ struct machine {
 static const struct line_row initial_row = {.file = 1, .line = 1};
 
 /* A negative number is returned in two's complement. */
-static uint64_t take_leb128(struct cursor *cursor, bool is_signed)
+static uint64_t read_leb128(struct cursor *cursor, bool is_signed)
 {
     uint64_t value = 0;
     uint64_t weight = 1;
@@ -32,7 +33,7 @@ static uint64_t take_leb128(struct cursor *cursor, bool is_signed)
 }
 
 /* Returns the program that follows the header; an empty one if the header makes no sense. */
-static struct cursor read_header(struct machine *machine, struct cursor *section)
+static struct cursor read_header(struct line_machine *machine, struct cursor *section)
 {
     uint64_t size = take_number(section, 4);
     size_t offset_bytes = size == UINT32_MAX ? 8 : 4;
@@ -43,6 +44,7 @@ static struct cursor read_header(struct machine *machine, struct cursor *section
     struct cursor header = take_cursor(&unit, take_number(&unit, offset_bytes), 1);
     machine->instruction_bytes = take_number(&header, 1);
     skip_bytes(&header, version >= 4 ? 2 : 1); /* operations per instruction, default_is_stmt */
+    /* line_base is a signed byte. */
     machine->line_base = (int64_t)(take_number(&header, 1) ^ 0x80) - 0x80;
     machine->line_range = take_number(&header, 1);
     machine->opcode_base = take_number(&header, 1);
@@ -52,12 +54,12 @@ static struct cursor read_header(struct machine *machine, struct cursor *section
     return unit;
 }
 
-static void advance(struct machine *machine, uint64_t instructions)
+static void advance(struct line_machine *machine, uint64_t instructions)
 {
     machine->row.address += instructions * machine->instruction_bytes;
 }
 
-static void end_sequence(struct machine *machine)
+static void end_sequence(struct line_machine *machine)
 {
     struct line_table *table = &machine->table;
     size_t first = machine->first_row;
@@ -69,7 +71,7 @@ static void end_sequence(struct machine *machine)
     machine->row = initial_row;
 }
 
-static void run_extended(struct machine *machine, struct cursor operation)
+static void run_extended(struct line_machine *machine, struct cursor operation)
 {
     uint64_t opcode = take_number(&operation, 1);
     if (opcode == DW_LNE_end_sequence)
@@ -78,20 +80,20 @@ static void run_extended(struct machine *machine, struct cursor operation)
         machine->row.address = take_number(&operation, operation.left.size);
 }
 
-static void run_standard(struct machine *machine, uint64_t opcode, struct cursor *program)
+static void run_standard(struct line_machine *machine, uint64_t opcode, struct cursor *program)
 {
     switch (opcode) {
     case DW_LNS_copy:
         array_push(&machine->table.rows, machine->row);
         break;
     case DW_LNS_advance_pc:
-        advance(machine, take_leb128(program, false));
+        advance(machine, read_leb128(program, false));
         break;
     case DW_LNS_advance_line:
-        machine->row.line += (uint32_t)take_leb128(program, true);
+        machine->row.line += (uint32_t)read_leb128(program, true);
         break;
     case DW_LNS_set_file:
-        machine->row.file = (uint32_t)take_leb128(program, false);
+        machine->row.file = (uint32_t)read_leb128(program, false);
         break;
     case DW_LNS_const_add_pc:
         advance(machine, (UINT8_MAX - machine->opcode_base) / machine->line_range);
@@ -101,20 +103,21 @@ static void run_standard(struct machine *machine, uint64_t opcode, struct cursor
         break;
     default:
         for (unsigned left = machine->operand_counts.at[opcode - 1]; left; left--)
-            take_leb128(program, false);
+            read_leb128(program, false);
     }
 }
 
-static void run_special(struct machine *machine, uint64_t step)
+static void run_special(struct line_machine *machine, uint64_t adjusted_opcode)
 {
-    advance(machine, step / machine->line_range);
-    machine->row.line += (uint32_t)(machine->line_base + (int64_t)(step % machine->line_range));
+    advance(machine, adjusted_opcode / machine->line_range);
+    machine->row.line +=
+        (uint32_t)(machine->line_base + (int64_t)(adjusted_opcode % machine->line_range));
     array_push(&machine->table.rows, machine->row);
 }
 
 struct line_table line_table_decode(struct bytes section, uint64_t offset, enum byte_order order)
 {
-    struct machine machine = {.row = initial_row};
+    struct line_machine machine = {.row = initial_row};
     struct cursor cursor = {section, order, false};
     skip_bytes(&cursor, offset);
     for (struct cursor program = read_header(&machine, &cursor); program.left.size;) {
@@ -124,7 +127,7 @@ struct line_table line_table_decode(struct bytes section, uint64_t offset, enum 
         else if (opcode)
             run_standard(&machine, opcode, &program);
         else
-            run_extended(&machine, take_cursor(&program, take_leb128(&program, false), 1));
+            run_extended(&machine, take_cursor(&program, read_leb128(&program, false), 1));
     }
     return machine.table;
 }

@@ -58,7 +58,7 @@ static struct line_table decode_real_code(const struct lines *lines, uint64_t of
     return table;
 }
 
-static struct line_table table_of(struct lines *lines, Dwarf_Die *unit)
+static struct line_table unit_line_table(struct lines *lines, Dwarf_Die *unit)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word offset;
@@ -77,7 +77,7 @@ static void add_unit(struct lines *lines, Dwarf_Die unit)
 {
     Dwarf_Addr base, start, end;
     ptrdiff_t next = dwarf_ranges(&unit, 0, &base, &start, &end);
-    struct line_table table = next > 0 ? (struct line_table){0} : table_of(lines, &unit);
+    struct line_table table = next > 0 ? (struct line_table){0} : unit_line_table(lines, &unit);
     if (table.sequences.count)
         array_push(&lines->ranges, (struct unit_range){table.sequences.items->start,
                                                        array_last(&table.sequences).end, unit});
@@ -93,7 +93,7 @@ static int by_start(const void *left, const void *right)
     return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->end, b->end);
 }
 
-static struct lines *lines_in(Elf *elf, struct executable *executable, struct names *names)
+static struct lines *open_lines_in(Elf *elf, struct executable *executable, struct names *names)
 {
     struct lines *lines = allocate(1, sizeof *lines);
     lines->executable = executable;
@@ -115,8 +115,8 @@ static struct lines *lines_in(Elf *elf, struct executable *executable, struct na
 
 struct lines *lines_open(struct executable *executable, struct names *file_names)
 {
-    struct lines *lines = lines_in(executable->files->program, executable, file_names);
-    return lines ? lines : lines_in(debug_file(executable), executable, file_names);
+    struct lines *lines = open_lines_in(executable->files->program, executable, file_names);
+    return lines ? lines : open_lines_in(debug_file(executable), executable, file_names);
 }
 
 static bool is_packed_with_zstd(Elf *elf)
@@ -155,22 +155,22 @@ void lines_close(struct lines *lines)
 }
 
 /* Drops "." and "name/..", so that a header has one name however it was included. */
-static void tidy_path(char *path)
+static void normalize_path(char *path)
 {
-    char *fixed = path + (*path == '/'); /* the part before this cannot be dropped */
-    char *end = fixed;
-    for (const char *step = fixed; *step;) {
-        size_t size = strcspn(step, "/");
-        size += step[size] == '/';
-        bool up = starts_with(step, "../");
-        if (up && end > fixed) {
-            for (end--; end > fixed && end[-1] != '/';)
+    char *kept_end = path + (*path == '/'); /* the part before this cannot be dropped */
+    char *end = kept_end;
+    for (const char *component = kept_end; *component;) {
+        size_t size = strcspn(component, "/");
+        size += component[size] == '/';
+        bool is_dot_dot = starts_with(component, "../");
+        if (is_dot_dot && end > kept_end) {
+            for (end--; end > kept_end && end[-1] != '/';)
                 end--;
-        } else if (*step != '/' && !starts_with(step, "./")) {
-            end = (char *)memmove(end, step, size) + size;
-            fixed = up ? end : fixed;
+        } else if (*component != '/' && !starts_with(component, "./")) {
+            end = (char *)memmove(end, component, size) + size;
+            kept_end = is_dot_dot ? end : kept_end;
         }
-        step += size;
+        component += size;
     }
     *end = '\0';
 }
@@ -188,9 +188,10 @@ name_id lines_file(struct lines *lines, Dwarf_Die *unit, uint32_t number)
     Dwarf_Attribute attribute;
     const char *directory = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
     const char *rest = name;
-    bool whole = !directory || !*directory || (scan_literal(&rest, directory) && *rest == '/');
-    char *path = path_join(whole ? "." : directory, name);
-    tidy_path(path);
+    bool has_directory =
+        !directory || !*directory || (scan_literal(&rest, directory) && *rest == '/');
+    char *path = path_join(has_directory ? "." : directory, name);
+    normalize_path(path);
     file = names_add(lines->file_names, path, strlen(path));
     map_put(&lines->files, (uintptr_t)name, file);
     free(path);
@@ -214,7 +215,7 @@ static struct source_line line_in_sequence(struct lines *lines, Dwarf_Die *unit,
 static struct source_line line_in_range(struct lines *lines, struct unit_range *range,
                                         uint64_t address)
 {
-    struct line_table table = table_of(lines, &range->unit);
+    struct line_table table = unit_line_table(lines, &range->unit);
     const struct line_sequence *sequences = table.sequences.items;
     size_t after = 0;
     for (size_t count = table.sequences.count; count; count /= 2)

@@ -26,6 +26,6 @@ struct source_line lines_at(struct lines *lines, uint64_t address);
 
 /* The compilation unit that covers an address, or NULL. */
 Dwarf_Die *lines_unit_at(struct lines *lines, uint64_t address);
-/* The file that has this number in a unit, spelt as lines_at does. */
+/* Returns the file that has this number in a unit, under the same name that lines_at gives it. */
 name_id lines_file(struct lines *lines, Dwarf_Die *unit, uint32_t number);
 #endif

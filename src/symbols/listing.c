@@ -13,6 +13,7 @@
 
 #include <string.h>
 
+/* `type` is nm's letter for a symbol. */
 static enum entry_kind kind_of_type(char type)
 {
     if (strchr("TtWwi", type))
@@ -20,12 +21,13 @@ static enum entry_kind kind_of_type(char type)
     return strchr("BbDdRr", type) ? ENTRY_BOUNDARY : ENTRY_OTHER;
 }
 
-/* A hexadecimal word and the blanks after it. Returns its number of digits, or 0. */
-static size_t scan_column(const char **at, size_t fewest_digits, uint64_t *value)
+/* Scans a hexadecimal word and the blanks after it. Returns its number of digits, or 0 if there is
+ * none. */
+static size_t scan_column(const char **at, size_t min_digits, uint64_t *value)
 {
     const char *next = *at;
     uint64_t scanned;
-    if (!scan_hex(&next, &scanned) || !is_blank(*next) || (size_t)(next - *at) < fewest_digits)
+    if (!scan_hex(&next, &scanned) || !is_blank(*next) || (size_t)(next - *at) < min_digits)
         return 0;
     size_t digits = (size_t)(next - *at);
     *at = skip_blanks(next);
@@ -38,11 +40,11 @@ static size_t scan_column(const char **at, size_t fewest_digits, uint64_t *value
 static size_t split_module(struct symbols *symbols, const char *text, name_id *module)
 {
     size_t size = strcspn(text, "\t");
-    size_t word = strcspn(text, " \t");
-    const char *rest = skip_blanks(text + (text[size] ? size : word));
-    size_t inside = *rest == '[' ? strcspn(rest + 1, " ]") : 0;
-    if (inside && rest[1 + inside] == ']' && !*skip_blanks(rest + inside + 2)) {
-        *module = names_add(&symbols->names, rest + 1, inside);
+    size_t word_size = strcspn(text, " \t");
+    const char *rest = skip_blanks(text + (text[size] ? size : word_size));
+    size_t module_size = *rest == '[' ? strcspn(rest + 1, " ]") : 0;
+    if (module_size && rest[1 + module_size] == ']' && !*skip_blanks(rest + module_size + 2)) {
+        *module = names_add(&symbols->names, rest + 1, module_size);
         size = (size_t)(rest - text);
     }
     return trimmed_size(text, size);
@@ -68,6 +70,7 @@ static void add_line(entry_list *entries, struct symbols *symbols, const char *l
     }
     size_t size = split_module(symbols, name, &entry.module);
     entries_add(entries, symbols, entry, name, size);
+    /* Arm's mapping symbol $t marks the start of Thumb code. */
     symbols->thumb |= starts_with(name, "$t") && (size == 2 || name[2] == '.');
     if (digits > symbols->address_digits)
         symbols->address_digits = digits;

@@ -10,7 +10,7 @@
 #include <string.h>
 
 struct relocation {
-    uint64_t slot;
+    uint64_t got_slot;
     const char *name;
 };
 
@@ -33,7 +33,8 @@ static bool read_relocation(Elf_Data *data, int number, GElf_Rela *relocation)
 
 static int by_slot(const void *left, const void *right)
 {
-    return ORDER(((const struct relocation *)left)->slot, ((const struct relocation *)right)->slot);
+    return ORDER(((const struct relocation *)left)->got_slot,
+                 ((const struct relocation *)right)->got_slot);
 }
 
 /* Returns the relocations sorted by their slots in the GOT, which is also the order of the
@@ -61,13 +62,13 @@ static relocation_list read_relocations(Elf *elf)
 }
 
 struct stubs {
-    uint64_t start, end, size;
+    uint64_t start, end, stub_size;
 };
 
 /* Returns all zeros if there is no PLT, or if its layout on this machine is not known. */
 static struct stubs find_stubs(const struct executable *executable, size_t count)
 {
-    enum { STUB = 16, AARCH64_HEADER = 32, ARM_HEADER = 20, ARM_STUB = 12 };
+    enum { STUB_BYTES = 16, AARCH64_HEADER_BYTES = 32, ARM_HEADER_BYTES = 20, ARM_STUB_BYTES = 12 };
     Elf *elf = executable->files->program;
     GElf_Shdr header;
     GElf_Ehdr file_header;
@@ -79,11 +80,12 @@ static struct stubs find_stubs(const struct executable *executable, size_t count
     uint64_t end = start + header.sh_size;
     /* A static program has no lazy binding, so its PLT has no header. */
     if (has_plt_sec || (executable->x86 && !section_named(elf, ".dynamic", &(GElf_Shdr){0})))
-        return (struct stubs){start, end, has_plt_sec ? STUB : header.sh_size / count};
+        return (struct stubs){start, end, has_plt_sec ? STUB_BYTES : header.sh_size / count};
     if (executable->arm)
-        return (struct stubs){start + ARM_HEADER, end, ARM_STUB};
+        return (struct stubs){start + ARM_HEADER_BYTES, end, ARM_STUB_BYTES};
     if (executable->x86 || file_header.e_machine == EM_AARCH64)
-        return (struct stubs){start + (executable->x86 ? STUB : AARCH64_HEADER), end, STUB};
+        return (struct stubs){start + (executable->x86 ? STUB_BYTES : AARCH64_HEADER_BYTES), end,
+                              STUB_BYTES};
     return (struct stubs){0};
 }
 
@@ -92,10 +94,11 @@ void plt_add_entries(const struct executable *executable, entry_list *entries,
 {
     relocation_list relocations = read_relocations(executable->files->program);
     struct stubs stubs = find_stubs(executable, relocations.count);
-    for (size_t i = 0; i < relocations.count && stubs.start + i * stubs.size < stubs.end; i++) {
+    for (size_t i = 0; i < relocations.count && stubs.start + i * stubs.stub_size < stubs.end;
+         i++) {
         char *name = format_text("%s@plt", relocations.items[i].name);
         entries_add(entries, symbols,
-                    (struct entry){stubs.start + i * stubs.size, stubs.size, stubs.end,
+                    (struct entry){stubs.start + i * stubs.stub_size, stubs.stub_size, stubs.end,
                                    .kind = ENTRY_FUNCTION},
                     name, strlen(name));
         free(name);

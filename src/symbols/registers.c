@@ -4,19 +4,20 @@
 #include "base/memory.h"
 #include "base/scan.h"
 
-#define FIRST_32                                                                                   \
+#define REGISTERS_0_TO_31                                                                          \
     0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,  \
         26, 27, 28, 29, 30, 31
 
+/* The kernel's register numbers are those of its asm/perf_regs.h. */
 static const struct register_layout layouts[] = {
-    {"x86_64",
-     0xff0fff,
-     8,
-     {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8},
-     17,
-     {7, 6, UINT64_MAX}},
-    {"aarch64", 0x1ffffffff, 32, {FIRST_32}, 32, {31, 29, 0xffffffffffff}},
-    {"ppc64", 0x1fffffffffff, 32, {FIRST_32, 36}, 33, {1, 0, UINT64_MAX}},
+    {.machine = "x86_64",
+     .usual_mask = 0xff0fff,
+     .program_counter = 8,
+     .registers = {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8},
+     .register_count = 17,
+     .unwinding = {.stack_pointer = 7, .frame_pointer = 6, .address_mask = UINT64_MAX}},
+    {"aarch64", 0x1ffffffff, 32, {REGISTERS_0_TO_31}, 32, {31, 29, 0xffffffffffff}},
+    {"ppc64", 0x1fffffffffff, 32, {REGISTERS_0_TO_31, 36}, 33, {1, 0, UINT64_MAX}},
 };
 
 const struct register_layout *register_layout_of(const char *machine, uint64_t mask)

@@ -4,9 +4,9 @@
 #include "symbols/unwind.h"
 
 struct register_layout {
-    const char *machine; /* the start of its name, as uname gives it */
-    uint64_t usual_mask; /* the registers that perf asks for */
-    uint8_t program_counter;
+    const char *machine;     /* the start of the architecture's name, as uname gives it */
+    uint64_t usual_mask;     /* the registers that perf asks for */
+    uint8_t program_counter; /* the kernel's number for it */
     uint8_t registers[UNWIND_REGISTERS]; /* the kernel's numbers, in the unwinder's order */
     uint8_t register_count;
     struct unwind_machine unwinding;

@@ -7,17 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct cached {
-    bool is_read, is_used;
+struct cache_entry {
+    bool open_was_tried, was_requested;
     struct binary *binary;
     struct symbols *listing;
 };
 
 struct symbol_cache {
     struct names keys, file_names;
-    ARRAY(struct cached) by_key;
-    struct names stored_names;
-    ARRAY(char *) brief_names; /* by the stored name */
+    ARRAY(struct cache_entry) by_key;
+    struct names mangled_names;
+    ARRAY(char *) brief_names; /* by mangled name */
 };
 
 struct symbol_cache *symbol_cache_new(void)
@@ -25,53 +25,53 @@ struct symbol_cache *symbol_cache_new(void)
     return allocate(1, sizeof(struct symbol_cache));
 }
 
-static void forget(struct cached *cached)
+static void clear_entry(struct cache_entry *entry)
 {
-    if (cached->binary)
-        binary_close(cached->binary);
-    if (cached->listing)
-        symbols_free(cached->listing);
-    free(cached->listing);
-    *cached = (struct cached){0};
+    if (entry->binary)
+        binary_close(entry->binary);
+    if (entry->listing)
+        symbols_free(entry->listing);
+    free(entry->listing);
+    *entry = (struct cache_entry){0};
 }
 
 void symbol_cache_free(struct symbol_cache *cache)
 {
     if (!cache)
         return;
-    array_each (cached, &cache->by_key)
-        forget(cached);
+    array_each (entry, &cache->by_key)
+        clear_entry(entry);
     array_free(&cache->by_key);
     array_each (name, &cache->brief_names)
         free(*name);
     array_free(&cache->brief_names);
-    names_free(&cache->stored_names);
+    names_free(&cache->mangled_names);
     names_free(&cache->keys);
     names_free(&cache->file_names);
     free(cache);
 }
 
-/* Frees the key. */
-static struct cached *look_up(struct symbol_cache *cache, char *key)
+/* Finds or adds the entry for a key, and frees the key. */
+static struct cache_entry *look_up(struct symbol_cache *cache, char *key)
 {
     name_id at = names_add(&cache->keys, key, strlen(key));
     free(key);
     array_extend(&cache->by_key, (size_t)at + 1);
-    cache->by_key.items[at].is_used = true;
+    cache->by_key.items[at].was_requested = true;
     return &cache->by_key.items[at];
 }
 
 struct binary *symbol_cache_binary(struct symbol_cache *cache, const char *path,
                                    const char *debug_path)
 {
-    struct cached *cached =
+    struct cache_entry *entry =
         look_up(cache, path ? format_text("binary %s\n%s", path, debug_path ? debug_path : "")
                             : format_text("vdso"));
-    if (!cached->is_read)
-        cached->binary = path ? binary_open(path, debug_path, &cache->file_names)
-                              : binary_open_vdso(&cache->file_names);
-    cached->is_read = true;
-    return cached->binary;
+    if (!entry->open_was_tried)
+        entry->binary = path ? binary_open(path, debug_path, &cache->file_names)
+                             : binary_open_vdso(&cache->file_names);
+    entry->open_was_tried = true;
+    return entry->binary;
 }
 
 const char *symbol_cache_file_name(const struct symbol_cache *cache, name_id file)
@@ -79,29 +79,29 @@ const char *symbol_cache_file_name(const struct symbol_cache *cache, name_id fil
     return names_text(&cache->file_names, file);
 }
 
-const char *symbol_cache_brief_name(struct symbol_cache *cache, const char *stored)
+const char *symbol_cache_brief_name(struct symbol_cache *cache, const char *mangled)
 {
-    name_id at = names_add(&cache->stored_names, stored, strlen(stored));
+    name_id at = names_add(&cache->mangled_names, mangled, strlen(mangled));
     array_extend(&cache->brief_names, (size_t)at + 1);
     if (!cache->brief_names.items[at])
-        cache->brief_names.items[at] = demangle_briefly(stored);
+        cache->brief_names.items[at] = demangle_briefly(mangled);
     return cache->brief_names.items[at];
 }
 
 struct symbols *symbol_cache_listing(struct symbol_cache *cache, const char *path, bool *is_new)
 {
-    struct cached *cached = look_up(cache, format_text("listing %s", path));
-    *is_new = !cached->listing;
+    struct cache_entry *entry = look_up(cache, format_text("listing %s", path));
+    *is_new = !entry->listing;
     if (*is_new)
-        cached->listing = allocate(1, sizeof *cached->listing);
-    return cached->listing;
+        entry->listing = allocate(1, sizeof *entry->listing);
+    return entry->listing;
 }
 
 void symbol_cache_trim(struct symbol_cache *cache)
 {
-    array_each (cached, &cache->by_key) {
-        if (!cached->is_used)
-            forget(cached);
-        cached->is_used = false;
+    array_each (entry, &cache->by_key) {
+        if (!entry->was_requested)
+            clear_entry(entry);
+        entry->was_requested = false;
     }
 }

@@ -18,7 +18,7 @@ struct binary *symbol_cache_binary(struct symbol_cache *cache, const char *path,
 const char *symbol_cache_file_name(const struct symbol_cache *cache, name_id file);
 
 /* As demangle_briefly, but the cache owns the result. */
-const char *symbol_cache_brief_name(struct symbol_cache *cache, const char *stored);
+const char *symbol_cache_brief_name(struct symbol_cache *cache, const char *mangled);
 
 /* Returns the symbol table of a listing. If `is_new` gets set, the table is empty and the caller
  * must fill it. */

@@ -8,9 +8,10 @@
 
 enum { WORD = 8 };
 
-enum lookup { FOUND, UNKNOWN, BEYOND_COPY, BELOW_STACK };
+enum read_result { FOUND, UNKNOWN, BEYOND_COPY, BELOW_STACK };
 
-static enum lookup read_word(const struct unwinder *unwinder, uint64_t address, uint64_t *value)
+static enum read_result read_word(const struct unwinder *unwinder, uint64_t address,
+                                  uint64_t *value)
 {
     uint64_t offset = address - unwinder->stack_start;
     if (address < unwinder->stack_start)
@@ -25,8 +26,8 @@ static enum lookup read_word(const struct unwinder *unwinder, uint64_t address, 
     return FOUND;
 }
 
-static enum lookup read_register(const struct unwinder *unwinder, uint8_t number, uint64_t offset,
-                                 uint64_t *value)
+static enum read_result read_register(const struct unwinder *unwinder, uint8_t number,
+                                      uint64_t offset, uint64_t *value)
 {
     if (number >= UNWIND_REGISTERS || !(unwinder->known >> number & 1))
         return UNKNOWN;
@@ -40,19 +41,19 @@ static bool is_constant(uint8_t atom)
 }
 
 /* Evaluates the DWARF operations that pop nothing and push one value. */
-static enum lookup operand(const struct unwinder *unwinder, const Dwarf_Op *step, uint64_t cfa,
-                           uint64_t *value)
+static enum read_result evaluate_operand(const struct unwinder *unwinder, const Dwarf_Op *op,
+                                         uint64_t cfa, uint64_t *value)
 {
-    uint8_t atom = step->atom;
+    uint8_t atom = op->atom;
     if (atom >= DW_OP_breg0 && atom <= DW_OP_breg31)
-        return read_register(unwinder, (uint8_t)(atom - DW_OP_breg0), step->number, value);
+        return read_register(unwinder, (uint8_t)(atom - DW_OP_breg0), op->number, value);
     if (atom == DW_OP_bregx || atom == DW_OP_regx)
-        return read_register(unwinder, frame_register(step->number),
-                             atom == DW_OP_bregx ? step->number2 : 0, value);
+        return read_register(unwinder, frame_register(op->number),
+                             atom == DW_OP_bregx ? op->number2 : 0, value);
     if (atom >= DW_OP_lit0 && atom <= DW_OP_lit31)
         *value = (uint64_t)(atom - DW_OP_lit0);
     else if (is_constant(atom) || atom == DW_OP_call_frame_cfa)
-        *value = is_constant(atom) ? step->number : cfa;
+        *value = is_constant(atom) ? op->number : cfa;
     else
         return UNKNOWN;
     return FOUND;
@@ -60,7 +61,7 @@ static enum lookup operand(const struct unwinder *unwinder, const Dwarf_Op *step
 
 /* Evaluates the binary operations that compilers and the C library use, for PLT entries and
  * realigned stacks. */
-static bool combine(uint8_t atom, uint64_t *left, uint64_t right)
+static bool apply_binary_op(uint8_t atom, uint64_t *left, uint64_t right)
 {
     switch (atom) {
     case DW_OP_plus:
@@ -89,35 +90,37 @@ static bool combine(uint8_t atom, uint64_t *left, uint64_t right)
     }
 }
 
-static enum lookup evaluate(const struct unwinder *unwinder, const struct register_rule *rule,
-                            uint64_t cfa, uint64_t *result)
+static enum read_result evaluate(const struct unwinder *unwinder, const struct register_rule *rule,
+                                 uint64_t cfa, uint64_t *result)
 {
     uint64_t values[16] = {0};
     size_t count = 0;
-    enum lookup outcome = FOUND;
+    enum read_result outcome = FOUND;
     for (size_t at = 0; at < rule->expression.count && outcome == FOUND; at++) {
-        const Dwarf_Op *step = &rule->expression.items[at];
-        if (count && step->atom == DW_OP_plus_uconst)
-            values[count - 1] += step->number;
-        else if (count && step->atom == DW_OP_deref)
+        const Dwarf_Op *op = &rule->expression.items[at];
+        if (count && op->atom == DW_OP_plus_uconst)
+            values[count - 1] += op->number;
+        else if (count && op->atom == DW_OP_deref)
             outcome = read_word(unwinder, values[count - 1], &values[count - 1]);
-        else if ((count && step->atom == DW_OP_drop) ||
-                 (count > 1 && combine(step->atom, &values[count - 2], values[count - 1])))
+        else if ((count && op->atom == DW_OP_drop) ||
+                 (count > 1 && apply_binary_op(op->atom, &values[count - 2], values[count - 1])))
             count--;
-        else if (step->atom != DW_OP_stack_value)
-            outcome =
-                count < COUNT_OF(values) ? operand(unwinder, step, cfa, &values[count++]) : UNKNOWN;
+        else if (op->atom != DW_OP_stack_value)
+            outcome = count < COUNT_OF(values)
+                          ? evaluate_operand(unwinder, op, cfa, &values[count++])
+                          : UNKNOWN;
     }
     *result = count ? values[count - 1] : 0;
     return count ? outcome : UNKNOWN;
 }
 
-static enum lookup restore(const struct unwinder *unwinder, const struct register_rule *rule,
-                           uint64_t cfa, uint64_t *value)
+static enum read_result recover_register(const struct unwinder *unwinder,
+                                         const struct register_rule *rule, uint64_t cfa,
+                                         uint64_t *value)
 {
     if (rule->is_offset)
         return read_word(unwinder, cfa + rule->offset, value);
-    enum lookup outcome = evaluate(unwinder, rule, cfa, value);
+    enum read_result outcome = evaluate(unwinder, rule, cfa, value);
     uint8_t last = array_last(&rule->expression).atom;
     bool is_value = last == DW_OP_stack_value || last == DW_OP_regx;
     return outcome != FOUND || is_value ? outcome : read_word(unwinder, *value, value);
@@ -133,12 +136,12 @@ static void set_register(struct unwinder *unwinder, uint8_t number, uint64_t val
 static void restore_all(struct unwinder *unwinder, const struct frame_rules *rules, uint64_t cfa)
 {
     struct {
-        enum lookup outcome;
+        enum read_result outcome;
         uint64_t value;
     } found[UNWIND_REGISTERS];
     size_t count = rules->saved.count;
     for (size_t i = 0; i < count; i++)
-        found[i].outcome = restore(unwinder, &rules->saved.items[i], cfa, &found[i].value);
+        found[i].outcome = recover_register(unwinder, &rules->saved.items[i], cfa, &found[i].value);
     set_register(unwinder, unwinder->machine->stack_pointer, cfa);
     for (size_t i = 0; i < count; i++) {
         uint8_t target = rules->saved.items[i].target;
@@ -157,9 +160,9 @@ static bool follow_rules(struct unwinder *unwinder, const struct frame_rules *ru
     if (rules->is_outermost)
         return false;
     uint64_t cfa;
-    enum lookup outcome = rules->cfa.is_offset
-                              ? read_register(unwinder, rules->cfa.target, rules->cfa.offset, &cfa)
-                              : evaluate(unwinder, &rules->cfa, 0, &cfa);
+    enum read_result outcome =
+        rules->cfa.is_offset ? read_register(unwinder, rules->cfa.target, rules->cfa.offset, &cfa)
+                             : evaluate(unwinder, &rules->cfa, 0, &cfa);
     unwinder->cut = outcome == BEYOND_COPY;
     if (outcome != FOUND)
         return false;
@@ -199,11 +202,11 @@ bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct fr
                                 uint64_t *pushed)
 {
     uint8_t number = unwinder->machine->frame_pointer;
-    bool needs_it = rules->cfa.is_offset
-                        ? rules->cfa.target == number
-                        : rules->cfa.expression.count &&
-                              rules->cfa.expression.items->atom == DW_OP_breg0 + number;
-    if (!number || !needs_it || unwinder->known >> number & 1)
+    bool needs_frame_pointer = rules->cfa.is_offset
+                                   ? rules->cfa.target == number
+                                   : rules->cfa.expression.count &&
+                                         rules->cfa.expression.items->atom == DW_OP_breg0 + number;
+    if (!number || !needs_frame_pointer || unwinder->known >> number & 1)
         return false;
     int64_t lowest = 0;
     array_each (rule, &rules->saved)

@@ -18,11 +18,11 @@ struct unwinder {
     const struct unwind_machine *machine;
     enum byte_order order;
     struct bytes stack;
-    uint64_t stack_start;
+    uint64_t stack_start; /* the address from which `stack` was copied */
 
     uint64_t registers[UNWIND_REGISTERS];
-    uint64_t known; /* a bit for each register */
-    uint64_t address;
+    uint64_t known;   /* a bit for each register */
+    uint64_t address; /* the current frame's program counter */
     bool interrupted; /* the address is that of a running instruction, not a return address */
     bool cut;         /* the copy of the stack ends before the caller's frame */
 
