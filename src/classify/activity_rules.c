@@ -42,7 +42,7 @@ static const struct activity_rule rules[] = {
      NULL,
      "libsma.* liboshmem* libnccl* librccl* libgasnet* libcaf*"},
 
-    /* The GNU, LLVM and Intel OpenMP runtimes, and TAU's and HPCToolkit's words for their states. */
+    /* The OpenMP runtimes of GNU, LLVM and Intel, and their states in TAU and HPCToolkit. */
     {ACTIVITY_THREADING, THREAD_POOL,
      "GOMP_* kmpc_* omp_get_* omp_set_* omp_unset_* OpenMP_Thread_Type* OpenMP_Implicit_Task* "
      "OpenMP_Sync_Region* OpenMP_Parallel_Region* OpenMP_*BARRIER* OpenMP_IDLE* <omp~idle* "
