@@ -65,8 +65,8 @@ struct thread_watch {
     bool is_refused; /* the kernel refused to open a ring for this thread */
 
     uint64_t run, wait, slices; /* schedstat at the last read: ns running, ns waiting, timeslices */
-    int64_t pending_wait,
-        unsampled; /* time that is not yet logged: waiting, and running with no ring */
+    int64_t pending_wait;       /* time waiting for a core that is not yet logged */
+    int64_t unsampled;          /* running time that no sample covers, and that is not yet logged */
     uint64_t faults, io_bytes, io_calls; /* as they were at the last explain_system_time */
 
     bool has_many_faults; /* page faults cause system time, so they are sampled too */
