@@ -71,6 +71,7 @@ const char *action_why_not(struct browser *browser, enum action action)
     return NULL;
 }
 
+/* Handles Esc. Each press closes or clears one thing. */
 static void cancel(struct browser *browser)
 {
     if (browser->side_pane && !browser->source.is_automatic)
@@ -85,8 +86,8 @@ static void cancel(struct browser *browser)
         find_set_filter(browser, NULL);
 }
 
-/* In a series this plots the runs, unless the imbalance columns are shown. Then it plots the last
- * run's workers. */
+/* In a series, this toggles the plot of the runs. While the imbalance columns are shown, or outside
+ * a series, it toggles the plot of the workers. */
 static void toggle_plot(struct browser *browser)
 {
     const struct study *study = current_study(browser);
@@ -150,8 +151,8 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
 /* Returns whether a pane handled the action. */
 static bool act_in_panes(struct browser *browser, enum action action)
 {
-    bool is_for_focus = action_follows_focus(action) || action == ACTION_GROUP;
-    if ((browser->focus == FOCUS_SIDE || !is_for_focus) && pane_act(browser->side_pane, action))
+    bool needs_focus = action_follows_focus(action) || action == ACTION_GROUP;
+    if ((browser->focus == FOCUS_SIDE || !needs_focus) && pane_act(browser->side_pane, action))
         return true;
     if (browser->focus == FOCUS_SIDE && action_follows_focus(action))
         return true;
@@ -176,10 +177,10 @@ void act(struct browser *browser, enum action action)
         browser_say(browser, "%s", why_not);
         return;
     }
-    bool taken = act_in_panes(browser, action) || navigate_act(browser, action) ||
-                 columns_act(browser, action) || find_act(browser, action) ||
-                 reduce_act(browser, action);
-    if (!taken && handlers[action])
+    bool is_handled = act_in_panes(browser, action) || navigate_act(browser, action) ||
+                      columns_act(browser, action) || find_act(browser, action) ||
+                      reduce_act(browser, action);
+    if (!is_handled && handlers[action])
         handlers[action](browser);
 }
 
@@ -192,11 +193,11 @@ static void click(struct browser *browser, struct click_target target)
         break;
     case TARGET_ROW:
     case TARGET_MARKER: {
-        bool again = tab->cursor == target.row;
+        bool was_selected = tab->cursor == target.row;
         navigate_to(browser, target.row);
         browser->has_chosen_row = true;
         browser->overview.follows_finding &= !in_overview(browser);
-        if (again || target.kind == TARGET_MARKER)
+        if (was_selected || target.kind == TARGET_MARKER)
             act(browser, ACTION_ENTER);
         break;
     }
@@ -224,9 +225,9 @@ void act_on_mouse(struct browser *browser, struct event event)
         event.kind == EVENT_RELEASE)
         return;
     if (event.kind == EVENT_WHEEL) {
-        bool moves_far = browser->overlay || (browser->focus != FOCUS_FINDINGS &&
-                                              !browser->main_pane && !timeline_is_open(browser));
-        for (int i = 0; i < (moves_far ? WHEEL_ROWS : 1); i++)
+        bool scrolls_fast = browser->overlay || (browser->focus != FOCUS_FINDINGS &&
+                                                 !browser->main_pane && !timeline_is_open(browser));
+        for (int i = 0; i < (scrolls_fast ? WHEEL_ROWS : 1); i++)
             act(browser, event.down ? ACTION_DOWN : ACTION_UP);
         return;
     }

@@ -3,7 +3,8 @@
 
 #include "ui/browser.h"
 
-/* Returns NULL if the action applies to this profile and screen, or else a sentence on why not. */
+/* Returns NULL if the action is available for this profile and screen. Otherwise returns a sentence
+ * that tells the user why it is not. */
 const char *action_why_not(struct browser *browser, enum action action);
 
 void act(struct browser *browser, enum action action);

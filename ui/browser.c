@@ -24,19 +24,19 @@
 #include <string.h>
 
 PRINTF_LIKE(2, 0)
-static const char *keep_list(struct browser *browser, const char *format, va_list arguments)
+static const char *intern_formatted(struct browser *browser, const char *format, va_list arguments)
 {
     char *text = format_text_list(format, arguments);
-    name_id kept = names_add(&browser->strings, text, strlen(text));
+    name_id id = names_add(&browser->strings, text, strlen(text));
     free(text);
-    return names_text(&browser->strings, kept);
+    return names_text(&browser->strings, id);
 }
 
 const char *browser_keep(struct browser *browser, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = keep_list(browser, format, arguments);
+    const char *text = intern_formatted(browser, format, arguments);
     va_end(arguments);
     return text;
 }
@@ -45,7 +45,7 @@ void browser_say(struct browser *browser, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    browser->message = keep_list(browser, format, arguments);
+    browser->message = intern_formatted(browser, format, arguments);
     browser->message_style = STYLE_TITLE;
     va_end(arguments);
 }
@@ -54,7 +54,7 @@ void browser_warn(struct browser *browser, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    browser->message = keep_list(browser, format, arguments);
+    browser->message = intern_formatted(browser, format, arguments);
     browser->message_style = STYLE_WARNING;
     va_end(arguments);
 }
@@ -68,20 +68,20 @@ void browser_add_target(struct browser *browser, int start, const struct pen *pe
     array_push(&browser->targets, target);
 }
 
-static void greet(struct browser *browser)
+static void show_first_message(struct browser *browser)
 {
     const struct session *session = browser->session;
     text_list remarks = text_list_copy(&session->study->warnings);
-    bool warns = remarks.count > 0;
+    bool has_warnings = remarks.count > 0;
     if (view_why_no_calls(current_tab(browser)->view))
         array_push(&remarks, session->profile->why_no_calls);
     array_each (caveat, &session->profile->caveats)
         array_push(&remarks, *caveat);
-    if (!warns && live_state(browser))
+    if (!has_warnings && live_state(browser))
         browser_say(browser, "Following the recording. %s pauses, and %s shows only the last %d s.",
                     key_of(ACTION_PAUSE).text, key_of(ACTION_RECENT).text, RECENT_SECONDS);
-    else if (warns || (remarks.count && !session->options->opens_on_overview))
-        browser_warn(browser, "%s: %s%s", warns ? "Warning" : "Note", remarks.items[0],
+    else if (has_warnings || (remarks.count && !session->options->opens_on_overview))
+        browser_warn(browser, "%s: %s%s", has_warnings ? "Warning" : "Note", remarks.items[0],
                      remarks.count > 1
                          ? browser_keep(browser, " (more under %s)", key_of(ACTION_DETAILS).text)
                          : "");
@@ -106,7 +106,7 @@ struct browser *browser_new(struct session *session)
     browser_count_threads(browser);
     tabs_start(browser);
     navigate_to_start(browser);
-    greet(browser);
+    show_first_message(browser);
     browser->overview.is_pending = browser->overview.follows_finding =
         session->options->opens_on_overview;
     browser->focus = in_overview(browser) ? FOCUS_FINDINGS : FOCUS_ROWS;

@@ -17,25 +17,26 @@
 #include "ui/tabs.h"
 #include "ui/term/terminal.h"
 
-/* What a click in one part of the last drawn screen does. */
+/* A clickable span of the screen as it was last drawn, and what a click on it does. */
 struct click_target {
-    int y, start, end;
+    int y, start, end; /* the line, and the range of screen columns */
+    /* TARGET_EXPANDER is the triangle that opens a row. TARGET_ITEM is an entry of a pane. */
     enum { TARGET_ACTION, TARGET_ROW, TARGET_MARKER, TARGET_COLUMN, TARGET_ITEM } kind;
-    uint32_t number;
+    uint32_t number; /* the action, column or item, depending on `kind` */
     struct row *row;
     void (*pick)(void *state, uint32_t item); /* a pane's callback for a click on its items */
     void *state;
 };
 
 struct browser {
-    struct session *session; /* its study is the current one */
+    struct session *session; /* owns the profiles and the current study */
     struct request request;  /* the current settings */
     struct tab tabs[TABS];
-    uint32_t tab;        /* the current one */
+    uint32_t tab;        /* the index of the current tab */
     bool has_chosen_row; /* the user, and not the browser, has selected a row */
     struct metric_choices set_aside;
-    ARRAY(struct bookmark) history;
-    struct names strings; /* typed and composed text, kept until the end */
+    ARRAY(struct bookmark) history; /* the stack of places that Backspace returns to */
+    struct names strings;           /* the strings of browser_intern */
     bool quitting;
     /* The header's text about ranks and threads. It is cached because counting ranks is too slow to
      * repeat for every key. */
@@ -48,21 +49,21 @@ struct browser {
     struct live live;
     struct overview overview;
     struct {
-        bool is_searched,
-            is_found;      /* whether any of the program's files was looked for, and found */
+        bool is_searched;  /* the search for the program's source files need not be repeated */
+        bool is_found;     /* that search found at least one file */
         bool is_automatic; /* the source pane opened by itself, because there is room */
         bool was_closed;   /* the user closed it, so it does not open by itself again */
     } source;
-    /* Remembers each package's hue, so that it keeps its colour through a zoom. */
+    /* The flame graph's hue for each package, so that a zoom does not change the colours. */
     struct map flame_hues;
-    enum report_format format_to_write;
+    enum report_format format_to_write; /* for the file that the user is exporting */
 
-    const struct prompt *prompt; /* or NULL */
+    const struct prompt *prompt; /* the open prompt, or NULL */
     struct typing typing;
 
     const char *message; /* shown until the next key */
     enum style message_style;
-    bool message_points; /* the message points at the prompt's cursor */
+    bool message_points; /* the message is drawn with an arrow to the prompt's cursor */
 
     /* Each may be NULL. The main pane replaces the table, the side pane stands beside or under it,
      * and the overlay covers both. */
@@ -78,7 +79,7 @@ struct browser {
 struct browser *browser_new(struct session *session);
 void browser_free(struct browser *browser);
 
-/* Call this after the profile has changed. */
+/* Updates `threads_text`. Call this after the profile has changed. */
 void browser_count_threads(struct browser *browser);
 
 /* If work was stopped or a read failed, drops the incomplete values, shows a message and returns
@@ -86,7 +87,7 @@ void browser_count_threads(struct browser *browser);
 bool browser_recover(struct browser *browser);
 
 void browser_handle(struct browser *browser, struct event event);
-/* Does the work that was put off while keys were queued, and draws. */
+/* Previews the text that was typed at a prompt, and draws the screen. */
 void browser_show(struct browser *browser);
 /* Does the background work. It is called when no key is queued. */
 void browser_idle(struct browser *browser);
@@ -107,7 +108,9 @@ static inline struct study *current_study(const struct browser *browser)
     return browser->session->study;
 }
 
+/* Formats a string that stays valid until the browser is freed. */
 const char *browser_keep(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
+/* These show a message in the footer until the next key. */
 void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 void browser_warn(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Makes the text from column `start` up to the pen clickable. */

@@ -1,4 +1,4 @@
-/* Returns monotonic time, for pacing progress reports. */
+/* A coarse monotonic clock, for pacing progress reports and refreshes. */
 #pragma once
 
 #include <time.h>

@@ -14,14 +14,14 @@
 
 #include <string.h>
 
-static size_t position_of_sort(struct browser *browser)
+static size_t sort_column_index(struct browser *browser)
 {
     return id_list_find(&browser->shown.columns, view_sort_column(current_tab(browser)->view));
 }
 
-static void scroll_to_sort(struct browser *browser)
+static void scroll_to_sort_column(struct browser *browser)
 {
-    size_t sorted = position_of_sort(browser);
+    size_t sorted = sort_column_index(browser);
     if (sorted == browser->shown.columns.count)
         return;
     if (sorted < browser->shown.first)
@@ -34,17 +34,17 @@ static void scroll_to_sort(struct browser *browser)
 void columns_rearrange(struct browser *browser)
 {
     array_free(&browser->shown.columns);
-    enum side lead = browser->request.layout.kind == VIEW_FLAT ? EXCLUSIVE : INCLUSIVE;
+    enum side first_side = browser->request.layout.kind == VIEW_FLAT ? EXCLUSIVE : INCLUSIVE;
     browser->shown.columns =
-        columns_by_metric(current_study(browser), &browser->shown.metrics, lead);
+        columns_by_metric(current_study(browser), &browser->shown.metrics, first_side);
     uint32_t sorted = view_sort_column(current_tab(browser)->view);
-    if (sorted != NO_ID && position_of_sort(browser) == browser->shown.columns.count)
+    if (sorted != NO_ID && sort_column_index(browser) == browser->shown.columns.count)
         array_push(&browser->shown.columns, sorted);
     browser->shown.first = 0;
-    scroll_to_sort(browser);
+    scroll_to_sort_column(browser);
 }
 
-static bool has_name(const struct study *study, const id_list *metrics, const char *name)
+static bool has_metric_named(const struct study *study, const id_list *metrics, const char *name)
 {
     array_each (metric, metrics)
         if (strcmp(study->metrics.items[*metric].name, name) == 0)
@@ -52,20 +52,23 @@ static bool has_name(const struct study *study, const id_list *metrics, const ch
     return false;
 }
 
-void columns_choose(struct browser *browser, const struct study *earlier)
+void columns_choose(struct browser *browser, const struct study *old_study)
 {
     const struct study *study = current_study(browser);
     id_list metrics = columns_usual_metrics(study, current_tab(browser)->view->order.metric);
-    if (earlier && browser->shown.are_chosen) {
+    if (old_study && browser->shown.are_chosen) {
+        /* Keep the default metrics that are new in this study, and add those that the user
+         * chose. */
         size_t kept = 0;
         array_each (metric, &metrics)
-            if (!has_name(earlier, &earlier->listed, study->metrics.items[*metric].name))
+            if (!has_metric_named(old_study, &old_study->listed,
+                                  study->metrics.items[*metric].name))
                 metrics.items[kept++] = *metric;
         metrics.count = kept;
         array_each (old, &browser->shown.metrics)
             array_each (metric, &study->listed)
-                if (strcmp(study->metrics.items[*metric].name, earlier->metrics.items[*old].name) ==
-                    0)
+                if (strcmp(study->metrics.items[*metric].name,
+                           old_study->metrics.items[*old].name) == 0)
                     array_push(&metrics, *metric);
     }
     array_free(&browser->shown.metrics);
@@ -84,7 +87,7 @@ void columns_sort_by(struct browser *browser, uint32_t column)
         browser->request.metric = current_study(browser)->metrics.items[column_metric(column)].name;
     }
     tabs_sort(browser);
-    scroll_to_sort(browser);
+    scroll_to_sort_column(browser);
 }
 
 void columns_toggle_imbalance(struct browser *browser)
@@ -98,16 +101,16 @@ void columns_toggle_imbalance(struct browser *browser)
         return;
     }
     struct request change = tabs_copy_request(browser);
-    const char *subject = study->metrics.items[study->infos.items[metric].of].name;
-    change.study.imbalance = is_on ? NULL : subject;
+    const char *base_name = study->metrics.items[study->infos.items[metric].of].name;
+    change.study.imbalance = is_on ? NULL : base_name;
     change.metric =
-        is_on ? subject
+        is_on ? base_name
               : study_name_for(study, spread_imbalance_info(study->infos.items[metric].of));
     if (tabs_apply(browser, change) && !is_on && change.layout.kind == VIEW_FLAT)
         current_tab(browser)->cursor = walk_first(current_tab(browser)->view);
 }
 
-static void count_by_next_unit(struct browser *browser)
+static void cycle_per_unit(struct browser *browser)
 {
     struct request change = tabs_copy_request(browser);
     change.study.per = (change.study.per + 1) % PERS;
@@ -120,7 +123,7 @@ static void count_by_next_unit(struct browser *browser)
 bool columns_act(struct browser *browser, enum action action)
 {
     const id_list *columns = &browser->shown.columns;
-    size_t sorted = position_of_sort(browser);
+    size_t sorted = sort_column_index(browser);
     switch (action) {
     case ACTION_SORT_LEFT:
         columns_sort_by(browser,
@@ -145,7 +148,7 @@ bool columns_act(struct browser *browser, enum action action)
         columns_toggle_imbalance(browser);
         break;
     case ACTION_PER:
-        count_by_next_unit(browser);
+        cycle_per_unit(browser);
         break;
     default:
         return false;

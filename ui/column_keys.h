@@ -9,14 +9,15 @@ struct browser;
 struct shown_columns {
     id_list metrics, columns;
     bool are_chosen; /* the user has chosen the metrics */
-    size_t first;    /* the column at the left edge */
+    size_t first;    /* the index in `columns` of the leftmost one on the screen */
 };
 
 void shown_columns_free(struct shown_columns *shown);
 
-/* Picks the metrics to show. What the user chose for an earlier study is kept. */
-void columns_choose(struct browser *browser, const struct study *earlier);
-/* Call this after the metrics or the view have changed. */
+/* Picks the metrics to show. `old_study` is the study that was just replaced, or NULL. If the user
+ * chose the metrics for it, that choice is kept. */
+void columns_choose(struct browser *browser, const struct study *old_study);
+/* Rebuilds the list of columns. Call this after the metrics or the view have changed. */
 void columns_rearrange(struct browser *browser);
 
 /* A column of NO_ID sorts by name. */

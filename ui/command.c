@@ -14,7 +14,7 @@
 
 /* Returns the depth of the deepest visible row. A command line can give only a --depth, and not
  * which rows are open. */
-static uint32_t open_depth(struct view *view)
+static uint32_t max_visible_depth(struct view *view)
 {
     uint32_t deepest = 0;
     for (struct row *row = walk_first(view); row; row = walk_next(view, row))
@@ -23,7 +23,7 @@ static uint32_t open_depth(struct view *view)
 }
 
 /* Returns the tab's request without the settings that are the default anyway. */
-static struct request request_of_tab(const struct browser *browser, const struct tab *tab)
+static struct request minimal_request(const struct browser *browser, const struct tab *tab)
 {
     const struct study *study = current_study(browser);
     struct request request = browser->request;
@@ -61,7 +61,7 @@ struct options command_options(struct browser *browser, enum report_format forma
 {
     struct options options = *browser->session->options;
     struct request *request = &options.request;
-    *request = request_of_tab(browser, current_tab(browser));
+    *request = minimal_request(browser, current_tab(browser));
     options.view = format == REPORT_HTML ? PAGE_SUMMARY : command_view(browser);
     options.report = (struct report_options){format, NO_ID, .limit = NO_ID, .width = width};
     if (output_needs_summary(options.view, format) && format != REPORT_HTML) {
@@ -80,7 +80,7 @@ struct options command_options(struct browser *browser, enum report_format forma
             (struct request){request->study, .metric = request->metric, .filter = request->filter};
     } else {
         options.report.depth =
-            format == REPORT_SVG ? NO_ID : open_depth(current_tab(browser)->view);
+            format == REPORT_SVG ? NO_ID : max_visible_depth(current_tab(browser)->view);
         add_zoom(browser, request);
     }
     return options;
@@ -91,9 +91,9 @@ const char *command_for_view(struct browser *browser, enum report_format format,
     struct options options = command_options(browser, format, width);
     path_list arguments = options_as_arguments(&options);
     char *line = shell_line(&arguments);
-    const char *kept = browser_keep(browser, "%s", line);
+    const char *command = browser_keep(browser, "%s", line);
     free(line);
     path_list_free(&arguments);
     array_free(&options.request.zoom);
-    return kept;
+    return command;
 }

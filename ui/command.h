@@ -8,7 +8,7 @@
 uint32_t command_view(const struct browser *browser);
 
 /* Returns the options that print what the screen shows. In the overview, the summary must have been
- * made first. The caller frees the result's request.zoom, and nothing else. */
+ * made first. The caller must free request.zoom in the result; all other fields are borrowed. */
 struct options command_options(struct browser *browser, enum report_format format, uint32_t width);
 
 /* Returns the command, quoted for a POSIX shell. The browser owns the string. */

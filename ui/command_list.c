@@ -9,7 +9,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum fit { IS_ITS_NAME, STARTS_ITS_NAME, IS_IN_ITS_NAME, IS_IN_ITS_HELP, NO_MATCH };
+/* How well the typed text matches a command, from best to worst. */
+enum match_rank { EQUALS_NAME, PREFIX_OF_NAME, WORD_IN_NAME, WORD_IN_HELP, NO_MATCH };
 
 static bool starts_a_word(const char *sentence, const char *text)
 {
@@ -19,12 +20,12 @@ static bool starts_a_word(const char *sentence, const char *text)
     return false;
 }
 
-static enum fit fit_of(const struct binding *binding, const char *text)
+static enum match_rank rank_match(const struct binding *binding, const char *text)
 {
-    return strcasecmp(binding->name, text) == 0                  ? IS_ITS_NAME
-           : strncasecmp(binding->name, text, strlen(text)) == 0 ? STARTS_ITS_NAME
-           : starts_a_word(binding->name, text)                  ? IS_IN_ITS_NAME
-           : starts_a_word(binding->help, text)                  ? IS_IN_ITS_HELP
+    return strcasecmp(binding->name, text) == 0                  ? EQUALS_NAME
+           : strncasecmp(binding->name, text, strlen(text)) == 0 ? PREFIX_OF_NAME
+           : starts_a_word(binding->name, text)                  ? WORD_IN_NAME
+           : starts_a_word(binding->help, text)                  ? WORD_IN_HELP
                                                                  : NO_MATCH;
 }
 
@@ -33,22 +34,22 @@ struct commands {
     int count;
 };
 
-/* Lists the commands that match the typed text, the best first, and keeps the choice inside the
- * list. A command that is unavailable now is listed too, so that the user can learn why, but only
- * if at least SHORTEST_QUERY bytes were typed, and either its name starts with them or no better
- * match has been listed. */
+/* Lists the commands that match the typed text, best first, and clamps the selection to the list.
+ * Unavailable commands are listed too, so that the user can read why they are unavailable. That
+ * needs at least MIN_QUERY_LENGTH typed bytes, and either a name that starts with them or a list
+ * that is still empty. */
 static struct commands list_commands(struct browser *browser)
 {
-    enum { SHORTEST_QUERY = 4 };
+    enum { MIN_QUERY_LENGTH = 4 };
     const char *text = skip_blanks(browser->typing.line.text);
     struct commands commands = {0};
-    for (enum fit fit = 0; fit < NO_MATCH; fit++) {
-        for (int applies = 1; applies >= 0; applies--) {
-            bool is_listed = applies || (strlen(text) >= SHORTEST_QUERY &&
-                                         (fit <= STARTS_ITS_NAME || !commands.count));
+    for (enum match_rank rank = 0; rank < NO_MATCH; rank++) {
+        for (int is_available = 1; is_available >= 0; is_available--) {
+            bool is_listed = is_available || (strlen(text) >= MIN_QUERY_LENGTH &&
+                                              (rank <= PREFIX_OF_NAME || !commands.count));
             for (enum action action = ACTION_NONE + 1; is_listed && action < ACTION_COUNT; action++)
-                if (fit_of(&bindings[action], text) == fit &&
-                    (action_why_not(browser, action) == NULL) == applies)
+                if (rank_match(&bindings[action], text) == rank &&
+                    (action_why_not(browser, action) == NULL) == is_available)
                     commands.actions[commands.count++] = action;
         }
     }
@@ -68,13 +69,13 @@ static void draw_command(struct browser *browser, struct area area, int line, en
     paint(&pen, why_not ? STYLE_FAINT : STYLE_PLAIN, why_not ? why_not : bindings[action].help);
 }
 
-static void draw_list(struct browser *browser, int last, int most_lines)
+static void draw_list(struct browser *browser, int last_y, int max_lines)
 {
     struct commands commands = list_commands(browser);
-    int shown = clamp(commands.count, 1, most_lines - 1);
-    if (most_lines < 2)
+    int shown = clamp(commands.count, 1, max_lines - 1);
+    if (max_lines < 2)
         return;
-    struct area area = {last - shown, shown + 1, 0, COLS, true};
+    struct area area = {last_y - shown, shown + 1, 0, COLS, true};
     paint_erase(area);
     paint_rule(area, "Commands: type a word, choose with the arrows, and press Enter");
     if (!commands.count) {
@@ -96,7 +97,7 @@ static bool run_choice(struct browser *browser, const char *text)
         return false;
     browser->prompt = NULL;
     act(browser, commands.actions[browser->typing.choice]);
-    /* The action may have opened a prompt, even this one. */
+    /* Return false, so that the caller does not close a prompt that the action has opened. */
     return false;
 }
 

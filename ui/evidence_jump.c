@@ -11,7 +11,7 @@
 #include "view/view.h"
 #include "view/walk.h"
 
-static struct row *find_under(struct view *view, struct row *top, const char *pattern)
+static struct row *find_match_below(struct view *view, struct row *top, const char *pattern)
 {
     return pattern ? explore_costliest_match(view, top, pattern, &(struct error){0}) : NULL;
 }
@@ -21,8 +21,8 @@ static void go_to_procedure(struct browser *browser, const char *activity, const
 {
     struct view *view = current_tab(browser)->view;
     navigate_zoom(browser, &view->root);
-    struct row *top = find_under(view, view->top, activity);
-    struct row *row = find_under(view, top ? top : view->top, procedure);
+    struct row *top = find_match_below(view, view->top, activity);
+    struct row *row = find_match_below(view, top ? top : view->top, procedure);
     row = row ? row : top;
     navigate_to(browser, row ? row : walk_first(view));
     if (!row || (kind != EVIDENCE_LINES && kind != EVIDENCE_OWNERS))
@@ -37,8 +37,8 @@ static void go_to_procedure(struct browser *browser, const char *activity, const
 void evidence_show(struct browser *browser, struct evidence evidence)
 {
     struct request wanted = evidence_request(evidence, &browser->request, current_study(browser));
-    /* The filter is cleared: the other rows can stay visible, since the cursor shows which
-     * procedure is meant. */
+    /* The browser needs no filter to single out the finding's procedure, since the cursor will be
+     * on it. */
     struct request change = tabs_copy_request(browser);
     study_settings_free(&change.study);
     change.study = study_settings_copy(&wanted.study);

@@ -33,10 +33,10 @@
 /* The terminal does not confirm the copy, so the text is also shown. */
 void export_text(struct browser *browser, const char *text)
 {
-    char *inert = text_inert(text);
-    terminal_copy(inert);
-    browser_say(browser, "Sent to the clipboard: %s", inert);
-    free(inert);
+    char *safe_text = text_inert(text);
+    terminal_copy(safe_text);
+    browser_say(browser, "Sent to the clipboard: %s", safe_text);
+    free(safe_text);
 }
 
 void export_row(struct browser *browser)
@@ -50,12 +50,12 @@ void export_row(struct browser *browser)
 }
 
 /* Returns false, with a message, if that format needs the summary and it cannot be made. */
-static bool has_summary_for(struct browser *browser, enum report_format format)
+static bool ensure_summary(struct browser *browser, enum report_format format)
 {
     return !output_needs_summary(command_view(browser), format) || summary_cache_make(browser);
 }
 
-static enum report_format usual_format(const struct browser *browser)
+static enum report_format default_format(const struct browser *browser)
 {
     return flame_is_open(browser) && command_view(browser) != PAGE_TIMELINE ? REPORT_SVG
                                                                             : REPORT_TEXT;
@@ -63,14 +63,14 @@ static enum report_format usual_format(const struct browser *browser)
 
 void export_command(struct browser *browser)
 {
-    if (has_summary_for(browser, usual_format(browser)))
-        export_text(browser, command_for_view(browser, usual_format(browser), 0));
+    if (ensure_summary(browser, default_format(browser)))
+        export_text(browser, command_for_view(browser, default_format(browser), 0));
 }
 
-static const struct ending {
+static const struct extension {
     const char *pattern;
     enum report_format format;
-} endings[] = {
+} extensions[] = {
     {"*.txt", REPORT_TEXT},          {"*.text", REPORT_TEXT},   {"*.md", REPORT_MARKDOWN},
     {"*.markdown", REPORT_MARKDOWN}, {"*.svg", REPORT_SVG},     {"*.html", REPORT_HTML},
     {"*.htm", REPORT_HTML},          {"*.csv", REPORT_CSV},     {"*.json", REPORT_JSON},
@@ -122,7 +122,7 @@ static bool write_report(struct browser *browser, enum report_format format, FIL
 static bool write_view(struct browser *browser, const char *path)
 {
     enum report_format format = browser->format_to_write;
-    if (!has_summary_for(browser, format))
+    if (!ensure_summary(browser, format))
         return false;
     struct error error = {0};
     struct replacement file;
@@ -151,7 +151,7 @@ static bool accept_overwrite(struct browser *browser, const char *answer)
 static const struct prompt overwrite_prompt = {"Write over it? (y/n) ", accept_overwrite,
                                                .takes_one_key = true};
 
-static bool is_input(const struct session *session, const struct stat *file)
+static bool is_profile_file(const struct session *session, const struct stat *file)
 {
     struct stat input;
     array_each (profile, &session->profiles)
@@ -175,7 +175,8 @@ static bool write_in_format(struct browser *browser, const char *path, enum repo
     struct stat file;
     if (lstat(path, &file) != 0)
         return write_view(browser, path);
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || is_input(browser->session, &file)) {
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
+        is_profile_file(browser->session, &file)) {
         browser_warn(browser, "%s is part of the profile, or no regular file: choose another name.",
                      path);
         return false;
@@ -209,9 +210,9 @@ static bool accept_path(struct browser *browser, const char *typed)
     const char *path = home && strncmp(typed, "~/", 2) == 0
                            ? browser_keep(browser, "%s%s", home, typed + 1)
                            : typed;
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (fnmatch(endings[i].pattern, path, FNM_CASEFOLD) == 0)
-            return write_in_format(browser, path, endings[i].format);
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (fnmatch(extensions[i].pattern, path, FNM_CASEFOLD) == 0)
+            return write_in_format(browser, path, extensions[i].format);
     prompt_open(browser, &format_prompt, path);
     browser_warn(browser, "The ending of %s names no format.", path);
     return true;

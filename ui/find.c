@@ -62,7 +62,8 @@ static void restore_open_rows(struct browser *browser, const open_rows *open)
     navigate_to(browser, tab->cursor);
 }
 
-static void return_to_origin(struct browser *browser)
+/* Restores the cursor, the zoom and the open rows to what they were when the prompt opened. */
+static void undo_preview(struct browser *browser)
 {
     bookmark_return_in_tab(browser, &browser->typing.origin);
     restore_open_rows(browser, &browser->typing.origin_open);
@@ -71,7 +72,7 @@ static void return_to_origin(struct browser *browser)
 static bool start_search(struct browser *browser, const char *text)
 {
     find_end_search(browser);
-    return_to_origin(browser);
+    undo_preview(browser);
     browser->finder.text = *text ? text : NULL;
     struct search *search = find_search(browser);
     if (search) {
@@ -129,7 +130,7 @@ static void preview_filter(struct browser *browser, const char *text)
 static void cancel_filter(struct browser *browser)
 {
     find_set_filter(browser, browser->typing.earlier_text);
-    return_to_origin(browser);
+    undo_preview(browser);
 }
 
 /* A formula without a name is named after its own text. */
@@ -140,8 +141,9 @@ static bool accept_derive(struct browser *browser, const char *text)
     const char *definition = strchr(text, '=') ? text : browser_keep(browser, "%s=%s", text, text);
     struct expr_mistake mistake;
     if (!derive_check(current_study(browser), definition, &mistake)) {
-        size_t added = strlen(definition) - strlen(text);
-        browser->typing.line.cursor = mistake.offset > added ? mistake.offset - added : 0;
+        size_t prefix_length = strlen(definition) - strlen(text);
+        browser->typing.line.cursor =
+            mistake.offset > prefix_length ? mistake.offset - prefix_length : 0;
         browser_warn(browser, "%s", mistake.cause);
         browser->message_points = true;
         return false;
@@ -154,20 +156,21 @@ static bool accept_derive(struct browser *browser, const char *text)
     return tabs_apply(browser, change);
 }
 
-static void draw_metric_list(struct browser *browser, int last, int most_lines)
+static void draw_metric_list(struct browser *browser, int last_y, int max_lines)
 {
     const struct study *study = current_study(browser);
-    enum { WIDEST_ENTRY = 40 };
+    enum { MAX_ENTRY_WIDTH = 40 };
     int width = 0;
     array_each (metric, &study->listed)
-        width = clamp(paint_width(study->metrics.items[*metric].name) + 7, width, WIDEST_ENTRY);
-    int across = clamp(COLS / clamp(width, 1, COLS), 1, COLS);
+        width = clamp(paint_width(study->metrics.items[*metric].name) + 7, width, MAX_ENTRY_WIDTH);
+    int per_line = clamp(COLS / clamp(width, 1, COLS), 1, COLS);
     int count = (int)study->listed.count;
-    int lines = clamp((count + across - 1) / across, 0, most_lines);
-    paint_erase((struct area){last - lines + 1, lines, .width = COLS});
-    for (int i = 0; i < count && i < lines * across; i++) {
-        struct pen pen = {last - lines + 1 + i % lines, i / lines * width, (i / lines + 1) * width};
-        if (i + 1 == lines * across && i + 1 < count) {
+    int lines = clamp((count + per_line - 1) / per_line, 0, max_lines);
+    paint_erase((struct area){last_y - lines + 1, lines, .width = COLS});
+    for (int i = 0; i < count && i < lines * per_line; i++) {
+        struct pen pen = {last_y - lines + 1 + i % lines, i / lines * width,
+                          (i / lines + 1) * width};
+        if (i + 1 == lines * per_line && i + 1 < count) {
             paint_format(&pen, STYLE_PLAIN, " %s lists all", key_of(ACTION_METRICS).text);
             break;
         }

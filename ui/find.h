@@ -1,4 +1,4 @@
-/* The prompts that take a pattern or a formula: search, filter, hide and derive. */
+/* The prompts that take a pattern or a formula: search, filter and derive. */
 #pragma once
 
 #include "ui/term/keys.h"
@@ -9,8 +9,8 @@ struct browser;
 
 struct finder {
     const char *text;     /* the search pattern, or NULL */
-    struct search search; /* of the current view, once `search.view` is set */
-    struct share share;
+    struct search search; /* the matches in the current view; valid if `search.view` is set */
+    struct share share;   /* the matches' fraction of the total cost */
     struct {
         enum view_kind kind;
         open_rows open; /* the rows that were open in that view before the filter */

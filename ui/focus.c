@@ -6,7 +6,7 @@
 #include "ui/screen.h"
 #include "ui/table.h"
 
-static enum focus neighbour(const struct browser *browser, bool forward)
+static enum focus next_visible_pane(const struct browser *browser, bool forward)
 {
     struct screen_layout layout = screen_lay_out(browser);
     enum focus focus = browser->focus;
@@ -18,13 +18,13 @@ static enum focus neighbour(const struct browser *browser, bool forward)
 
 bool focus_can_step(const struct browser *browser)
 {
-    return neighbour(browser, true) != browser->focus;
+    return next_visible_pane(browser, true) != browser->focus;
 }
 
 bool focus_step(struct browser *browser, bool forward)
 {
     enum focus old = browser->focus;
-    browser->focus = neighbour(browser, forward);
+    browser->focus = next_visible_pane(browser, forward);
     return browser->focus != old;
 }
 

@@ -12,5 +12,6 @@ bool focus_can_step(const struct browser *browser);
 /* If the side pane has the focus, gives it to the first pane. */
 void focus_leave_side(struct browser *browser);
 
-/* Returns the guide of the pane that receives the arrows, which may be an overlay. */
+/* Returns the help text and key hints of the pane that receives the arrows, which may be an
+ * overlay. */
 const struct pane_guide *focus_guide(const struct browser *browser);

@@ -29,7 +29,7 @@ static const struct hint search_hints[] = {
 };
 static const struct hint back_hints[] = {{ACTION_BACK, "back"}, {0}};
 static const struct hint pane_hints[] = {{ACTION_NEXT_PANE, "next pane"}, {0}};
-static const struct hint last_hints[] = {
+static const struct hint global_hints[] = {
     {ACTION_COMMANDS, "commands"}, {ACTION_HELP, "help"}, {ACTION_QUIT, "quit"}, {0}};
 
 /* Draws as many hints as fit. */
@@ -62,15 +62,16 @@ static char *search_summary(struct browser *browser, struct search *search)
     struct share share = browser->finder.share;
     if (isnan(share.fraction))
         return count;
-    char *whole = format_text("%s, %s %s%s", count, share.own_only ? "their own cost" : "together",
-                              share.estimated ? "~" : "", number_percent(share.fraction).text);
+    char *with_share =
+        format_text("%s, %s %s%s", count, share.own_only ? "their own cost" : "together",
+                    share.estimated ? "~" : "", number_percent(share.fraction).text);
     free(count);
-    return whole;
+    return with_share;
 }
 
 static void draw_key_bar(struct browser *browser)
 {
-    enum { LAST_HINTS_WIDTH = 28 };
+    enum { GLOBAL_HINTS_WIDTH = 28 };
     struct pen pen = pen_on_line(LINES - 1);
     struct search *search = browser->overlay ? NULL : find_search(browser);
     if (search) {
@@ -81,19 +82,19 @@ static void draw_key_bar(struct browser *browser)
         paint_format(&pen, search->count ? STYLE_TITLE : STYLE_WARNING, "  %s ", summary);
         free(summary);
     }
-    pen.end -= search || COLS < 2 * LAST_HINTS_WIDTH ? 0 : LAST_HINTS_WIDTH;
+    pen.end -= search || COLS < 2 * GLOBAL_HINTS_WIDTH ? 0 : GLOBAL_HINTS_WIDTH;
     if (!browser->overlay && !search &&
         (browser->history.count || current_tab(browser)->view->top->level))
         draw_hints(browser, &pen, back_hints);
     if (!browser->overlay && !search && focus_can_step(browser))
         draw_hints(browser, &pen, pane_hints);
-    if (search || COLS >= 2 * LAST_HINTS_WIDTH)
+    if (search || COLS >= 2 * GLOBAL_HINTS_WIDTH)
         draw_hints(browser, &pen, search ? search_hints : focus_guide(browser)->hints);
     pen.end = COLS;
-    draw_hints(browser, &pen, last_hints);
+    draw_hints(browser, &pen, global_hints);
 }
 
-static void draw_cursor_row(struct browser *browser, int y)
+static void describe_selected_row(struct browser *browser, int y)
 {
     const struct tab *tab = current_tab(browser);
     if (!tab->cursor || browser->overlay || in_overview(browser))
@@ -117,18 +118,18 @@ static void draw_cursor_row(struct browser *browser, int y)
         paint_format(&pen, STYLE_PLAIN, "  %s", path_base(facts.module));
 }
 
-/* Draws the message so that it ends on line `last`. Returns the number of lines. */
-static int draw_message(const struct browser *browser, int last, int most_lines)
+/* Draws the message so that it ends on line `last_y`. Returns the number of lines. */
+static int draw_message(const struct browser *browser, int last_y, int max_lines)
 {
     int count = 0;
-    for (const char *at = browser->message; *at && count < most_lines;
+    for (const char *at = browser->message; *at && count < max_lines;
          at += paint_wrap(at, COLS - 1))
         count++;
-    paint_erase((struct area){last - count + 1, count, .width = COLS});
+    paint_erase((struct area){last_y - count + 1, count, .width = COLS});
     const char *at = browser->message;
-    for (int y = last - count + 1; y < last; y++)
+    for (int y = last_y - count + 1; y < last_y; y++)
         at = paint_wrapped(&(struct pen){y, 1, COLS}, browser->message_style, at);
-    paint(&(struct pen){last, 1, COLS}, browser->message_style, at);
+    paint(&(struct pen){last_y, 1, COLS}, browser->message_style, at);
     return count;
 }
 
@@ -150,7 +151,8 @@ static int draw_prompt(struct browser *browser)
     return cursor;
 }
 
-static void draw_pointing_message(const struct browser *browser, int y, int column)
+/* Draws the message beside an arrow that points down at this column of the prompt. */
+static void draw_message_at_cursor(const struct browser *browser, int y, int column)
 {
     const char *pointer = theme_glyphs()->descending;
     int width = paint_width(browser->message);
@@ -167,7 +169,7 @@ int footer_usual_height(const struct browser *browser)
     return in_overview(browser) || browser->overlay ? 1 : 2;
 }
 
-int footer_draw(struct browser *browser, int most_lines)
+int footer_draw(struct browser *browser, int max_lines)
 {
     const struct prompt *prompt = browser->prompt;
     int cursor = 0;
@@ -177,22 +179,22 @@ int footer_draw(struct browser *browser, int most_lines)
         draw_key_bar(browser);
 
     int lines = 2;
-    int y = most_lines > 1 ? LINES - 2 : -1;
+    int y = max_lines > 1 ? LINES - 2 : -1;
     bool has_advice =
         prompt && prompt->advice && (!browser->typing.line.text[0] || !prompt->preview);
     if (browser->message_points || has_advice)
         paint_erase((struct area){y, 1, .width = COLS});
     if (browser->message && browser->message_points)
-        draw_pointing_message(browser, y, cursor);
+        draw_message_at_cursor(browser, y, cursor);
     else if (browser->message && *browser->message)
-        lines = 1 + draw_message(browser, y, clamp(most_lines - 1, 0, 5));
+        lines = 1 + draw_message(browser, y, clamp(max_lines - 1, 0, 5));
     else if (has_advice)
         paint(&(struct pen){y, 1, COLS}, STYLE_PLAIN, prompt->advice);
     else if (prompt && prompt->chooses)
         lines = 1;
     else
-        draw_cursor_row(browser, y);
+        describe_selected_row(browser, y);
     if (prompt && prompt->draw_list)
-        prompt->draw_list(browser, LINES - 1 - lines, most_lines - lines);
+        prompt->draw_list(browser, LINES - 1 - lines, max_lines - lines);
     return cursor;
 }

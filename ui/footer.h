@@ -5,6 +5,6 @@
 
 int footer_usual_height(const struct browser *browser);
 
-/* A message or a prompt's list may take more lines, and then covers the panes. Returns the column
- * of the prompt's cursor. */
-int footer_draw(struct browser *browser, int most_lines);
+/* Draws the footer. A message or a prompt's list may take up to `max_lines`, and then covers the
+ * panes. Returns the screen column of the prompt's cursor. */
+int footer_draw(struct browser *browser, int max_lines);

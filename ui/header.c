@@ -19,7 +19,7 @@
 
 #include <stdlib.h>
 
-enum { TABS_WIDTH = 51, ONE_TAB_WIDTH = 13, ROOM_FOR_TITLE = 16 };
+enum { TABS_WIDTH = 51, ONE_TAB_WIDTH = 13, MIN_TITLE_WIDTH = 16 };
 
 static void draw_tab(struct browser *browser, struct pen *pen, enum action action, const char *name,
                      bool is_current)
@@ -35,13 +35,13 @@ static void draw_tab(struct browser *browser, struct pen *pen, enum action actio
 static int draw_tabs(struct browser *browser)
 {
     static const char *const names[TABS] = {"Tree", "Callers", "Callees", "Flat", "Overview"};
-    bool in_full = COLS >= TABS_WIDTH + ROOM_FOR_TITLE;
-    int start = clamp(COLS - (in_full ? TABS_WIDTH : ONE_TAB_WIDTH), 0, COLS);
+    bool shows_all_tabs = COLS >= TABS_WIDTH + MIN_TITLE_WIDTH;
+    int start = clamp(COLS - (shows_all_tabs ? TABS_WIDTH : ONE_TAB_WIDTH), 0, COLS);
     struct pen pen = {0, start, COLS};
     for (uint32_t at = 0; at < TABS; at++) {
         uint32_t tab = (TAB_OVERVIEW + at) % TABS;
         bool is_current = tab == (in_overview(browser) ? TAB_OVERVIEW : browser->tab);
-        if (is_current || in_full)
+        if (is_current || shows_all_tabs)
             draw_tab(browser, &pen, tab_actions[tab], names[tab], is_current);
     }
     return start;
@@ -84,11 +84,12 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
 
     if (live_state(browser))
         paint_format(pen, STYLE_WARNING, " %s ", live_state(browser));
-    /* The overview already says that it leaves the helpers out. */
-    bool is_in_overview_text =
-        selection_is_of_workers(request->study.selection) && !request->study.selection.ranks &&
-        (in_overview(browser) || !view->study->runs[THIS_RUN].selected.count);
-    if (!selection_is_all(request->study.selection) && !is_in_overview_text) {
+    /* A selection of just the workers is not shown in the overview, whose text mentions the
+     * helpers, nor if it leaves no thread out. */
+    bool is_implied = selection_is_of_workers(request->study.selection) &&
+                      !request->study.selection.ranks &&
+                      (in_overview(browser) || !view->study->runs[THIS_RUN].selected.count);
+    if (!selection_is_all(request->study.selection) && !is_implied) {
         char *selection = wording_of_selection(view->study);
         draw_setting(pen, "only", selection);
         free(selection);

@@ -79,13 +79,13 @@ void live_refresh(struct browser *browser)
 
 const char *live_state(const struct browser *browser)
 {
-    /* In seconds. A network file system may take this long to show that a file was written. */
-    enum { LONGEST_SILENCE = 60 };
+    /* A network file system may take this long to show that a file was written. */
+    enum { MAX_SILENT_SECONDS = 60 };
     int64_t last_write = browser->live.loaded.last_write;
-    return !can_grow(browser)                                        ? NULL
-           : browser->live.is_paused                                 ? "paused"
-           : last_write && time(NULL) - last_write > LONGEST_SILENCE ? "no longer growing"
-                                                                     : "live";
+    return !can_grow(browser)                                           ? NULL
+           : browser->live.is_paused                                    ? "paused"
+           : last_write && time(NULL) - last_write > MAX_SILENT_SECONDS ? "no longer growing"
+                                                                        : "live";
 }
 
 bool live_shows_recent(const struct browser *browser)

@@ -21,7 +21,8 @@
 
 #include <stdlib.h>
 
-static const double fraction_that_matters = 0.01;
+/* "Open all" leaves rows closed that weigh less than this fraction of the heaviest. */
+static const double open_all_min_fraction = 0.01;
 
 void navigate_to(struct browser *browser, struct row *row)
 {
@@ -29,7 +30,8 @@ void navigate_to(struct browser *browser, struct row *row)
         return;
     struct tab *tab = current_tab(browser);
     row_reveal(row);
-    /* The flame graph does not fold chains, so moving in it must not unfold the table's chains. */
+    /* The table folds a chain of calls with equal cost into one line (chain.h). The flame graph
+     * does not, so moving in it must leave those chains folded. */
     if (!browser->main_pane && chain_hides(tab->view, row))
         chain_unfold(tab->view, chain_last(tab->view, row));
     tab->cursor = row;
@@ -38,7 +40,7 @@ void navigate_to(struct browser *browser, struct row *row)
 void navigate_by(struct browser *browser, int rows)
 {
     struct tab *tab = current_tab(browser);
-    for (int left = abs(rows); left && tab->cursor; left--) {
+    for (int remaining = abs(rows); remaining && tab->cursor; remaining--) {
         struct row *row = (rows > 0 ? chain_next : chain_previous)(tab->view, tab->cursor);
         tab->cursor = row ? row : tab->cursor;
     }
@@ -48,7 +50,7 @@ static void turn_page(struct browser *browser, bool down)
 {
     struct tab *tab = current_tab(browser);
     int rows = scroll_distance(ACTION_PAGE_DOWN, browser->table.height);
-    for (int left = rows; left && tab->first; left--) {
+    for (int remaining = rows; remaining && tab->first; remaining--) {
         struct row *row = (down ? chain_next : chain_previous)(tab->view, tab->first);
         tab->first = row ? row : tab->first;
     }
@@ -58,21 +60,22 @@ static void turn_page(struct browser *browser, bool down)
 static void show_hot_path(struct browser *browser, struct row *from, struct row *end)
 {
     struct tab *tab = current_tab(browser);
-    struct row *whole_end = end;
+    struct row *full_path_end = end;
     end = explore_last_heavy_row(tab->view, from, end);
-    /* A line with no number says no more than the frame that it is in. */
+    /* A source line without a line number adds nothing, so stop at its parent. */
     bool is_unnumbered_line =
         end && end != from && row_part(end)->kind == KIND_LINE && !row_part(end)->place.line;
     end = is_unnumbered_line ? end->parent : end;
     navigate_to(browser, end);
     if (!end || !end->level)
         return;
-    if (tab->view->layout.kind != VIEW_FLAT && (end == whole_end || is_unnumbered_line))
+    if (tab->view->layout.kind != VIEW_FLAT && (end == full_path_end || is_unnumbered_line))
         end->open |= !is_unnumbered_line || row_children(tab->view, end).count > 1;
     chain_fold_above(tab->view, end);
     tab->first = NULL;
 }
 
+/* Opens the hot path, but stops where it leaves the user's code for a library. */
 static void start_on_own_code(struct browser *browser)
 {
     struct view *view = current_tab(browser)->view;
@@ -143,14 +146,14 @@ void bookmark_return_in_tab(struct browser *browser, const struct bookmark *book
     tab->first = first->level && row_is_inside(first, tab->view->top) ? first : NULL;
 }
 
-static void remember(struct browser *browser)
+static void push_history(struct browser *browser)
 {
     array_push(&browser->history, bookmark_here(browser));
 }
 
 bool navigate_apply(struct browser *browser, struct request change)
 {
-    remember(browser);
+    push_history(browser);
     if (tabs_apply(browser, change))
         return true;
     bookmark_free(&array_pop(&browser->history));
@@ -159,7 +162,7 @@ bool navigate_apply(struct browser *browser, struct request change)
 
 struct row *navigate_to_context(struct browser *browser, uint32_t slot)
 {
-    remember(browser);
+    push_history(browser);
     if (!tabs_select(browser, VIEW_TREE))
         return NULL;
     struct tab *tab = current_tab(browser);
@@ -183,12 +186,12 @@ bool navigate_to_evidence(struct browser *browser, struct request change, enum v
                           enum sort_key sort)
 {
     const struct request *now = &browser->request;
-    struct earlier_settings back = {
+    struct earlier_settings saved = {
         true,           now->metric, now->study.imbalance,     now->filter,
         now->study.per, kind,        browser->tabs[kind].sort, browser->tabs[kind].reverse};
     if (!navigate_apply(browser, change))
         return false;
-    array_last(&browser->history).from_evidence = back;
+    array_last(&browser->history).from_evidence = saved;
     panes_close(browser);
     set_order(browser, change.metric, kind, sort, false);
     return tabs_select(browser, kind);
@@ -211,21 +214,21 @@ static void go_back(struct browser *browser)
     change.study.selection = bookmark.selection;
     change.study.time.range = bookmark.range;
     change.layout.grouping = bookmark.grouping;
-    struct earlier_settings back = bookmark.from_evidence;
-    if (back.is_set) {
-        change.metric = back.metric;
-        change.study.imbalance = back.imbalance;
-        change.study.per = back.per;
-        change.filter = back.filter;
+    struct earlier_settings saved = bookmark.from_evidence;
+    if (saved.is_set) {
+        change.metric = saved.metric;
+        change.study.imbalance = saved.imbalance;
+        change.study.per = saved.per;
+        change.filter = saved.filter;
     }
     if (bookmark.tab != browser->tab)
         navigate_zoom(browser, &view->root);
-    bool is_back = tabs_apply(browser, change);
-    if (is_back && back.is_set)
-        set_order(browser, back.metric, back.kind, back.sort, back.reverse);
-    if (is_back && bookmark.tab == TAB_OVERVIEW && !in_overview(browser))
+    bool is_restored = tabs_apply(browser, change);
+    if (is_restored && saved.is_set)
+        set_order(browser, saved.metric, saved.kind, saved.sort, saved.reverse);
+    if (is_restored && bookmark.tab == TAB_OVERVIEW && !in_overview(browser))
         panes_close(browser);
-    if (is_back && tabs_select(browser, bookmark.tab))
+    if (is_restored && tabs_select(browser, bookmark.tab))
         bookmark_return_in_tab(browser, &bookmark);
     bookmark_free(&bookmark);
 }
@@ -235,12 +238,14 @@ static bool is_same_procedure(const struct row *a, const struct row *b)
     return a && row_run(a) == row_run(b) && row_part(a)->procedure == row_part(b)->procedure;
 }
 
-/* Returns the procedure's row in the new view, if it has one. */
-static struct row *switch_view(struct browser *browser, enum view_kind kind, bool from_its_top)
+/* Switches to a view, and selects and returns the row of the procedure that was selected before, or
+ * NULL. If the view's cursor is on that procedure already, it stays there unless
+ * `wants_costliest`. */
+static struct row *switch_view(struct browser *browser, enum view_kind kind, bool wants_costliest)
 {
     const struct row *old = current_tab(browser)->cursor;
-    if (in_overview(browser) && !from_its_top)
-        remember(browser);
+    if (in_overview(browser) && !wants_costliest)
+        push_history(browser);
     if (!tabs_select(browser, kind))
         return NULL;
     struct tab *tab = current_tab(browser);
@@ -253,33 +258,34 @@ static struct row *switch_view(struct browser *browser, enum view_kind kind, boo
     if (!old || row_part(old)->procedure == NO_PROCEDURE ||
         (has_own_start && !browser->has_chosen_row))
         return NULL;
-    if (!from_its_top && is_same_procedure(tab->cursor, old))
+    if (!wants_costliest && is_same_procedure(tab->cursor, old))
         return tab->cursor;
     struct row *row = explore_same_procedure(tab->view, old);
     if (!row)
         return NULL;
     if (!row_is_inside(row, tab->view->top))
         navigate_zoom(browser, &tab->view->root);
-    bool is_new = !row->parent->open;
-    /* Close a hot path that the user has never seen, since it would only be in the way. */
-    if (is_new && !tab->was_seen && row->level > 1)
+    bool was_hidden = !row->parent->open;
+    /* If the user has not seen this tab yet, close the rows that it opened by itself, since they
+     * would only be in the way. */
+    if (was_hidden && !tab->was_seen && row->level > 1)
         row_close_all(tab->view->top);
     navigate_to(browser, row);
-    if (is_new)
+    if (was_hidden)
         chain_fold_above(tab->view, row);
     row->open |= kind == VIEW_CALLERS || kind == VIEW_CALLEES;
     tab->first = NULL;
     return row;
 }
 
-static void show_neighbours(struct browser *browser, enum view_kind kind)
+static void show_callers_or_callees(struct browser *browser, enum view_kind kind)
 {
     const struct part *part = row_part(current_tab(browser)->cursor);
     if (part->procedure == NO_PROCEDURE || part->kind == KIND_CYCLE) {
         browser_say(browser, "This row is not one procedure: open it, and choose one.");
         return;
     }
-    remember(browser);
+    push_history(browser);
     struct row *row = switch_view(browser, kind, true);
     if (!row)
         return;
@@ -303,7 +309,7 @@ static void regroup(struct browser *browser, enum grouping grouping)
     struct request change = tabs_copy_request(browser);
     change.layout.grouping = grouping;
     if (in_overview(browser))
-        remember(browser);
+        push_history(browser);
     if (!tabs_apply(browser, change) || !tabs_select(browser, VIEW_FLAT))
         return;
     const char *why = view_why_no_instructions(current_tab(browser)->view);
@@ -364,7 +370,7 @@ static bool act_on_row(struct browser *browser, struct tab *tab, enum action act
             open_row(tab);
         break;
     case ACTION_OPEN_ALL:
-        explore_open(view, row, fraction_that_matters);
+        explore_open(view, row, open_all_min_fraction);
         break;
     case ACTION_CLOSE_ALL:
         close_all(browser);
@@ -375,11 +381,11 @@ static bool act_on_row(struct browser *browser, struct tab *tab, enum action act
         break;
     case ACTION_CALLERS:
     case ACTION_CALLEES:
-        show_neighbours(browser, action == ACTION_CALLERS ? VIEW_CALLERS : VIEW_CALLEES);
+        show_callers_or_callees(browser, action == ACTION_CALLERS ? VIEW_CALLERS : VIEW_CALLEES);
         break;
     case ACTION_ZOOM:
         if (row != view->top)
-            remember(browser);
+            push_history(browser);
         row->open = true;
         navigate_zoom(browser, row);
         break;

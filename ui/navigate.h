@@ -11,22 +11,22 @@ struct browser;
 struct bookmark {
     uint32_t tab;
     enum grouping grouping;
-    row_path top, cursor, first;
+    row_path top, cursor, first; /* the zoomed row, the selected one, and the top one on screen */
     struct reduction_rules reduction;
     struct selection selection;
     const char *range; /* the range of time, or NULL */
-    /* A jump to a finding's evidence also changes these settings. */
+    /* The values of the further settings that a jump to a finding's evidence overwrites. */
     struct earlier_settings {
         bool is_set;
         const char *metric, *imbalance, *filter;
         enum per per;
-        enum view_kind kind; /* of the tab whose order was changed */
+        enum view_kind kind; /* the tab to which `sort` and `reverse` belong */
         enum sort_key sort;
         bool reverse;
     } from_evidence;
 };
 
-/* Opens the first view. A tree opens on its hot path. */
+/* Sets the initial cursor and open rows. A tree starts with its hot path open. */
 void navigate_to_start(struct browser *browser);
 
 /* Returns whether it handled the action. */
@@ -35,7 +35,8 @@ bool navigate_act(struct browser *browser, enum action action);
 /* Selects a row and opens its ancestors. NULL changes nothing. */
 void navigate_to(struct browser *browser, struct row *row);
 void navigate_by(struct browser *browser, int rows);
-/* Selects a scope's row in the tree view, or its nearest ancestor's. Returns NULL on failure. */
+/* Switches to the tree view and selects the row of the scope with this slot, or else the row of its
+ * nearest ancestor. Returns NULL on failure. */
 struct row *navigate_to_context(struct browser *browser, uint32_t slot);
 void navigate_zoom(struct browser *browser, struct row *row);
 

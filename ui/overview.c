@@ -76,8 +76,8 @@ const struct finding *overview_followed_finding(const struct browser *browser)
     return finding && row_of_finding(browser, finding) ? finding : NULL;
 }
 
-/* A finding about waiting or a library names the calling procedure, so its cost is in that
- * procedure's inclusive side. */
+/* A finding about waiting or a library names the calling procedure, so only that procedure's
+ * inclusive cost contains the cost of the finding. */
 enum side overview_side(const struct browser *browser)
 {
     const struct finding *finding = overview_followed_finding(browser);
@@ -88,7 +88,7 @@ enum side overview_side(const struct browser *browser)
                : EXCLUSIVE;
 }
 
-static bool act_in_list(struct browser *browser, enum action action)
+static bool act_in_procedure_list(struct browser *browser, enum action action)
 {
     browser->has_chosen_row = true;
     if (action == ACTION_ENTER || action == ACTION_RIGHT || action == ACTION_TOGGLE)
@@ -102,7 +102,7 @@ bool overview_act(struct browser *browser, enum action action)
     if (browser->focus == FOCUS_FINDINGS && findings_list_act(browser, action))
         return true;
     if (action_follows_focus(action))
-        return act_in_list(browser, action);
+        return act_in_procedure_list(browser, action);
     switch (action) {
     case ACTION_SEARCH:
     case ACTION_NEXT_MATCH:

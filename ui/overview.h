@@ -1,4 +1,5 @@
-/* The first screen: the account, the findings, and panes that follow the selected finding. */
+/* The first screen: a bar that divides the workers' time, the findings, and panes that show the
+ * selected finding's procedure. */
 #pragma once
 
 #include "findings/summary.h"
@@ -9,28 +10,30 @@
 struct browser;
 
 struct overview {
-    bool is_pending; /* the overview is drawn, but its list of procedures is not made yet */
-    uint32_t finding;
-    bool
-        follows_finding; /* the selected procedure is the finding's, until the user picks another */
+    bool is_pending;  /* the overview is drawn, but its list of procedures is not made yet */
+    uint32_t finding; /* the index of the selected finding */
+    /* The selected finding decides which procedure is selected, until the user picks another. */
+    bool follows_finding;
     struct scroll findings, procedures;
     bool scrolls_freely; /* the list is scrolled past the last finding, to the notes */
 
-    /* The context of one row of the list. It is worked out while no key is waiting. */
+    /* The call path and the costs by worker of one row of the list of procedures. They are computed
+     * while no key is waiting. */
     struct row_context {
         const struct row *row;
-        const struct row *in_tree; /* its costliest context, or NULL */
+        const struct row *in_tree; /* the procedure's costliest row in the tree view, or NULL */
         struct spread spreads[SIDES];
     } context;
-    bool is_context_slow;
+    bool is_context_slow; /* computing `context` took long the last time */
 };
 
 void overview_open(struct browser *browser);
-/* Does the work that was put off to show the first screen sooner. Returns whether there was any. */
+/* Makes the list of procedures, which was put off to draw the first screen sooner. Returns false if
+ * that was already done. */
 bool overview_complete(struct browser *browser);
 void overview_forget_rows(struct overview *overview);
 
-/* Selects the finding's procedure, if the selection follows it. */
+/* If `follows_finding` is set, moves the cursor to the selected finding's procedure. */
 void overview_follow_finding(struct browser *browser);
 /* Returns the finding that the selected procedure belongs to, or NULL. */
 const struct finding *overview_followed_finding(const struct browser *browser);

@@ -12,20 +12,20 @@ static void forget_rows(const struct pane *pane)
         pane->methods->forget_rows(pane->state);
 }
 
-void pane_open(struct browser *browser, struct pane **place, const struct pane_methods *methods,
+void pane_open(struct browser *browser, struct pane **holder, const struct pane_methods *methods,
                void *state)
 {
-    pane_close(browser, place);
-    *place = duplicate(&(struct pane){methods, state}, 1, sizeof **place);
+    pane_close(browser, holder);
+    *holder = duplicate(&(struct pane){methods, state}, 1, sizeof **holder);
 }
 
-void pane_close(struct browser *browser, struct pane **place)
+void pane_close(struct browser *browser, struct pane **holder)
 {
-    struct pane *pane = *place;
+    struct pane *pane = *holder;
     if (!pane)
         return;
-    *place = NULL;
-    if (place == &browser->side_pane) {
+    *holder = NULL;
+    if (holder == &browser->side_pane) {
         browser->source.is_automatic = false;
         focus_leave_side(browser);
     }

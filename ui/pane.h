@@ -1,5 +1,5 @@
-/* A pane shares the screen with the rows or covers them, and sees actions before they do. Its state
- * is private, and lasts from opening to closing. */
+/* A pane shares the screen with the table or covers it, and gets each action before the table does.
+ * A pane's state is private to its file, and lasts until the pane is closed. */
 #pragma once
 
 #include "ui/term/keys.h"
@@ -24,9 +24,10 @@ struct pane_methods {
     void (*forget_rows)(void *state);
     /* Optional: frees the state, after forget_rows. */
     void (*free)(void *state);
-    /* For a side pane that needs the whole width: returns how many of `room` lines it wants. */
-    int (*wanted_height)(void *state, int room);
-    /* Optional, for a side pane: sees the mouse first, and returns whether it took the event. */
+    /* Optional. A side pane that has this method always takes the whole width, under the table. It
+     * returns how many of the `max_lines` it wants. */
+    int (*wanted_height)(void *state, int max_lines);
+    /* Optional, for a side pane: gets each mouse event first, and returns whether it handled it. */
     bool (*take_mouse)(void *state, struct event event);
     bool has_ranking; /* the pane handles ACTION_CHEAPER and ACTION_COSTLIER */
 };
@@ -36,10 +37,11 @@ struct pane {
     void *state;
 };
 
-/* `place` is the browser's main_pane, side_pane or overlay. The pane that was there is closed. */
-void pane_open(struct browser *browser, struct pane **place, const struct pane_methods *methods,
+/* `holder` points to the browser's main_pane, side_pane or overlay. The pane that was there is
+ * closed. */
+void pane_open(struct browser *browser, struct pane **holder, const struct pane_methods *methods,
                void *state);
-void pane_close(struct browser *browser, struct pane **place);
+void pane_close(struct browser *browser, struct pane **holder);
 void panes_close(struct browser *browser);
 void panes_forget_rows(struct browser *browser);
 

@@ -9,7 +9,7 @@
 
 #include <time.h>
 
-enum { FIRST_LINE = 2, MARK_WIDTH = 10, FACTS_WIDTH = 46, FAILURE_LINES = 3 };
+enum { FIRST_LINE = 2, MARK_WIDTH = 10, DETAILS_WIDTH = 46, FAILURE_LINES = 3 };
 
 /* The cursor starts on the newest profile, which is most often the wanted one. */
 struct picker picker_start(const char *folder, const catalog *entries)
@@ -77,9 +77,9 @@ static void draw_entry(const struct picker *picker, int position, struct pen pen
     paint_format(&(struct pen){pen.y, MARK_WIDTH + 1, MARK_WIDTH + 1 + name_width}, STYLE_PLAIN,
                  "%s%s", path_base(entry->path), path_is_directory(entry->path) ? "/" : "");
     char date[32] = "";
-    struct tm parts;
-    if (localtime_r(&(time_t){entry->totals.last_write}, &parts))
-        strftime(date, sizeof date, "%F %R", &parts);
+    struct tm local_time;
+    if (localtime_r(&(time_t){entry->totals.last_write}, &local_time))
+        strftime(date, sizeof date, "%F %R", &local_time);
     pen.x = MARK_WIDTH + 1 + name_width;
     paint_format(&pen, STYLE_FAINT, "  %-15s", entry->format);
     paint_right(&pen, 10, STYLE_FAINT,
@@ -99,7 +99,7 @@ void picker_draw(struct picker *picker)
     int name_width = 0;
     array_each (entry, picker->entries)
         name_width = clamp(paint_width(path_base(entry->path)) + 1, name_width,
-                           clamp(COLS - MARK_WIDTH - FACTS_WIDTH, COLS / 3, COLS));
+                           clamp(COLS - MARK_WIDTH - DETAILS_WIDTH, COLS / 3, COLS));
     erase();
     paint_format(&(struct pen){0, 1, COLS}, STYLE_TITLE, "%s holds %d profile%s", picker->folder,
                  count, count > 1 ? "s" : "");

@@ -5,7 +5,8 @@
 #include "ui/term/scroll.h"
 #include "ui/term/terminal.h"
 
-/* Positions are in the catalog, which must not be empty; -1 is none. */
+/* `cursor`, `baseline` and `run` are indexes into `entries`, which must not be empty. -1 is
+ * none. */
 struct picker {
     const char *folder;
     const catalog *entries;

@@ -15,10 +15,10 @@ void typing_free(struct typing *typing)
     array_free(&typing->origin_open);
 }
 
-void prompt_open(struct browser *browser, const struct prompt *prompt, const char *earlier)
+void prompt_open(struct browser *browser, const struct prompt *prompt, const char *earlier_text)
 {
     browser->prompt = prompt;
-    browser->typing.earlier_text = earlier;
+    browser->typing.earlier_text = earlier_text;
     browser->typing.preview_due = false;
     browser->typing.choice = 0;
     line_edit_set(&browser->typing.line, "");
@@ -35,7 +35,7 @@ void prompt_preview(struct browser *browser)
     browser->typing.preview_due = false;
 }
 
-static void finish(struct browser *browser)
+static void accept_text(struct browser *browser)
 {
     const struct prompt *prompt = browser->prompt;
     /* Accepting the text may open another prompt. */
@@ -68,6 +68,6 @@ void prompt_key(struct browser *browser, key_code key)
             browser->typing.choice = 0;
         }
         if (key == '\n' || prompt->takes_one_key)
-            finish(browser);
+            accept_text(browser);
     }
 }

@@ -8,21 +8,22 @@ struct browser;
 
 struct prompt {
     const char *label;
-    /* Returns whether the prompt is done. */
+    /* Is called on Enter. Returns whether the prompt should close. */
     bool (*accept)(struct browser *browser, const char *text);
     /* The rest is optional. */
     void (*preview)(struct browser *browser, const char *text);
     void (*cancel)(struct browser *browser);
-    /* Draws a list that ends on line `last`, over whatever is there. */
-    void (*draw_list)(struct browser *browser, int last, int most_lines);
-    const char *advice;
-    bool chooses; /* Up and Down move in its list */
-    bool takes_one_key;
+    /* Draws a list that ends on line `last_y`, over whatever is there. */
+    void (*draw_list)(struct browser *browser, int last_y, int max_lines);
+    const char *advice; /* a line of help that is shown above the prompt */
+    bool chooses;       /* Up and Down move in its list */
+    bool takes_one_key; /* the first key is the answer, without Enter */
 };
 
+/* The state of the open prompt. */
 struct typing {
     struct line_edit line;
-    bool preview_due;
+    bool preview_due;         /* the text has changed since the last preview */
     int choice;               /* the position of the selected entry in the prompt's list */
     const char *earlier_text; /* the previous value, which Up recalls; or NULL */
     struct bookmark origin;   /* where the user was when the prompt opened */
@@ -31,8 +32,8 @@ struct typing {
 
 void typing_free(struct typing *typing);
 
-/* `earlier` is what Up brings back, or NULL. */
-void prompt_open(struct browser *browser, const struct prompt *prompt, const char *earlier);
+/* `earlier_text` is the text that the Up key recalls, or NULL. */
+void prompt_open(struct browser *browser, const struct prompt *prompt, const char *earlier_text);
 void prompt_key(struct browser *browser, key_code key);
 /* Shows the effect of what was typed, if that has changed. */
 void prompt_preview(struct browser *browser);

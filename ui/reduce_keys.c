@@ -13,7 +13,8 @@
 
 #include <stdlib.h>
 
-/* `patterns` is a list inside `change`, which this frees. Empty text clears the list. */
+/* Adds the text to `patterns`, which is a list inside `change`, and applies the change. Empty text
+ * clears the list. This takes ownership of `change`. */
 static bool accept_pattern(struct browser *browser, struct request *change, text_list *patterns,
                            const char *text)
 {
@@ -71,10 +72,10 @@ static void ask_for_pattern(struct browser *browser, const struct prompt *prompt
 
 static void toggle_own_code(struct browser *browser)
 {
-    const char *given = browser->session->request.study.reduction.own_code;
+    const char *initial_pattern = browser->session->request.study.reduction.own_code;
     struct request change = tabs_copy_request(browser);
     const char **own_code = &change.study.reduction.own_code;
-    *own_code = *own_code ? NULL : given ? given : "";
+    *own_code = *own_code ? NULL : initial_pattern ? initial_pattern : "";
     navigate_apply(browser, change);
 }
 

@@ -46,17 +46,17 @@ bool replacement_start(struct replacement *file, const char *path)
     return true;
 }
 
-bool replacement_finish(struct replacement *file, bool is_whole)
+bool replacement_finish(struct replacement *file, bool is_complete)
 {
-    is_whole = is_whole && !ferror(file->out);
-    is_whole &= fclose(file->out) == 0;
-    is_whole = is_whole && rename(file->temporary_path, file->path) == 0;
-    int cause = errno;
-    if (!is_whole)
+    is_complete = is_complete && !ferror(file->out);
+    is_complete &= fclose(file->out) == 0;
+    is_complete = is_complete && rename(file->temporary_path, file->path) == 0;
+    int saved_errno = errno;
+    if (!is_complete)
         remove(file->temporary_path);
     signal(SIGXFSZ, file->on_size_limit);
     free(file->path);
     free(file->temporary_path);
-    errno = cause;
-    return is_whole;
+    errno = saved_errno;
+    return is_complete;
 }

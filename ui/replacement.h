@@ -14,5 +14,5 @@ struct replacement {
 /* Both functions leave the cause of a failure in errno. Call replacement_finish only if
  * replacement_start succeeded. */
 bool replacement_start(struct replacement *file, const char *path);
-/* Renames the file into place if `is_whole` and nothing has failed, and otherwise deletes it. */
-bool replacement_finish(struct replacement *file, bool is_whole);
+/* Renames the file into place if `is_complete` and no write has failed. Otherwise deletes it. */
+bool replacement_finish(struct replacement *file, bool is_complete);

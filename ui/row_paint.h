@@ -1,9 +1,11 @@
-/* The pieces of a row that the table, the overview and the margins draw alike. */
+/* Draws the percentages, bars and search matches that the table, the overview and the margins have
+ * in common. */
 #pragma once
 
 #include "ui/browser.h"
 
-/* A change is red or green, or faint if it is within the noise. */
+/* Returns the style of a value. A change against the baseline is red or green, or faint if it is
+ * within the noise. */
 enum style row_paint_style(const struct view *view, const struct row *row, uint32_t column);
 /* Right-aligns the percentage in `width` columns. A change within the noise shows "noise". */
 void row_paint_percent(struct pen *pen, int width, const struct view *view, const struct row *row,
@@ -12,7 +14,7 @@ void row_paint_percent(struct pen *pen, int width, const struct view *view, cons
 void row_paint_bar(struct pen *pen, int width, const struct view *view, const struct row *row,
                    uint32_t column);
 
-/* Marks what the search finds in a name that was painted with this pen. */
+/* Highlights the part of a name that matches the search. `pen` is where the name was painted. */
 void row_paint_match(struct browser *browser, struct pen pen, const struct row *row,
                      const char *name);
 

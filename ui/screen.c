@@ -16,19 +16,23 @@
 #include "ui/term/theme.h"
 
 enum {
-    FEWEST_LINES_FOR_CHROME = 5,
-    FEWEST_LINES_FOR_TWO_PANES = 10,
-    FEWEST_LINES_FOR_CONTEXT = 16,
-    /* The least widths at which the source fits beside the overview's list, any other pane fits
-     * there, and a pane fits beside the table. */
-    WIDE_FOR_SOURCE = 76,
-    WIDE_FOR_PANE = 110,
-    WIDE_FOR_TABLE = 140,
-    WIDEST_SIDE = 100,
-    WIDEST_LIST = 72,
+    MIN_LINES_FOR_HEADER = 5, /* for the header and the footer */
+    MIN_LINES_FOR_TWO_PANES = 10,
+    MIN_LINES_FOR_CONTEXT = 16,
+    MIN_COLS_FOR_SOURCE = 76,      /* for the source to open by itself in the overview */
+    MIN_COLS_SPLIT_OVERVIEW = 110, /* for any other pane beside the overview's list */
+    MIN_COLS_SPLIT_TABLE = 140,    /* for a pane beside the table */
+    MAX_SIDE_PANE_WIDTH = 100,
+    MAX_LIST_WIDTH = 72,
 };
 
-static struct area take_top(struct area *rest, int lines)
+/* A full-width pane, such as the timeline, stands under the rows and never beside them. */
+static bool is_full_width(const struct pane *pane)
+{
+    return pane && pane->methods->wanted_height;
+}
+
+static struct area split_off_top(struct area *rest, int lines)
 {
     struct area top = *rest;
     top.height = clamp(lines, 0, rest->height);
@@ -36,7 +40,7 @@ static struct area take_top(struct area *rest, int lines)
     return top;
 }
 
-/* A column between the two is left for a rule. */
+/* Puts the rows and the side pane side by side, with one column between them for a divider. */
 static void split_columns(struct screen_layout *layout, struct area area, int left_width)
 {
     layout->panes[FOCUS_ROWS] = layout->panes[FOCUS_SIDE] = area;
@@ -49,19 +53,18 @@ static void lay_out_table(const struct browser *browser, struct screen_layout *l
                           struct area area)
 {
     const struct pane *side = browser->side_pane;
-    if (side && !side->methods->wanted_height && !browser->main_pane && COLS >= WIDE_FOR_TABLE) {
-        split_columns(layout, area, COLS - clamp(COLS * 9 / 20, 0, WIDEST_SIDE));
+    if (side && !is_full_width(side) && !browser->main_pane && COLS >= MIN_COLS_SPLIT_TABLE) {
+        split_columns(layout, area, COLS - clamp(COLS * 9 / 20, 0, MAX_SIDE_PANE_WIDTH));
         return;
     }
-    if (side && area.height < FEWEST_LINES_FOR_TWO_PANES) {
+    if (side && area.height < MIN_LINES_FOR_TWO_PANES) {
         layout->panes[browser->focus] = area;
         return;
     }
-    int height = !side ? 0
-                 : side->methods->wanted_height
-                     ? side->methods->wanted_height(side->state, area.height)
-                     : area.height * 11 / 20;
-    layout->panes[FOCUS_ROWS] = take_top(&area, area.height - height);
+    int height = !side                 ? 0
+                 : is_full_width(side) ? side->methods->wanted_height(side->state, area.height)
+                                       : area.height * 11 / 20;
+    layout->panes[FOCUS_ROWS] = split_off_top(&area, area.height - height);
     layout->panes[FOCUS_SIDE] = area;
 }
 
@@ -69,26 +72,26 @@ static void lay_out_overview(const struct browser *browser, struct screen_layout
                              struct area area)
 {
     const struct pane *side = browser->side_pane;
-    bool is_asked_for = side && !browser->source.is_automatic;
-    if (area.height < FEWEST_LINES_FOR_TWO_PANES) {
+    bool is_opened_by_user = side && !browser->source.is_automatic;
+    if (area.height < MIN_LINES_FOR_TWO_PANES) {
         layout->panes[browser->focus] = area;
         return;
     }
     /* The account bar is left out while the timeline is open, because the timeline needs the room
      * and uses the same colours for other things. */
-    if (!side || !side->methods->wanted_height)
-        layout->account = take_top(&area, account_bar_height(browser, area));
-    int lines = area.height < FEWEST_LINES_FOR_CONTEXT ? 0 : context_lines_height(browser);
+    if (!is_full_width(side))
+        layout->account = split_off_top(&area, account_bar_height(browser, area));
+    int lines = area.height < MIN_LINES_FOR_CONTEXT ? 0 : context_lines_height(browser);
     layout->context = area_below(area, area.height - lines);
     area.height -= lines;
-    int most = area.height * (is_asked_for ? 7 : 11) / 20;
-    if (side && side->methods->wanted_height)
-        most = area.height - side->methods->wanted_height(side->state, area.height);
-    layout->panes[FOCUS_FINDINGS] =
-        take_top(&area, findings_list_height(browser, COLS, clamp(most, 2, LINES)));
-    if (side && !side->methods->wanted_height &&
-        COLS >= (is_asked_for ? WIDE_FOR_PANE : WIDE_FOR_SOURCE))
-        split_columns(layout, area, clamp(COLS * 2 / 5, 0, WIDEST_LIST));
+    int max_findings_height = area.height * (is_opened_by_user ? 7 : 11) / 20;
+    if (is_full_width(side))
+        max_findings_height = area.height - side->methods->wanted_height(side->state, area.height);
+    layout->panes[FOCUS_FINDINGS] = split_off_top(
+        &area, findings_list_height(browser, COLS, clamp(max_findings_height, 2, LINES)));
+    if (side && !is_full_width(side) &&
+        COLS >= (is_opened_by_user ? MIN_COLS_SPLIT_OVERVIEW : MIN_COLS_FOR_SOURCE))
+        split_columns(layout, area, clamp(COLS * 2 / 5, 0, MAX_LIST_WIDTH));
     else
         layout->panes[side ? FOCUS_SIDE : FOCUS_ROWS] = area;
 }
@@ -104,9 +107,9 @@ struct screen_layout screen_lay_out(const struct browser *browser)
 void screen_update_source(struct browser *browser)
 {
     bool has_room =
-        LINES >= FEWEST_LINES_FOR_CONTEXT &&
-        (in_overview(browser) ? COLS >= WIDE_FOR_SOURCE && !browser->overview.is_pending
-                              : COLS >= WIDE_FOR_TABLE && !browser->main_pane &&
+        LINES >= MIN_LINES_FOR_CONTEXT &&
+        (in_overview(browser) ? COLS >= MIN_COLS_FOR_SOURCE && !browser->overview.is_pending
+                              : COLS >= MIN_COLS_SPLIT_TABLE && !browser->main_pane &&
                                     !browser->source.was_closed && !browser->request.study.series);
     if (has_room && !browser->side_pane)
         source_open_automatically(browser);
@@ -119,12 +122,12 @@ static void draw_divider(struct area side, bool meets_rule_below)
     const struct glyphs *glyphs = theme_glyphs();
     for (int line = 0; line < side.height + meets_rule_below; line++) {
         struct pen pen = {side.top + line, side.left - 1, side.left};
-        /* Do not draw over a title that reaches this far. */
-        wchar_t there[2] = {0};
+        /* The last line joins the horizontal line below the pane, unless a title is in the way. */
+        wchar_t existing[2] = {0};
         wchar_t rule[2] = {0};
-        mvinnwstr(pen.y, pen.x, there, 1);
+        mvinnwstr(pen.y, pen.x, existing, 1);
         mvinnwstr(pen.y, 0, rule, 1);
-        if (line < side.height || *there == *rule)
+        if (line < side.height || *existing == *rule)
             paint(&pen, STYLE_FAINT,
                   line == side.height ? glyphs->rule_up
                   : !line             ? glyphs->rule_down
@@ -164,10 +167,10 @@ void screen_draw(struct browser *browser)
     erase();
     browser->targets.count = 0;
     struct area area = {0, LINES, 0, COLS, true};
-    if (LINES >= FEWEST_LINES_FOR_CHROME)
+    if (LINES >= MIN_LINES_FOR_HEADER)
         area = area_below(area, header_draw(browser));
     int footer =
-        LINES >= FEWEST_LINES_FOR_CHROME ? footer_usual_height(browser) : browser->prompt != NULL;
+        LINES >= MIN_LINES_FOR_HEADER ? footer_usual_height(browser) : browser->prompt != NULL;
     area.height -= footer;
     browser->body = area;
     browser->body.has_focus = false;
@@ -176,8 +179,7 @@ void screen_draw(struct browser *browser)
     else
         draw_panes(browser);
     /* The footer comes last, since a long message or a list is drawn over the panes. */
-    int cursor_x =
-        footer ? footer_draw(browser, LINES >= FEWEST_LINES_FOR_CHROME ? LINES / 2 : 1) : 0;
+    int cursor_x = footer ? footer_draw(browser, LINES >= MIN_LINES_FOR_HEADER ? LINES / 2 : 1) : 0;
     curs_set(browser->prompt != NULL);
     leaveok(stdscr, !browser->prompt);
     move(LINES - 1, clamp(cursor_x, 0, COLS - 1));

@@ -5,7 +5,8 @@
 
 struct screen_layout {
     struct area panes[FOCUS_COUNT]; /* a pane of height 0 is not shown */
-    struct area account, context;   /* the overview's first and last lines */
+    /* The overview's bar at the top, and its call path at the bottom. */
+    struct area account, context;
 };
 
 /* Divides the lines that the header and the footer left free when they were last drawn. */

@@ -33,8 +33,8 @@ bool summary_cache_has_failed(const struct browser *browser)
     return is_current(browser) && !browser->summary_cache.summary;
 }
 
-static const struct summary *make(struct browser *browser, const struct progress *progress,
-                                  struct error *error)
+static const struct summary *make_summary(struct browser *browser, const struct progress *progress,
+                                          struct error *error)
 {
     const struct study *study = current_study(browser);
     summary_cache_free(&browser->summary_cache);
@@ -49,7 +49,7 @@ static const struct summary *make(struct browser *browser, const struct progress
 const struct summary *summary_cache_make(struct browser *browser)
 {
     struct error error = {0};
-    if (!summary_cache_get(browser) && !make(browser, &terminal_progress, &error))
+    if (!summary_cache_get(browser) && !make_summary(browser, &terminal_progress, &error))
         browser_warn(browser, "%s", error.text);
     return browser->summary_cache.summary;
 }
@@ -64,7 +64,7 @@ bool summary_cache_make_while_idle(struct browser *browser)
     if (browser->summary_cache.was_interrupted && !terminal_stays_quiet(PAUSE_MILLISECONDS))
         return false;
     terminal_begin_work();
-    bool is_made = make(browser, &terminal_idle_progress, &(struct error){0}) != NULL;
+    bool is_made = make_summary(browser, &terminal_idle_progress, &(struct error){0}) != NULL;
     /* An attempt that a key interrupted is repeated, but one that failed is not. */
     browser->summary_cache.was_interrupted = !is_made && terminal_has_typed_ahead();
     browser->summary_cache.is_tried = !browser->summary_cache.was_interrupted;

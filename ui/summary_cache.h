@@ -6,7 +6,7 @@
 struct browser;
 
 struct summary_cache {
-    bool is_tried;
+    bool is_tried;           /* an attempt for `request` has finished, with or without success */
     bool was_interrupted;    /* the last attempt was interrupted by a key */
     struct request request;  /* the request of the last attempt */
     struct summary *summary; /* NULL if that failed */

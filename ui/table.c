@@ -23,14 +23,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADING_LINES = 3, ROOM_FOR_A_NAME = 20 };
+enum { HEADING_LINES = 3, MIN_NAME_WIDTH = 20 };
 
+/* The state of one drawing of the table. */
 struct table {
     struct browser *browser;
     struct view *view;
     struct table_layout layout;
     struct area rows;
-    int widest_indent;
+    int max_indent;
 };
 
 static void draw_sparkline(const struct view *view, const struct row *row, struct pen pen)
@@ -64,7 +65,7 @@ static void draw_cells(const struct table *table, const struct row *row, int y)
             (struct pen){y, layout->spark_start, layout->spark_start + layout->spark_width - 1});
 }
 
-static long indent_of(const struct table *table, struct table_line line)
+static long line_indent(const struct table *table, struct table_line line)
 {
     const struct table_state *state = &table->browser->table;
     return ((long)line.depth - (long)state->indent.depth) * state->indent.step;
@@ -83,12 +84,12 @@ static void draw_guides(const struct table *table, struct row *row, struct pen p
     int step = table->browser->table.indent.step;
     for (int x = indent - step; x >= 0 && row; x -= step, row = chain_parent(table->view, row)) {
         struct pen guide = {pen.y, pen.x + x, clamp(pen.x + x + step, 0, pen.end)};
-        bool goes_on = has_later_sibling(table->view, row);
+        bool has_next_sibling = has_later_sibling(table->view, row);
         if (x < indent - step) {
-            paint(&guide, STYLE_FAINT, goes_on ? glyphs->upright : "");
+            paint(&guide, STYLE_FAINT, has_next_sibling ? glyphs->upright : "");
             continue;
         }
-        paint(&guide, STYLE_FAINT, goes_on ? glyphs->branch : glyphs->last_branch);
+        paint(&guide, STYLE_FAINT, has_next_sibling ? glyphs->branch : glyphs->last_branch);
         paint_fill(&guide, STYLE_FAINT, glyphs->rule);
     }
 }
@@ -98,17 +99,17 @@ static void draw_guides(const struct table *table, struct row *row, struct pen p
 static void draw_indent(const struct table *table, struct table_line line, struct pen *pen)
 {
     const struct glyphs *glyphs = theme_glyphs();
-    long indent = indent_of(table, line);
+    long indent = line_indent(table, line);
     paint(pen, STYLE_FAINT,
-          indent < 0                      ? glyphs->more_left
-          : indent > table->widest_indent ? glyphs->more_right
-                                          : " ");
-    bool has_guides = indent > 0 && indent <= table->widest_indent;
+          indent < 0                   ? glyphs->more_left
+          : indent > table->max_indent ? glyphs->more_right
+                                       : " ");
+    bool has_guides = indent > 0 && indent <= table->max_indent;
     if (has_guides)
         draw_guides(table, line.row, *pen, (int)indent);
-    int start = pen->x += indent < 0                      ? 0
-                          : indent > table->widest_indent ? table->widest_indent
-                                                          : (int)indent;
+    int start = pen->x += indent < 0                   ? 0
+                          : indent > table->max_indent ? table->max_indent
+                                                       : (int)indent;
     bool is_chain = chain_first(table->view, line.row) != line.row;
     bool can_open = is_chain || row_can_open(table->view, line.row);
     paint(pen, can_open ? STYLE_PLAIN : STYLE_FAINT,
@@ -120,7 +121,8 @@ static void draw_indent(const struct table *table, struct table_line line, struc
                        (struct click_target){.kind = TARGET_MARKER, .row = line.row});
 }
 
-/* Draws a chain's outer calls, as far as they leave room for the last one. */
+/* A chain of nested calls with equal cost is folded into one line. This draws the chain's outer
+ * calls, and leaves room for the name of the last one. */
 static void draw_chain(const struct table *table, struct row *last, struct pen *pen)
 {
     const struct glyphs *glyphs = theme_glyphs();
@@ -151,20 +153,20 @@ static void draw_row(const struct table *table, struct table_line line, int posi
     draw_indent(table, line, &pen);
     if (chain_first(view, row) != row)
         draw_chain(table, row, &pen);
-    else if (facts.site_line && view->layout.kind == VIEW_TREE && pen_room(&pen) > ROOM_FOR_A_NAME)
+    else if (facts.site_line && view->layout.kind == VIEW_TREE && pen_room(&pen) > MIN_NAME_WIDTH)
         paint_format(&pen, STYLE_FAINT, "%u: ", facts.site_line);
     if (facts_have_address_and_text(&facts))
         paint_format(&pen, STYLE_FAINT, "%" PRIx64 ": ", facts.address);
 
     const char *remark = row_remark(view, row);
-    struct pen for_name = {pen.y, pen.x,
+    struct pen name_pen = {pen.y, pen.x,
                            pen.end - (row_is_new_or_gone(view, row) ? paint_width(remark) : 0)};
-    struct pen name_start = for_name;
-    char *name = shorten_name(facts.name, facts.file, pen_room(&for_name), ellipsis);
-    paint(&for_name,
+    struct pen name_start = name_pen;
+    char *name = shorten_name(facts.name, facts.file, pen_room(&name_pen), ellipsis);
+    paint(&name_pen,
           kind_is_frame(facts.kind) || kind_is_group(facts.kind) ? STYLE_PLAIN : STYLE_DETAIL,
           name);
-    pen.x = for_name.x;
+    pen.x = name_pen.x;
     if (paint_width(remark) <= pen_room(&pen))
         paint(&pen, STYLE_FAINT, remark);
     if (part_is_inside_procedure(row_part(row)) && row->level == 1 && *facts.procedure &&
@@ -179,18 +181,19 @@ static void draw_row(const struct table *table, struct table_line line, int posi
     free(name);
 }
 
-/* Adds some spare width, so that the columns do not move for each longer name. */
-static int width_wanted(const struct table *table, struct table_line line)
+/* Returns the width that the line needs in the name column. It is rounded up, so that the columns
+ * do not move for each longer name. */
+static int wanted_name_width(const struct table *table, struct table_line line)
 {
-    enum { FOR_MARKS = 9, STEP = 8 };
+    enum { DECORATION_WIDTH = 9, WIDTH_STEP = 8 };
     struct row_facts facts = row_facts(table->view, line.row);
-    bool has_more = chain_first(table->view, line.row) != line.row ||
-                    facts_have_address_and_text(&facts) ||
-                    (line.row->level == 1 && *facts.procedure);
-    int width = clamp((int)indent_of(table, line), 0, table->widest_indent) + FOR_MARKS +
+    bool has_extra_text = chain_first(table->view, line.row) != line.row ||
+                          facts_have_address_and_text(&facts) ||
+                          (line.row->level == 1 && *facts.procedure);
+    int width = clamp((int)line_indent(table, line), 0, table->max_indent) + DECORATION_WIDTH +
                 (int)strnlen(facts.name, (size_t)table->layout.name_width) +
-                paint_width(row_remark(table->view, line.row)) + has_more * ROOM_FOR_A_NAME;
-    return (width + STEP - 1) / STEP * STEP;
+                paint_width(row_remark(table->view, line.row)) + has_extra_text * MIN_NAME_WIDTH;
+    return (width + WIDTH_STEP - 1) / WIDTH_STEP * WIDTH_STEP;
 }
 
 static void draw_why_empty(const struct browser *browser, struct pen *pen)
@@ -215,22 +218,22 @@ void table_draw(struct browser *browser, struct area area)
     state->width = area.width;
     struct table table = {browser, tab->view, table_lay_out(browser),
                           .rows = area_below(area, has_heading ? HEADING_LINES : 0)};
-    int names = table.layout.name_width;
-    table.widest_indent =
-        clamp(names - ROOM_FOR_A_NAME - 3, clamp((names - 8) / 3, 0, 8), INT16_MAX);
+    int name_width = table.layout.name_width;
+    table.max_indent =
+        clamp(name_width - MIN_NAME_WIDTH - 3, clamp((name_width - 8) / 3, 0, 8), INT16_MAX);
     state->height = table.rows.height;
 
     table_lines lines = tab->cursor ? table_window_lines(tab, table.rows.height) : (table_lines){0};
     if (lines.count)
-        table_window_indent(browser, &lines, table.widest_indent);
+        table_window_indent(browser, &lines, table.max_indent);
     array_each (line, &lines)
-        state->widest_name = clamp(width_wanted(&table, *line), state->widest_name, INT16_MAX);
-    table_narrow_names(&table.layout, clamp(state->widest_name, ROOM_FOR_A_NAME + 4, INT16_MAX));
+        state->widest_name = clamp(wanted_name_width(&table, *line), state->widest_name, INT16_MAX);
+    table_narrow_names(&table.layout, clamp(state->widest_name, MIN_NAME_WIDTH + 4, INT16_MAX));
 
     if (has_heading) {
         table_heading_draw(browser, &table.layout, area.top);
         paint(&(struct pen){area.top + 2, table.layout.name_start + 1,
-                            table.layout.name_start + names},
+                            table.layout.name_start + name_width},
               STYLE_PLAIN, "Total");
         draw_cells(&table, &tab->view->root, area.top + 2);
     }

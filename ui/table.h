@@ -11,8 +11,8 @@ struct browser;
 extern const struct pane_guide table_guide;
 
 struct table_state {
-    int height, width; /* of the rows, as last drawn */
-    int widest_name;   /* the widest so far, so that the columns do not move as it scrolls */
+    int height, width; /* the size of the area for rows, as last drawn */
+    int widest_name;   /* the widest name so far, so that scrolling does not move the columns */
     struct {
         uint32_t depth; /* the depth that is drawn at the left edge */
         int step;       /* columns per level, or 0 if not chosen yet */

@@ -31,7 +31,7 @@ static void draw_titles(const struct table_layout *layout, int y)
             end++;
         const struct cell_layout *last = &layout->cells[end - 1];
         struct pen pen = {y, cell->start + 1, last->start + last->width};
-        /* A long title of the last leading column may extend over the name column. */
+        /* The title of the last column before the names may extend over the name column. */
         if (end == layout->leading && paint_width(cell->title) > pen_room(&pen)) {
             pen.end = layout->name_start + layout->name_width;
             paint(&pen, STYLE_TITLE, cell->title);

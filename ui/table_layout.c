@@ -20,16 +20,19 @@
 #include <string.h>
 
 enum {
-    NARROWEST_NAMES = 30,
-    WIDEST_NAMES = 80,
-    WIDEST_LEAD = 48,
-    WIDEST_TITLE = 16,
-    WIDE_ENOUGH_FOR_RUNS = 100,
-    WIDE_FOR_PERCENTAGES = 110,
-    NARROW_RUN = 7
+    MIN_NAMES_WIDTH = 30,
+    MAX_NAMES_WIDTH = 80,
+    MAX_LEADING_WIDTH = 48, /* of all columns before the names */
+    MAX_TITLE_WIDTH = 16,
+    MIN_WIDTH_FOR_FULL_RUNS = 100, /* a narrower table makes a series' columns compact */
+    MIN_WIDTH_FOR_PERCENTS = 110,
+    COMPACT_RUN_WIDTH = 7
 };
 
-static bool has_family(const struct browser *browser, uint32_t metric, enum statistic *statistic)
+/* Returns whether a statistic of this metric, such as its maximum, is shown too, and stores
+ * which. */
+static bool find_shown_statistic(const struct browser *browser, uint32_t metric,
+                                 enum statistic *statistic)
 {
     array_each (other, &browser->shown.metrics) {
         struct metric_info info = current_study(browser)->infos.items[*other];
@@ -41,12 +44,13 @@ static bool has_family(const struct browser *browser, uint32_t metric, enum stat
     return false;
 }
 
-/* Used when the heading need not say "inclusive" or "exclusive", so that a long metric name may
- * take both lines. */
+/* Spreads a long metric name over both lines of the heading. This is used if the second line need
+ * not say "inclusive" or "exclusive". */
 static void wrap_title(struct cell_layout *cell, const struct metric *metric, const char *name)
 {
     const char *unit = number_unit_to_name(metric);
-    int size = paint_width(name) < WIDEST_TITLE - 2 ? 0 : (int)paint_wrap(name, WIDEST_TITLE - 2);
+    int size =
+        paint_width(name) < MAX_TITLE_WIDTH - 2 ? 0 : (int)paint_wrap(name, MAX_TITLE_WIDTH - 2);
     if (size || !unit) {
         snprintf(cell->title, sizeof cell->title, "%.*s",
                  size && name[size - 1] == ' ' ? size - 1 : size, name);
@@ -57,43 +61,43 @@ static void wrap_title(struct cell_layout *cell, const struct metric *metric, co
     }
 }
 
-static void name_cell(const struct browser *browser, struct cell_layout *cell)
+static void set_cell_titles(const struct browser *browser, struct cell_layout *cell)
 {
     const struct study *study = current_study(browser);
     const char *side = column_side_name(cell->column);
     snprintf(cell->subtitle, sizeof cell->subtitle, "%s", side);
     if (cell->column == CALLS_COLUMN)
         return;
-    uint32_t at = column_metric(cell->column);
-    const struct metric *metric = &study->metrics.items[at];
-    const struct metric *subject = &study->metrics.items[study->infos.items[at].of];
-    char *name = column_heading(study, study->infos.items[at].of);
-    enum statistic kin;
-    if (statistic_is_of_series(study->infos.items[at].statistic)) {
-        char *heading = at == study->loss
-                            ? format_text("loss")
-                            : series_heading(study->settings.series, at - study->in_first_run);
-        if (at == study->loss)
+    uint32_t metric_id = column_metric(cell->column);
+    const struct metric *metric = &study->metrics.items[metric_id];
+    const struct metric *base = &study->metrics.items[study->infos.items[metric_id].of];
+    char *name = column_heading(study, study->infos.items[metric_id].of);
+    enum statistic other_statistic;
+    if (statistic_is_of_series(study->infos.items[metric_id].statistic)) {
+        char *heading = metric_id == study->loss ? format_text("loss")
+                                                 : series_heading(study->settings.series,
+                                                                  metric_id - study->in_first_run);
+        if (metric_id == study->loss)
             snprintf(cell->title, sizeof cell->title, "%.50s %s", name, side);
         else
             snprintf(cell->title, sizeof cell->title, "%s %s", side,
-                     study->infos.items[at].adds_up ? "per worker" : "in each run");
+                     study->infos.items[metric_id].adds_up ? "per worker" : "in each run");
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s", heading);
         free(heading);
-    } else if (metric != subject || has_family(browser, at, &kin)) {
+    } else if (metric != base || find_shown_statistic(browser, metric_id, &other_statistic)) {
         snprintf(cell->title, sizeof cell->title, "%.60s %s", name, side);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s",
-                 metric != subject           ? metric_info_word(study->infos.items[at])
-                 : study->settings.series    ? "last sum"
-                 : !statistic_is_spread(kin) ? "this run"
+                 metric != base           ? metric_info_word(study->infos.items[metric_id])
+                 : study->settings.series ? "last sum"
+                 : !statistic_is_spread(other_statistic)     ? "this run"
                  : study->runs[THIS_RUN].selected.count != 1 ? "sum"
                                                              : "this one");
     } else if (columns_sides_are_alike(study)) {
         wrap_title(cell, metric, name);
     } else {
-        /* Only the leading metric has the room to name its unit. */
+        /* Only the first metric has room for its unit in the title. */
         const char *unit =
-            at == browser->shown.metrics.items[0] ? number_unit_to_name(metric) : NULL;
+            metric_id == browser->shown.metrics.items[0] ? number_unit_to_name(metric) : NULL;
         unit = texts_equal(unit, name) ? NULL : unit;
         snprintf(cell->title, sizeof cell->title, "%s%s%s", name, unit ? ", " : "",
                  unit ? unit : "");
@@ -101,6 +105,7 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
     free(name);
 }
 
+/* Whether a neighbouring column has the same base metric, so that one title spans both. */
 static bool shares_title(const struct browser *browser, size_t position)
 {
     const id_list *columns = &browser->shown.columns;
@@ -118,9 +123,9 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
 {
     const struct study *study = current_study(browser);
     struct cell_layout cell = {.column = browser->shown.columns.items[position]};
-    name_cell(browser, &cell);
-    bool has_marks = study->runs[THIS_RUN].shape->is_unfolded;
-    cell.width = 8 + has_marks;
+    set_cell_titles(browser, &cell);
+    bool has_estimate_mark = study->runs[THIS_RUN].shape->is_unfolded;
+    cell.width = 8 + has_estimate_mark;
     if (cell.column != CALLS_COLUMN) {
         uint32_t metric = column_metric(cell.column);
         cell.width += number_has_scaled_unit(&study->metrics.items[metric]) ? 1 : 0;
@@ -135,22 +140,22 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
                         (is_sorted || study->settings.series) &&
                         (cell.has_percent || change_has_noise(study, column_metric(cell.column)) ||
                          !isnan(study_percent_base(study, cell.column)));
-    if (browser->table.width < WIDE_ENOUGH_FOR_RUNS && cell.column != CALLS_COLUMN &&
+    if (browser->table.width < MIN_WIDTH_FOR_FULL_RUNS && cell.column != CALLS_COLUMN &&
         statistic_is_of_series(study->infos.items[column_metric(cell.column)].statistic)) {
         cell.lacks_value =
             study_is_change(study, cell.column) && !isnan(study_percent_base(study, cell.column));
         cell.width = cell.lacks_value                      ? 1
                      : study_is_change(study, cell.column) ? cell.width
-                                                           : NARROW_RUN + has_marks;
+                                                           : COMPACT_RUN_WIDTH + has_estimate_mark;
     }
-    int for_subtitle = clamp(paint_width(cell.subtitle) + 1 + is_sorted, 0, WIDEST_TITLE);
-    int for_title =
-        cell.column == CALLS_COLUMN || shares_title(browser, position)
-            ? 0
-            : clamp(paint_width(cell.title) + 1, 0, WIDEST_TITLE + browser->table.width / 25 - 3);
+    int subtitle_width = clamp(paint_width(cell.subtitle) + 1 + is_sorted, 0, MAX_TITLE_WIDTH);
+    int title_width = cell.column == CALLS_COLUMN || shares_title(browser, position)
+                          ? 0
+                          : clamp(paint_width(cell.title) + 1, 0,
+                                  MAX_TITLE_WIDTH + browser->table.width / 25 - 3);
     cell.width =
-        clamp(cell.width, for_subtitle - (cell.has_percent ? PERCENT_WIDTH : 0), INT16_MAX);
-    cell.width = clamp(cell.width + (cell.has_percent ? PERCENT_WIDTH : 0), for_title, INT16_MAX);
+        clamp(cell.width, subtitle_width - (cell.has_percent ? PERCENT_WIDTH : 0), INT16_MAX);
+    cell.width = clamp(cell.width + (cell.has_percent ? PERCENT_WIDTH : 0), title_width, INT16_MAX);
     return cell;
 }
 
@@ -165,7 +170,7 @@ static void use_spare_room(const struct browser *browser, struct table_layout *l
         spare -= cell->has_bar ? BAR_WIDTH : 0;
     }
     for (size_t i = 0; i < layout->count && spare >= PERCENT_WIDTH &&
-                       browser->table.width >= WIDE_FOR_PERCENTAGES;
+                       browser->table.width >= MIN_WIDTH_FOR_PERCENTS;
          i++) {
         struct cell_layout *cell = &layout->cells[i];
         if (cell->has_percent || current_study(browser)->settings.series ||
@@ -180,18 +185,18 @@ static void use_spare_room(const struct browser *browser, struct table_layout *l
 /* A series has a group of columns for each side, inclusive and exclusive. If only part of the
  * second group fits, this drops that group, since its columns would look like further runs. Returns
  * the width that was freed. */
-static int drop_cut_side(const struct browser *browser, struct table_layout *layout)
+static int drop_partial_side(const struct browser *browser, struct table_layout *layout)
 {
     const id_list *columns = &browser->shown.columns;
     size_t next = browser->shown.first + layout->count;
     if (!layout->count || next >= columns->count)
         return 0;
-    enum side cut = column_side(columns->items[next]);
-    int gained = 0;
-    while (column_side(layout->cells[0].column) != cut &&
-           column_side(layout->cells[layout->count - 1].column) == cut)
-        gained += layout->cells[--layout->count].width;
-    return gained;
+    enum side partial_side = column_side(columns->items[next]);
+    int freed_width = 0;
+    while (column_side(layout->cells[0].column) != partial_side &&
+           column_side(layout->cells[layout->count - 1].column) == partial_side)
+        freed_width += layout->cells[--layout->count].width;
+    return freed_width;
 }
 
 /* Counts the cells that go before the names: all if they are narrow enough, or else the first ones
@@ -199,13 +204,14 @@ static int drop_cut_side(const struct browser *browser, struct table_layout *lay
 static size_t count_leading(const struct table_layout *layout, bool is_series)
 {
     int width = 0;
-    size_t alike = 0;
+    size_t same_title_count = 0;
     for (size_t i = 0; i < layout->count; i++) {
         width += layout->cells[i].width;
-        alike += alike == i && (!i || (!is_series && width <= WIDEST_LEAD &&
-                                       strcmp(layout->cells[i].title, layout->cells->title) == 0));
+        same_title_count += same_title_count == i &&
+                            (!i || (!is_series && width <= MAX_LEADING_WIDTH &&
+                                    strcmp(layout->cells[i].title, layout->cells->title) == 0));
     }
-    return width <= WIDEST_LEAD && !is_series ? layout->count : alike;
+    return width <= MAX_LEADING_WIDTH && !is_series ? layout->count : same_title_count;
 }
 
 /* The first column of the screen is for the cursor. */
@@ -230,15 +236,15 @@ struct table_layout table_lay_out(struct browser *browser)
     struct table_layout layout = {0};
     uint32_t sorted = view_sort_column(current_tab(browser)->view);
     const struct series *series = current_study(browser)->settings.series;
-    layout.spark_width = series && browser->table.width >= 2 * NARROWEST_NAMES
+    layout.spark_width = series && browser->table.width >= 2 * MIN_NAMES_WIDTH
                              ? (int)sparkline_width(series) + 1
                              : 0;
     int room = browser->table.width - 3 - layout.spark_width -
                clamp(series ? browser->table.width / 3 : browser->table.width * 2 / 5,
-                     NARROWEST_NAMES, WIDEST_NAMES);
+                     MIN_NAMES_WIDTH, MAX_NAMES_WIDTH);
     /* On a wide screen, the bar matters more than one more column. */
-    int for_bar = browser->table.width >= WIDE_FOR_PERCENTAGES ? BAR_WIDTH : 0;
-    room -= for_bar;
+    int bar_width = browser->table.width >= MIN_WIDTH_FOR_PERCENTS ? BAR_WIDTH : 0;
+    room -= bar_width;
     for (size_t at = browser->shown.first;
          at < browser->shown.columns.count && layout.count < MOST_CELLS; at++) {
         struct cell_layout cell =
@@ -250,8 +256,8 @@ struct table_layout table_lay_out(struct browser *browser)
         layout.cells[layout.count++] = cell;
         room -= cell.width;
     }
-    room += series ? drop_cut_side(browser, &layout) : 0;
-    use_spare_room(browser, &layout, sorted, room + for_bar);
+    room += series ? drop_partial_side(browser, &layout) : 0;
+    use_spare_room(browser, &layout, sorted, room + bar_width);
 
     int used = layout.spark_width;
     for (size_t i = 0; i < layout.count; i++)

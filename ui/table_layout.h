@@ -6,18 +6,19 @@
 
 enum { MOST_CELLS = 40, PERCENT_WIDTH = 7, BAR_WIDTH = 9 };
 
+/* The position and headings of one column of numbers. */
 struct cell_layout {
     uint32_t column;
-    int start, width; /* with the percentage and the bar */
+    int start, width; /* the width includes the percentage and the bar */
     bool has_percent, has_bar;
-    bool lacks_value;             /* there is room only for its percentage */
+    bool lacks_value;             /* only the percentage is shown, for lack of room */
     char title[80], subtitle[40]; /* adjacent cells with equal titles share one heading */
 };
 
 struct table_layout {
     int name_start, name_width;
-    int spark_start, spark_width; /* in a series */
-    size_t count, leading;        /* all cells, and those before the names */
+    int spark_start, spark_width; /* a series' sparkline, which plots the row over the runs */
+    size_t count, leading;        /* the number of cells, and how many of them precede the names */
     struct cell_layout cells[MOST_CELLS];
 };
 

@@ -19,7 +19,8 @@ static void step_back(struct view *view, struct row **row, int rows)
         *row = earlier;
 }
 
-/* Scrolls by as little as it can; after a jump, the cursor gets rows on both sides. */
+/* Scrolls as little as possible. If the cursor has jumped far, it is placed so that rows are
+ * visible above and below it. */
 static void scroll_to_cursor(struct tab *tab, int height)
 {
     struct view *view = tab->view;
@@ -28,12 +29,14 @@ static void scroll_to_cursor(struct tab *tab, int height)
     while (row && row != tab->first && above++ < height + 3)
         row = chain_previous(view, row);
     if (!row || row != tab->first) {
-        bool just_above = false;
+        bool is_just_above_window = false;
         row = tab->cursor;
         for (int i = 0; row && i < 3; i++)
-            just_above |= tab->first && (row = chain_next(view, row)) == tab->first;
-        /* The cursor's ancestors matter more than the rows after it. */
-        above = just_above ? 0 : clamp(shown_depth(view, tab->cursor), height * 2 / 3, height - 3);
+            is_just_above_window |= tab->first && (row = chain_next(view, row)) == tab->first;
+        /* Leave room above the cursor for its ancestors, which matter more than later rows. */
+        above = is_just_above_window
+                    ? 0
+                    : clamp(shown_depth(view, tab->cursor), height * 2 / 3, height - 3);
     }
     above = clamp(above, 0, height - 1);
 
@@ -68,30 +71,34 @@ void table_window_indent(struct browser *browser, const table_lines *lines, int 
 {
     uint32_t shallowest = UINT32_MAX;
     uint32_t deepest = 0;
-    uint32_t cursor = 0;
+    uint32_t cursor_depth = 0;
     array_each (line, lines) {
         uint32_t depth = (uint32_t)line->depth;
         shallowest = depth < shallowest ? depth : shallowest;
         deepest = depth > deepest ? depth : deepest;
-        cursor = line->row == current_tab(browser)->cursor ? depth : cursor;
+        cursor_depth = line->row == current_tab(browser)->cursor ? depth : cursor_depth;
     }
     uint32_t room = (uint32_t)columns;
-    uint32_t left = browser->table.indent.depth;
-    uint32_t levels = browser->table.indent.step ? room / (uint32_t)browser->table.indent.step : 0;
-    bool shows_all = shallowest >= left && deepest <= left + levels;
-    bool shows_cursor = cursor >= left && cursor + (cursor < deepest) <= left + levels;
+    uint32_t left_depth = browser->table.indent.depth;
+    uint32_t visible_levels =
+        browser->table.indent.step ? room / (uint32_t)browser->table.indent.step : 0;
+    bool shows_all = shallowest >= left_depth && deepest <= left_depth + visible_levels;
+    bool shows_cursor = cursor_depth >= left_depth &&
+                        cursor_depth + (cursor_depth < deepest) <= left_depth + visible_levels;
     if (browser->table.indent.step && (shows_all || (shows_cursor && deepest - shallowest > room)))
         return;
 
     browser->table.indent.step = 2 * (deepest - shallowest) <= room ? 2 : 1;
-    levels = room / (uint32_t)browser->table.indent.step;
-    if (deepest <= levels)
-        left = 0;
-    else if (deepest - shallowest <= levels)
-        left = shallowest -
-               (uint32_t)clamp((int)(levels - (deepest - shallowest)) / 2, 0, (int)shallowest);
+    visible_levels = room / (uint32_t)browser->table.indent.step;
+    if (deepest <= visible_levels)
+        left_depth = 0;
+    else if (deepest - shallowest <= visible_levels)
+        left_depth =
+            shallowest -
+            (uint32_t)clamp((int)(visible_levels - (deepest - shallowest)) / 2, 0, (int)shallowest);
     else
-        left = (uint32_t)clamp((int)cursor + 1 + (int)levels / 4 - (int)levels, (int)shallowest,
-                               (int)(deepest - levels));
-    browser->table.indent.depth = left < cursor ? left : cursor;
+        left_depth =
+            (uint32_t)clamp((int)cursor_depth + 1 + (int)visible_levels / 4 - (int)visible_levels,
+                            (int)shallowest, (int)(deepest - visible_levels));
+    browser->table.indent.depth = left_depth < cursor_depth ? left_depth : cursor_depth;
 }

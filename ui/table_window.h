@@ -11,7 +11,7 @@ struct table_line {
 
 typedef ARRAY(struct table_line) table_lines;
 
-/* Scrolls so that the cursor shows, and returns a new list. */
+/* Scrolls so that the cursor is visible, and returns the visible lines as a new list. */
 table_lines table_window_lines(struct tab *tab, int height);
 
 /* Sets the table's indentation, which may take up to this many columns. */

@@ -65,18 +65,18 @@ void tabs_forget_rows(struct browser *browser)
     panes_forget_rows(browser);
 }
 
-static void forget(struct tab *tab)
+static void free_saved_position(struct tab *tab)
 {
     array_free(&tab->memory.open);
     array_free(&tab->memory.top);
     array_free(&tab->memory.cursor);
 }
 
-static void remember_position(struct tab *tab)
+static void save_position(struct tab *tab)
 {
     if (!tab->view)
         return;
-    forget(tab);
+    free_saved_position(tab);
     tab->memory.open = open_rows_of(tab->view);
     tab->memory.top = row_path_to(tab->view->top);
     tab->memory.cursor = row_path_to(tab->cursor);
@@ -94,22 +94,22 @@ void tabs_free(struct browser *browser)
     tabs_forget_rows(browser);
     for (uint32_t kind = 0; kind < TABS; kind++) {
         drop_view(&browser->tabs[kind]);
-        forget(&browser->tabs[kind]);
+        free_saved_position(&browser->tabs[kind]);
     }
     study_settings_free(&browser->request.study);
     array_free(&browser->set_aside.derive);
 }
 
 /* Makes the tab's view, and restores its remembered state. An earlier view is not freed. */
-static bool open_view(struct browser *browser, uint32_t position, struct request request,
+static bool open_view(struct browser *browser, uint32_t tab_index, struct request request,
                       struct study *study, struct error *error)
 {
-    struct tab *tab = &browser->tabs[position];
-    if (position == TAB_OVERVIEW) {
+    struct tab *tab = &browser->tabs[tab_index];
+    if (tab_index == TAB_OVERVIEW) {
         request.layout = (struct layout){VIEW_FLAT, .grouping = BY_PROCEDURE};
         request.focus = NULL;
     } else {
-        request.layout.kind = position;
+        request.layout.kind = tab_index;
     }
     request.sort = tab->sort;
     request.reverse = tab->reverse;
@@ -134,7 +134,7 @@ static bool open_view(struct browser *browser, uint32_t position, struct request
     return true;
 }
 
-static struct order order_asked_for(struct browser *browser)
+static struct order requested_order(struct browser *browser)
 {
     struct order order;
     request_order(&browser->request, current_study(browser), &order, &(struct error){0});
@@ -151,7 +151,7 @@ void tabs_sort(struct browser *browser)
         browser->request.metric = tab->view->study->metrics.items[tab->view->order.metric].name;
         tabs_apply(browser, change);
     }
-    struct order order = order_asked_for(browser);
+    struct order order = requested_order(browser);
     if (orders_equal(tab->view->order, order))
         return;
     tab->view->order = order;
@@ -163,10 +163,10 @@ void tabs_follow_stopped_sort(struct browser *browser)
 {
     struct tab *tab = current_tab(browser);
     struct order order = tab->view->order;
-    struct order asked = order_asked_for(browser);
-    if (orders_equal(order, asked))
+    struct order requested = requested_order(browser);
+    if (orders_equal(order, requested))
         return;
-    if (order.metric != asked.metric)
+    if (order.metric != requested.metric)
         browser->request.metric = current_study(browser)->metrics.items[order.metric].name;
     tab->sort = order.key;
     tab->reverse = order.reverse;
@@ -203,15 +203,15 @@ bool tabs_select(struct browser *browser, uint32_t tab)
 
 /* Takes ownership of the study, which is NULL if making it has failed. The other tabs' views are
  * made again when they are next shown. */
-static bool switch_to(struct browser *browser, struct request change, struct study *study,
-                      struct error *error)
+static bool switch_to_study(struct browser *browser, struct request change, struct study *study,
+                            struct error *error)
 {
     struct session *session = browser->session;
     struct study *old_study = session->study;
     for (uint32_t kind = 0; kind < TABS; kind++)
-        remember_position(&browser->tabs[kind]);
+        save_position(&browser->tabs[kind]);
     if (change.layout.grouping != browser->request.layout.grouping)
-        forget(&browser->tabs[VIEW_FLAT]);
+        free_saved_position(&browser->tabs[VIEW_FLAT]);
 
     struct tab *tab = current_tab(browser);
     struct view *old_view = tab->view;
@@ -236,7 +236,7 @@ static bool switch_to(struct browser *browser, struct request change, struct stu
     return true;
 }
 
-static bool remake(struct browser *browser, struct request change)
+static bool rebuild(struct browser *browser, struct request change)
 {
     struct session *session = browser->session;
     struct error error = {0};
@@ -244,7 +244,7 @@ static bool remake(struct browser *browser, struct request change)
     if (!study_settings_equal(&browser->request.study, &change.study) ||
         request_needs_new_study(&change, study))
         study = request_study(&change, &session->profiles, study, study->progress, &error);
-    if (!switch_to(browser, change, study, &error))
+    if (!switch_to_study(browser, change, study, &error))
         return false;
     table_reset_indent(&browser->table);
     return true;
@@ -254,7 +254,7 @@ bool tabs_replace_profile(struct browser *browser, struct profile *profile)
 {
     struct session *session = browser->session;
     struct tab *tab = current_tab(browser);
-    struct profile *earlier = session->profiles.items[THIS_RUN];
+    struct profile *old_profile = session->profiles.items[THIS_RUN];
     struct request change = tabs_copy_request(browser);
     struct error error = {0};
     row_path first = row_path_to(tab->first);
@@ -262,33 +262,33 @@ bool tabs_replace_profile(struct browser *browser, struct profile *profile)
     session->profiles.items[THIS_RUN] = profile;
     struct study *study =
         request_study(&change, &session->profiles, NULL, session->study->progress, &error);
-    bool is_replaced = switch_to(browser, change, study, &error);
+    bool is_replaced = switch_to_study(browser, change, study, &error);
     if (is_replaced) {
         struct row *row = row_path_follow(tab->view, &first);
         tab->first = row->level ? row : NULL;
         session->profile = profile;
-        profile_replace(earlier, profile);
+        profile_replace(old_profile, profile);
         browser_count_threads(browser);
     } else {
-        session->profiles.items[THIS_RUN] = earlier;
+        session->profiles.items[THIS_RUN] = old_profile;
         profile_free(profile);
     }
     array_free(&first);
     return is_replaced;
 }
 
-static bool remake_with_other_metrics(struct browser *browser, struct request change)
+static bool rebuild_swapping_metrics(struct browser *browser, struct request change)
 {
-    struct metric_choices own = {change.metric, change.study.imbalance, change.study.derive};
+    struct metric_choices outgoing = {change.metric, change.study.imbalance, change.study.derive};
     change.metric = browser->set_aside.metric;
     change.study.imbalance = browser->set_aside.imbalance;
     change.study.derive = text_list_copy(&browser->set_aside.derive);
-    if (!remake(browser, change)) {
-        array_free(&own.derive);
+    if (!rebuild(browser, change)) {
+        array_free(&outgoing.derive);
         return false;
     }
     array_free(&browser->set_aside.derive);
-    browser->set_aside = own;
+    browser->set_aside = outgoing;
     return true;
 }
 
@@ -297,11 +297,11 @@ bool tabs_apply(struct browser *browser, struct request change)
     const struct request *old = &browser->request;
     if (browser->session->profile->times.is_own_metric &&
         !old->study.time.range != !change.study.time.range)
-        return remake_with_other_metrics(browser, change);
+        return rebuild_swapping_metrics(browser, change);
     if (!study_settings_equal(&old->study, &change.study) || change.filter != old->filter ||
         request_needs_new_study(&change, current_study(browser)) ||
         change.layout.grouping != old->layout.grouping)
-        return remake(browser, change);
+        return rebuild(browser, change);
     study_settings_free(&change.study);
     return true;
 }

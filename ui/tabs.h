@@ -19,21 +19,22 @@ struct tab {
     enum sort_key sort;
     bool reverse;
     bool was_seen; /* the user has seen it, and may have opened rows */
-    /* Where the user was in a view that has been dropped, until it is made again. */
+    /* The open rows, the zoom and the cursor, saved while the view is rebuilt. */
     struct {
         open_rows open;
         row_path top, cursor;
     } memory;
 };
 
-/* If a trace is a separate metric, it is the only metric within a range of time. So the whole run
- * and a range each have their own settings that name metrics. This holds the set that is not in
- * use, and the two are swapped when a range is chosen or cleared. */
+/* In some profiles only one metric, "trace time", has timestamps, so a range of time has no other
+ * metric. Settings that name metrics then differ between the whole run and a range. This holds the
+ * set that is not in use, and the two are swapped when a range is chosen or cleared. */
 struct metric_choices {
     const char *metric, *imbalance;
     text_list derive;
 };
 
+/* The action that selects each tab. */
 extern const enum action tab_actions[TABS];
 
 void tabs_start(struct browser *browser);
@@ -48,7 +49,7 @@ struct view *tabs_view(struct browser *browser, uint32_t tab);
  * changes nothing. `change` is a copy of the browser's request, and this takes ownership of it. */
 bool tabs_apply(struct browser *browser, struct request change);
 struct request tabs_copy_request(const struct browser *browser);
-/* Like tabs_apply, but for a newer state of the profile, of which it takes ownership. */
+/* Like tabs_apply, but switches to a reloaded profile. It takes ownership of the profile. */
 bool tabs_replace_profile(struct browser *browser, struct profile *profile);
 
 /* Clears the pointers to rows that the search, the panes and the click targets hold. */

@@ -10,9 +10,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const double report_seconds = 5;
+static const double default_report_seconds = 5;
 
-static bool parse_list(const char *at, id_list *ids)
+static bool parse_pids(const char *at, id_list *ids)
 {
     do {
         uint64_t id;
@@ -26,7 +26,7 @@ static bool parse_list(const char *at, id_list *ids)
 bool attach_is_list(const char *text)
 {
     id_list ids = {0};
-    bool is_list = !text || parse_list(text, &ids);
+    bool is_list = !text || parse_pids(text, &ids);
     array_free(&ids);
     return is_list;
 }
@@ -43,7 +43,7 @@ bool attach_is_duration(const char *text)
     return parse_duration(text) > 0;
 }
 
-static char *list_text(const id_list *ids)
+static char *format_pids(const id_list *ids)
 {
     struct text_stream text;
     FILE *out = text_stream_open(&text);
@@ -52,13 +52,13 @@ static char *list_text(const id_list *ids)
     return text_stream_close(&text);
 }
 
-static void list_jobs(const job_list *jobs)
+static void print_jobs(const job_list *jobs)
 {
     fputs("     command          ranks  processes   CPU time        age\n", stderr);
     for (size_t at = 0; at < jobs->count; at++) {
         const struct running_job *job = &jobs->items[at];
         char *command = text_inert(job->command);
-        char *roots = list_text(&job->roots);
+        char *roots = format_pids(&job->roots);
         fprintf(stderr, "%3zu  %-15s %6u %10u %8.0f s %8.0f s  --attach=%s\n", at + 1, command,
                 job->ranks, job->processes, job->cpu_time, job->age, roots);
         free(command);
@@ -90,7 +90,7 @@ static enum exit_status choose_job(struct attached *attached, struct options *op
     job_list jobs = jobs_find();
     const struct running_job *job = jobs.count == 1 ? jobs.items : NULL;
     if (jobs.count > 1) {
-        list_jobs(&jobs);
+        print_jobs(&jobs);
         job = options->wants_report ? NULL : ask_for_job(&jobs);
     }
     enum exit_status status = job ? EXIT_DONE : jobs.count ? EXIT_USAGE : EXIT_FAILED;
@@ -101,7 +101,7 @@ static enum exit_status choose_job(struct attached *attached, struct options *op
         options->paths.items[0] = attached->text = format_text("%s", job->folder);
         options->attach = NULL;
     } else {
-        options->attach = attached->text = list_text(&job->roots);
+        options->attach = attached->text = format_pids(&job->roots);
     }
     jobs_free(&jobs);
     return status;
@@ -114,9 +114,9 @@ enum exit_status attach_open(struct attached *attached, struct options *options,
     if (status != EXIT_DONE || !options->attach)
         return status;
     id_list processes = {0};
-    parse_list(options->attach, &processes);
+    parse_pids(options->attach, &processes);
     double seconds = options->duration       ? parse_duration(options->duration)
-                     : options->wants_report ? report_seconds
+                     : options->wants_report ? default_report_seconds
                                              : 0;
     attached->attachment = attachment_open(
         (struct attachment_settings){&processes, options->output, options->rate, seconds}, error);
@@ -132,8 +132,8 @@ enum exit_status attach_open(struct attached *attached, struct options *options,
 
 bool attach_close(struct attached *attached, struct error *error)
 {
-    bool is_whole = !attached->attachment || attachment_end(attached->attachment, true, error);
+    bool is_written = !attached->attachment || attachment_end(attached->attachment, true, error);
     attachment_free(attached->attachment);
     free(attached->text);
-    return is_whole;
+    return is_written;
 }

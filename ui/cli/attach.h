@@ -12,6 +12,7 @@ struct attached {
     char *text; /* a string that the options point to, and that attach_close frees */
 };
 
+/* These validate the values of --attach (a list of pids, or NULL) and of --duration. */
 bool attach_is_list(const char *text);
 bool attach_is_duration(const char *text);
 

@@ -12,13 +12,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The path in a line of /proc/self/maps, if its range holds the address. */
-static const char *path_in(const char *line, uintptr_t address)
+/* Returns the path in a line of /proc/self/maps, or NULL if the address is not in that line's
+ * range. */
+static const char *parse_maps_line(const char *line, uintptr_t address)
 {
     uint64_t start, end;
-    bool holds = scan_hex(&line, &start) && scan_literal(&line, "-") && scan_hex(&line, &end) &&
-                 start <= address && address < end;
-    return holds ? strchr(line, '/') : NULL;
+    bool has_address = scan_hex(&line, &start) && scan_literal(&line, "-") &&
+                       scan_hex(&line, &end) && start <= address && address < end;
+    return has_address ? strchr(line, '/') : NULL;
 }
 
 static char *file_mapped_at(uintptr_t address)
@@ -28,7 +29,7 @@ static char *file_mapped_at(uintptr_t address)
     const char *path = NULL;
     while (maps && !path && fgets(line, sizeof line, maps)) {
         line[strcspn(line, "\n")] = '\0';
-        path = path_in(line, address);
+        path = parse_maps_line(line, address);
     }
     if (maps)
         fclose(maps);
@@ -37,16 +38,16 @@ static char *file_mapped_at(uintptr_t address)
 
 /* The signal is raised by proftree's own read of a mapped file, never inside malloc or curses, so
  * the handler may call both. */
-static void on_bus_error(int signal, siginfo_t *cause, void *context)
+static void on_bus_error(int signal, siginfo_t *info, void *context)
 {
     (void)context;
-    if (cause->si_code != BUS_ADRERR) {
+    if (info->si_code != BUS_ADRERR) {
         raise(signal);
         return;
     }
     load_bar_stop();
     terminal_close();
-    char *path = file_mapped_at((uintptr_t)cause->si_addr);
+    char *path = file_mapped_at((uintptr_t)info->si_addr);
     fprintf(stderr,
             "proftree: %s: truncated or removed while it was open; open the profile again\n", path);
     free(path);

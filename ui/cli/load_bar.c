@@ -13,24 +13,25 @@
 
 enum { BAR_WIDTH = 20 };
 
+/* The last report of progress that had a fraction, and the time at which it came. */
 static struct stage {
     const char *phase;
     double fraction, time;
-} known;
-static double next_report;
-static bool running, may_take_terminal, takes_mouse, has_terminal, was_stopped;
-static volatile sig_atomic_t showing;
+} last_known;
+static double next_draw_time;
+static bool is_running, may_start_curses, wants_mouse, has_curses, was_stopped;
+static volatile sig_atomic_t is_bar_visible;
 
-static void wipe(void)
+static void erase_bar(void)
 {
     static const char blank[] = "\r                                                            \r";
-    if (showing && write(STDERR_FILENO, blank, sizeof blank - 1) > 0)
-        showing = false;
+    if (is_bar_visible && write(STDERR_FILENO, blank, sizeof blank - 1) > 0)
+        is_bar_visible = false;
 }
 
-static void interrupt(int signal)
+static void on_sigint(int signal)
 {
-    wipe();
+    erase_bar();
     raise(signal);
 }
 
@@ -42,24 +43,25 @@ static void swap_sigint_handler(void (*from)(int), void (*to)(int))
                   NULL);
 }
 
-static void take_terminal(void)
+static void start_curses(void)
 {
-    may_take_terminal = false;
+    may_start_curses = false;
     if (tcgetpgrp(STDOUT_FILENO) != getpgrp())
         return; /* a background job would be suspended if it started curses */
     /* Remove our SIGINT handler, since terminal_open installs its own only in place of SIG_DFL. */
-    swap_sigint_handler(interrupt, SIG_DFL);
-    has_terminal = terminal_open(takes_mouse, &(struct error){0});
+    swap_sigint_handler(on_sigint, SIG_DFL);
+    has_curses = terminal_open(wants_mouse, &(struct error){0});
 }
 
-static void draw(const char *phase, double fraction)
+/* A negative fraction is unknown, and is drawn as a single moving mark. */
+static void draw_bar(const char *phase, double fraction)
 {
-    next_report = clock_seconds() + 0.1;
-    showing = true;
+    next_draw_time = clock_seconds() + 0.1;
+    is_bar_visible = true;
     char bar[BAR_WIDTH + 1] = {0};
-    int moving = (int)((long)(next_report * 10) % BAR_WIDTH);
+    int marker_position = (int)((long)(next_draw_time * 10) % BAR_WIDTH);
     for (int at = 0; at < BAR_WIDTH; at++)
-        bar[at] = (fraction < 0 ? at == moving : at < fraction * BAR_WIDTH) ? '#' : '.';
+        bar[at] = (fraction < 0 ? at == marker_position : at < fraction * BAR_WIDTH) ? '#' : '.';
     fprintf(stderr, "\rproftree: %-16.16s [%s] ", phase, bar);
     if (fraction < 0)
         fputs("    ", stderr);
@@ -70,25 +72,25 @@ static void draw(const char *phase, double fraction)
 static bool report(void *state, const char *phase, double fraction)
 {
     (void)state;
-    if (!running)
+    if (!is_running)
         return true;
-    /* Reading and building alternate, but only reading knows its fraction. So the last known
-     * fraction is shown for a moment longer. */
+    /* A load alternates between reading files and building the profile, and only reading reports a
+     * fraction. To avoid flicker, the last fraction is shown for 0.2 s longer. */
     double now = clock_seconds();
     if (fraction >= 0)
-        known = (struct stage){phase, fraction, now};
-    if (now < known.time + 0.2) {
-        phase = known.phase;
-        fraction = known.fraction;
+        last_known = (struct stage){phase, fraction, now};
+    if (now < last_known.time + 0.2) {
+        phase = last_known.phase;
+        fraction = last_known.fraction;
     }
-    if (now < next_report)
+    if (now < next_draw_time)
         return true;
-    if (may_take_terminal)
-        take_terminal();
-    if (has_terminal)
+    if (may_start_curses)
+        start_curses();
+    if (has_curses)
         was_stopped = !terminal_progress.report(NULL, phase, fraction);
     else if (isatty(STDERR_FILENO))
-        draw(phase, fraction);
+        draw_bar(phase, fraction);
     return !was_stopped;
 }
 
@@ -105,20 +107,20 @@ const struct progress *load_bar_start(const struct options *options)
     static const struct progress progress = {.report = report};
     /* Do not start curses for a report, since typed keys belong to the shell, or for input from a
      * pipe, whose writer may need the terminal. */
-    may_take_terminal =
+    may_start_curses =
         !options->wants_report && !has_pipe(&options->paths) && !has_pipe(&options->baseline_paths);
-    takes_mouse = !options->no_mouse;
-    running = may_take_terminal || isatty(STDERR_FILENO);
-    next_report = clock_seconds() + 0.1;
-    if (running)
-        swap_sigint_handler(SIG_DFL, interrupt);
-    return running ? &progress : NULL;
+    wants_mouse = !options->no_mouse;
+    is_running = may_start_curses || isatty(STDERR_FILENO);
+    next_draw_time = clock_seconds() + 0.1;
+    if (is_running)
+        swap_sigint_handler(SIG_DFL, on_sigint);
+    return is_running ? &progress : NULL;
 }
 
 bool load_bar_stop(void)
 {
-    running = false;
-    wipe();
-    swap_sigint_handler(interrupt, SIG_DFL);
+    is_running = false;
+    erase_bar();
+    swap_sigint_handler(on_sigint, SIG_DFL);
     return !was_stopped;
 }

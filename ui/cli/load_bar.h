@@ -5,8 +5,8 @@
 #include "base/progress.h"
 #include "ui/cli/options.h"
 
-/* Returns NULL if there is no terminal to show progress on. It may leave curses started, for the
- * browser. */
+/* Returns NULL if there is no terminal to show progress on. Showing progress may start curses,
+ * which then stays open for the browser. */
 const struct progress *load_bar_start(const struct options *options);
 /* Erases the progress line and stops reporting. Returns false if the user has stopped the load. */
 bool load_bar_stop(void);

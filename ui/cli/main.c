@@ -36,9 +36,9 @@ _Noreturn void out_of_memory(void)
 
 static void print_message(const char *label, const char *text)
 {
-    char *inert = text_inert(text);
-    fprintf(stderr, "proftree: %s%s\n", label, inert);
-    free(inert);
+    char *safe_text = text_inert(text);
+    fprintf(stderr, "proftree: %s%s\n", label, safe_text);
+    free(safe_text);
 }
 
 static void print_warnings(const struct session *session)
@@ -64,7 +64,8 @@ static enum exit_status browse(struct session *session, struct error *error)
 
 /* Evaluates --fail-above before the report, so that a usage error leaves no partial output. The
  * verdict is printed after the report. */
-static enum exit_status judge(struct session *session, struct gate *gate, struct error *error)
+static enum exit_status evaluate_gate(struct session *session, struct gate *gate,
+                                      struct error *error)
 {
     if (!gate_judge(gate, &session->request, session->study,
                     gate_parse_percent(session->options->fail_above), error))
@@ -91,7 +92,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     enum exit_status status = session_open(&session, options, error);
     struct gate gate = {0};
     if (status == EXIT_DONE && options->fail_above)
-        status = judge(&session, &gate, error);
+        status = evaluate_gate(&session, &gate, error);
     if (!load_bar_stop()) {
         *error = (struct error){0};
         fail(error, "loading was stopped");
@@ -103,7 +104,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
         status = EXIT_FAILED;
     terminal_close();
     fflush(stdout);
-    int write_problem = errno;
+    int write_errno = errno;
     print_warnings(&session);
     if (status == EXIT_DONE && gate_has_failed(&gate)) {
         gate_put_text(&gate, session.study, gate_parse_percent(options->fail_above), stderr);
@@ -111,13 +112,13 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     }
     gate_free(&gate);
     session_close(&session);
-    errno = write_problem;
+    errno = write_errno;
     return status;
 }
 
 /* Lets the user pick a profile, and returns to the picker if that profile cannot be opened. */
-static enum exit_status show_choice(struct options *options, const catalog *entries,
-                                    struct error *error)
+static enum exit_status pick_and_show(struct options *options, const catalog *entries,
+                                      struct error *error)
 {
     struct picker picker = picker_start(options->paths.items[0], entries);
     text_list given_baseline = options->baseline_paths;
@@ -148,7 +149,7 @@ static enum exit_status open_or_pick(struct options *options, struct error *erro
     catalog entries = catalog_of(options->paths.items[0], &options->load);
     if (entries.count) {
         *error = (struct error){0};
-        status = show_choice(options, &entries, error);
+        status = pick_and_show(options, &entries, error);
     }
     catalog_free(&entries);
     return status;
@@ -164,8 +165,8 @@ static enum exit_status attach_and_show(struct options *options, struct error *e
     return attach_close(&attached, error) || status != EXIT_DONE ? status : EXIT_FAILED;
 }
 
-/* Runs in the recorder. The wrapper exits with the program's status, so the user does not see the
- * status that this returns. */
+/* Runs in the recorder's process (see wrapper.h). The wrapper exits with the recorded program's
+ * status, so the user does not see the status that this returns. */
 static int run_and_show(struct options *options)
 {
     struct error error = {0};

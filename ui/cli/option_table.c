@@ -15,7 +15,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_JOBS = 256 };
+enum { MAX_JOBS = 256 };
 
 static const char *const view_names[VIEWS_AND_PAGES] = {"tree", "callers", "callees",
                                                         "flat", "summary", "timeline"};
@@ -25,7 +25,7 @@ static bool is_assignment(const char *text)
     return strchr(text, '=') && text[0] != '=';
 }
 
-static bool is_sizes(const char *text)
+static bool is_size_list(const char *text)
 {
     return series_count_sizes(text) > 0;
 }
@@ -36,7 +36,7 @@ static bool is_percent(const char *text)
 }
 
 /* clang-format off */
-#define FIELD(its_kind, name) .kind = (its_kind), .field = offsetof(struct options, name)
+#define FIELD(option_kind, name) .kind = (option_kind), .field = offsetof(struct options, name)
 #define FLAG(name) FIELD(OPTION_FLAG, name)
 #define TEXT(name) FIELD(OPTION_TEXT, name)
 #define TEXTS(name) FIELD(OPTION_TEXTS, name)
@@ -108,14 +108,14 @@ static const struct option_help table[] = {
     {"source-dir", "DIR", "also look for source files there; may repeat",
      TEXTS(sources.folders), .written = WRITTEN_NEVER},
     {"jobs", "N", "the most threads to read with",
-     NUMBER(load.jobs, 1, MOST_JOBS), .written = WRITTEN_NEVER},
+     NUMBER(load.jobs, 1, MAX_JOBS), .written = WRITTEN_NEVER},
 
     {"baseline", "PATH", "compare with another run; repeat for more files", TEXTS(baseline_paths),
      .heading = "Several runs"},
     {"repeats", NULL, "each PATH, and each baseline, is a repetition of one run", FLAG(repeats)},
     {"series", "[KIND]", "each PATH is a run: strong, weak or history", TEXT(series)},
     {"sizes", "N,N,...", "the runs' numbers of workers, if the files lack them",
-     TEXT(sizes), .is_valid = is_sizes},
+     TEXT(sizes), .is_valid = is_size_list},
     {"fail-above", "PERCENT", "exit with 3 if the cost grew by more, beyond its noise",
      TEXT(fail_above), .is_valid = is_percent, .written = WRITTEN_NEVER},
 

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Each comment gives the type of the field in struct options that holds the value. */
 enum option_kind {
     OPTION_FLAG,   /* bool */
     OPTION_TEXT,   /* const char *; "" if its value was left out */
@@ -19,12 +20,12 @@ struct option_help {
     const char *text;
     const char *heading; /* in --help, above the first option of a group */
 
-    size_t field;             /* its offset in struct options */
-    const char *const *words; /* a choice's names, for the values from `least` to `most` */
+    size_t field;             /* the offset of the value in struct options */
+    const char *const *words; /* a choice's names, for the values from `min` to `max` */
     bool (*is_valid)(const char *text);
     enum option_kind kind;
     uint32_t least, most;
-    /* Whether options_as_arguments writes it. */
+    /* Whether the option appears in the commands that options_as_arguments generates. */
     enum { WRITTEN_IF_SET, WRITTEN_ALWAYS, WRITTEN_NEVER } written;
 };
 

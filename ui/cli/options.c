@@ -13,7 +13,12 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FIRST_CODE = 256, MOST_OPTIONS = 64, HELP_COLUMN = 24 };
+enum {
+    OPERAND_CODE = 1,        /* getopt_long returns this for an argument that is not an option */
+    FIRST_OPTION_CODE = 256, /* getopt_long returns this plus an option's index in the table */
+    MAX_OPTIONS = 64,
+    HELP_COLUMN = 24,
+};
 
 static bool has_optional_value(const struct option_help *option)
 {
@@ -77,8 +82,8 @@ static uint32_t parse_number(const struct option_help *option, const char *value
     return (uint32_t)number;
 }
 
-static void take(struct options *options, const struct option_help *option, const char *value,
-                 struct error *error)
+static void store_option(struct options *options, const struct option_help *option,
+                         const char *value, struct error *error)
 {
     void *field = (char *)options + option->field;
     if (option->is_valid && !option->is_valid(value))
@@ -102,7 +107,7 @@ static void take(struct options *options, const struct option_help *option, cons
     }
 }
 
-static int position_of(const char *name)
+static int option_index(const char *name)
 {
     int position = 0;
     while (strcmp(option_help((size_t)position)->name, name) != 0)
@@ -110,12 +115,13 @@ static int position_of(const char *name)
     return position;
 }
 
-static bool asks_for_rows(const bool *given)
+/* `given` says, for each index in the option table, whether the command line has that option. */
+static bool has_row_option(const bool *given)
 {
     static const char *const names[] = {"view", "group-by", "focus",     "filter", "zoom",
                                         "sort", "reverse",  "imbalance", "derive"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (given[position_of(names[i])])
+        if (given[option_index(names[i])])
             return true;
     return false;
 }
@@ -133,21 +139,21 @@ bool options_can_print(uint32_t view, enum report_format format, struct error *e
 
 /* Chooses the view and whether to print a report. For example, --group-by implies the flat view,
  * and --depth implies a report. */
-static bool settle_view(struct options *options, const bool *given, struct error *error)
+static bool choose_view(struct options *options, const bool *given, struct error *error)
 {
     struct request *request = &options->request;
     const struct report_options *report = &options->report;
-    if (!given[position_of("view")] && (given[position_of("group-by")] || request->focus))
+    if (!given[option_index("view")] && (given[option_index("group-by")] || request->focus))
         options->view = VIEW_FLAT;
-    else if (!given[position_of("view")] && options->has_run && !report->hot_path)
+    else if (!given[option_index("view")] && options->has_run && !report->hot_path)
         options->view = PAGE_SUMMARY;
     request->layout.kind = options->view < VIEW_KINDS ? options->view : VIEW_TREE;
     if (options->view == PAGE_TIMELINE && (request->focus || request->layout.grouping))
         request->layout.kind = VIEW_FLAT;
-    options->wants_report = given[position_of("report")] || report->hot_path ||
+    options->wants_report = given[option_index("report")] || report->hot_path ||
                             report->depth != NO_ID || report->limit != NO_ID || report->width ||
                             options->has_run || options->fail_above;
-    options->opens_on_overview = options->view == PAGE_SUMMARY || !asks_for_rows(given);
+    options->opens_on_overview = options->view == PAGE_SUMMARY || !has_row_option(given);
     options->report.folds_change = request->metric != NULL;
     if (!options_can_print(options->view, report->format, error))
         return false;
@@ -196,43 +202,43 @@ static bool check_recording(const struct options *options, struct error *error)
     return true;
 }
 
-static void list_for_getopt(struct option list[MOST_OPTIONS])
+static void fill_getopt_table(struct option list[MAX_OPTIONS])
 {
     const struct option_help *option;
     for (int count = 0; (option = option_help((size_t)count)); count++) {
-        assert(count + 1 < MOST_OPTIONS);
+        assert(count + 1 < MAX_OPTIONS);
         int value = has_optional_value(option) ? optional_argument
                     : option->value            ? required_argument
                                                : no_argument;
-        list[count] = (struct option){option->name, value, NULL, FIRST_CODE + count};
+        list[count] = (struct option){option->name, value, NULL, FIRST_OPTION_CODE + count};
     }
 }
 
 bool options_parse(struct options *options, int count, char **arguments, struct error *error)
 {
     *options = (struct options){.report = {.depth = NO_ID, .limit = NO_ID}};
-    struct option list[MOST_OPTIONS] = {0};
-    list_for_getopt(list);
-    bool given[MOST_OPTIONS] = {0};
+    struct option list[MAX_OPTIONS] = {0};
+    fill_getopt_table(list);
+    bool given[MAX_OPTIONS] = {0};
     optind = 0;
     for (int code;
          !failed(error) && (code = getopt_long(count, arguments, "-:h", list, NULL)) != -1;) {
-        int position = code == 'h' ? position_of("help") : code - FIRST_CODE;
-        if (code == 1 && options->has_run) {
+        int position = code == 'h' ? option_index("help") : code - FIRST_OPTION_CODE;
+        if (code == OPERAND_CODE && options->has_run) {
             optind--;
             break;
         }
-        if (code == 1) {
+        if (code == OPERAND_CODE) {
             array_push(&options->paths, optarg);
         } else if (code == ':') {
             fail(error, "%s needs a value", arguments[optind - 1]);
-        } else if (position < 0 && optopt > 0 && optopt < FIRST_CODE) {
+        } else if (position < 0 && optopt > 0 && optopt < FIRST_OPTION_CODE) {
             fail(error, "unknown option -%c", optopt);
         } else if (position < 0) {
             fail(error, optopt ? "%s takes no value" : "unknown option %s", arguments[optind - 1]);
         } else {
             given[position] = true;
-            take(options, option_help((size_t)position), optarg, error);
+            store_option(options, option_help((size_t)position), optarg, error);
         }
     }
     if (options->has_run && optind < count)
@@ -243,7 +249,7 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
         check_recording(options, error);
     if (!options->paths.count)
         array_push(&options->paths, ".");
-    return !failed(error) && settle_view(options, given, error) && check_comparison(options, error);
+    return !failed(error) && choose_view(options, given, error) && check_comparison(options, error);
 }
 
 void options_free(struct options *options)
@@ -294,6 +300,7 @@ path_list options_as_arguments(const struct options *options)
     for (size_t i = 0; (option = option_help(i)); i++)
         if (option->written != WRITTEN_NEVER)
             add_option(&arguments, option, (const char *)options + option->field);
+    /* With --attach, the path names a temporary recording, and was not given by the user. */
     if (options->attach)
         return arguments;
     array_each (path, &options->paths)

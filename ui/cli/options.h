@@ -8,7 +8,7 @@
 #include "view/request.h"
 #include "view/source_search.h"
 
-/* What --view names: a kind of row view, or one of these pages. */
+/* The values of --view are those of enum view_kind, followed by these two pages. */
 enum { PAGE_SUMMARY = VIEW_KINDS, PAGE_TIMELINE, VIEWS_AND_PAGES };
 
 struct options {
@@ -17,22 +17,24 @@ struct options {
     const char *series, *sizes, *fail_above; /* or NULL */
     struct source_hints sources;
     struct load_options load;
-    uint32_t view; /* for the summary and the timeline, `request` asks for the tree */
+    uint32_t view; /* a view_kind or a page; for a page, `request` holds the rows behind it */
     struct request request;
     bool wants_report;
     struct report_options report;
     bool no_mouse;
 
     bool has_run; /* --run was given */
-    /* The browser opens on the overview, while a report would print the tree. */
+    /* Whether the browser starts on the overview. Without --view, a report still prints the
+     * tree. */
     bool opens_on_overview;
     char **command; /* for --run; it ends in NULL */
-    /* Each may be NULL. `attach` stays set only while the path names a recording in memory. */
+    /* Each may be NULL. attach_open clears `attach` if the recording is on disk. So afterwards it
+     * is set only if `paths` names a temporary recording in memory. */
     const char *attach, *duration, *output;
-    uint32_t rate; /* or 0 */
+    uint32_t rate; /* samples per second, or 0 for the default */
 };
 
-/* The options keep pointers into the arguments. Free them even after a failure. */
+/* The options point into `arguments`. Call options_free even after a failure. */
 bool options_parse(struct options *options, int count, char **arguments, struct error *error);
 void options_free(struct options *options);
 

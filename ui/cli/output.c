@@ -28,8 +28,8 @@ static bool reads_standard_input(const text_list *paths)
 
 /* Returns the arguments that print a finding's evidence. The list is empty if there is no evidence,
  * or if a profile came from standard input and cannot be read again. */
-static path_list command_for(const struct session *session, struct evidence evidence,
-                             const struct request *request)
+static path_list evidence_arguments(const struct session *session, struct evidence evidence,
+                                    const struct request *request)
 {
     struct options options = *session->options;
     if (evidence.kind == EVIDENCE_NONE || reads_standard_input(&options.paths) ||
@@ -60,7 +60,7 @@ bool output_summary(const struct session *session, const struct summary *summary
     size_t count = summary->findings.count;
     path_list *commands = allocate(count, sizeof *commands);
     for (size_t at = 0; at < count; at++)
-        commands[at] = command_for(session, summary->findings.items[at].evidence, request);
+        commands[at] = evidence_arguments(session, summary->findings.items[at].evidence, request);
     struct summary_report report = {summary, session->study, commands, options->width, out};
     if (options->format == REPORT_HTML)
         html_put_page(&report, request, session->study, &session->options->sources, error);

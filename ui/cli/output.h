@@ -6,12 +6,12 @@
 
 #include <stdio.h>
 
-/* Fails if values cannot be read. A write error only stops it early, so the caller must check
- * ferror. */
+/* Prints the report. Fails if values cannot be read. A write error ends the report early but is not
+ * a failure, so the caller must check ferror. */
 bool output_report(const struct session *session, FILE *out, struct error *error);
 
-/* Whether the report needs the summary. An HTML page of any view starts with the summary. The SVG
- * of the summary is only a flame graph, so it does not. */
+/* Whether the summary must be computed for this report. HTML always starts with the summary. SVG
+ * never needs it, because --view=summary then draws only a flame graph. */
 bool output_needs_summary(uint32_t view, enum report_format format);
 
 /* `request` is the request from which the summary was made. */

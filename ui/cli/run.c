@@ -14,35 +14,38 @@
 
 /* The program is left as a zombie, for the wrapper to reap. The raw system call is needed, because
  * libc's waitid does not return the resource usage. */
-static bool has_ended(pid_t program, siginfo_t *ending, struct rusage *usage)
+static bool has_ended(pid_t program, siginfo_t *exit_info, struct rusage *usage)
 {
-    ending->si_pid = 0;
-    return syscall(SYS_waitid, P_PID, program, ending, WEXITED | WNOHANG | WNOWAIT, usage) != 0 ||
-           ending->si_pid;
+    exit_info->si_pid = 0;
+    return syscall(SYS_waitid, P_PID, program, exit_info, WEXITED | WNOHANG | WNOWAIT, usage) !=
+               0 ||
+           exit_info->si_pid;
 }
 
 /* Shells and launchers report a signal as a status above 128, and timeout(1) reports 124. */
-static bool was_killed(const siginfo_t *ending)
+static bool was_killed(const siginfo_t *exit_info)
 {
-    return ending->si_code != CLD_EXITED || ending->si_status > 128 || ending->si_status == 124;
+    return exit_info->si_code != CLD_EXITED || exit_info->si_status > 128 ||
+           exit_info->si_status == 124;
 }
 
 /* Records until the program ends. Returns the errno of a failed write, or 0. */
 static int record_until_end(struct recorder *recorder, const struct wrapper *wrapper, pid_t program)
 {
-    sigset_t child_changed;
-    sigemptyset(&child_changed);
-    sigaddset(&child_changed, SIGCHLD);
+    sigset_t sigchld_set;
+    sigemptyset(&sigchld_set);
+    sigaddset(&sigchld_set, SIGCHLD);
     recorder_add(recorder, program, true);
-    siginfo_t ending = {0};
+    siginfo_t exit_info = {0};
     struct rusage usage = {0};
-    while (!has_ended(program, &ending, &usage)) {
-        int64_t pause = recorder_step(recorder);
-        sigtimedwait(&child_changed, NULL,
-                     &(struct timespec){pause ? pause / NANOSECONDS : 1, pause % NANOSECONDS});
+    while (!has_ended(program, &exit_info, &usage)) {
+        int64_t pause_ns = recorder_step(recorder);
+        sigtimedwait(
+            &sigchld_set, NULL,
+            &(struct timespec){pause_ns ? pause_ns / NANOSECONDS : 1, pause_ns % NANOSECONDS});
     }
-    bool was_told_to_end = __atomic_load_n(&wrapper->was_told_to_end, __ATOMIC_RELAXED);
-    return recorder_close(recorder, was_told_to_end || was_killed(&ending), &usage);
+    bool got_end_signal = __atomic_load_n(&wrapper->was_told_to_end, __ATOMIC_RELAXED);
+    return recorder_close(recorder, got_end_signal || was_killed(&exit_info), &usage);
 }
 
 /* Returns false if the program could not be started. */

@@ -3,8 +3,8 @@
 
 #include "ui/cli/options.h"
 
-/* Returns in the recorder's process, once the program has ended or could not be started. The user
- * sees the program's exit status, and not this process's. The result is the recording's folder, for
- * the caller to free. It is NULL if there is no recording, or if another rank prints the job's
- * summary. `error` may be set in either case. */
+/* Forks, and returns only in the child, which is the recorder (see wrapper.h), once the program has
+ * ended or has failed to start. Returns the recording's folder, for the caller to free. Returns
+ * NULL if there is no recording, or if another MPI rank will print the job's summary. `error` may
+ * be set with either result. */
 char *run_record(const struct options *options, struct error *error);

@@ -21,6 +21,7 @@ static bool load_run(profile_list *profiles, const text_list *paths,
     return true;
 }
 
+/* Adds all paths up into one run. */
 static bool load_sum(profile_list *profiles, const text_list *paths,
                      const struct load_options *load, struct error *error)
 {
@@ -33,6 +34,8 @@ static bool load_sum(profile_list *profiles, const text_list *paths,
     return true;
 }
 
+/* Loads each path as a run of its own. An executable among the paths is not a run, and is loaded
+ * with every run to supply its symbols. */
 static bool load_each(profile_list *profiles, const text_list *paths,
                       const struct load_options *load, struct error *error)
 {
@@ -42,6 +45,7 @@ static bool load_each(profile_list *profiles, const text_list *paths,
         text_list *list = path_is_shared_executable(*path) ? &files : &runs;
         array_push(list, *path);
     }
+    /* This last entry is replaced by each run's path in turn. */
     array_push(&files, NULL);
     for (size_t at = 0; at < runs.count && !failed(error); at++) {
         array_last(&files) = runs.items[at];
@@ -53,6 +57,7 @@ static bool load_each(profile_list *profiles, const text_list *paths,
     return !failed(error);
 }
 
+/* Loads each path as a repetition, and appends one run that is their mean. */
 static bool load_mean(profile_list *profiles, const text_list *paths,
                       const struct load_options *load, struct error *error)
 {
@@ -72,19 +77,19 @@ static bool load_mean(profile_list *profiles, const text_list *paths,
 }
 
 bool runs_load(profile_list *profiles, const struct options *options,
-               const struct load_options *given, struct error *error)
+               const struct load_options *load_settings, struct error *error)
 {
-    /* The gate, a series and a pprof report need the elapsed time, so times must be loaded. */
-    struct load_options load = *given;
+    /* --fail-above, --series and a pprof report need the elapsed time, so times must be loaded. */
+    struct load_options load = *load_settings;
     load.skips_times &=
         !options->fail_above && !options->series && options->report.format != REPORT_PPROF;
     load.cache = symbol_cache_new();
-    __typeof__(load_sum) *load_one = options->series    ? load_each
-                                     : options->repeats ? load_mean
-                                                        : load_sum;
-    bool loaded = load_one(profiles, &options->paths, &load, error) &&
+    __typeof__(load_sum) *load_paths = options->series    ? load_each
+                                       : options->repeats ? load_mean
+                                                          : load_sum;
+    bool loaded = load_paths(profiles, &options->paths, &load, error) &&
                   (options->series || !options->baseline_paths.count ||
-                   load_one(profiles, &options->baseline_paths, &load, error));
+                   load_paths(profiles, &options->baseline_paths, &load, error));
     symbol_cache_free(load.cache);
     return loaded;
 }

@@ -18,8 +18,8 @@
 
 #include <string.h>
 
-/* Whether a person reads the output, so that proftree may lead with the metric that is easiest to
- * read. Reports for scripts keep the profile's own first metric, since scripts rely on it. */
+/* Whether a person reads the output. If so, the most readable metric comes first. Reports for
+ * scripts keep the order of the metrics in the profile, since scripts rely on it. */
 static bool is_for_people(const struct options *options)
 {
     enum report_format format = options->report.format;
@@ -27,32 +27,33 @@ static bool is_for_people(const struct options *options)
            format == REPORT_MARKDOWN || format == REPORT_SVG || format == REPORT_HTML;
 }
 
-static bool asks_for_file(const char *pattern)
+static bool is_file_pattern(const char *pattern)
 {
     return pattern && starts_with(pattern, "file:");
 }
 
 /* Whether the report shows no source lines. Loading a graph can then skip them, which saves most of
  * its time and memory. */
-static bool shows_no_places(const struct options *options)
+static bool can_skip_lines(const struct options *options)
 {
     const struct request *request = &options->request;
     const struct report_options *report = &options->report;
-    bool flat_opens = request->layout.grouping == BY_LINE || request->layout.grouping == BY_FILE ||
-                      request->zoom.count || (report->depth && report->depth != NO_ID);
-    bool by_file = asks_for_file(request->filter) || asks_for_file(request->focus);
+    bool flat_shows_lines = request->layout.grouping == BY_LINE ||
+                            request->layout.grouping == BY_FILE || request->zoom.count ||
+                            (report->depth && report->depth != NO_ID);
+    bool has_file_pattern = is_file_pattern(request->filter) || is_file_pattern(request->focus);
     array_each (pattern, &request->zoom)
-        by_file |= asks_for_file(*pattern);
+        has_file_pattern |= is_file_pattern(*pattern);
     return !is_for_people(options) && options->view < VIEW_KINDS &&
            (report->format == REPORT_TEXT || report->format == REPORT_FOLDED) &&
-           !(request->layout.kind == VIEW_FLAT && flat_opens) && !by_file &&
+           !(request->layout.kind == VIEW_FLAT && flat_shows_lines) && !has_file_pattern &&
            !options->baseline_paths.count && !options->series &&
            reduction_rules_equal(&request->study.reduction, &(struct reduction_rules){0}) &&
            request->layout.grouping < BY_ACTIVITY && selection_is_all(request->study.selection);
 }
 
-/* A recording counts the wall time of every thread, so the sleep of a launcher and of a library's
- * threads would outweigh the program. */
+/* Whether to select only the workers at first. A recording counts the wall time of every thread, so
+ * sleeping helpers, such as mpirun and the threads of libraries, would outweigh the program. */
 static bool starts_without_helpers(const struct session *session)
 {
     const struct options *options = session->options;
@@ -91,7 +92,7 @@ enum exit_status session_open(struct session *session, const struct options *opt
     *session = (struct session){.options = options};
 
     struct load_options load = options->load;
-    load.skips_lines = shows_no_places(options);
+    load.skips_lines = can_skip_lines(options);
     load.skips_times = options->wants_report && options->report.format != REPORT_HTML &&
                        options->view < VIEW_KINDS && !options->request.study.time.range;
     if (!runs_load(&session->profiles, options, &load, error))
@@ -108,8 +109,9 @@ enum exit_status session_open(struct session *session, const struct options *opt
     if (starts_without_helpers(session))
         session->request.study.selection.threads = SELECT_WORKERS;
     session->request.study.leads_with_time = is_for_people(options);
-    bool lists_all = options->report.format == REPORT_JSON || options->report.format == REPORT_CSV;
-    session->request.study.time.trace = lists_all                ? TRACE_ALWAYS
+    bool lists_all_metrics =
+        options->report.format == REPORT_JSON || options->report.format == REPORT_CSV;
+    session->request.study.time.trace = lists_all_metrics        ? TRACE_ALWAYS
                                         : is_for_people(options) ? TRACE_IF_SMALL
                                                                  : TRACE_IF_ALONE;
     session->study =
@@ -117,9 +119,9 @@ enum exit_status session_open(struct session *session, const struct options *opt
     session->view = session->study ? request_view(&session->request, session->study, error) : NULL;
     if (!session->view)
         return error->is_about_input ? EXIT_FAILED : EXIT_USAGE;
-    const char *lack = view_why_no_instructions(session->view);
-    if (lack)
-        array_push(&session->study->warnings, lack);
+    const char *why_none = view_why_no_instructions(session->view);
+    if (why_none)
+        array_push(&session->study->warnings, why_none);
     if (options->report.format == REPORT_FOLDED && options->request.metric &&
         !report_can_fold(session->view, error))
         return EXIT_USAGE;

@@ -3,13 +3,14 @@
 
 #include "ui/cli/options.h"
 
+/* EXIT_REGRESSION means that the cost grew by more than --fail-above allows. */
 enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_WORSE };
 
 struct session {
     const struct options *options;
-    profile_list profiles;         /* by run */
-    const struct profile *profile; /* the first of them */
-    struct request request;        /* a copy of the options' request, which shares its lists */
+    profile_list profiles;         /* one for each run */
+    const struct profile *profile; /* profiles.items[THIS_RUN] */
+    struct request request;        /* a shallow copy of options->request */
     struct series series;          /* empty without --series */
     struct study *study;
     struct view *view;

@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static sigset_t set_of(int signal)
+static sigset_t single_signal_set(int signal)
 {
     sigset_t set;
     sigemptyset(&set);
@@ -25,10 +25,10 @@ static sigset_t set_of(int signal)
  * output gets EOF when the program closes it. */
 static void drop_inherited_descriptors(void)
 {
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    dup2(nothing, STDIN_FILENO);
+    int dev_null = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    dup2(dev_null, STDIN_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    close(nothing);
+    close(dev_null);
     id_list descriptors = {0};
     proc_list(&descriptors, "/proc/self/fd");
     array_each (descriptor, &descriptors)
@@ -40,22 +40,23 @@ static void drop_inherited_descriptors(void)
 /* Lets a blocked signal take its usual effect on this process. */
 static void raise_unblocked(int signal)
 {
-    sigset_t set = set_of(signal);
+    sigset_t set = single_signal_set(signal);
     raise(signal);
     sigprocmask(SIG_UNBLOCK, &set, NULL);
     sigprocmask(SIG_BLOCK, &set, NULL);
 }
 
 /* Forwards a signal to the program, unless the program has got it already. A terminal, a shell or a
- * batch system signals all of a job's processes, so this asks whether the recorder got it too. */
-static void pass_on(const siginfo_t *info, int socket, pid_t program)
+ * batch system signals all of a job's processes. So if the recorder got the signal too, the program
+ * is assumed to have got it. */
+static void forward_signal(const siginfo_t *info, int socket, pid_t program)
 {
     int signal = info->si_signo;
-    bool went_to_all;
+    bool was_broadcast;
     if (send(socket, &signal, sizeof signal, MSG_NOSIGNAL) < 0 ||
-        recv(socket, &went_to_all, sizeof went_to_all, 0) <= 0)
-        went_to_all = info->si_code == SI_KERNEL;
-    if (!went_to_all || getpgid(program) != getpgrp())
+        recv(socket, &was_broadcast, sizeof was_broadcast, 0) <= 0)
+        was_broadcast = info->si_code == SI_KERNEL;
+    if (!was_broadcast || getpgid(program) != getpgrp())
         kill(program, signal);
     if (signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU)
         raise_unblocked(signal);
@@ -68,16 +69,16 @@ static void *answer_wrapper(void *state)
     static const struct timespec timeout = {.tv_nsec = 30000000};
     struct wrapper *wrapper = state;
     for (int signal; recv(wrapper->socket, &signal, sizeof signal, 0) > 0;) {
-        sigset_t set = set_of(signal);
-        bool has_it = sigtimedwait(&set, NULL, &timeout) == signal;
+        sigset_t set = single_signal_set(signal);
+        bool got_signal = sigtimedwait(&set, NULL, &timeout) == signal;
         if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGQUIT)
             __atomic_store_n(&wrapper->was_told_to_end, true, __ATOMIC_RELAXED);
-        send(wrapper->socket, &has_it, sizeof has_it, MSG_NOSIGNAL);
+        send(wrapper->socket, &got_signal, sizeof got_signal, MSG_NOSIGNAL);
     }
     return NULL;
 }
 
-static _Noreturn void end_as(int status)
+static _Noreturn void exit_like_program(int status)
 {
     if (WIFSIGNALED(status)) {
         prctl(PR_SET_DUMPABLE, 0); /* a core file of this process would replace the program's */
@@ -100,11 +101,11 @@ static _Noreturn void run_wrapper(int socket, pid_t recorder)
     for (;;) {
         siginfo_t info;
         if (sigwaitinfo(&all, &info) > 0 && info.si_signo != SIGCHLD && info.si_pid != getpid())
-            pass_on(&info, socket, program);
+            forward_signal(&info, socket, program);
         int status;
         for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
             if (child == program)
-                end_as(status);
+                exit_like_program(status);
             if (child == recorder && WIFSIGNALED(status) && WTERMSIG(status) != SIGINT)
                 fprintf(stderr, "proftree: the recorder has died (%s); the program is unharmed\n",
                         strsignal(WTERMSIG(status)));
@@ -140,32 +141,33 @@ bool wrapper_fork(struct wrapper *wrapper, struct error *error)
     return true;
 }
 
-static _Noreturn void become_program(const struct wrapper *wrapper, char *const *command,
-                                     int report)
+static _Noreturn void exec_program(const struct wrapper *wrapper, char *const *command,
+                                   int errno_pipe)
 {
     pid_t self = getpid();
     send(wrapper->socket, &self, sizeof self, MSG_NOSIGNAL);
     sigaction(SIGCHLD, &wrapper->usual_child_action, NULL);
     sigprocmask(SIG_SETMASK, &wrapper->usual_mask, NULL);
     execvp(*command, command);
-    int cause = errno;
-    _exit(write(report, &cause, sizeof cause) > 0 && cause == ENOENT ? EXIT_NOT_FOUND
-                                                                     : EXIT_NOT_EXECUTABLE);
+    int exec_errno = errno;
+    _exit(write(errno_pipe, &exec_errno, sizeof exec_errno) > 0 && exec_errno == ENOENT
+              ? EXIT_NOT_FOUND
+              : EXIT_NOT_EXECUTABLE);
 }
 
 pid_t wrapper_start_program(struct wrapper *wrapper, char *const *command, struct error *error)
 {
-    int report[2]; /* a successful exec closes it */
-    pid_t program = pipe2(report, O_CLOEXEC) == 0 ? fork() : -1;
+    int errno_pipe[2]; /* carries the errno of a failed exec; a successful exec closes it */
+    pid_t program = pipe2(errno_pipe, O_CLOEXEC) == 0 ? fork() : -1;
     if (program < 0)
         return fail(error, "cannot start %s: %s", *command, strerror(errno));
     if (!program)
-        become_program(wrapper, command, report[1]);
-    close(report[1]);
-    int cause;
-    if (read(report[0], &cause, sizeof cause) == sizeof cause)
-        fail(error, "%s: %s", *command, strerror(cause));
-    close(report[0]);
+        exec_program(wrapper, command, errno_pipe[1]);
+    close(errno_pipe[1]);
+    int exec_errno;
+    if (read(errno_pipe[0], &exec_errno, sizeof exec_errno) == sizeof exec_errno)
+        fail(error, "%s: %s", *command, strerror(exec_errno));
+    close(errno_pipe[0]);
     drop_inherited_descriptors();
     wrapper->has_answerer = pthread_create(&wrapper->answerer, NULL, answer_wrapper, wrapper) == 0;
     if (!wrapper->has_answerer)

@@ -1,8 +1,9 @@
-/* The process that the user starts with --run. It stands in for the program: signals that are sent
- * to it reach the program, and it ends as the program does.
+/* The wrapper is the process that the user starts with --run. It forwards signals to the recorded
+ * program, and exits with the program's status.
  *
- * Its child is the recorder, whose child is the program, since Yama lets a process read the memory
- * of its descendants alone. When the recorder ends or dies, the wrapper inherits the program. */
+ * The wrapper's child is the recorder, and the recorder's child is the program, because Linux's
+ * Yama security module lets a process read the memory of its descendants only. When the recorder
+ * exits or dies, the program becomes a child of the wrapper. */
 #pragma once
 
 #include "base/error.h"
@@ -16,9 +17,10 @@ enum { EXIT_NOT_RECORDED = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 
 /* The recorder's end of its connection to the wrapper. */
 struct wrapper {
     int socket;
-    pthread_t answerer;
+    pthread_t answerer; /* tells the wrapper whether the recorder got a signal too */
     bool has_answerer;
-    bool was_told_to_end; /* by a signal such as SIGINT or SIGTERM */
+    bool was_told_to_end; /* the wrapper got SIGINT, SIGTERM, SIGHUP or SIGQUIT */
+    /* The signal mask and the SIGCHLD action that proftree inherited. The program gets them too. */
     sigset_t usual_mask;
     struct sigaction usual_child_action;
 };

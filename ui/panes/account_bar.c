@@ -9,7 +9,10 @@
 
 #include <math.h>
 
-enum { BAR_AND_LEGEND = 2, TALL = 26 };
+enum {
+    BAR_AND_LEGEND_LINES = 2,
+    MIN_HEIGHT_FOR_EFFICIENCY = 26, /* from this height on, a line is added for the efficiency */
+};
 
 /* A bar with only one part would say nothing, so it is left out. */
 static shown_part_list parts_to_draw(const struct summary *summary)
@@ -21,25 +24,25 @@ static shown_part_list parts_to_draw(const struct summary *summary)
 }
 
 /* Where colours cannot tell the parts apart, each has a pattern of its own. */
-static const char *glyph_of(size_t position, const char *in_colour)
+static const char *part_glyph(size_t position, const char *solid_glyph)
 {
     return theme_has_256_colours() && theme_has_blocks()
-               ? in_colour
+               ? solid_glyph
                : theme_glyphs()->patterns[position < PATTERNS ? position : PATTERNS - 1];
 }
 
 static void draw_bar(const shown_part_list *parts, struct area area)
 {
-    double whole = 0;
+    double total_share = 0;
     array_each (part, parts)
-        whole += fmax(0, part->share);
-    double done = 0;
+        total_share += fmax(0, part->share);
+    double drawn_share = 0;
     struct pen pen = pen_in(area, 0, 1);
-    for (size_t at = 0; at < parts->count && whole > 0; at++) {
-        done += fmax(0, parts->items[at].share);
-        pen.end = area.left + 1 + (int)lround((area.width - 2) * done / whole);
+    for (size_t at = 0; at < parts->count && total_share > 0; at++) {
+        drawn_share += fmax(0, parts->items[at].share);
+        pen.end = area.left + 1 + (int)lround((area.width - 2) * drawn_share / total_share);
         paint_fill(&pen, STYLE_INK + parts->items[at].colour,
-                   glyph_of(at, theme_glyphs()->upward[7]));
+                   part_glyph(at, theme_glyphs()->upward[7]));
     }
 }
 
@@ -61,7 +64,7 @@ static int draw_legend(const shown_part_list *parts, struct area area)
             x = 1;
         }
         struct pen pen = pen_in(area, line, x);
-        paint(&pen, STYLE_INK + part->colour, glyph_of(at, theme_glyphs()->swatch));
+        paint(&pen, STYLE_INK + part->colour, part_glyph(at, theme_glyphs()->swatch));
         paint_format(&pen, STYLE_PLAIN, " %s ", part->long_name);
         paint(&pen, STYLE_TITLE, share.text);
         x += width + 3;
@@ -73,10 +76,12 @@ int account_bar_height(const struct browser *browser, struct area room)
 {
     const struct summary *summary = summary_cache_get(browser);
     shown_part_list parts = parts_to_draw(summary);
-    int legend = draw_legend(&parts, (struct area){.width = room.width});
-    int height = parts.count ? 1 + clamp(legend, 1, room.height / 8) + (room.height >= TALL) : 0;
+    int legend_lines = draw_legend(&parts, (struct area){.width = room.width});
+    int height = parts.count ? 1 + clamp(legend_lines, 1, room.height / 8) +
+                                   (room.height >= MIN_HEIGHT_FOR_EFFICIENCY)
+                             : 0;
     array_free(&parts);
-    return summary ? height : BAR_AND_LEGEND + (room.height >= TALL);
+    return summary ? height : BAR_AND_LEGEND_LINES + (room.height >= MIN_HEIGHT_FOR_EFFICIENCY);
 }
 
 void account_bar_draw(const struct browser *browser, struct area area)

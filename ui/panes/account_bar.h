@@ -1,4 +1,5 @@
-/* The account of the run as one bar, with its legend. */
+/* Draws how the workers' time divides into compute, imbalance, I/O and so on, as one stacked bar
+ * with a legend. */
 #pragma once
 
 #include "ui/browser.h"

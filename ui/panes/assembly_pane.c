@@ -31,14 +31,15 @@ struct assembly_pane {
     struct assembly code;
     const struct row *row; /* the row whose code is shown */
     uint32_t column;
-    const char *why_none;      /* or NULL */
+    const char *why_none;      /* why no code can be shown, or NULL */
     struct vector_use vectors; /* the vector widths of that row's instructions alone */
-    uint32_t line;
+    uint32_t line;             /* the selected entry of code.lines */
     struct scroll scroll;
-    bool scrolls_to_line; /* the next drawing scrolls to it */
+    bool scrolls_to_line; /* the next drawing centres that line */
 };
 
-static const char *show_row(struct assembly_pane *pane)
+/* Loads the code of the pane's row. Returns NULL, or the reason why there is none. */
+static const char *load_row_code(struct assembly_pane *pane)
 {
     struct study *study = current_study(pane->browser);
     const struct run *run = &study->runs[THIS_RUN];
@@ -49,22 +50,24 @@ static const char *show_row(struct assembly_pane *pane)
         return "only the baseline has this row";
     bool is_measured = column_metric(pane->column) < run->profile->metrics.count;
     double *costs = allocate(run->profile->instructions->all.count, sizeof *costs);
-    struct hot_instruction spot = hot_instruction_of(
+    struct hot_instruction hottest = hot_instruction_of(
         run, part, is_measured ? pane->column : column_of(study->first_metric, EXCLUSIVE), costs);
-    if (spot.instruction != NO_ID) {
-        assembly_show(&pane->code, study, spot, &pane->browser->session->options->sources);
+    if (hottest.instruction != NO_ID) {
+        assembly_show(&pane->code, study, hottest, &pane->browser->session->options->sources);
         pane->vectors = assembly_vector_use(&pane->code, costs);
     }
     free(costs);
-    if (spot.instruction == NO_ID)
+    if (hottest.instruction == NO_ID)
         return "no instruction in this row's own code has a cost";
     if (pane->browser->live.has_new_rows && pane->line < pane->code.lines.count)
         return NULL;
-    pane->line = (uint32_t)assembly_find(&pane->code, spot.instruction);
+    pane->line = (uint32_t)assembly_find(&pane->code, hottest.instruction);
     pane->scrolls_to_line = true;
     return NULL;
 }
 
+/* Loads the code again if the table's cursor or metric has changed. Returns false if no row is
+ * selected. */
 static bool follow_cursor(struct assembly_pane *pane)
 {
     const struct tab *tab = current_tab(pane->browser);
@@ -73,7 +76,7 @@ static bool follow_cursor(struct assembly_pane *pane)
     if (tab->cursor && (tab->cursor != pane->row || column != pane->column)) {
         pane->row = tab->cursor;
         pane->column = column;
-        pane->why_none = show_row(pane);
+        pane->why_none = load_row_code(pane);
     }
     return tab->cursor != NULL;
 }
@@ -81,6 +84,7 @@ static bool follow_cursor(struct assembly_pane *pane)
 static void draw_line(struct assembly_pane *pane, const struct assembly_line *line, struct pen pen)
 {
     const struct profile *profile = pane->code.reader.profile;
+    /* A ditto mark shows that the cost on the line above covers this instruction too. */
     if (line->shares_row)
         paint(&(struct pen){pen.y, pen.x - 3, pen.end}, STYLE_FAINT, "\"");
     for (size_t level = LOOP_LEVELS; level--;)
@@ -97,7 +101,7 @@ static void draw_line(struct assembly_pane *pane, const struct assembly_line *li
     paint_with_tabs(&pen, STYLE_DETAIL, assembly_source_text(&pane->code, line->place));
 }
 
-static void draw_verdict(const struct assembly_pane *pane, struct pen pen)
+static void draw_vector_summary(const struct assembly_pane *pane, struct pen pen)
 {
     if (failed(&pane->code.reader.why_not)) {
         paint_format(&pen, STYLE_WARNING, "Addresses only: %s.", pane->code.reader.why_not.text);
@@ -127,13 +131,13 @@ static void draw(void *state, struct area area)
         return;
     }
     const struct profile *profile = pane->code.reader.profile;
-    const struct procedure *host = &profile->procedures.items[pane->code.host];
-    char *name =
-        shorten_name(profile_text(profile, host->name), profile_text(profile, host->place.file),
-                     area.width / 2, theme_glyphs()->ellipsis);
+    const struct procedure *procedure = &profile->procedures.items[pane->code.host];
+    char *name = shorten_name(profile_text(profile, procedure->name),
+                              profile_text(profile, procedure->place.file), area.width / 2,
+                              theme_glyphs()->ellipsis);
     paint_rule(area, "%s, instructions' own cost", name);
     free(name);
-    draw_verdict(pane, pen_in(area, 1, 1));
+    draw_vector_summary(pane, pen_in(area, 1, 1));
 
     area = area_below(area, 2);
     int count = (int)pane->code.lines.count;
@@ -154,10 +158,10 @@ static void draw(void *state, struct area area)
 static bool act(void *state, enum action action)
 {
     struct assembly_pane *pane = state;
-    bool is_by_cost = action == ACTION_CHEAPER || action == ACTION_COSTLIER;
-    if ((!is_by_cost && !action_follows_focus(action)) || !follow_cursor(pane) || pane->why_none)
+    bool steps_by_cost = action == ACTION_CHEAPER || action == ACTION_COSTLIER;
+    if ((!steps_by_cost && !action_follows_focus(action)) || !follow_cursor(pane) || pane->why_none)
         return false;
-    if (!is_by_cost) {
+    if (!steps_by_cost) {
         pane->line = (uint32_t)clamp((int)pane->line + scroll_distance(action, pane->scroll.height),
                                      0, (int)pane->code.lines.count - 1);
         return true;

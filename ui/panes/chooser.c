@@ -22,35 +22,35 @@ struct chooser {
     int cursor;
 };
 
-static void pick(void *state, uint32_t position);
+static void on_click(void *state, uint32_t position);
 
 static void draw_entry(struct chooser *chooser, int position, int y)
 {
     struct browser *browser = chooser->browser;
     enum { TOTAL_WIDTH = 11 };
     const struct study *study = current_study(browser);
-    uint32_t at = study->listed.items[position];
-    const struct metric *metric = &study->metrics.items[at];
-    bool shown = id_list_find(&browser->shown.metrics, at) < browser->shown.metrics.count;
-    bool sorts = at == current_tab(browser)->view->order.metric;
+    uint32_t metric_id = study->listed.items[position];
+    const struct metric *metric = &study->metrics.items[metric_id];
+    bool is_shown = id_list_find(&browser->shown.metrics, metric_id) < browser->shown.metrics.count;
+    bool is_sort_metric = metric_id == current_tab(browser)->view->order.metric;
 
     struct pen pen = {y, 1, clamp(COLS * 3 / 5, 0, 64)};
     char number[16] = "";
-    if (study_is_numbered(study, at))
+    if (study_is_numbered(study, metric_id))
         snprintf(number, sizeof number, "$%d", position + 1);
-    paint_format(&pen, STYLE_PLAIN, "[%c] %-4s%s%s", shown ? 'x' : ' ', number,
-                 sorts ? theme_glyphs()->descending : " ", metric->name);
+    paint_format(&pen, STYLE_PLAIN, "[%c] %-4s%s%s", is_shown ? 'x' : ' ', number,
+                 is_sort_metric ? theme_glyphs()->descending : " ", metric->name);
     pen.x = pen.end;
     pen.end = COLS;
     paint_right(&pen, TOTAL_WIDTH, STYLE_PLAIN,
-                number_short(study->totals[column_of(at, INCLUSIVE)], metric->unit).text);
+                number_short(study->totals[column_of(metric_id, INCLUSIVE)], metric->unit).text);
     const char *unit = number_unit_to_name(metric);
     paint_format(&pen, STYLE_FAINT, " %s %s", unit ? unit : "",
                  metric->description ? metric->description : "");
     browser_add_target(
         browser, 0, &pen,
         (struct click_target){
-            .kind = TARGET_ITEM, .number = (uint32_t)position, .pick = pick, .state = chooser});
+            .kind = TARGET_ITEM, .number = (uint32_t)position, .pick = on_click, .state = chooser});
 }
 
 static void draw(void *state, struct area area)
@@ -76,14 +76,16 @@ static bool remove_id(id_list *list, uint32_t id)
     return true;
 }
 
-static void lead_with(struct browser *browser, uint32_t metric)
+/* Sorts by the metric, and moves its columns to the front. */
+static void sort_by_metric(struct browser *browser, uint32_t metric)
 {
     struct tab *tab = current_tab(browser);
     browser->request.metric = current_study(browser)->metrics.items[metric].name;
     if (tab->sort == SORT_CALLS || tab->sort == SORT_NAME)
         tab->sort = SORT_DEFAULT;
     tabs_sort(browser);
-    /* In a series, this may have made a new study, which sorts by the metric's loss. */
+    /* In a series, tabs_sort may have made a new study that sorts by a derived metric: the loss
+     * against ideal scaling. */
     metric = tab->view->order.metric;
     if (!browser->shown.are_chosen) {
         columns_choose(browser, NULL);
@@ -97,22 +99,22 @@ static void lead_with(struct browser *browser, uint32_t metric)
     columns_rearrange(browser);
 }
 
-static void toggle(struct browser *browser, uint32_t metric)
+static void toggle_metric(struct browser *browser, uint32_t metric)
 {
     id_list *metrics = &browser->shown.metrics;
     browser->shown.are_chosen = true;
     if (!remove_id(metrics, metric) || !metrics->count)
         array_push(metrics, metric);
     if (id_list_find(metrics, current_tab(browser)->view->order.metric) == metrics->count)
-        lead_with(browser, metrics->items[0]);
+        sort_by_metric(browser, metrics->items[0]);
     columns_rearrange(browser);
 }
 
-static void pick(void *state, uint32_t position)
+static void on_click(void *state, uint32_t position)
 {
     struct chooser *chooser = state;
     chooser->cursor = (int)position;
-    toggle(chooser->browser, current_study(chooser->browser)->listed.items[position]);
+    toggle_metric(chooser->browser, current_study(chooser->browser)->listed.items[position]);
 }
 
 static bool act(void *state, enum action action)
@@ -124,9 +126,9 @@ static bool act(void *state, enum action action)
     *cursor =
         clamp(*cursor + scroll_distance(action, chooser->scroll.height), 0, (int)listed->count - 1);
     if (action == ACTION_TOGGLE)
-        toggle(browser, listed->items[*cursor]);
+        toggle_metric(browser, listed->items[*cursor]);
     if (action == ACTION_ENTER)
-        lead_with(browser, listed->items[*cursor]);
+        sort_by_metric(browser, listed->items[*cursor]);
     if (action != ACTION_ENTER && action != ACTION_METRICS)
         return false;
     pane_close(browser, &browser->overlay);

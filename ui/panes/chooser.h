@@ -1,4 +1,4 @@
-/* The list in which metrics are shown, hidden and chosen to sort by. */
+/* The list of all metrics, in which the user shows or hides each, and picks the one to sort by. */
 #pragma once
 
 #include "ui/browser.h"

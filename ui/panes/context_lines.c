@@ -25,14 +25,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A call graph is solved again for each thread, which is too slow by default if there are many. */
+/* Whether to plot the cost by worker. For a call graph, that recomputes the inclusive costs of each
+ * thread, which is too slow if there are many threads. */
 static bool shows_spread(const struct browser *browser)
 {
-    enum { MOST_SOLVED = 32 };
+    enum { MAX_GRAPH_THREADS = 32 };
     const struct study *study = current_study(browser);
     uint32_t threads = study_profile(study)->threads.count;
     return threads > 1 && !study->settings.series && study->first_metric != NO_ID &&
-           (threads <= MOST_SOLVED || !study_is_unfolded(study));
+           (threads <= MAX_GRAPH_THREADS || !study_is_unfolded(study));
 }
 
 int context_lines_height(const struct browser *browser)
@@ -65,7 +66,8 @@ bool context_lines_make_while_idle(struct browser *browser)
     if (shows_spread(browser) && tab->cursor->parts[THIS_RUN])
         spread_measure(tab->view->study, tab->cursor->parts[THIS_RUN],
                        tab->view->study->infos.items[tab->view->order.metric].of, context->spreads);
-    /* Work that was stopped is not started again, and shows nothing. */
+    /* If the user stopped the work, the row is still recorded below, so that it is not tried
+     * again. */
     if (failed(&tab->view->study->error))
         browser_recover(browser);
     context->row = tab->cursor;
@@ -75,41 +77,42 @@ bool context_lines_make_while_idle(struct browser *browser)
 
 static void draw_path(struct browser *browser, struct area area)
 {
-    enum { ROOM_FOR_THE_REST = 30 };
+    enum { SHARE_NOTE_WIDTH = 30 };
     const struct row_context *context = &browser->overview.context;
     const struct view *tree = browser->tabs[VIEW_TREE].view;
     const struct glyphs *glyphs = theme_glyphs();
     double share =
         row_cost(tree, context->in_tree) / row_cost(current_tab(browser)->view, context->row);
-    bool has_others = share > 0 && share < 0.995;
+    bool has_other_paths = share > 0 && share < 0.995;
     char *path = call_path_text(tree, NULL, context->in_tree,
-                                area.width - 5 - has_others * ROOM_FOR_THE_REST, glyphs->more_right,
-                                glyphs->ellipsis);
-    paint_rule(area, "%s%s%s%s", path, has_others ? " (" : "",
-               has_others ? number_whole_percent(share).text : "",
-               has_others ? " of it; more paths)" : "");
+                                area.width - 5 - has_other_paths * SHARE_NOTE_WIDTH,
+                                glyphs->more_right, glyphs->ellipsis);
+    paint_rule(area, "%s%s%s%s", path, has_other_paths ? " (" : "",
+               has_other_paths ? number_whole_percent(share).text : "",
+               has_other_paths ? " of it; more paths)" : "");
     free(path);
 }
 
 static void draw_spread(struct browser *browser, struct pen pen)
 {
-    enum { WIDEST_PLOT = 64, FEW = 12 };
+    enum { MAX_PLOT_WIDTH = 64, MAX_SPACED_BARS = 12 };
     struct study *study = current_study(browser);
     enum side side = overview_side(browser);
     const struct spread *spread = &browser->overview.context.spreads[side];
     if (spread->count < 2 || !(spread->maximum > 0))
         return;
-    size_t room = (size_t)clamp(pen_room(&pen) / 4, 1, WIDEST_PLOT);
+    size_t room = (size_t)clamp(pen_room(&pen) / 4, 1, MAX_PLOT_WIDTH);
     size_t bands = spread->count < room ? spread->count : room;
     for (size_t at = 0; at < bands; at++) {
         struct spread_band band = spread_band(spread, at, bands);
         int eighths = band.maximum > 0 ? (int)ceil(7 * band.maximum / spread->maximum - 0.01) : 0;
+        bool has_maximum = spread->most - band.first < band.count;
         paint(&pen,
-              !eighths                                 ? STYLE_FAINT
-              : spread->most - band.first < band.count ? STYLE_WARM
-                                                       : STYLE_COOL,
+              !eighths      ? STYLE_FAINT
+              : has_maximum ? STYLE_WARM
+                            : STYLE_COOL,
               eighths ? theme_glyphs()->upward[eighths] : ".");
-        pen.x += bands <= FEW;
+        pen.x += bands <= MAX_SPACED_BARS;
     }
     const struct lanes *lanes = run_lanes(&study->runs[THIS_RUN]);
     const char *unit =
@@ -141,13 +144,13 @@ static void draw_runs(struct browser *browser, struct pen pen)
 void context_lines_draw(struct browser *browser, struct area area)
 {
     const struct row_context *context = &browser->overview.context;
-    bool is_made = browser->tab == TAB_OVERVIEW && context->row &&
-                   context->row == current_tab(browser)->cursor;
+    bool is_ready = browser->tab == TAB_OVERVIEW && context->row &&
+                    context->row == current_tab(browser)->cursor;
     struct pen pen = pen_in(area, 0, 0);
-    if (is_made && context->in_tree)
+    if (is_ready && context->in_tree)
         draw_path(browser, area);
     else
         paint_fill(&pen, STYLE_FAINT, theme_glyphs()->rule);
-    if (is_made && area.height > 1)
+    if (is_ready && area.height > 1)
         (browser->request.study.series ? draw_runs : draw_spread)(browser, pen_in(area, 1, 1));
 }

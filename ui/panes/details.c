@@ -17,10 +17,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_PATH_STEPS = 200 };
+enum { MAX_PATH_STEPS = 200 };
 
-static void add_place(struct page *page, const char *label, const char *file, uint32_t line)
+static void add_location(struct page *page, const char *label, const char *file, uint32_t line)
 {
+    /* "%.0u" prints nothing for a line of 0. */
     page_add(page, label, "%s%s%.0u", file, line ? ":" : "", line);
 }
 
@@ -63,7 +64,7 @@ static void add_values(struct page *page, const struct view *view, const struct 
     }
 }
 
-static void add_sites(struct page *page, struct view *view, const struct row *row)
+static void add_call_sites(struct page *page, struct view *view, const struct row *row)
 {
     struct row holder;
     struct rows sites = row_split_by_site(view, row, &holder);
@@ -73,8 +74,8 @@ static void add_sites(struct page *page, struct view *view, const struct row *ro
     for (uint32_t i = 0; column != NO_ID && i < sites.count; i++) {
         struct row_facts facts = row_facts(view, sites.at[i]);
         struct number cost = number_of_cell(view, sites.at[i], column);
-        add_place(page, *cost.text ? cost.text : "0",
-                  *facts.site_file ? facts.site_file : "an unknown place", facts.site_line);
+        add_location(page, *cost.text ? cost.text : "0",
+                     *facts.site_file ? facts.site_file : "an unknown place", facts.site_line);
     }
     row_forget_children(&holder);
 }
@@ -85,16 +86,16 @@ static void add_row(struct page *page, struct view *view, const struct row *row)
     page_heading(page, "Row");
     page_add(page, report_kind_name(facts.kind), "%s", facts.name);
     page_add(page, "in", "%s", facts.procedure);
-    add_place(page, "source", facts.file, facts.line);
-    add_place(page, "called at", facts.site_file, facts.site_line);
+    add_location(page, "source", facts.file, facts.line);
+    add_location(page, "called at", facts.site_file, facts.site_line);
     page_add(page, "module", "%s", facts.module);
     if (facts.address)
         page_add(page, "address", "0x%" PRIx64, facts.address);
     add_values(page, view, row);
-    add_sites(page, view, row);
+    add_call_sites(page, view, row);
     if (row->level > 1)
         page_heading(page, "Path, from here up");
-    for (int step = 0; (row = row->parent)->level && step < MOST_PATH_STEPS; step++)
+    for (int step = 0; (row = row->parent)->level && step < MAX_PATH_STEPS; step++)
         page_add(page, "", "%s", row_facts(view, row).name);
 }
 

@@ -18,44 +18,46 @@
 
 #include <stdlib.h>
 
-enum { SHARE_WIDTH = 5, TEXT_COLUMN = 8, WIDEST_TEXT = 120 };
+enum { SHARE_WIDTH = 5, TEXT_COLUMN = 8, MAX_TEXT_WIDTH = 120 };
 
 /* Lays lines out one after another, and draws those that fall in the area. */
 struct writer {
     struct browser *browser; /* NULL while it only measures */
     const struct summary *summary;
     struct area area;
-    int line;        /* the next line to draw; negative above the area */
-    uint32_t chosen; /* the selected finding */
-    bool is_brief;   /* only the chosen finding has more than its headline */
-    int chosen_start, chosen_end;
+    int line;                         /* the next line to draw; negative above the area */
+    uint32_t selected;                /* the selected finding */
+    bool is_brief;                    /* only the selected finding has more than its headline */
+    int selected_start, selected_end; /* the range of lines of the selected finding */
 };
 
 static struct pen pen_at(const struct writer *writer, int x)
 {
     struct pen pen = pen_in(writer->area, writer->line, x);
-    pen.end = clamp(pen.end - 1, 1, TEXT_COLUMN + WIDEST_TEXT);
+    pen.end = clamp(pen.end - 1, 1, TEXT_COLUMN + MAX_TEXT_WIDTH);
     return pen;
 }
 
-static void pick(void *state, uint32_t finding)
+static void on_click(void *state, uint32_t finding)
 {
     struct browser *browser = state;
-    bool is_again = browser->overview.finding == finding && browser->overview.follows_finding;
+    bool was_selected = browser->overview.finding == finding && browser->overview.follows_finding;
     browser->overview.finding = finding;
     browser->has_chosen_row = true;
-    if (is_again)
+    if (was_selected)
         findings_list_act(browser, ACTION_ENTER);
 }
 
+/* Moves to the next line. A click on the finished line selects `finding`, unless that is NO_ID. */
 static void end_line(struct writer *writer, uint32_t finding)
 {
     struct pen pen = pen_in(writer->area, writer->line++, writer->area.width);
     if (writer->browser && finding != NO_ID)
-        browser_add_target(
-            writer->browser, 0, &pen,
-            (struct click_target){
-                .kind = TARGET_ITEM, .number = finding, .pick = pick, .state = writer->browser});
+        browser_add_target(writer->browser, 0, &pen,
+                           (struct click_target){.kind = TARGET_ITEM,
+                                                 .number = finding,
+                                                 .pick = on_click,
+                                                 .state = writer->browser});
 }
 
 static void draw_paragraph(struct writer *writer, int x, enum style style, const char *text,
@@ -68,7 +70,7 @@ static void draw_paragraph(struct writer *writer, int x, enum style style, const
     }
 }
 
-static enum style style_of(const struct finding *finding)
+static enum style finding_style(const struct finding *finding)
 {
     return finding->kind == FINDING_RECORDING                                     ? STYLE_FAINT
            : finding->kind == FINDING_IMPROVEMENT                                 ? STYLE_BETTER
@@ -85,13 +87,13 @@ static void draw_headline(struct writer *writer, uint32_t position, struct findi
                        : finding->kind == FINDING_IMPROVEMENT ? "-"
                                                               : "";
     char *share = format_text("%s%s", sign, number_whole_percent(finding->share).text);
-    paint_right(&pen, SHARE_WIDTH, style_of(finding), share);
+    paint_right(&pen, SHARE_WIDTH, finding_style(finding), share);
     free(share);
     pen.x += 2;
     paint(&pen, finding->kind == FINDING_HANG ? STYLE_WORSE : STYLE_TITLE, words.headline);
     if (words.saving && paint_width(words.saving) + 2 <= pen_room(&pen))
         paint_right(&pen, pen_room(&pen), STYLE_PLAIN, words.saving);
-    if (position == writer->chosen)
+    if (position == writer->selected)
         paint_selection(writer->area, writer->line);
     end_line(writer, position);
 }
@@ -102,15 +104,15 @@ static void draw_findings(struct writer *writer)
     int x = writer->area.width < 4 * TEXT_COLUMN ? 1 : TEXT_COLUMN;
     for (uint32_t at = 0; at < summary->findings.count; at++) {
         struct finding_words words = finding_words(summary, &summary->findings.items[at]);
-        bool is_chosen = at == writer->chosen;
+        bool is_selected = at == writer->selected;
         /* When the first finding is selected, everything above it stays visible too. */
-        writer->chosen_start = is_chosen && at ? writer->line : writer->chosen_start;
+        writer->selected_start = is_selected && at ? writer->line : writer->selected_start;
         draw_headline(writer, at, words);
-        if (is_chosen || !writer->is_brief) {
+        if (is_selected || !writer->is_brief) {
             draw_paragraph(writer, x, STYLE_PLAIN, words.text, at);
             draw_paragraph(writer, x, STYLE_DETAIL, words.advice, at);
         }
-        writer->chosen_end = is_chosen ? writer->line : writer->chosen_end;
+        writer->selected_end = is_selected ? writer->line : writer->selected_end;
     }
     if (!summary->findings.count)
         draw_paragraph(writer, 1, STYLE_PLAIN, summary_without_findings(summary), NO_ID);
@@ -135,25 +137,25 @@ static struct writer draw_contents(struct writer writer)
     return writer;
 }
 
-static struct writer measure(const struct summary *summary, int width, uint32_t chosen,
+static struct writer measure(const struct summary *summary, int width, uint32_t selected,
                              bool is_brief)
 {
     return draw_contents(
-        (struct writer){NULL, summary, {.width = width}, .chosen = chosen, is_brief});
+        (struct writer){NULL, summary, {.width = width}, .selected = selected, is_brief});
 }
 
-int findings_list_height(const struct browser *browser, int width, int most)
+int findings_list_height(const struct browser *browser, int width, int max_height)
 {
     const struct summary *summary = summary_cache_get(browser);
     if (!summary)
-        return most;
+        return max_height;
     int height = 1 + measure(summary, width, 0, false).line;
-    if (height <= most || !summary->findings.count)
-        return clamp(height, 2, most);
+    if (height <= max_height || !summary->findings.count)
+        return clamp(height, 2, max_height);
     /* The height does not depend on the selected finding, so that the panes below do not move. */
     height = 2;
     for (uint32_t at = 0; at < summary->findings.count; at++)
-        height = clamp(1 + measure(summary, width, at, true).line, height, most);
+        height = clamp(1 + measure(summary, width, at, true).line, height, max_height);
     return height;
 }
 
@@ -176,8 +178,8 @@ void findings_list_draw(struct browser *browser, struct area area)
     struct writer measured = measure(summary, area.width, overview->finding, is_brief);
     scroll_fit(&overview->findings, measured.line, body.height);
     if (!overview->scrolls_freely)
-        scroll_to(&overview->findings, measured.chosen_start,
-                  measured.chosen_end - measured.chosen_start);
+        scroll_to(&overview->findings, measured.selected_start,
+                  measured.selected_end - measured.selected_start);
     draw_contents((struct writer){browser, summary, body, -overview->findings.first,
                                   overview->finding, .is_brief = is_brief});
     paint_rule(area, "Findings: %s%s", summary_extent(summary), summary_against(summary));
@@ -187,7 +189,7 @@ void findings_list_draw(struct browser *browser, struct area area)
 }
 
 /* Past the last finding, Down scrolls on to the notes, and Up first scrolls back. */
-static void move_choice(struct overview *overview, int last, enum action action)
+static void move_selection(struct overview *overview, int last, enum action action)
 {
     int distance = scroll_distance(action, overview->findings.height);
     int wanted = (int)overview->finding +
@@ -209,8 +211,9 @@ bool findings_list_act(struct browser *browser, enum action action)
     const struct finding *finding = overview->finding < summary->findings.count
                                         ? &summary->findings.items[overview->finding]
                                         : NULL;
-    if (scroll_distance(action, 2)) {
-        move_choice(overview, (int)summary->findings.count - 1, action);
+    bool is_movement = scroll_distance(action, 2) != 0;
+    if (is_movement) {
+        move_selection(overview, (int)summary->findings.count - 1, action);
         browser->has_chosen_row = true;
     } else if (action == ACTION_COPY) {
         export_text(browser, finding ? finding_words(summary, finding).text

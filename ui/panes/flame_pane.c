@@ -21,15 +21,19 @@
 
 #include <stdlib.h>
 
-static const double notable_change = 0.05;
+/* A box whose cost changed by more than this against the baseline is marked with + or -. */
+static const double min_marked_change = 0.05;
 
-static enum style style_of(struct browser *browser, const struct row *row, const char **mark)
+static enum style box_style(struct browser *browser, const struct row *row, const char **mark)
 {
     const struct view *view = current_tab(browser)->view;
     struct search *search = find_search(browser);
     double change = flame_change(view, row);
     bool matches = search && row_matches(search->matchers, row);
-    *mark = matches ? "*" : change > notable_change ? "+" : change < -notable_change ? "-" : "";
+    *mark = matches                       ? "*"
+            : change > min_marked_change  ? "+"
+            : change < -min_marked_change ? "-"
+                                          : "";
     return matches ? STYLE_MATCH : STYLE_BOX + palette_of_box(&browser->flame_hues, view, row);
 }
 
@@ -37,7 +41,7 @@ static void draw_box(struct browser *browser, struct flame_box box, struct area 
 {
     const struct tab *tab = current_tab(browser);
     const char *mark;
-    enum style style = style_of(browser, box.row, &mark);
+    enum style style = box_style(browser, box.row, &mark);
     bool selected = box.row == tab->cursor;
     struct pen pen = {area.top + line, box.start, box.end};
     style = !selected ? style : area.has_focus ? STYLE_SELECTED : STYLE_CHOSEN;
@@ -49,7 +53,7 @@ static void draw_box(struct browser *browser, struct flame_box box, struct area 
     char *name = wording_of_row(tab->view, box.row, pen_room(&pen), theme_glyphs()->ellipsis);
     paint(&pen, style, name);
     free(name);
-    /* Without colour, a rule shows how far a box reaches. */
+    /* Without colour, a horizontal line shows how far a box reaches. */
     bool is_filled = selected || theme_has_colour();
     paint(&pen, style, " ");
     paint_fill(&pen, is_filled ? style : STYLE_FAINT, is_filled ? " " : theme_glyphs()->rule);
@@ -73,13 +77,13 @@ static void draw(void *state, struct area area)
                study_compares(current_study(browser)) ? "; + grew, - shrank" : "");
     free(metric);
     uint32_t height = (uint32_t)clamp(area.height - 1, 1, LINES);
-    uint32_t first = flame_base(tab->view, tab->cursor)->level;
-    if (tab->cursor->level > first + height * 3 / 4)
-        first = tab->cursor->level - height * 3 / 4;
-    flame boxes = flame_lay_out(tab->view, tab->cursor, COLS, first + height - 1);
+    uint32_t first_level = flame_base(tab->view, tab->cursor)->level;
+    if (tab->cursor->level > first_level + height * 3 / 4)
+        first_level = tab->cursor->level - height * 3 / 4;
+    flame boxes = flame_lay_out(tab->view, tab->cursor, COLS, first_level + height - 1);
     array_each (box, &boxes)
-        if (box->row->level >= first && area.height > 1)
-            draw_box(browser, *box, area, 1 + (int)(box->row->level - first));
+        if (box->row->level >= first_level && area.height > 1)
+            draw_box(browser, *box, area, 1 + (int)(box->row->level - first_level));
     array_free(&boxes);
 }
 

@@ -5,8 +5,9 @@
 #include "ui/panes/page.h"
 #include "ui/term/keys.h"
 
-/* The most hints of a pane that the help lists, so that the main keys fit on its first page too. */
-enum { MOST_PANE_HINTS = 6 };
+/* The help lists at most this many of a pane's keys, so that the main keys also fit on its first
+ * page. */
+enum { MAX_PANE_HINTS = 6 };
 
 static void add_action(struct browser *browser, struct page *page, enum action action)
 {
@@ -40,7 +41,7 @@ void help_open(struct browser *browser)
     page_add(page, "", "%s", guide->text);
     for (const struct hint *hint = guide->hints; hint->action; hint++)
         if (!action_follows_focus(hint->action) && hint->action != ACTION_CANCEL &&
-            hint->action != ACTION_SEARCH && hint < guide->hints + MOST_PANE_HINTS)
+            hint->action != ACTION_SEARCH && hint < guide->hints + MAX_PANE_HINTS)
             add_action(browser, page, hint->action);
     add_main_keys(browser, page);
     page_heading(page, "Numbers");

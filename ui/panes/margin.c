@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { COST_WIDTH = 9, SHARE_WIDTH = 7, CHANGE_WIDTH = 10, WIDE_FOR_BOTH = 72 };
+enum { COST_WIDTH = 9, SHARE_WIDTH = 7, CHANGE_WIDTH = 10, MIN_WIDTH_FOR_COST = 72 };
 
 struct pen margin_draw(struct margin margin, struct area area, int line, const struct row *row)
 {
@@ -26,7 +26,7 @@ struct pen margin_draw(struct margin margin, struct area area, int line, const s
         paint_right(&pen, CHANGE_WIDTH, row ? row_paint_style(costs, row, change) : STYLE_PLAIN,
                     row ? number_of_cell_within(costs, row, change, CHANGE_WIDTH - 1).text : "");
     }
-    if (area.width >= WIDE_FOR_BOTH || !has_share)
+    if (area.width >= MIN_WIDTH_FOR_COST || !has_share)
         paint_right(&pen, COST_WIDTH, STYLE_PLAIN,
                     row ? number_of_cell_within(costs, row, column, COST_WIDTH - 1).text : "");
     if (has_share)

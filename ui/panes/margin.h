@@ -1,14 +1,15 @@
-/* The cost, share and heat that are drawn before a line of source or of machine code. */
+/* The margin before a line of source or machine code: its cost, its percentage, and a small bar
+ * that compares it with the costliest line. */
 #pragma once
 
 #include "ui/term/paint.h"
 #include "view/view.h"
 
 struct margin {
-    const struct view *costs;
-    uint32_t column; /* or NO_ID */
-    double hottest;
-    bool shows_change; /* against the baseline */
+    const struct view *costs; /* the view that has a row for each line */
+    uint32_t column;          /* or NO_ID */
+    double hottest;           /* the cost of the costliest line */
+    bool shows_change;        /* against the baseline */
 };
 
 /* Draws the margin of one line. The row may be NULL. Returns a pen for the rest of the line. */

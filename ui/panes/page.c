@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_LINE = 120 };
+enum { MAX_LINE_WIDTH = 120 };
 
 struct page_line {
     enum style style;
@@ -36,7 +36,7 @@ static int label_width(const struct page *page)
     return width;
 }
 
-static bool shows(const struct page *page, const struct page_line *line)
+static bool is_line_shown(const struct page *page, const struct page_line *line)
 {
     return !page->search_text ||
            (line->style != STYLE_TITLE && (strcasestr(line->label, page->search_text) ||
@@ -49,10 +49,11 @@ static int draw_lines(const struct page *page, struct area area)
     int indent = 2 + label_width(page);
     int count = 0;
     array_each (line, &page->lines) {
-        if (!shows(page, line))
+        if (!is_line_shown(page, line))
             continue;
         struct pen pen = pen_in(area, count - page->scroll.first, 2);
         paint(&pen, STYLE_KEY, line->label);
+        /* A label that is too long for its column gets a line of its own. */
         count += paint_width(line->label) + 2 >= indent;
         const char *at = line->text;
         do {
@@ -60,7 +61,7 @@ static int draw_lines(const struct page *page, struct area area)
                          line->style == STYLE_TITLE ? 1
                          : *line->label             ? indent
                                                     : 2);
-            pen.end = clamp(pen.end - 1, 0, WIDEST_LINE);
+            pen.end = clamp(pen.end - 1, 0, MAX_LINE_WIDTH);
             at = paint_wrapped(&pen, line->style, at);
         } while (*at);
     }
@@ -140,7 +141,7 @@ struct page *page_open(struct browser *browser, const char *title, enum action o
     return page;
 }
 
-static const char *kept(struct page *page, const char *text)
+static const char *intern(struct page *page, const char *text)
 {
     return names_text(&page->strings, names_add(&page->strings, text, strlen(text)));
 }
@@ -149,7 +150,7 @@ void page_heading(struct page *page, const char *text)
 {
     if (page->lines.count)
         array_push(&page->lines, (struct page_line){STYLE_PLAIN, "", ""});
-    array_push(&page->lines, (struct page_line){STYLE_TITLE, "", kept(page, text)});
+    array_push(&page->lines, (struct page_line){STYLE_TITLE, "", intern(page, text)});
 }
 
 void page_add(struct page *page, const char *label, const char *format, ...)
@@ -160,6 +161,6 @@ void page_add(struct page *page, const char *label, const char *format, ...)
     va_end(arguments);
     if (*text)
         array_push(&page->lines,
-                   (struct page_line){STYLE_PLAIN, kept(page, label), kept(page, text)});
+                   (struct page_line){STYLE_PLAIN, intern(page, label), intern(page, text)});
     free(text);
 }

@@ -1,4 +1,5 @@
-/* A page of labelled text over the rows, for help and details. */
+/* A scrolling page of labelled text that covers the other panes. The help and the details use
+ * it. */
 #pragma once
 
 #include "base/memory.h"

@@ -16,7 +16,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PERCENT_WIDTH = 7, VALUE_WIDTH = 10, WIDE_FOR_VALUES = 44, WIDE_FOR_REMARK = 30 };
+enum { PERCENT_WIDTH = 7, VALUE_WIDTH = 10, MIN_WIDTH_FOR_VALUES = 44, MIN_WIDTH_FOR_REMARK = 30 };
 
 static void draw_row(struct browser *browser, struct area area, int line, struct row *row)
 {
@@ -25,17 +25,17 @@ static void draw_row(struct browser *browser, struct area area, int line, struct
     uint32_t column = view_sort_column(view);
     /* If the finding is about the procedure's callees, show its inclusive cost, since its exclusive
      * cost may be near zero. */
-    bool with_calls = row == tab->cursor && column != NO_ID && column != CALLS_COLUMN &&
-                      overview_side(browser) == INCLUSIVE;
-    column = with_calls ? column_of(column_metric(column), INCLUSIVE) : column;
-    const char *remark = with_calls                      ? " with calls"
+    bool shows_inclusive = row == tab->cursor && column != NO_ID && column != CALLS_COLUMN &&
+                           overview_side(browser) == INCLUSIVE;
+    column = shows_inclusive ? column_of(column_metric(column), INCLUSIVE) : column;
+    const char *remark = shows_inclusive                 ? " with calls"
                          : row_is_new_or_gone(view, row) ? row_remark(view, row)
                                                          : "";
     struct pen pen = pen_in(area, line, 1);
     if (column != NO_ID) {
         bool has_percent = !isnan(study_percent_base(view->study, column));
         enum style style = row_paint_style(view, row, column);
-        if (area.width >= WIDE_FOR_VALUES || !has_percent)
+        if (area.width >= MIN_WIDTH_FOR_VALUES || !has_percent)
             paint_right(&pen, VALUE_WIDTH, style,
                         number_of_cell_within(view, row, column, VALUE_WIDTH).text);
         if (has_percent) {
@@ -45,16 +45,16 @@ static void draw_row(struct browser *browser, struct area area, int line, struct
     }
     pen.x++;
     struct row_facts facts = row_facts(view, row);
-    remark = with_calls && pen_room(&pen) < WIDE_FOR_REMARK ? " +calls" : remark;
+    remark = shows_inclusive && pen_room(&pen) < MIN_WIDTH_FOR_REMARK ? " +calls" : remark;
     pen.end -= paint_width(remark);
     char *name = shorten_name(facts.name, facts.file, pen_room(&pen), theme_glyphs()->ellipsis);
-    struct pen start = pen;
+    struct pen name_start = pen;
     paint(&pen, column != NO_ID && row->values[column] == 0 ? STYLE_FAINT : STYLE_PLAIN, name);
     pen.end += paint_width(remark);
     paint(&pen, STYLE_FAINT, remark);
     if (row == tab->cursor)
         paint_selection(area, line);
-    row_paint_match(browser, start, row, name);
+    row_paint_match(browser, name_start, row, name);
     free(name);
     pen.x = pen.end;
     browser_add_target(browser, area.left, &pen,
@@ -70,7 +70,7 @@ static void draw_title(const struct view *view, struct area area)
     }
     struct metric_info info = view->study->infos.items[column_metric(column)];
     char *metric = column_heading(view->study, info.of);
-    paint_rule(area, "%s%s %s%s%s", area.width < WIDE_FOR_VALUES ? "By" : "Procedures by",
+    paint_rule(area, "%s%s %s%s%s", area.width < MIN_WIDTH_FOR_VALUES ? "By" : "Procedures by",
                column_side(column) == EXCLUSIVE ? " own" : "", metric,
                info.of == column_metric(column) ? "" : " ",
                info.of == column_metric(column) ? "" : metric_info_word(info));

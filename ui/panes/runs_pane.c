@@ -20,11 +20,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { AXIS_WIDTH = 10, WIDEST_SLOT = 14, TALLEST_PLOT = 20, LINES_BELOW = 3 };
+enum { AXIS_WIDTH = 10, MAX_RUN_WIDTH = 14, MAX_PLOT_HEIGHT = 20, CAPTION_LINES = 3 };
 
 struct runs_pane {
     struct browser *browser;
-    int chosen; /* a position in the series */
+    int selected; /* the selected run's position in the series */
 };
 
 struct plot {
@@ -33,7 +33,7 @@ struct plot {
     const double *values;
     enum side side;
     const char *unit;
-    double top; /* the value of a full bar */
+    double axis_max; /* the value of a full bar */
     struct area area;
 };
 
@@ -47,9 +47,9 @@ static double ideal_at(const struct plot *plot, int position)
     return loss_ideal_at(plot->study, plot->values, plot->side, (size_t)position);
 }
 
-static void pick(void *state, uint32_t position)
+static void on_click(void *state, uint32_t position)
 {
-    ((struct runs_pane *)state)->chosen = (int)position;
+    ((struct runs_pane *)state)->selected = (int)position;
 }
 
 static void paint_centred(struct pen pen, enum style style, const char *text)
@@ -60,50 +60,52 @@ static void paint_centred(struct pen pen, enum style style, const char *text)
     paint(&pen, style, text);
 }
 
-/* The ideal line is drawn behind the bar. If there is room, the bar is narrower than its slot, so
- * that the line shows beside it. */
+/* The line that marks the ideal cost is drawn behind the bar. If there is room, the bar is narrower
+ * than `width`, so that the line shows beside it. */
 static void draw_run(const struct plot *plot, int position, int x, int width)
 {
     const struct glyphs *glyphs = theme_glyphs();
     int bottom = plot->area.top + plot->area.height - 1;
-    bool is_chosen = position == plot->pane->chosen;
-    double ideal = ideal_at(plot, position) / plot->top * plot->area.height;
+    bool is_selected = position == plot->pane->selected;
+    double ideal = ideal_at(plot, position) / plot->axis_max * plot->area.height;
     if (ideal >= 0)
         paint_fill(&(struct pen){bottom - clamp((int)ceil(ideal) - 1, 0, plot->area.height - 1), x,
                                  x + width},
                    STYLE_KEY, glyphs->rule);
     double value = value_at(plot, position);
-    int eighths = value > 0 ? (int)fmax(1, round(8 * plot->area.height * (value / plot->top))) : 0;
+    int eighths =
+        value > 0 ? (int)fmax(1, round(8 * plot->area.height * (value / plot->axis_max))) : 0;
     int start = x + width / 4;
     int end = x + width - (width < 4 ? width > 1 : width / 4);
     for (int level = 0; level < plot->area.height; level++) {
         if (eighths > 8 * level)
             paint_fill(&(struct pen){bottom - level, start, end},
-                       is_chosen ? STYLE_WARM : STYLE_COOL,
+                       is_selected ? STYLE_WARM : STYLE_COOL,
                        glyphs->upward[clamp(eighths - 8 * level, 0, 8)]);
         browser_add_target(plot->pane->browser, x,
                            &(struct pen){bottom - level, x + width, x + width},
                            (struct click_target){.kind = TARGET_ITEM,
                                                  .number = (uint32_t)position,
-                                                 .pick = pick,
+                                                 .pick = on_click,
                                                  .state = plot->pane});
     }
     char *heading = series_heading(plot->study->settings.series, (size_t)position);
     bool has_heading = paint_width(heading) < width;
-    paint_centred((struct pen){bottom + 1, x, x + width}, is_chosen ? STYLE_SELECTED : STYLE_TITLE,
-                  has_heading ? heading
-                  : is_chosen ? glyphs->pointer
-                              : "");
+    paint_centred((struct pen){bottom + 1, x, x + width},
+                  is_selected ? STYLE_SELECTED : STYLE_TITLE,
+                  has_heading   ? heading
+                  : is_selected ? glyphs->pointer
+                                : "");
     free(heading);
     if (width >= AXIS_WIDTH)
         paint_centred((struct pen){bottom + 2, x, x + width}, STYLE_PLAIN,
                       number_short(value, plot->unit).text);
 }
 
-static void draw_chosen(const struct plot *plot, struct pen pen)
+static void describe_selected_run(const struct plot *plot, struct pen pen)
 {
     const struct series *series = plot->study->settings.series;
-    int position = plot->pane->chosen;
+    int position = plot->pane->selected;
     struct series_run run = series->runs.items[position];
     double loss = value_at(plot, position) - ideal_at(plot, position);
     paint(&pen, STYLE_TITLE, number_short(value_at(plot, position), plot->unit).text);
@@ -128,28 +130,30 @@ static void draw(void *state, struct area area)
                         row_paint_side(pane->browser, INCLUSIVE),
                         study->metrics.items[info.of].unit,
                         .area = area_below(area, 1)};
-    plot.area.height = clamp(plot.area.height - LINES_BELOW, 0, TALLEST_PLOT);
+    plot.area.height = clamp(plot.area.height - CAPTION_LINES, 0, MAX_PLOT_HEIGHT);
     char *name = wording_of_row(tab->view, row, area.width / 3, theme_glyphs()->ellipsis);
     char *heading = column_heading(study, info.of);
     paint_rule(area, "%s by run: %s %s%s", name, heading, column_side_name(column_of(0, plot.side)),
                info.adds_up ? ", per worker" : "");
     free(heading);
     free(name);
-    draw_chosen(&plot, pen_in(area, clamp(plot.area.height + LINES_BELOW, 1, area.height - 1), 1));
+    describe_selected_run(
+        &plot, pen_in(area, clamp(plot.area.height + CAPTION_LINES, 1, area.height - 1), 1));
 
     int count = (int)study->run_count;
     for (int position = 0; position < count; position++)
-        plot.top = fmax(plot.top, fmax(value_at(&plot, position), ideal_at(&plot, position)));
-    if (plot.area.height < 1 || !(plot.top > 0))
+        plot.axis_max =
+            fmax(plot.axis_max, fmax(value_at(&plot, position), ideal_at(&plot, position)));
+    if (plot.area.height < 1 || !(plot.axis_max > 0))
         return;
     paint_right(&(struct pen){plot.area.top + plot.area.height - 1, area.left, COLS}, AXIS_WIDTH,
                 STYLE_FAINT, "0");
     paint_right(&(struct pen){plot.area.top, area.left, COLS}, AXIS_WIDTH, STYLE_FAINT,
-                number_short(plot.top, plot.unit).text);
+                number_short(plot.axis_max, plot.unit).text);
     int room = clamp(area.width - AXIS_WIDTH - 2, 1, COLS);
     int shown = clamp(count, 1, room);
-    int first = clamp(pane->chosen - shown / 2, 0, count - shown);
-    int width = clamp(room / shown, 1, WIDEST_SLOT);
+    int first = clamp(pane->selected - shown / 2, 0, count - shown);
+    int width = clamp(room / shown, 1, MAX_RUN_WIDTH);
     for (int at = 0; at < shown; at++)
         draw_run(&plot, first + at, area.left + AXIS_WIDTH + 1 + at * width, width);
 }
@@ -161,7 +165,7 @@ static bool act(void *state, enum action action)
     int step = action == ACTION_RIGHT  ? 1
                : action == ACTION_LEFT ? -1
                                        : scroll_distance(action, count);
-    pane->chosen = clamp(pane->chosen + step, 0, count - 1);
+    pane->selected = clamp(pane->selected + step, 0, count - 1);
     return step != 0;
 }
 

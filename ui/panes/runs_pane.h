@@ -1,4 +1,4 @@
-/* The selected row over the runs of a series, beside the ideal line. */
+/* Plots the selected row's cost in each run of a series, against the cost under ideal scaling. */
 #pragma once
 
 #include <stdbool.h>

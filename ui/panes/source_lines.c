@@ -9,24 +9,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDE = 100, LONGEST_PIECE = 4096 };
+enum {
+    WIDE_PANE_WIDTH = 100, /* a narrower pane has shorter tabs, and drops the common indentation */
+    MAX_TOKEN_BYTES = 4096,
+};
 
 static int tab_stop(struct area area)
 {
-    return area.width < WIDE ? 4 : 8;
+    return area.width < WIDE_PANE_WIDTH ? 4 : 8;
 }
 
+/* Draws one line with syntax colours, without its first `shift` columns. */
 static void draw_text(struct pen *pen, const struct source *file, const char *at, int shift,
-                      int stop)
+                      int tab_width)
 {
     static const enum style styles[] = {[SYNTAX_CODE] = STYLE_PLAIN,
                                         [SYNTAX_COMMENT] = STYLE_FAINT,
                                         [SYNTAX_STRING] = STYLE_STRING};
     for (int column = 0; *at && pen->y >= 0 && pen_room(pen) > 0;) {
         if (*at == '\t' || column < shift) {
-            int next = *at == '\t' ? column + stop - column % stop : column + 1;
+            int next = *at == '\t' ? column + tab_width - column % tab_width : column + 1;
             pen->x += clamp(next - shift, 0, next - column);
             column = next;
+            /* Skip one UTF-8 character. */
             while ((*++at & 0xc0) == 0x80)
                 continue;
             continue;
@@ -35,25 +40,26 @@ static void draw_text(struct pen *pen, const struct source *file, const char *at
         size_t size = source_syntax_at(file, at, &kind);
         size = size < strcspn(at, "\t") ? size : strcspn(at, "\t");
         int start = pen->x;
-        paint_format(pen, styles[kind], "%.*s", size < LONGEST_PIECE ? (int)size : LONGEST_PIECE,
-                     at);
+        paint_format(pen, styles[kind], "%.*s",
+                     size < MAX_TOKEN_BYTES ? (int)size : MAX_TOKEN_BYTES, at);
         column += pen->x - start;
         at += size;
     }
 }
 
-/* In a narrow pane, the indentation that all lines share would push the code off the screen. */
+/* Returns the indentation that all visible lines share, apart from blank and preprocessor lines. A
+ * narrow pane drops it, so that the code stays on the screen. Returns 0 for a wide pane. */
 static int shared_indent(const struct source *file, int first, struct area area)
 {
-    int least = area.width < WIDE ? INT16_MAX : 0;
+    int min_indent = area.width < WIDE_PANE_WIDTH ? INT16_MAX : 0;
     for (int line = first; line < first + area.height && line < (int)file->lines.count; line++) {
         const char *at = file->lines.items[line];
         int indent = 0;
-        for (; (*at == ' ' || *at == '\t') && indent < least; at++)
+        for (; (*at == ' ' || *at == '\t') && indent < min_indent; at++)
             indent += *at == ' ' ? 1 : tab_stop(area) - indent % tab_stop(area);
-        least = *at && *at != '#' && indent < least ? indent : least;
+        min_indent = *at && *at != '#' && indent < min_indent ? indent : min_indent;
     }
-    return least == INT16_MAX ? 0 : least;
+    return min_indent == INT16_MAX ? 0 : min_indent;
 }
 
 static void draw_text_lines(const struct source *file, struct source_window *window,
@@ -82,7 +88,7 @@ static void draw_text_lines(const struct source *file, struct source_window *win
 }
 
 /* Returns the number of lines that it drew. */
-static int draw_failure(const struct source *file, struct area area)
+static int draw_why_no_text(const struct source *file, struct area area)
 {
     const char *text =
         !file->recorded ? "The profile names no source file for this row."
@@ -99,7 +105,7 @@ static int draw_failure(const struct source *file, struct area area)
 
 static void draw_without_text(const struct source *file, struct margin margin, struct area area)
 {
-    int line = draw_failure(file, area);
+    int line = draw_why_no_text(file, area);
     ranked_list hot = file->recorded && margin.column != NO_ID
                           ? source_hot_lines(file, margin.column)
                           : (ranked_list){0};

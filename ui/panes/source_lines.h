@@ -6,7 +6,7 @@
 #include "view/source.h"
 
 struct source_window {
-    uint32_t line; /* the selected one, or 0 */
+    uint32_t line; /* the selected line, counted from 1; or 0 */
     struct scroll scroll;
     int shift;            /* the columns that are scrolled out at the left */
     bool scrolls_to_line; /* the next drawing brings the line near the middle */

@@ -35,10 +35,10 @@ struct position {
 struct source_pane {
     struct browser *browser;
     struct source file;
-    const struct row *row;   /* the row whose source is shown */
-    uint32_t place;          /* 0 is the definition, the rest are call sites */
-    struct row sites;        /* holds the row, split by call site */
-    struct position pointed; /* the line that the overview points to; 0 for none */
+    const struct row *row;     /* the row whose source is shown */
+    uint32_t site_number;      /* the call site that is shown, from 1; 0 for the definition */
+    struct row sites;          /* its children are the call sites of `row` */
+    struct position suggested; /* the line that the overview asks for; `line` is 0 if none */
     struct source_window window;
 };
 
@@ -56,17 +56,17 @@ static uint32_t count_sites(const struct source_pane *pane, const struct view *v
 
 static struct position position_shown(const struct source_pane *pane, const struct view *view)
 {
-    uint32_t place = pane->place;
+    uint32_t site_number = pane->site_number;
     struct rows sites = merged_sites(pane);
     struct row_facts facts =
-        row_facts(view, place && sites.count ? sites.at[place - 1] : pane->row);
-    return place                ? (struct position){facts.site_file, facts.site_line}
-           : pane->pointed.line ? pane->pointed
-                                : (struct position){facts.file, facts.line};
+        row_facts(view, site_number && sites.count ? sites.at[site_number - 1] : pane->row);
+    return site_number            ? (struct position){facts.site_file, facts.site_line}
+           : pane->suggested.line ? pane->suggested
+                                  : (struct position){facts.file, facts.line};
 }
 
 /* Returns the line that the selected finding names, or a library routine's costliest call. */
-static struct position pointed_by_overview(struct browser *browser)
+static struct position overview_position(struct browser *browser)
 {
     const struct finding *finding = overview_followed_finding(browser);
     struct finding_words words =
@@ -82,21 +82,22 @@ static struct position pointed_by_overview(struct browser *browser)
     return (struct position){call.site_file, source_is_named(call.site_file) ? call.site_line : 0};
 }
 
-/* Lines show their inclusive cost if a call site is shown, and otherwise the same side as the
- * selected row. */
+/* Returns the column that the margin shows. It is inclusive if a call site is shown. Otherwise it
+ * is inclusive or exclusive like the cost of the selected row. */
 static uint32_t cost_column(const struct source_pane *pane)
 {
     struct browser *browser = pane->browser;
     const struct view *view = current_tab(browser)->view;
     uint32_t column = study_cost_column(view->study, view->order.metric);
-    bool is_call = pane->place || (pane->pointed.line && !overview_followed_finding(browser));
+    bool is_call =
+        pane->site_number || (pane->suggested.line && !overview_followed_finding(browser));
     return column == NO_ID
                ? NO_ID
                : column_of(column_metric(column),
                            is_call ? INCLUSIVE : row_paint_side(browser, column_side(column)));
 }
 
-static void show_place(struct source_pane *pane, const struct view *view)
+static void load_position(struct source_pane *pane, const struct view *view)
 {
     struct position position = position_shown(pane, view);
     struct source *file = &pane->file;
@@ -109,37 +110,38 @@ static void show_place(struct source_pane *pane, const struct view *view)
     if (pane->browser->live.has_new_rows && pane->browser->focus == FOCUS_SIDE)
         return;
     struct row_facts facts = row_facts(view, pane->row);
-    bool is_whole =
-        !pane->place && !pane->pointed.line && (kind_is_frame(facts.kind) || !position.line);
+    bool starts_at_hottest = !pane->site_number && !pane->suggested.line &&
+                             (kind_is_frame(facts.kind) || !position.line);
     uint32_t hottest = 0;
-    if (is_whole && file->recorded && cost_column(pane) != NO_ID)
+    if (starts_at_hottest && file->recorded && cost_column(pane) != NO_ID)
         source_hottest(file, cost_column(pane), kind_is_frame(facts.kind) ? facts.name : NULL,
                        &hottest);
     pane->window =
         (struct source_window){hottest ? hottest : position.line, .scrolls_to_line = true};
 }
 
+/* Loads the source again if another row has been selected. Returns false if no row is selected. */
 static bool follow_cursor(struct source_pane *pane)
 {
     struct tab *tab = current_tab(pane->browser);
     if (!tab->cursor)
         return false;
-    struct position pointed = pointed_by_overview(pane->browser);
-    if (tab->cursor == pane->row && pointed.line == pane->pointed.line)
+    struct position suggested = overview_position(pane->browser);
+    if (tab->cursor == pane->row && suggested.line == pane->suggested.line)
         return true;
     row_forget_children(&pane->sites);
     pane->row = tab->cursor;
-    pane->pointed = pointed;
+    pane->suggested = suggested;
     row_split_by_site(tab->view, tab->cursor, &pane->sites);
     /* Start at the call site in the callers view, and for a procedure without a source file, such
      * as a library routine. */
     bool wants_site = tab->view->layout.kind == VIEW_CALLERS ||
                       !source_is_named(row_facts(tab->view, tab->cursor).file);
-    if (!pane->browser->live.has_new_rows || pane->place > count_sites(pane, tab->view))
-        pane->place = wants_site && count_sites(pane, tab->view);
-    if (pane->place && !source_is_named(position_shown(pane, tab->view).file))
-        pane->place = 0;
-    show_place(pane, tab->view);
+    if (!pane->browser->live.has_new_rows || pane->site_number > count_sites(pane, tab->view))
+        pane->site_number = wants_site && count_sites(pane, tab->view);
+    if (pane->site_number && !source_is_named(position_shown(pane, tab->view).file))
+        pane->site_number = 0;
+    load_position(pane, tab->view);
     return true;
 }
 
@@ -148,10 +150,10 @@ static void draw_sites(const struct source_pane *pane, const struct view *view, 
     struct rows sites = merged_sites(pane);
     uint32_t column = study_cost_column(view->study, view->order.metric);
     paint_format(&pen, STYLE_PLAIN, "%u call sites:", sites.count);
-    for (uint32_t i = pane->place > 2 ? pane->place - 2 : 0; i < sites.count; i++) {
+    for (uint32_t i = pane->site_number > 2 ? pane->site_number - 2 : 0; i < sites.count; i++) {
         struct row_facts facts = row_facts(view, sites.at[i]);
         pen.x += 2;
-        paint_format(&pen, i + 1 == pane->place ? STYLE_CHOSEN : STYLE_PLAIN, "%s:%u %s",
+        paint_format(&pen, i + 1 == pane->site_number ? STYLE_CHOSEN : STYLE_PLAIN, "%s:%u %s",
                      path_base(facts.site_file), facts.site_line,
                      column == NO_ID ? "" : number_of_cell(view, sites.at[i], column).text);
     }
@@ -172,7 +174,7 @@ static void draw(void *state, struct area area)
         paint_rule(area, "Source");
     else
         paint_rule(area, "%s%s%.0u%s%s%s%s", path_base(file->recorded), line ? ":" : "", line,
-                   pane->place ? ", the call" : "",
+                   pane->site_number ? ", the call" : "",
                    column == NO_ID                    ? ""
                    : column_side(column) == INCLUSIVE ? ", lines with their calls"
                                                       : ", lines' own cost",
@@ -202,11 +204,11 @@ static bool act(void *state, enum action action)
     enum { SHIFT_STEP = 8 };
     struct source_pane *pane = state;
     struct source_window *window = &pane->window;
-    bool is_by_cost = action == ACTION_CHEAPER || action == ACTION_COSTLIER;
-    if ((!is_by_cost && !action_follows_focus(action)) || !follow_cursor(pane))
+    bool steps_by_cost = action == ACTION_CHEAPER || action == ACTION_COSTLIER;
+    if ((!steps_by_cost && !action_follows_focus(action)) || !follow_cursor(pane))
         return false;
     int count = (int)pane->file.lines.count;
-    if (is_by_cost)
+    if (steps_by_cost)
         step_by_cost(pane, action == ACTION_CHEAPER);
     else if (action == ACTION_LEFT || action == ACTION_RIGHT)
         window->shift = clamp(window->shift + (action == ACTION_RIGHT ? SHIFT_STEP : -SHIFT_STEP),
@@ -225,7 +227,7 @@ static void forget_rows(void *state)
     source_close(&pane->file);
     row_forget_children(&pane->sites);
     pane->row = NULL;
-    pane->pointed = (struct position){0};
+    pane->suggested = (struct position){0};
 }
 
 static const struct hint hints[] = {{ACTION_CHEAPER, "next by cost"},    {ACTION_CANCEL, "leave"},
@@ -286,15 +288,15 @@ void source_next_place(struct browser *browser)
     const struct view *view = current_tab(browser)->view;
     if (!count_sites(pane, view))
         browser_say(browser, "The profile knows no call site for this row.");
-    pane->place = (pane->place + 1) % (count_sites(pane, view) + 1);
-    show_place(pane, view);
+    pane->site_number = (pane->site_number + 1) % (count_sites(pane, view) + 1);
+    load_position(pane, view);
 }
 
 void source_edit(struct browser *browser)
 {
-    struct source_pane unseen = {.browser = browser};
+    struct source_pane hidden_pane = {.browser = browser};
     struct source_pane *shown = pane_state(browser->side_pane, &methods);
-    struct source_pane *pane = shown ? shown : &unseen;
+    struct source_pane *pane = shown ? shown : &hidden_pane;
     struct error error = {0};
     if (!follow_cursor(pane) || !pane->file.path) {
         open_pane(browser);

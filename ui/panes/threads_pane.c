@@ -31,14 +31,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { AXIS_WIDTH = 10, WIDEST_BAR = 6, TALLEST_PLOT = 20, SUMMARY_LINES = 3 };
+enum { AXIS_WIDTH = 10, MAX_BAR_WIDTH = 6, MAX_PLOT_HEIGHT = 20, SUMMARY_LINES = 3 };
 
 struct threads_pane {
     struct browser *browser;
     const struct row *row; /* the row whose values are held */
-    uint32_t metric, chosen;
+    uint32_t metric;
+    uint32_t selected; /* the selected lane */
     enum side side;
-    size_t bands; /* as last drawn: the bars of the plot, or the lines of the list */
+    size_t bands; /* the number of bars, or of lines in the list, as last drawn */
     struct spread spreads[SIDES];
 };
 
@@ -46,7 +47,7 @@ struct plot {
     struct threads_pane *pane;
     const struct spread *spread;
     const char *unit;
-    double top; /* the value of a full bar */
+    double axis_max; /* the value of a full bar */
 };
 
 static const struct lanes *current_lanes(const struct browser *browser)
@@ -54,11 +55,13 @@ static const struct lanes *current_lanes(const struct browser *browser)
     return run_lanes(&current_study(browser)->runs[THIS_RUN]);
 }
 
-static const char *label_of(const struct threads_pane *pane, uint32_t lane)
+static const char *lane_label(const struct threads_pane *pane, uint32_t lane)
 {
     return lanes_label(current_lanes(pane->browser), pane->browser->session->profile, lane);
 }
 
+/* Returns the selected row's values by lane, or NULL. Measures them if the row or the metric has
+ * changed. */
 static const struct spread *follow_cursor(struct threads_pane *pane)
 {
     struct browser *browser = pane->browser;
@@ -74,32 +77,34 @@ static const struct spread *follow_cursor(struct threads_pane *pane)
         pane->metric = metric;
         if (row->parts[THIS_RUN] || !row->level)
             spread_measure(study, row->parts[THIS_RUN], metric, pane->spreads);
-        if (!browser->live.has_new_rows || pane->chosen >= spread->count)
-            pane->chosen = spread->most;
+        if (!browser->live.has_new_rows || pane->selected >= spread->count)
+            pane->selected = spread->most;
     }
     return spread->count ? spread : NULL;
 }
 
-static void pick(void *state, uint32_t lane)
+static void on_click(void *state, uint32_t lane)
 {
-    ((struct threads_pane *)state)->chosen = lane;
+    ((struct threads_pane *)state)->selected = lane;
 }
 
 static void add_target(struct threads_pane *pane, int start, const struct pen *pen, uint32_t lane)
 {
-    browser_add_target(
-        pane->browser, start, pen,
-        (struct click_target){.kind = TARGET_ITEM, .number = lane, .pick = pick, .state = pane});
+    browser_add_target(pane->browser, start, pen,
+                       (struct click_target){
+                           .kind = TARGET_ITEM, .number = lane, .pick = on_click, .state = pane});
 }
 
-static void draw_extreme(const struct plot *plot, struct pen pen, const char *word, double value,
-                         uint32_t lane)
+/* Draws the maximum or minimum with its lane. For the mean, `lane` is NO_ID, and the imbalance is
+ * drawn in its place. */
+static void draw_statistic(const struct plot *plot, struct pen pen, const char *word, double value,
+                           uint32_t lane)
 {
     paint_format(&pen, STYLE_KEY, " %-4s", word);
     paint_right(&pen, AXIS_WIDTH - 1, STYLE_PLAIN, number_short(value, plot->unit).text);
     pen.x += 2;
     if (lane != NO_ID) {
-        paint(&pen, STYLE_PLAIN, label_of(plot->pane, lane));
+        paint(&pen, STYLE_PLAIN, lane_label(plot->pane, lane));
         return;
     }
     double wasted = plot->spread->maximum - value;
@@ -109,7 +114,7 @@ static void draw_extreme(const struct plot *plot, struct pen pen, const char *wo
                      number_percent(wasted / plot->spread->maximum).text);
 }
 
-/* If there are only a few threads, each gets a line. */
+/* Draws one line for each lane. This is used if they all fit. */
 static void draw_list(const struct plot *plot, struct area area)
 {
     struct threads_pane *pane = plot->pane;
@@ -117,7 +122,7 @@ static void draw_list(const struct plot *plot, struct area area)
     for (uint32_t lane = 0; lane < plot->spread->count; lane++) {
         struct pen pen = pen_in(area, (int)lane, 1);
         pen.end -= area.width / 2;
-        paint(&pen, STYLE_PLAIN, label_of(pane, lane));
+        paint(&pen, STYLE_PLAIN, lane_label(pane, lane));
         label_end = clamp(pen.x, label_end, COLS);
     }
     for (uint32_t lane = 0; lane < plot->spread->count; lane++) {
@@ -126,31 +131,33 @@ static void draw_list(const struct plot *plot, struct area area)
         paint_right(&pen, AXIS_WIDTH, STYLE_PLAIN, number_short(value, plot->unit).text);
         pen.x++;
         paint_bar(&pen, pen_room(&pen) - 1, lane == plot->spread->most ? STYLE_WARM : STYLE_COOL,
-                  value / plot->top);
+                  value / plot->axis_max);
         add_target(pane, area.left, &pen, lane);
     }
-    paint_selection(area, (int)pane->chosen);
+    paint_selection(area, (int)pane->selected);
     pane->bands = plot->spread->count;
 }
 
-/* The bar is solid up to the minimum of the band's threads, and shaded up to their maximum. */
+/* Draws one bar for a band, which is a group of adjacent lanes. The bar is solid up to the band's
+ * minimum, and shaded up to its maximum. */
 static void draw_band(const struct plot *plot, struct area area, struct spread_band band, int x,
                       int width)
 {
     struct threads_pane *pane = plot->pane;
     const struct glyphs *glyphs = theme_glyphs();
-    bool chosen = pane->chosen - band.first < band.count;
-    double solid = band.minimum > 0 ? ceil(8 * area.height * band.minimum / plot->top - 0.5) : 0;
-    double shaded = band.maximum > 0 ? 8 * area.height * band.maximum / plot->top : 0;
+    bool is_selected = pane->selected - band.first < band.count;
+    double solid_eighths =
+        band.minimum > 0 ? ceil(8 * area.height * band.minimum / plot->axis_max - 0.5) : 0;
+    double shaded_eighths = band.maximum > 0 ? 8 * area.height * band.maximum / plot->axis_max : 0;
     for (int level = 0; level < area.height; level++) {
-        int eighths = (int)fmax(0, fmin(8, solid - 8 * level));
-        bool is_range = band.count > 1 && eighths < 4 && shaded - 8 * level >= 4;
+        int eighths = (int)fmax(0, fmin(8, solid_eighths - 8 * level));
+        bool is_range = band.count > 1 && eighths < 4 && shaded_eighths - 8 * level >= 4;
         struct pen pen = {area.top + area.height - 1 - level, x, x + width - (width > 2)};
-        paint_fill(&pen, chosen ? STYLE_WARM : STYLE_COOL,
+        paint_fill(&pen, is_selected ? STYLE_WARM : STYLE_COOL,
                    is_range ? glyphs->range : glyphs->upward[eighths]);
         add_target(pane, x, &pen, band.most);
     }
-    if (chosen)
+    if (is_selected)
         paint(&(struct pen){area.top + area.height, x + (width - 1) / 2, COLS}, STYLE_KEY,
               glyphs->pointer);
 }
@@ -158,13 +165,13 @@ static void draw_band(const struct plot *plot, struct area area, struct spread_b
 static void draw_plot(const struct plot *plot, struct area area)
 {
     const struct spread *spread = plot->spread;
-    uint32_t chosen = plot->pane->chosen;
+    uint32_t selected = plot->pane->selected;
     int left = area.left + AXIS_WIDTH + 1;
     int end = area.left + area.width;
     int room = clamp(end - left - 1, 1, COLS);
-    size_t most = (size_t)room;
-    size_t bands = plot->pane->bands = spread->count < most ? spread->count : most;
-    int width = clamp(room / (int)bands, 1, WIDEST_BAR);
+    size_t max_bands = (size_t)room;
+    size_t bands = plot->pane->bands = spread->count < max_bands ? spread->count : max_bands;
+    int width = clamp(room / (int)bands, 1, MAX_BAR_WIDTH);
     area.height--;
     for (size_t band = 0; band < bands; band++)
         draw_band(plot, area, spread_band(spread, band, bands), left + (int)band * width, width);
@@ -173,10 +180,10 @@ static void draw_plot(const struct plot *plot, struct area area)
     paint_right(&(struct pen){area.top, area.left, end}, AXIS_WIDTH, STYLE_FAINT,
                 number_short(spread->maximum, plot->unit).text);
 
-    const char *label = label_of(plot->pane, chosen);
+    const char *label = lane_label(plot->pane, selected);
     char *text =
-        format_text("%s: %s", label, number_short(spread->values[chosen], plot->unit).text);
-    int pointer = left + (int)spread_band_of(spread, chosen, bands) * width + (width - 1) / 2;
+        format_text("%s: %s", label, number_short(spread->values[selected], plot->unit).text);
+    int pointer = left + (int)spread_band_of(spread, selected, bands) * width + (width - 1) / 2;
     struct pen pen =
         pointer < (area.left + end) / 2
             ? (struct pen){area.top + area.height, pointer + 2, end}
@@ -216,13 +223,13 @@ static void draw(void *state, struct area area)
         body.height = clamp((int)spread->count + 1, 0, body.height);
         draw_list(&plot, body);
     } else if (body.height > 1) {
-        body.height = clamp(body.height, 0, TALLEST_PLOT);
+        body.height = clamp(body.height, 0, MAX_PLOT_HEIGHT);
         draw_plot(&plot, body);
     }
     area = area_below(area, 1 + body.height);
-    draw_extreme(&plot, pen_in(area, 0, 0), "max", spread->maximum, spread->most);
-    draw_extreme(&plot, pen_in(area, 1, 0), "mean", spread->mean, NO_ID);
-    draw_extreme(&plot, pen_in(area, 2, 0), "min", spread->minimum, spread->least);
+    draw_statistic(&plot, pen_in(area, 0, 0), "max", spread->maximum, spread->most);
+    draw_statistic(&plot, pen_in(area, 1, 0), "mean", spread->mean, NO_ID);
+    draw_statistic(&plot, pen_in(area, 2, 0), "min", spread->minimum, spread->least);
 }
 
 /* Selecting the lane that is already shown goes back to all lanes. */
@@ -255,23 +262,23 @@ static uint32_t step_by_cost(const struct spread *spread, uint32_t from, bool to
 static bool act(void *state, enum action action)
 {
     struct threads_pane *pane = state;
-    bool is_by_cost = action == ACTION_CHEAPER || action == ACTION_COSTLIER;
+    bool steps_by_cost = action == ACTION_CHEAPER || action == ACTION_COSTLIER;
     const struct spread *spread =
-        is_by_cost || action_follows_focus(action) ? follow_cursor(pane) : NULL;
+        steps_by_cost || action_follows_focus(action) ? follow_cursor(pane) : NULL;
     if (!spread)
         return false;
     int bands = clamp((int)pane->bands, 1, (int)spread->count);
-    int band = (int)spread_band_of(spread, pane->chosen, (size_t)bands) +
+    int band = (int)spread_band_of(spread, pane->selected, (size_t)bands) +
                (action == ACTION_RIGHT ? 1 : -1);
     if (action == ACTION_ENTER)
-        show_lane(pane->browser, pane->chosen);
+        show_lane(pane->browser, pane->selected);
     else if (action == ACTION_LEFT || action == ACTION_RIGHT)
-        pane->chosen = spread_band(spread, (size_t)clamp(band, 0, bands - 1), (size_t)bands).most;
-    else if (is_by_cost)
-        pane->chosen = step_by_cost(spread, pane->chosen, action == ACTION_CHEAPER);
+        pane->selected = spread_band(spread, (size_t)clamp(band, 0, bands - 1), (size_t)bands).most;
+    else if (steps_by_cost)
+        pane->selected = step_by_cost(spread, pane->selected, action == ACTION_CHEAPER);
     else
-        pane->chosen = (uint32_t)clamp((int)pane->chosen + scroll_distance(action, LINES / 2), 0,
-                                       (int)spread->count - 1);
+        pane->selected = (uint32_t)clamp((int)pane->selected + scroll_distance(action, LINES / 2),
+                                         0, (int)spread->count - 1);
     return true;
 }
 

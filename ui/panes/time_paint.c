@@ -17,31 +17,37 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LINES_BESIDE_LANES = 4, MOST_LEGEND_LINES = 2, NARROWEST_LABEL = 9, WIDEST_NAME = 20 };
+enum {
+    FIXED_LINES = 4, /* the title, the sparkline, the range and the axis */
+    MAX_LEGEND_LINES = 2,
+    MIN_LABEL_WIDTH = 9,
+    MAX_NAME_WIDTH = 20,
+};
 
 int time_paint_wanted_height(const struct time_view *view)
 {
-    return (int)timeline_count_lanes(view->timeline) + LINES_BESIDE_LANES + MOST_LEGEND_LINES;
+    return (int)timeline_count_lanes(view->timeline) + FIXED_LINES + MAX_LEGEND_LINES;
 }
 
 /* Measures a fixed sample of the lanes, so that the cells do not move during scrolling. */
 static int label_width(const struct timeline *timeline)
 {
-    enum { LANES_ASKED = 64 };
+    enum { SAMPLED_LANES = 64 };
     uint32_t count = timeline_count_lanes(timeline);
-    int widest = NARROWEST_LABEL;
-    for (uint32_t back = 0; back < count; back += count / LANES_ASKED + 1)
-        widest = clamp(paint_width(timeline_lane_text(timeline, count - 1 - back)), widest, COLS);
+    int widest = MIN_LABEL_WIDTH;
+    for (uint32_t from_end = 0; from_end < count; from_end += count / SAMPLED_LANES + 1)
+        widest =
+            clamp(paint_width(timeline_lane_text(timeline, count - 1 - from_end)), widest, COLS);
     return clamp(widest, 0, COLS / 4);
 }
 
 struct time_layout time_paint_layout(const struct time_view *view, struct area area)
 {
     int lanes = (int)timeline_count_lanes(view->timeline);
-    int room = area.height - LINES_BESIDE_LANES;
-    int legend_lines = room < lanes + MOST_LEGEND_LINES && (room == lanes + 1 || room < 6)
+    int room = area.height - FIXED_LINES;
+    int legend_lines = room < lanes + MAX_LEGEND_LINES && (room == lanes + 1 || room < 6)
                            ? room > 1
-                           : MOST_LEGEND_LINES;
+                           : MAX_LEGEND_LINES;
     return (struct time_layout){area, label_width(view->timeline) + 2,
                                 clamp(room - legend_lines, 1, lanes), legend_lines};
 }
@@ -101,23 +107,24 @@ static bool is_in_range(const struct time_view *view, uint32_t column, struct ti
     return time_contains(range, when.from + (when.to - when.from) / 2);
 }
 
+/* Draws one screen line. Its band is one lane, or several lanes that were merged to fit. */
 static void paint_band(const struct time_view *view, struct time_layout layout, uint32_t band,
                        struct time_range range)
 {
-    bool is_chosen = band == time_grid_band(&view->grid, view->lane);
+    bool is_selected = band == time_grid_band(&view->grid, view->lane);
     struct pen pen = pen_on_line(layout.area.top + 1 + (int)band);
     char *label = time_words_fit(time_words_band(view->timeline, &view->grid, band),
                                  layout.left - 2, theme_glyphs()->ellipsis);
-    paint(&pen, STYLE_KEY, is_chosen ? ">" : " ");
+    paint(&pen, STYLE_KEY, is_selected ? ">" : " ");
     paint(&pen,
-          !is_chosen              ? STYLE_PLAIN
+          !is_selected            ? STYLE_PLAIN
           : layout.area.has_focus ? STYLE_SELECTED
                                   : STYLE_CHOSEN,
           label);
     free(label);
     pen.x = layout.left;
     bool are_any_marked = has_marks(&view->legend);
-    uint32_t cursor = is_chosen ? time_view_column(view) : NO_ID;
+    uint32_t cursor = is_selected ? time_view_column(view) : NO_ID;
     for (uint32_t column = 0; column < view->grid.axis.columns; column++) {
         struct time_cell cell = time_grid_cell(&view->grid, band, column);
         char symbol = time_legend_symbol(&view->legend, view->timeline, cell);
@@ -136,7 +143,8 @@ static void paint_band(const struct time_view *view, struct time_layout layout, 
     }
 }
 
-/* The full height stands for the row's busiest column. */
+/* Draws the selected row's share of the time in each column. The largest share gets the full
+ * height. */
 static void paint_sparkline(const struct time_view *view, const struct view *rows, int y, int left)
 {
     const struct time_grid *grid = view->overview.cells ? &view->overview : &view->grid;
@@ -145,43 +153,45 @@ static void paint_sparkline(const struct time_view *view, const struct view *row
     char *name = wording_of_row(rows, view->row, left - 2, theme_glyphs()->ellipsis);
     paint(&(struct pen){y, 1, left - 1}, STYLE_TITLE, name);
     free(name);
-    double most = 0;
+    double max_marked = 0;
     for (uint32_t column = 0; column < grid->axis.columns; column++)
-        most = fmax(most, grid->marked[column]);
+        max_marked = fmax(max_marked, grid->marked[column]);
     struct pen pen = {y, left, COLS};
-    for (uint32_t column = 0; most > 0 && column < grid->axis.columns; column++)
+    for (uint32_t column = 0; max_marked > 0 && column < grid->axis.columns; column++)
         paint(&pen, STYLE_COOL,
-              theme_glyphs()->upward[(int)ceil(8 * grid->marked[column] / most - 0.01)]);
+              theme_glyphs()->upward[(int)ceil(8 * grid->marked[column] / max_marked - 0.01)]);
 }
 
+/* Draws the chosen range of time as [====], and the cursor. */
 static void paint_range(const struct time_view *view, struct time_range range, int y, int left)
 {
     struct time_axis axis = view->grid.axis;
-    bool is_whole = range.from == ALL_TIME.from && range.to == ALL_TIME.to;
+    bool is_whole_run = range.from == ALL_TIME.from && range.to == ALL_TIME.to;
     bool was_inside = range.from < axis.range.from;
     uint32_t cursor = time_view_column(view);
     struct pen pen = {y, left, COLS};
     for (uint32_t column = 0; column < axis.columns; column++) {
-        bool is_inside = !is_whole && is_in_range(view, column, range);
-        bool goes_on =
+        bool is_inside = !is_whole_run && is_in_range(view, column, range);
+        bool continues =
             column + 1 < axis.columns
                 ? is_in_range(view, column + 1, range)
                 : axis.range.to < range.to && axis.range.to < view->timeline->extent.length;
-        const char *glyph = !is_inside ? " " : !was_inside ? "[" : goes_on ? "=" : "]";
+        const char *glyph = !is_inside ? " " : !was_inside ? "[" : continues ? "=" : "]";
         paint(&pen, column == cursor ? STYLE_KEY : STYLE_WARNING,
               column == cursor ? theme_glyphs()->pointer : glyph);
         was_inside = is_inside;
     }
 }
 
-struct legend_room {
+/* The space that is left for entries of the legend. */
+struct legend_space {
     struct pen pen;
     int last_line;
-    int kept; /* columns reserved at the end of the last line */
+    int reserved; /* columns reserved at the end of the last line */
 };
 
 /* Draws an entry on the lines that are left. Returns whether it fitted. */
-static bool paint_entry(struct legend_room *room, struct legend_key key, uint8_t colour,
+static bool paint_entry(struct legend_space *room, struct legend_key key, uint8_t colour,
                         const char *name)
 {
     if (!needs_letters())
@@ -190,7 +200,7 @@ static bool paint_entry(struct legend_room *room, struct legend_key key, uint8_t
     int width = paint_width(key.text) + paint_width(name) + 2;
     if (width > pen_room(pen) && pen->y < room->last_line)
         *pen = pen_on_line(pen->y + 1);
-    if (width > pen_room(pen) - (pen->y == room->last_line ? room->kept : 0))
+    if (width > pen_room(pen) - (pen->y == room->last_line ? room->reserved : 0))
         return false;
     pen->x++;
     for (const char *symbol = key.text; *symbol; symbol++)
@@ -199,7 +209,7 @@ static bool paint_entry(struct legend_room *room, struct legend_key key, uint8_t
     return true;
 }
 
-static void paint_names(const struct time_view *view, struct legend_room *room)
+static void paint_names(const struct time_view *view, struct legend_space *room)
 {
     const struct time_legend *legend = &view->legend;
     if (legend->has_idle)
@@ -212,8 +222,8 @@ static void paint_names(const struct time_view *view, struct legend_room *room)
             has_others = true;
             continue;
         }
-        char *name =
-            time_words_label(view->timeline, entry->label, WIDEST_NAME, theme_glyphs()->ellipsis);
+        char *name = time_words_label(view->timeline, entry->label, MAX_NAME_WIDTH,
+                                      theme_glyphs()->ellipsis);
         fits = paint_entry(room, time_legend_key(entry),
                            entry->colour ? entry->colour : COLOUR_OF_OTHERS, name);
         free(name);
@@ -229,15 +239,16 @@ static void paint_names(const struct time_view *view, struct legend_room *room)
 static void paint_legend(const struct time_view *view, const struct view *rows, int y, int lines)
 {
     enum { GAP = 5 };
-    char *name =
-        view->row ? wording_of_row(rows, view->row, WIDEST_NAME, theme_glyphs()->ellipsis) : NULL;
+    char *name = view->row
+                     ? wording_of_row(rows, view->row, MAX_NAME_WIDTH, theme_glyphs()->ellipsis)
+                     : NULL;
     char *note = needs_letters() ? time_legend_explain_marks(&view->legend, "the selected row")
                  : name && has_marks(&view->legend) && theme_has_blocks()
                      ? format_text("Tall cells: %s", name)
                      : NULL;
     free(name);
     int width = note && 2 * paint_width(note) <= lines * COLS ? paint_width(note) : 0;
-    struct legend_room room = {pen_on_line(y), y + lines - 1, width ? width + GAP : 0};
+    struct legend_space room = {pen_on_line(y), y + lines - 1, width ? width + GAP : 0};
     paint_names(view, &room);
     if (width)
         paint(&(struct pen){room.last_line, clamp(COLS - width - 1, 0, COLS), COLS}, STYLE_FAINT,

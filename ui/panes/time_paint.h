@@ -6,8 +6,9 @@
 
 struct time_layout {
     struct area area;
-    int left; /* the first column of cells */
-    int lanes, legend_lines;
+    int left;  /* the screen column where the cells start, after the labels */
+    int lanes; /* the number of screen lines for lanes */
+    int legend_lines;
 };
 
 /* These need time_view_open to have been called. */

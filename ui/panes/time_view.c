@@ -27,7 +27,7 @@ const struct timeline *time_view_open(struct time_view *view, struct study *stud
     return view->timeline;
 }
 
-static bool is_same_frame(const struct time_grid *a, const struct time_grid *b)
+static bool has_same_geometry(const struct time_grid *a, const struct time_grid *b)
 {
     return a->axis.range.from == b->axis.range.from && a->axis.range.to == b->axis.range.to &&
            a->axis.columns == b->axis.columns && a->first_lane == b->first_lane &&
@@ -37,7 +37,7 @@ static bool is_same_frame(const struct time_grid *a, const struct time_grid *b)
 /* Returns whether the grid was out of date. */
 static bool refill(struct time_grid *grid, struct time_grid wanted, const struct timeline *timeline)
 {
-    if (grid->cells && is_same_frame(grid, &wanted))
+    if (grid->cells && has_same_geometry(grid, &wanted))
         return false;
     time_grid_free(grid);
     *grid = wanted;

@@ -9,16 +9,16 @@
 
 struct time_view {
     struct timeline_naming naming;
-    struct time_range window; /* empty at first, for the whole run */
+    struct time_range window; /* the visible range; an empty one stands for the whole run */
     int64_t moment;           /* the time at the cursor */
-    uint32_t lane;
-    bool scrolls; /* lanes that do not fit are scrolled, and not merged into bands */
+    uint32_t lane;            /* the lane at the cursor */
+    bool scrolls; /* lanes that do not fit are scrolled to, instead of being merged into bands */
     struct scroll scroll;
 
-    /* These last until the rows are freed. */
+    /* These are caches, which are valid until the rows are freed. */
     struct timeline *timeline;
-    const struct row *row; /* the row that is marked */
-    bool *marks;
+    const struct row *row; /* the selected row, whose cells are highlighted */
+    bool *marks;           /* by slot: whether it belongs to that row */
     struct time_grid grid;
     struct time_grid overview; /* all lanes, if the grid has only some */
     struct time_legend legend;
@@ -31,6 +31,7 @@ const struct timeline *time_view_open(struct time_view *view, struct study *stud
 void time_view_fill(struct time_view *view, const struct view *rows, const struct row *marked,
                     uint32_t columns, uint32_t lines);
 
+/* Changes which frame or activity the cells are named after. */
 void time_view_rename(struct time_view *view, struct timeline_naming naming);
 void time_view_forget(struct time_view *view);
 
@@ -52,9 +53,10 @@ static inline struct time_cell time_view_cell(const struct time_view *view)
                           time_view_column(view));
 }
 
+/* Moves the cursor to this column. */
 void time_view_point_at(struct time_view *view, uint32_t column);
 /* Moves the cursor sideways. At an edge, the window scrolls. */
 void time_view_step(struct time_view *view, int columns);
-/* Moves the cursor up or down by one band. */
+/* Moves the cursor up or down by one screen line, which is a band of one or more lanes. */
 void time_view_move_band(struct time_view *view, bool down);
 void time_view_zoom(struct time_view *view, bool in);

@@ -23,13 +23,13 @@ struct timeline_pane {
     struct time_view view;
     struct area area; /* as last drawn */
     struct time_layout layout;
-    uint32_t pressed; /* the column where the mouse's button went down, or NO_ID */
+    uint32_t pressed_column; /* the column where the mouse's button went down, or NO_ID */
     bool is_second_click;
 };
 
 /* Brings the cells up to date. Each key calls this, since several keys may be handled between two
  * drawings. */
-static void update(struct timeline_pane *pane)
+static void update_cells(struct timeline_pane *pane)
 {
     const struct tab *tab = current_tab(pane->browser);
     time_view_open(&pane->view, current_study(pane->browser));
@@ -39,46 +39,48 @@ static void update(struct timeline_pane *pane)
                    (uint32_t)pane->layout.lanes);
 }
 
-static int wanted_height(void *state, int room)
+static int wanted_height(void *state, int max_lines)
 {
     struct timeline_pane *pane = state;
     time_view_open(&pane->view, current_study(pane->browser));
-    return clamp(time_paint_wanted_height(&pane->view), 0, room * 2 / 3 + 1);
+    return clamp(time_paint_wanted_height(&pane->view), 0, max_lines * 2 / 3 + 1);
 }
 
 static void draw(void *state, struct area area)
 {
     struct timeline_pane *pane = state;
     pane->area = area;
-    update(pane);
+    update_cells(pane);
     time_paint(&pane->view, current_tab(pane->browser)->view, pane->layout);
 }
 
 static void choose_range(struct browser *browser, struct time_range range)
 {
     char *text = interval_text(range);
-    bool is_whole = range.from == ALL_TIME.from && range.to == ALL_TIME.to;
-    const char *kept = is_whole ? NULL : browser_keep(browser, "%s", text);
+    bool is_whole_run = range.from == ALL_TIME.from && range.to == ALL_TIME.to;
+    const char *range_text = is_whole_run ? NULL : browser_keep(browser, "%s", text);
     free(text);
-    if (texts_equal(kept, browser->request.study.time.range))
+    if (texts_equal(range_text, browser->request.study.time.range))
         return;
     struct request change = tabs_copy_request(browser);
-    change.study.time.range = kept;
+    change.study.time.range = range_text;
     if (navigate_apply(browser, change) && current_study(browser)->interval->warnings.count)
         browser_warn(browser, "Note: %s", current_study(browser)->interval->warnings.items[0]);
 }
 
-static struct time_range columns_between(const struct time_view *view, uint32_t one, uint32_t other)
+static struct time_range range_of_columns(const struct time_view *view, uint32_t one,
+                                          uint32_t other)
 {
     return axis_round_range(time_view_axis(view), one < other ? one : other,
                             one < other ? other : one, view->timeline->extent.length);
 }
 
-/* Moves one end of the range. The other end stays, unless the moved one passes it. */
-static void move_end(struct timeline_pane *pane, bool is_start)
+/* Moves the start or the end of the chosen range to the cursor. If that passes the other end, the
+ * other end is reset to that of the run. */
+static void move_range_end(struct timeline_pane *pane, bool is_start)
 {
     uint32_t column = time_view_column(&pane->view);
-    struct time_range range = columns_between(&pane->view, column, column);
+    struct time_range range = range_of_columns(&pane->view, column, column);
     struct time_range old = current_study(pane->browser)->interval->range;
     if (is_start)
         range.to = old.to > range.from ? old.to : ALL_TIME.to;
@@ -87,7 +89,7 @@ static void move_end(struct timeline_pane *pane, bool is_start)
     choose_range(pane->browser, range);
 }
 
-static void go_to_context(struct timeline_pane *pane)
+static void show_cell_in_tree(struct timeline_pane *pane)
 {
     struct browser *browser = pane->browser;
     uint32_t slot = time_view_cell(&pane->view).slot;
@@ -125,11 +127,11 @@ static bool act(void *state, enum action action)
     if (!action_follows_focus(action) && action != ACTION_GROUP &&
         bindings[action].need != NEEDS_TIMELINE)
         return false;
-    update(pane);
+    update_cells(pane);
     if (action == ACTION_LEFT || action == ACTION_RIGHT)
         time_view_step(view, action == ACTION_RIGHT ? 1 : -1);
     else if (action == ACTION_PAGE_UP || action == ACTION_PAGE_DOWN)
-        for (uint32_t left = view->grid.axis.columns / 8 + 1; left; left--)
+        for (uint32_t remaining = view->grid.axis.columns / 8 + 1; remaining; remaining--)
             time_view_step(view, action == ACTION_PAGE_DOWN ? 1 : -1);
     else if (action == ACTION_FIRST || action == ACTION_LAST)
         time_view_point_at(view, action == ACTION_FIRST ? 0 : view->grid.axis.columns - 1);
@@ -138,9 +140,9 @@ static bool act(void *state, enum action action)
     else if (action == ACTION_TIME_IN || action == ACTION_TIME_OUT)
         time_view_zoom(view, action == ACTION_TIME_IN);
     else if (action == ACTION_TIME_FROM || action == ACTION_TIME_TO)
-        move_end(pane, action == ACTION_TIME_FROM);
+        move_range_end(pane, action == ACTION_TIME_FROM);
     else if (action == ACTION_TIME_RANGE)
-        choose_range(pane->browser, columns_between(view, 0, view->grid.axis.columns - 1));
+        choose_range(pane->browser, range_of_columns(view, 0, view->grid.axis.columns - 1));
     else if (action == ACTION_TIME_BANDS)
         view->scrolls = !view->scrolls;
     else if (action == ACTION_GROUP)
@@ -148,7 +150,7 @@ static bool act(void *state, enum action action)
             view, (struct timeline_naming){!view->naming.by_activity && view->naming.depth < 0,
                                            AT_OWN_CODE});
     else if (action == ACTION_ENTER)
-        go_to_context(pane);
+        show_cell_in_tree(pane);
     else if (action == ACTION_TIME_DEEPER || action == ACTION_TIME_SHALLOWER)
         change_depth(view, action == ACTION_TIME_DEEPER ? 1 : -1);
     return true;
@@ -158,7 +160,7 @@ static void click(struct timeline_pane *pane, uint32_t column, int band)
 {
     struct time_view *view = &pane->view;
     bool is_on_lane = band >= 0 && band < (int)view->grid.bands;
-    pane->pressed = column;
+    pane->pressed_column = column;
     pane->is_second_click = is_on_lane && column == time_view_column(view) &&
                             (uint32_t)band == time_grid_band(&view->grid, view->lane);
     if (is_on_lane)
@@ -167,27 +169,27 @@ static void click(struct timeline_pane *pane, uint32_t column, int band)
         time_view_point_at(view, column);
 }
 
-/* A drag chooses a range, and a second click on a cell goes to its context. */
+/* A drag chooses a range. A second click on a cell shows that cell's call in the tree. */
 static void release(struct timeline_pane *pane, uint32_t column)
 {
-    uint32_t pressed = pane->pressed;
-    pane->pressed = NO_ID;
-    if (pressed >= pane->view.grid.axis.columns)
+    uint32_t pressed_column = pane->pressed_column;
+    pane->pressed_column = NO_ID;
+    if (pressed_column >= pane->view.grid.axis.columns)
         return;
-    if (pressed != column)
-        choose_range(pane->browser, columns_between(&pane->view, pressed, column));
+    if (pressed_column != column)
+        choose_range(pane->browser, range_of_columns(&pane->view, pressed_column, column));
     else if (pane->is_second_click)
-        go_to_context(pane);
+        show_cell_in_tree(pane);
 }
 
-static bool take_mouse(void *state, struct event event)
+static bool handle_mouse(void *state, struct event event)
 {
     struct timeline_pane *pane = state;
     struct area area = pane->area;
-    if (event.kind == EVENT_RELEASE ? pane->pressed == NO_ID
+    if (event.kind == EVENT_RELEASE ? pane->pressed_column == NO_ID
                                     : event.y < area.top || event.y >= area.top + area.height)
         return false;
-    update(pane);
+    update_cells(pane);
     bool is_on_label = event.x < pane->layout.left;
     uint32_t column =
         (uint32_t)clamp(event.x - pane->layout.left, 0, (int)pane->view.grid.axis.columns - 1);
@@ -227,7 +229,7 @@ static const struct pane_guide guide = {
     "in time, and Up and Down among the workers. Enter shows the cell's call in the tree.",
     hints};
 static const struct pane_methods methods = {
-    draw, act, &guide, forget_rows, free_pane, wanted_height, .take_mouse = take_mouse};
+    draw, act, &guide, forget_rows, free_pane, wanted_height, .take_mouse = handle_mouse};
 
 bool timeline_is_open(const struct browser *browser)
 {
@@ -237,9 +239,9 @@ bool timeline_is_open(const struct browser *browser)
 void timeline_describe(struct browser *browser, struct request *request, uint32_t *depth)
 {
     struct timeline_pane *pane = pane_state(browser->side_pane, &methods);
-    update(pane);
+    update_cells(pane);
     const struct time_view *view = &pane->view;
-    struct time_range shown = columns_between(view, 0, view->grid.axis.columns - 1);
+    struct time_range shown = range_of_columns(view, 0, view->grid.axis.columns - 1);
     if (shown.from != ALL_TIME.from || shown.to != ALL_TIME.to) {
         char *text = interval_text(shown);
         request->study.time.range = browser_keep(browser, "%s", text);
@@ -260,7 +262,7 @@ void timeline_show(struct browser *browser, bool by_activity)
     struct timeline_pane *pane = allocate(1, sizeof *pane);
     *pane = (struct timeline_pane){browser, .view.naming = {by_activity, AT_OWN_CODE},
                                    .view.moment = current_study(browser)->interval->range.from,
-                                   .area = {0, LINES / 2, .width = COLS}, .pressed = NO_ID};
+                                   .area = {0, LINES / 2, .width = COLS}, .pressed_column = NO_ID};
     pane_open(browser, &browser->side_pane, &methods, pane);
     browser->focus = FOCUS_SIDE;
     if (profile->times.caveat)

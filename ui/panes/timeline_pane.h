@@ -6,7 +6,8 @@
 
 void timeline_toggle(struct browser *browser);
 bool timeline_is_open(const struct browser *browser);
-/* Sets the range, the grouping and the depth to those of the timeline, which must be open. */
+/* Stores the timeline's visible range and grouping in `request`, and its depth in `depth`. The
+ * timeline must be open. */
 void timeline_describe(struct browser *browser, struct request *request, uint32_t *depth);
 
 /* Opens the timeline if it is closed, and names its cells by activity or by procedure. */

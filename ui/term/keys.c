@@ -215,7 +215,7 @@ const struct binding bindings[ACTION_COUNT] = {
 static const struct {
     key_code key;
     const char *name;
-} spelt[] = {
+} special_key_names[] = {
     {F(UP), "Up"}, {F(DOWN), "Down"}, {F(LEFT), "Left"}, {F(RIGHT), "Right"},
     {F(PPAGE), "PageUp"}, {F(NPAGE), "PageDown"}, {F(HOME), "Home"}, {F(END), "End"},
     {F(BACKSPACE), "Backspace"}, {'\n', "Enter"}, {' ', "Space"}, {'\t', "Tab"},
@@ -235,8 +235,8 @@ enum action action_of_key(key_code key)
 struct key_name name_of_key(key_code key)
 {
     struct key_name name = {{(char)key}};
-    for (size_t i = 0; i < COUNT_OF(spelt); i++)
-        if (spelt[i].key == key)
-            snprintf(name.text, sizeof name.text, "%s", spelt[i].name);
+    for (size_t i = 0; i < COUNT_OF(special_key_names); i++)
+        if (special_key_names[i].key == key)
+            snprintf(name.text, sizeof name.text, "%s", special_key_names[i].name);
     return name;
 }

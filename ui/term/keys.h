@@ -92,7 +92,7 @@ enum action {
     ACTION_COUNT,
 };
 
-/* What must be there for an action to apply. */
+/* The condition under which an action is available. */
 enum need {
     NEEDS_NOTHING,
     NEEDS_ROW,
@@ -109,7 +109,7 @@ enum need {
 enum { MOST_KEYS = 2 };
 
 struct binding {
-    key_code keys[MOST_KEYS]; /* an action without any is only in the list of commands */
+    key_code keys[MOST_KEYS]; /* with no key, an action is run from the list of commands */
     const char *name, *help;
     enum need need;
     const char *group; /* the heading of a group that starts here, or NULL */
@@ -126,7 +126,8 @@ struct key_name {
 
 struct key_name name_of_key(key_code key);
 
-/* Messages get key names from here, so they stay right when a binding changes. */
+/* Returns the name of the action's first key. Messages use this, so they stay right when a binding
+ * changes. */
 static inline struct key_name key_of(enum action action)
 {
     return name_of_key(bindings[action].keys[0]);
@@ -138,7 +139,7 @@ static inline bool action_follows_focus(enum action action)
     return action >= ACTION_UP && action <= ACTION_TOGGLE;
 }
 
-/* An entry of the bar at the bottom. A list of them ends with ACTION_NONE. */
+/* A key and its label in the bar at the bottom. A list of hints ends with ACTION_NONE. */
 struct hint {
     enum action action;
     const char *word;

@@ -8,21 +8,21 @@
 #include <string.h>
 #include <wctype.h>
 
-static bool continues_character(char byte)
+static bool is_utf8_continuation(char byte)
 {
     return (byte & 0xc0) == 0x80;
 }
 
-static size_t before(const struct line_edit *line, size_t at)
+static size_t previous_character(const struct line_edit *line, size_t at)
 {
-    while (at && continues_character(line->text[--at]))
+    while (at && is_utf8_continuation(line->text[--at]))
         continue;
     return at;
 }
 
-static size_t after(const struct line_edit *line, size_t at)
+static size_t next_character(const struct line_edit *line, size_t at)
 {
-    while (line->text[at] && continues_character(line->text[++at]))
+    while (line->text[at] && is_utf8_continuation(line->text[++at]))
         continue;
     return at;
 }
@@ -37,7 +37,7 @@ static size_t word_start(const struct line_edit *line)
     return at;
 }
 
-static bool cut(struct line_edit *line, size_t start, size_t end)
+static bool delete_range(struct line_edit *line, size_t start, size_t end)
 {
     memmove(line->text + start, line->text + end, strlen(line->text + end) + 1);
     line->cursor = start;
@@ -62,15 +62,18 @@ bool line_edit_key(struct line_edit *line, key_code key)
     size_t at = line->cursor;
     /* clang-format off */
     switch (key) {
-    case FUNCTION_KEY(KEY_LEFT): case CONTROL('B'): line->cursor = before(line, at); return false;
-    case FUNCTION_KEY(KEY_RIGHT): case CONTROL('F'): line->cursor = after(line, at); return false;
+    case FUNCTION_KEY(KEY_LEFT): case CONTROL('B'):
+        line->cursor = previous_character(line, at); return false;
+    case FUNCTION_KEY(KEY_RIGHT): case CONTROL('F'):
+        line->cursor = next_character(line, at); return false;
     case FUNCTION_KEY(KEY_HOME): case CONTROL('A'): line->cursor = 0; return false;
     case FUNCTION_KEY(KEY_END): case CONTROL('E'): line->cursor = strlen(line->text); return false;
-    case FUNCTION_KEY(KEY_DC): case CONTROL('D'): return cut(line, at, after(line, at));
-    case FUNCTION_KEY(KEY_BACKSPACE): return cut(line, before(line, at), at);
-    case CONTROL('W'): return cut(line, word_start(line), at);
-    case CONTROL('U'): return cut(line, 0, at);
-    case CONTROL('K'): return cut(line, at, strlen(line->text));
+    case FUNCTION_KEY(KEY_DC): case CONTROL('D'):
+        return delete_range(line, at, next_character(line, at));
+    case FUNCTION_KEY(KEY_BACKSPACE): return delete_range(line, previous_character(line, at), at);
+    case CONTROL('W'): return delete_range(line, word_start(line), at);
+    case CONTROL('U'): return delete_range(line, 0, at);
+    case CONTROL('K'): return delete_range(line, at, strlen(line->text));
     default: return insert(line, key);
     }
     /* clang-format on */
@@ -86,9 +89,9 @@ int line_edit_paint(const struct line_edit *line, struct pen *pen)
 {
     size_t start = line->cursor;
     int width = 0;
-    for (; start && width + 4 < pen_room(pen); start = before(line, start)) {
-        char *character = format_text("%.*s", (int)(start - before(line, start)),
-                                      line->text + before(line, start));
+    for (; start && width + 4 < pen_room(pen); start = previous_character(line, start)) {
+        char *character = format_text("%.*s", (int)(start - previous_character(line, start)),
+                                      line->text + previous_character(line, start));
         width += paint_width(character);
         free(character);
     }

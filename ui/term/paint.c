@@ -12,11 +12,11 @@
 
 struct character {
     wchar_t code;
-    int width;
-    size_t size;
+    int width;   /* in screen columns */
+    size_t size; /* in bytes */
 };
 
-/* Decodes the next character of safe text, or returns "?" if the locale cannot show it. */
+/* Decodes the next UTF-8 character, or returns "?" if the locale cannot show it. */
 static struct character character_at(const char *at)
 {
     struct character character = {L'?', 1, 1};
@@ -28,21 +28,22 @@ static struct character character_at(const char *at)
     return character;
 }
 
-static int width_up_to(const char *inert, int most)
+static int width_up_to(const char *safe_text, int max_width)
 {
     int width = 0;
-    for (struct character each; *inert && width <= most; inert += each.size) {
-        each = character_at(inert);
-        width += each.width;
+    for (struct character character; *safe_text && width <= max_width;
+         safe_text += character.size) {
+        character = character_at(safe_text);
+        width += character.width;
     }
     return width;
 }
 
 int paint_width(const char *text)
 {
-    char *inert = text_inert(text);
-    int width = width_up_to(inert, INT32_MAX / 2);
-    free(inert);
+    char *safe_text = text_inert(text);
+    int width = width_up_to(safe_text, INT32_MAX / 2);
+    free(safe_text);
     return width;
 }
 
@@ -50,6 +51,7 @@ int paint_width(const char *text)
 static bool joins_unit(const char *text, size_t blank)
 {
     size_t size = strcspn(text + blank + 1, " .,:;");
+    /* A unit is one or two letters that end in "s" or "B", except for the word "is". */
     return blank && is_digit(text[blank - 1]) && size && size <= 2 &&
            strchr("sB", text[blank + size]) && text[blank + 1] != 'i';
 }
@@ -59,29 +61,29 @@ size_t paint_wrap(const char *text, int width)
     size_t size = 0;
     size_t after_blank = 0;
     while (text[size] && text[size] != '\n') {
-        struct character each = character_at(text + size);
-        width -= each.width;
+        struct character character = character_at(text + size);
+        width -= character.width;
         if (width < 0 && size)
             return text[size] == ' ' && !(after_blank && joins_unit(text, size)) ? size + 1
                    : after_blank                                                 ? after_blank
                                                                                  : size;
-        size += each.size;
-        if (each.code == L' ' && !joins_unit(text, size - 1))
+        size += character.size;
+        if (character.code == L' ' && !joins_unit(text, size - 1))
             after_blank = size;
     }
     return size + (text[size] == '\n');
 }
 
-static void put(struct pen *pen, const char *inert, int end)
+static void put_clipped(struct pen *pen, const char *safe_text, int end)
 {
-    for (struct character each; *inert; inert += each.size) {
-        each = character_at(inert);
-        if (pen->x + each.width > end)
+    for (struct character character; *safe_text; safe_text += character.size) {
+        character = character_at(safe_text);
+        if (pen->x + character.width > end)
             return;
-        if (each.width)
+        if (character.width)
             move(pen->y, pen->x);
-        addnwstr(&each.code, 1);
-        pen->x += each.width;
+        addnwstr(&character.code, 1);
+        pen->x += character.width;
     }
 }
 
@@ -90,19 +92,20 @@ void paint(struct pen *pen, enum style style, const char *text)
     int end = pen->end < COLS ? pen->end : COLS;
     if (pen->y < 0 || pen->y >= LINES || pen->x < 0 || pen->x >= end)
         return;
-    char *inert = text_inert(text);
+    char *safe_text = text_inert(text);
     const char *ellipsis = theme_glyphs()->ellipsis;
     int room = end - pen->x;
-    int mark = width_up_to(inert, room) > room && room > 3 ? width_up_to(ellipsis, room) : 0;
+    int ellipsis_width =
+        width_up_to(safe_text, room) > room && room > 3 ? width_up_to(ellipsis, room) : 0;
     /* Faint blanks look like plain ones, but their colour would cost bytes on a slow link. */
-    bool is_plain = style == STYLE_FAINT && !inert[strspn(inert, " ")];
+    bool is_plain = style == STYLE_FAINT && !safe_text[strspn(safe_text, " ")];
     attrset((int)theme_attributes(is_plain ? STYLE_PLAIN : style));
     move(pen->y, pen->x);
-    put(pen, inert, end - mark);
-    if (mark)
-        put(pen, ellipsis, end);
+    put_clipped(pen, safe_text, end - ellipsis_width);
+    if (ellipsis_width)
+        put_clipped(pen, ellipsis, end);
     attrset(A_NORMAL);
-    free(inert);
+    free(safe_text);
 }
 
 void paint_format(struct pen *pen, enum style style, const char *format, ...)

@@ -4,7 +4,8 @@
 #include "base/memory.h"
 #include "ui/term/theme.h"
 
-/* Writes on line `y` from `x` on, and never at or past `end`. */
+/* A position to draw at. Drawing starts at column `x` of line `y`, advances `x`, and stops before
+ * column `end`. */
 struct pen {
     int y, x, end;
 };
@@ -44,9 +45,10 @@ static inline int pen_room(const struct pen *pen)
     return pen->end - pen->x;
 }
 
-static inline int clamp(int value, int least, int most)
+/* If `max` is less than `min`, the result is `min`. */
+static inline int clamp(int value, int min, int max)
 {
-    return value > most ? (most > least ? most : least) : value < least ? least : value;
+    return value > max ? (max > min ? max : min) : value < min ? min : value;
 }
 
 /* Text that does not fit ends in an ellipsis. */
@@ -60,10 +62,11 @@ void paint_fill(struct pen *pen, enum style style, const char *glyph);
 void paint_erase(struct area area);
 /* Draws a thin bar of `width` columns, filled to a fraction. */
 void paint_bar(struct pen *pen, int width, enum style style, double fraction);
-/* Draws a rule along the top of an area, with a title that shows whether it has the focus. */
+/* Draws a horizontal line with a title along the top of an area. Its style shows whether the area
+ * has the focus. */
 void paint_rule(struct area area, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Marks and highlights one of an area's lines, after its text is painted. Its first column must be
- * free. */
+/* Highlights a line of the area, and draws ">" in its first column. Call this after the text of the
+ * line has been painted. */
 void paint_selection(struct area area, int line);
 
 /* Returns the columns that the text would take. */

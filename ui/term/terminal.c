@@ -20,11 +20,11 @@ static struct {
     FILE *in, *out;
     /* A separate window, since long work can start while stdscr is half drawn. */
     WINDOW *progress_line;
-    double next_report, next_drawing, next_look;
-    bool stopped;
-    ARRAY(struct event) typed_ahead;
-    size_t next_typed;
-    ARRAY(MEVENT) mouse_reports; /* the oldest last */
+    double next_esc_check, next_drawing, next_idle_check; /* times of clock_seconds */
+    bool stopped;                    /* the user has pressed Esc to stop the current work */
+    ARRAY(struct event) typed_ahead; /* events that came during long work */
+    size_t next_event_index;
+    ARRAY(MEVENT) mouse_reports; /* not yet handled; the oldest is last */
 } terminal;
 
 /* Restores the terminal and raises the signal again. A shell stops a script only if the program
@@ -32,19 +32,19 @@ static struct {
 static void restore_and_die(int signal)
 {
     if (terminal.screen)
-        endwin(); /* NOLINT(bugprone-signal-handler): a spoilt terminal is the greater harm */
+        endwin(); /* NOLINT(bugprone-signal-handler): unsafe, but the terminal must be restored */
     raise(signal);
 }
 
-static void guard_against_signals(void)
+static void catch_fatal_signals(void)
 {
     static const int fatal[] = {SIGHUP,  SIGINT, SIGTERM, SIGQUIT, SIGABRT,
                                 SIGSEGV, SIGBUS, SIGFPE,  SIGILL};
-    struct sigaction tidy = {.sa_handler = restore_and_die, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction handler = {.sa_handler = restore_and_die, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < COUNT_OF(fatal); i++) {
         struct sigaction old;
         if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-            sigaction(fatal[i], &tidy, NULL);
+            sigaction(fatal[i], &handler, NULL);
     }
 }
 
@@ -54,8 +54,9 @@ bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, st
     terminal.out = out;
     /* Install our signal handlers before newterm. Otherwise curses installs its own, which exit
      * with status 1. */
-    guard_against_signals();
+    catch_fatal_signals();
     terminal.screen = newterm(type, out, in);
+    /* "cup" is the terminfo capability that moves the cursor. */
     if (!terminal.screen || !tigetstr("cup")) {
         terminal_close();
         type = type ? type : getenv("TERM");
@@ -108,7 +109,8 @@ void terminal_close(void)
 }
 
 /* If mouse reports arrive together, such as a tap's press and release, curses returns one
- * KEY_MOUSE, and getmouse returns the newest report first. */
+ * KEY_MOUSE, and getmouse returns the newest report first. A report that proftree does not use
+ * becomes a key event with key 0, which the browser ignores. */
 static struct event mouse_event(void)
 {
     MEVENT mouse;
@@ -150,7 +152,7 @@ static struct event read_from(WINDOW *window, int timeout)
     return (struct event){EVENT_KEY, .key = key};
 }
 
-static WINDOW *side_window(void)
+static WINDOW *progress_window(void)
 {
     if (!terminal.progress_line) {
         terminal.progress_line = newwin(1, 1, 0, 0);
@@ -165,14 +167,14 @@ static WINDOW *side_window(void)
 struct event terminal_read(int timeout)
 {
     if (terminal_has_typed_ahead())
-        return terminal.typed_ahead.items[terminal.next_typed++];
-    terminal.next_typed = terminal.typed_ahead.count = 0;
+        return terminal.typed_ahead.items[terminal.next_event_index++];
+    terminal.next_event_index = terminal.typed_ahead.count = 0;
     return read_from(stdscr, timeout);
 }
 
 void terminal_begin_work(void)
 {
-    terminal.next_report = clock_seconds() + 0.1;
+    terminal.next_esc_check = clock_seconds() + 0.1;
     terminal.stopped = false;
 }
 
@@ -196,10 +198,10 @@ static void draw_progress(WINDOW *line, const char *phase, double fraction)
 static bool report_progress(void *state, const char *phase, double fraction)
 {
     (void)state;
-    if (terminal.stopped || !terminal.screen || clock_seconds() < terminal.next_report)
+    if (terminal.stopped || !terminal.screen || clock_seconds() < terminal.next_esc_check)
         return !terminal.stopped;
-    terminal.next_report = clock_seconds() + 0.02;
-    WINDOW *line = side_window();
+    terminal.next_esc_check = clock_seconds() + 0.02;
+    WINDOW *line = progress_window();
     if (clock_seconds() >= terminal.next_drawing)
         draw_progress(line, phase, fraction);
     for (struct event event;
@@ -215,13 +217,13 @@ const struct progress terminal_progress = {.report = report_progress};
 
 bool terminal_has_typed_ahead(void)
 {
-    return terminal.next_typed < terminal.typed_ahead.count;
+    return terminal.next_event_index < terminal.typed_ahead.count;
 }
 
-static void look_for_event(void)
+static void queue_pending_event(void)
 {
-    terminal.next_look = clock_seconds() + 0.01;
-    struct event event = read_from(side_window(), 0);
+    terminal.next_idle_check = clock_seconds() + 0.01;
+    struct event event = read_from(progress_window(), 0);
     if (event.kind != EVENT_NONE)
         array_push(&terminal.typed_ahead, event);
 }
@@ -229,8 +231,9 @@ static void look_for_event(void)
 static bool report_while_idle(void *state, const char *phase, double fraction)
 {
     (void)state, (void)phase, (void)fraction;
-    if (terminal.screen && !terminal_has_typed_ahead() && clock_seconds() >= terminal.next_look)
-        look_for_event();
+    if (terminal.screen && !terminal_has_typed_ahead() &&
+        clock_seconds() >= terminal.next_idle_check)
+        queue_pending_event();
     return !terminal_has_typed_ahead();
 }
 
@@ -239,23 +242,25 @@ bool terminal_stays_quiet(int milliseconds)
     if (!terminal.screen || terminal_has_typed_ahead())
         return !terminal_has_typed_ahead();
     /* curses may hold a key already, which poll would not see. */
-    look_for_event();
+    queue_pending_event();
     struct pollfd input = {.fd = fileno(terminal.in), .events = POLLIN};
     return !terminal_has_typed_ahead() && poll(&input, 1, milliseconds) == 0;
 }
 
 const struct progress terminal_idle_progress = {.report = report_while_idle};
 
+/* Sends the OSC 52 escape sequence, which carries the text in base64. */
 void terminal_copy(const char *text)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    static const char base64_digits[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     fputs("\033]52;c;", terminal.out);
     for (size_t at = 0, size = strlen(text); at < size; at += 3) {
         unsigned bits = 0;
         for (size_t i = 0; i < 3; i++)
             bits = bits << 8 | (at + i < size ? (unsigned char)text[at + i] : 0);
         for (size_t i = 0; i < 4; i++)
-            putc(at + i <= size ? digits[bits >> (18 - 6 * i) & 63] : '=', terminal.out);
+            putc(at + i <= size ? base64_digits[bits >> (18 - 6 * i) & 63] : '=', terminal.out);
     }
     putc('\a', terminal.out);
     fflush(terminal.out);
@@ -268,18 +273,19 @@ bool terminal_run(char *const *arguments, struct error *error)
     posix_spawn_file_actions_adddup2(&files, fileno(terminal.in), STDIN_FILENO);
     endwin();
     pid_t child;
-    int problem = posix_spawnp(&child, arguments[0], &files, NULL, arguments, environ);
+    int spawn_error = posix_spawnp(&child, arguments[0], &files, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&files);
 
-    /* While the program runs, Ctrl-C goes only to it, and Ctrl-Z stops both without a redraw. */
-    struct sigaction interrupt;
-    struct sigaction suspend;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = SIG_IGN}, &interrupt);
-    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &suspend);
-    while (!problem && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+    /* While the program runs, proftree ignores Ctrl-C. Ctrl-Z suspends both processes, and bypasses
+     * the handler of curses, which would redraw over the program. */
+    struct sigaction old_sigint;
+    struct sigaction old_sigtstp;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = SIG_IGN}, &old_sigint);
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &old_sigtstp);
+    while (!spawn_error && waitpid(child, NULL, 0) < 0 && errno == EINTR)
         continue;
-    sigaction(SIGINT, &interrupt, NULL);
-    sigaction(SIGTSTP, &suspend, NULL);
+    sigaction(SIGINT, &old_sigint, NULL);
+    sigaction(SIGTSTP, &old_sigtstp, NULL);
     refresh();
-    return !problem || fail(error, "cannot run %s: %s", arguments[0], strerror(problem));
+    return !spawn_error || fail(error, "cannot run %s: %s", arguments[0], strerror(spawn_error));
 }

@@ -17,7 +17,7 @@ struct event {
     } kind;
     key_code key;
     int x, y;
-    bool down; /* the wheel's direction */
+    bool down; /* the wheel was turned downwards */
 };
 
 /* Opens /dev/tty, so that a profile can come on standard input. Does nothing if it is open. */
@@ -43,5 +43,5 @@ bool terminal_stays_quiet(int milliseconds);
 /* Asks the terminal to put text on the clipboard. The terminal does not confirm that. */
 void terminal_copy(const char *text);
 
-/* Lends the terminal to a program, found on the PATH, until that ends. */
+/* Suspends curses, runs a program from the PATH on the terminal, and waits for it to end. */
 bool terminal_run(char *const *arguments, struct error *error);

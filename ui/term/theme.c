@@ -7,16 +7,16 @@
 enum { DEFAULT_COLOUR = -1 }; /* the terminal's own colour */
 
 struct colours {
-    short ink, paper;
+    short foreground, background;
     attr_t attributes;
 };
 
 /* A terminal does not say whether it is dark or light, so each of the 256 colours that is used here
  * is of middle brightness. */
-static const struct look {
-    struct colours of_256, of_8;
-    attr_t without;
-} looks[STYLE_INK] = {
+static const struct style_colours {
+    struct colours with_256, with_8;
+    attr_t monochrome;
+} style_table[STYLE_INK] = {
     [STYLE_PLAIN] = {{DEFAULT_COLOUR, DEFAULT_COLOUR, A_NORMAL},
                      {DEFAULT_COLOUR, DEFAULT_COLOUR, A_NORMAL},
                      A_NORMAL},
@@ -104,7 +104,8 @@ void theme_start(void)
     theme.glyphs = has_colors() && strcmp(nl_langinfo(CODESET), "UTF-8") == 0 ? &unicode : &ascii;
 }
 
-/* Returns the basic colour that has the same dominant channels as this one. */
+/* Returns the basic colour that has the same dominant channels as this one. Of xterm's 256 colours,
+ * 16 to 231 are a 6x6x6 cube of red, green and blue, and the rest above are greys. */
 static short nearest_of_8(int colour)
 {
     enum { FIRST_OF_CUBE = 16, FIRST_GREY = 232 };
@@ -118,11 +119,11 @@ static short nearest_of_8(int colour)
                    (3 * blue >= sum) * COLOR_BLUE);
 }
 
-static struct colours colours_of(enum style style)
+static struct colours colours_for_style(enum style style)
 {
     enum { TRUE_BLACK = 16 };
     if (style < STYLE_INK)
-        return theme_has_256_colours() ? looks[style].of_256 : looks[style].of_8;
+        return theme_has_256_colours() ? style_table[style].with_256 : style_table[style].with_8;
     short colour = (short)((style - STYLE_INK) % 256);
     if (theme_has_256_colours())
         return style < STYLE_BOX ? (struct colours){colour, DEFAULT_COLOUR, A_NORMAL}
@@ -136,15 +137,16 @@ static struct colours colours_of(enum style style)
 
 static short pair_for(struct colours colours)
 {
-    enum { MOST_PAIRS = 255 }; /* the highest pair number that fits into an attr_t */
+    enum { MAX_PAIR = 255 }; /* the highest pair number that fits into an attr_t */
     for (short pair = 1; pair <= theme.last_pair; pair++) {
-        short ink;
-        short paper;
-        if (pair_content(pair, &ink, &paper) == OK && ink == colours.ink && paper == colours.paper)
+        short foreground;
+        short background;
+        if (pair_content(pair, &foreground, &background) == OK &&
+            foreground == colours.foreground && background == colours.background)
             return pair;
     }
-    if (theme.last_pair == MOST_PAIRS ||
-        init_pair((short)(theme.last_pair + 1), colours.ink, colours.paper) != OK)
+    if (theme.last_pair == MAX_PAIR ||
+        init_pair((short)(theme.last_pair + 1), colours.foreground, colours.background) != OK)
         return 0;
     return ++theme.last_pair;
 }
@@ -152,9 +154,9 @@ static short pair_for(struct colours colours)
 attr_t theme_attributes(enum style style)
 {
     if (!theme.colours)
-        return style < STYLE_INK ? looks[style].without : A_NORMAL;
-    struct colours colours = colours_of(style);
-    if (colours.ink != DEFAULT_COLOUR && !theme.pairs[style])
+        return style < STYLE_INK ? style_table[style].monochrome : A_NORMAL;
+    struct colours colours = colours_for_style(style);
+    if (colours.foreground != DEFAULT_COLOUR && !theme.pairs[style])
         theme.pairs[style] = pair_for(colours);
     return colours.attributes | (attr_t)COLOR_PAIR(theme.pairs[style]);
 }
@@ -169,7 +171,8 @@ bool theme_has_colour(void)
     return theme.colours > 0;
 }
 
-/* A direct-colour terminal would show the 256 colour numbers as shades of blue. */
+/* The count must be exactly 256. A terminal with 24-bit colour takes a colour number as RGB, and
+ * would show all of these as shades of blue. */
 bool theme_has_256_colours(void)
 {
     return theme.colours == 256;

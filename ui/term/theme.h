@@ -10,31 +10,37 @@ enum style {
     STYLE_FAINT,
     STYLE_KEY,
     STYLE_FOCUS,    /* the title of the pane with the focus */
-    STYLE_SELECTED, /* in the pane with the focus */
-    STYLE_CHOSEN,   /* selected in another pane */
+    STYLE_SELECTED, /* the selection in the pane with the focus */
+    STYLE_CHOSEN,   /* the selection in any other pane */
     STYLE_MATCH,
     STYLE_DETAIL, /* loops, lines and advice */
     STYLE_STRING,
     STYLE_WARNING,
-    STYLE_COOL,
+    STYLE_COOL, /* COOL, WARM and HOT are for small, medium and large costs */
     STYLE_WARM,
     STYLE_HOT,
     STYLE_WORSE,
     STYLE_BETTER,
-    STYLE_INK,                   /* add one of the 256 colours, for text in that colour */
-    STYLE_BOX = STYLE_INK + 256, /* add a colour, for black text on that background */
+    STYLE_INK,                   /* STYLE_FOREGROUND + c is text in colour c, from 0 to 255 */
+    STYLE_BOX = STYLE_INK + 256, /* STYLE_BACKGROUND + c is black text on colour c */
     STYLE_COUNT = STYLE_BOX + 256,
 };
 
 enum { PATTERNS = 6 };
 
 struct glyphs {
-    const char *open, *closed, *descending, *ascending, *ellipsis, *rule, *edge;
-    const char *more_left, *more_right, *range, *pointer;
-    const char *upright, *branch, *last_branch, *rule_down, *rule_up;
-    const char *bar, *half_bar, *swatch;
-    const char *patterns[PATTERNS];    /* for areas that no colour tells apart */
-    const char *across[9], *upward[9]; /* a cell filled by eighths */
+    const char *open, *closed, *descending, *ascending, *ellipsis;
+    const char *rule; /* a horizontal line */
+    const char *edge; /* the left edge of a box in the flame graph */
+    const char *more_left, *more_right;
+    const char *range;   /* the shading between a bar's minimum and maximum */
+    const char *pointer; /* points up at the selected column */
+    const char *upright, *branch, *last_branch; /* the lines of a tree */
+    const char *rule_down, *rule_up;            /* where a vertical line leaves a horizontal one */
+    const char *bar, *half_bar;
+    const char *swatch;                /* a sample of a colour in a legend */
+    const char *patterns[PATTERNS];    /* fills that tell areas apart without colour */
+    const char *across[9], *upward[9]; /* a cell filled 0 to 8 eighths, from the left or bottom */
     const char *bracket[4];            /* none, and a bracket's top, side and bottom */
 };
 
@@ -45,6 +51,7 @@ const struct glyphs *theme_glyphs(void);
 bool theme_has_colour(void);
 /* Whether there are enough colours for them to tell many things apart. */
 bool theme_has_256_colours(void);
+/* Whether Unicode's block characters can be drawn. */
 bool theme_has_blocks(void);
 
 /* Returns the style for a cost's fraction of the whole. */
