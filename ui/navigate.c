@@ -238,13 +238,13 @@ static bool is_same_procedure(const struct row *a, const struct row *b)
     return a && row_run(a) == row_run(b) && row_part(a)->procedure == row_part(b)->procedure;
 }
 
-/* Switches to a view, and selects and returns the row of the procedure that was selected before, or
- * NULL. If the view's cursor is on that procedure already, it stays there unless
- * `wants_costliest`. */
-static struct row *switch_view(struct browser *browser, enum view_kind kind, bool wants_costliest)
+/* Switches to a view, and selects and returns its row for the procedure that was selected before,
+ * or NULL. `is_for_zoom` means that the caller has already pushed the history, and needs the
+ * procedure's costliest row even if the cursor is on another of its rows. */
+static struct row *switch_view(struct browser *browser, enum view_kind kind, bool is_for_zoom)
 {
     const struct row *old = current_tab(browser)->cursor;
-    if (in_overview(browser) && !wants_costliest)
+    if (in_overview(browser) && !is_for_zoom)
         push_history(browser);
     if (!tabs_select(browser, kind))
         return NULL;
@@ -258,7 +258,7 @@ static struct row *switch_view(struct browser *browser, enum view_kind kind, boo
     if (!old || row_part(old)->procedure == NO_PROCEDURE ||
         (has_own_start && !browser->has_chosen_row))
         return NULL;
-    if (!wants_costliest && is_same_procedure(tab->cursor, old))
+    if (!is_for_zoom && is_same_procedure(tab->cursor, old))
         return tab->cursor;
     struct row *row = explore_same_procedure(tab->view, old);
     if (!row)

@@ -42,7 +42,8 @@ static bool is_percent(const char *text)
 #define TEXTS(name) FIELD(OPTION_TEXTS, name)
 #define NUMBER(name, from, to) FIELD(OPTION_NUMBER, name), .least = (from), .most = (to)
 #define CHOICE(name, list, first) \
-    FIELD(OPTION_CHOICE, name), .words = (list), .least = (first), .most = (first) + COUNT_OF(list) - 1
+    FIELD(OPTION_CHOICE, name), .words = (list), \
+    .least = (first), .most = (first) + COUNT_OF(list) - 1
 
 static const struct option_help table[] = {
     {"run", NULL, "record the command that follows, and print its summary", FLAG(has_run),
@@ -67,8 +68,8 @@ static const struct option_help table[] = {
      CHOICE(request.sort, sort_names, SORT_INCLUSIVE)},
     {"reverse", NULL, "turn the order round", FLAG(request.reverse)},
 
-    {"focus", "REGEX", "keep the top rows of flat, callers or callees that match", TEXT(request.focus),
-     .heading = "Which rows"},
+    {"focus", "REGEX", "keep the top rows of flat, callers or callees that match",
+     TEXT(request.focus), .heading = "Which rows"},
     {"filter", "REGEX", "keep the rows that match and the paths to them", TEXT(request.filter)},
     {"zoom", "REGEX", "start from the costliest row that matches; may repeat", TEXTS(request.zoom)},
     {"depth", "N", "the deepest row to print, roots being 0", NUMBER(report.depth, 0, INT32_MAX)},

@@ -17,7 +17,7 @@ struct options {
     const char *series, *sizes, *fail_above; /* or NULL */
     struct source_hints sources;
     struct load_options load;
-    uint32_t view; /* a view_kind or a page; for a page, `request` holds the rows behind it */
+    uint32_t view; /* for a page, `request` still describes a view of rows */
     struct request request;
     bool wants_report;
     struct report_options report;
