@@ -39,8 +39,8 @@ const char *action_why_not(struct browser *browser, enum action action)
         return current_tab(browser)->cursor ? NULL : "No row is selected.";
     case NEEDS_SEARCH:
         return browser->finder.text ? NULL
-                                    : browser_keep(browser, "There is no search yet: press %s.",
-                                                   key_of(ACTION_SEARCH).text);
+                                    : browser_intern(browser, "There is no search yet: press %s.",
+                                                     action_key_name(ACTION_SEARCH).text);
     case NEEDS_THREADS:
     case NEEDS_PLOT:
         return (bindings[action].need == NEEDS_PLOT && browser->request.study.series) ||
@@ -51,20 +51,20 @@ const char *action_why_not(struct browser *browser, enum action action)
     case NEEDS_TIMES:
         return interval_check_times(profile, "This profile", &error)
                    ? NULL
-                   : browser_keep(browser, "%s.", error.text);
+                   : browser_intern(browser, "%s.", error.text);
     case NEEDS_INSTRUCTIONS:
-        return profile->instructions->all.count
-                   ? NULL
-                   : browser_keep(browser, "No instructions: %s.", instructions_why_none(profile));
+        return profile->instructions->all.count ? NULL
+                                                : browser_intern(browser, "No instructions: %s.",
+                                                                 instructions_why_none(profile));
     case NEEDS_LIVE:
         return live_state(browser) ? NULL : "This key is for a recording that is still growing.";
     case NEEDS_TIMELINE:
         return timeline_is_open(browser)
                    ? NULL
-                   : browser_keep(browser, "This key is for the timeline, which %s opens.",
-                                  key_of(ACTION_TIMELINE).text);
+                   : browser_intern(browser, "This key is for the timeline, which %s opens.",
+                                    action_key_name(ACTION_TIMELINE).text);
     case NEEDS_RANKING:
-        return browser->side_pane && browser->side_pane->methods->has_ranking
+        return browser->side_pane && browser->side_pane->methods->can_step_by_cost
                    ? NULL
                    : "This key is for the source, the instructions and the plot of the workers.";
     }
@@ -91,10 +91,11 @@ static void cancel(struct browser *browser)
 static void toggle_plot(struct browser *browser)
 {
     const struct study *study = current_study(browser);
-    if (runs_are_open(browser) || (study->settings.series && study->minimum == NO_ID))
-        runs_toggle(browser);
+    if (runs_pane_is_open(browser) ||
+        (study->settings.series && study->first_spread_metric == NO_ID))
+        runs_pane_toggle(browser);
     else
-        threads_toggle(browser);
+        threads_pane_toggle(browser);
 }
 
 static void next_pane(struct browser *browser)
@@ -103,8 +104,8 @@ static void next_pane(struct browser *browser)
         browser_say(
             browser,
             "No other pane is open. The keys %s to %s choose a view, and %s lists the panes.",
-            key_of(ACTION_OVERVIEW).text, key_of(ACTION_FLAT_VIEW).text,
-            key_of(ACTION_COMMANDS).text);
+            action_key_name(ACTION_OVERVIEW).text, action_key_name(ACTION_FLAT_VIEW).text,
+            action_key_name(ACTION_COMMANDS).text);
 }
 
 static void previous_pane(struct browser *browser)
@@ -131,7 +132,7 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
     [ACTION_FLAME] = flame_toggle,
     [ACTION_METRICS] = chooser_open,
     [ACTION_SOURCE] = source_toggle,
-    [ACTION_SOURCE_PLACE] = source_next_place,
+    [ACTION_NEXT_CALL_SITE] = source_next_call_site,
     [ACTION_EDIT] = source_edit,
     [ACTION_ASSEMBLY] = assembly_toggle,
     [ACTION_THREADS] = toggle_plot,
@@ -192,12 +193,12 @@ static void click(struct browser *browser, struct click_target target)
         act(browser, (enum action)target.number);
         break;
     case TARGET_ROW:
-    case TARGET_MARKER: {
+    case TARGET_EXPANDER: {
         bool was_selected = tab->cursor == target.row;
         navigate_to(browser, target.row);
         browser->has_chosen_row = true;
         browser->overview.follows_finding &= !in_overview(browser);
-        if (was_selected || target.kind == TARGET_MARKER)
+        if (was_selected || target.kind == TARGET_EXPANDER)
             act(browser, ACTION_ENTER);
         break;
     }
@@ -208,7 +209,7 @@ static void click(struct browser *browser, struct click_target target)
             columns_sort_by(browser, target.number);
         break;
     case TARGET_ITEM:
-        target.pick(target.state, target.number);
+        target.on_click(target.state, target.number);
         break;
     }
 }
@@ -218,10 +219,10 @@ void act_on_mouse(struct browser *browser, struct event event)
     struct screen_layout layout = screen_lay_out(browser);
     for (enum focus focus = 0;
          !browser->overlay && event.kind != EVENT_RELEASE && focus < FOCUS_COUNT; focus++)
-        if (area_holds(layout.panes[focus], event.x, event.y))
+        if (area_contains(layout.panes[focus], event.x, event.y))
             browser->focus = focus;
     const struct pane *side = browser->overlay ? NULL : browser->side_pane;
-    if ((side && side->methods->take_mouse && side->methods->take_mouse(side->state, event)) ||
+    if ((side && side->methods->handle_mouse && side->methods->handle_mouse(side->state, event)) ||
         event.kind == EVENT_RELEASE)
         return;
     if (event.kind == EVENT_WHEEL) {

@@ -26,13 +26,13 @@
 PRINTF_LIKE(2, 0)
 static const char *intern_formatted(struct browser *browser, const char *format, va_list arguments)
 {
-    char *text = format_text_list(format, arguments);
+    char *text = vformat_text(format, arguments);
     name_id id = names_add(&browser->strings, text, strlen(text));
     free(text);
     return names_text(&browser->strings, id);
 }
 
-const char *browser_keep(struct browser *browser, const char *format, ...)
+const char *browser_intern(struct browser *browser, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -79,19 +79,20 @@ static void show_first_message(struct browser *browser)
         array_push(&remarks, *caveat);
     if (!has_warnings && live_state(browser))
         browser_say(browser, "Following the recording. %s pauses, and %s shows only the last %d s.",
-                    key_of(ACTION_PAUSE).text, key_of(ACTION_RECENT).text, RECENT_SECONDS);
+                    action_key_name(ACTION_PAUSE).text, action_key_name(ACTION_RECENT).text,
+                    RECENT_SECONDS);
     else if (has_warnings || (remarks.count && !session->options->opens_on_overview))
         browser_warn(browser, "%s: %s%s", has_warnings ? "Warning" : "Note", remarks.items[0],
-                     remarks.count > 1
-                         ? browser_keep(browser, " (more under %s)", key_of(ACTION_DETAILS).text)
-                         : "");
+                     remarks.count > 1 ? browser_intern(browser, " (more under %s)",
+                                                        action_key_name(ACTION_DETAILS).text)
+                                       : "");
     array_free(&remarks);
 }
 
-void browser_count_threads(struct browser *browser)
+void browser_update_threads_text(struct browser *browser)
 {
     char *threads = wording_of_threads(browser->session->profile);
-    browser->threads_text = browser_keep(browser, "%s", threads);
+    browser->threads_text = browser_intern(browser, "%s", threads);
     free(threads);
 }
 
@@ -103,7 +104,7 @@ struct browser *browser_new(struct session *session)
     browser->body = (struct area){1, LINES - 3, .width = COLS};
     study_set_progress(session->study, &terminal_progress);
     terminal_begin_work();
-    browser_count_threads(browser);
+    browser_update_threads_text(browser);
     tabs_start(browser);
     navigate_to_start(browser);
     show_first_message(browser);
@@ -144,8 +145,8 @@ bool browser_recover(struct browser *browser)
     browser->source.is_found &= !browser->source.is_automatic;
     pane_close(browser, &browser->side_pane);
     tabs_forget_rows(browser);
-    tabs_follow_stopped_sort(browser);
-    if (current_study(browser)->minimum != NO_ID)
+    tabs_revert_stopped_sort(browser);
+    if (current_study(browser)->first_spread_metric != NO_ID)
         columns_toggle_imbalance(browser);
     browser_warn(browser, "%s", error.text);
     return true;
@@ -164,11 +165,11 @@ void browser_handle(struct browser *browser, struct event event)
     /* A message that a click brought up stays when the button is released. */
     if (event.kind != EVENT_RELEASE) {
         browser->message = NULL;
-        browser->message_points = false;
+        browser->is_message_at_cursor = false;
     }
     enum action action = event.kind == EVENT_KEY ? action_of_key(event.key) : ACTION_NONE;
     if (action != ACTION_QUIT)
-        overview_complete(browser);
+        overview_finish_opening(browser);
     screen_update_source(browser);
     overview_follow_finding(browser);
     if (browser->prompt && event.kind == EVENT_KEY)
@@ -187,14 +188,14 @@ void browser_show(struct browser *browser)
     screen_draw(browser);
     if (browser_recover(browser))
         screen_draw(browser);
-    browser->live.has_new_rows = false;
+    browser->live.was_reloaded = false;
     refresh();
 }
 
 void browser_idle(struct browser *browser)
 {
     /* Each step is shown as soon as it is done, since on a huge profile each takes a while. */
-    if (overview_complete(browser))
+    if (overview_finish_opening(browser))
         browser_show(browser);
     if (summary_cache_make_while_idle(browser))
         browser_show(browser);

@@ -21,10 +21,10 @@
 struct click_target {
     int y, start, end; /* the line, and the range of screen columns */
     /* TARGET_EXPANDER is the triangle that opens a row. TARGET_ITEM is an entry of a pane. */
-    enum { TARGET_ACTION, TARGET_ROW, TARGET_MARKER, TARGET_COLUMN, TARGET_ITEM } kind;
+    enum { TARGET_ACTION, TARGET_ROW, TARGET_EXPANDER, TARGET_COLUMN, TARGET_ITEM } kind;
     uint32_t number; /* the action, column or item, depending on `kind` */
     struct row *row;
-    void (*pick)(void *state, uint32_t item); /* a pane's callback for a click on its items */
+    void (*on_click)(void *state, uint32_t item); /* a pane's callback for a click on its items */
     void *state;
 };
 
@@ -34,7 +34,7 @@ struct browser {
     struct tab tabs[TABS];
     uint32_t tab;        /* the index of the current tab */
     bool has_chosen_row; /* the user, and not the browser, has selected a row */
-    struct metric_choices set_aside;
+    struct metric_choices inactive_metrics;
     ARRAY(struct bookmark) history; /* the stack of places that Backspace returns to */
     struct names strings;           /* the strings of browser_intern */
     bool quitting;
@@ -63,7 +63,7 @@ struct browser {
 
     const char *message; /* shown until the next key */
     enum style message_style;
-    bool message_points; /* the message is drawn with an arrow to the prompt's cursor */
+    bool is_message_at_cursor; /* the message is drawn with an arrow to the prompt's cursor */
 
     /* Each may be NULL. The main pane replaces the table, the side pane stands beside or under it,
      * and the overlay covers both. */
@@ -80,7 +80,7 @@ struct browser *browser_new(struct session *session);
 void browser_free(struct browser *browser);
 
 /* Updates `threads_text`. Call this after the profile has changed. */
-void browser_count_threads(struct browser *browser);
+void browser_update_threads_text(struct browser *browser);
 
 /* If work was stopped or a read failed, drops the incomplete values, shows a message and returns
  * true. */
@@ -109,7 +109,7 @@ static inline struct study *current_study(const struct browser *browser)
 }
 
 /* Formats a string that stays valid until the browser is freed. */
-const char *browser_keep(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *browser_intern(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 /* These show a message in the footer until the next key. */
 void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 void browser_warn(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);

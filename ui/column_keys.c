@@ -55,7 +55,7 @@ static bool has_metric_named(const struct study *study, const id_list *metrics, 
 void columns_choose(struct browser *browser, const struct study *old_study)
 {
     const struct study *study = current_study(browser);
-    id_list metrics = columns_usual_metrics(study, current_tab(browser)->view->order.metric);
+    id_list metrics = columns_default_metrics(study, current_tab(browser)->view->order.metric);
     if (old_study && browser->shown.are_chosen) {
         /* Keep the default metrics that are new in this study, and add those that the user
          * chose. */
@@ -94,18 +94,20 @@ void columns_toggle_imbalance(struct browser *browser)
 {
     const struct study *study = current_study(browser);
     uint32_t metric = current_tab(browser)->view->order.metric;
-    bool is_on = study->minimum != NO_ID;
-    if (!is_on && (metric == NO_ID || (study_profile(study)->threads.count < 2 &&
-                                       !spread_is_stored(study, study->infos.items[metric].of)))) {
+    bool is_on = study->first_spread_metric != NO_ID;
+    if (!is_on &&
+        (metric == NO_ID || (study_profile(study)->threads.count < 2 &&
+                             !spread_is_stored(study, study->infos.items[metric].base)))) {
         browser_say(browser, "This profile has no values for single ranks or threads.");
         return;
     }
     struct request change = tabs_copy_request(browser);
-    const char *base_name = study->metrics.items[study->infos.items[metric].of].name;
+    const char *base_name = study->metrics.items[study->infos.items[metric].base].name;
     change.study.imbalance = is_on ? NULL : base_name;
     change.metric =
-        is_on ? base_name
-              : study_name_for(study, spread_imbalance_info(study->infos.items[metric].of));
+        is_on
+            ? base_name
+            : study_make_metric_name(study, spread_imbalance_info(study->infos.items[metric].base));
     if (tabs_apply(browser, change) && !is_on && change.layout.kind == VIEW_FLAT)
         current_tab(browser)->cursor = walk_first(current_tab(browser)->view);
 }
@@ -113,10 +115,10 @@ void columns_toggle_imbalance(struct browser *browser)
 static void cycle_per_unit(struct browser *browser)
 {
     struct request change = tabs_copy_request(browser);
-    change.study.per = (change.study.per + 1) % PERS;
+    change.study.per = (change.study.per + 1) % PER_COUNT;
     if (tabs_apply(browser, change))
         browser_say(browser, "The plot (%s) and the imbalance (%s) now count each %s.",
-                    key_of(ACTION_THREADS).text, key_of(ACTION_IMBALANCE).text,
+                    action_key_name(ACTION_THREADS).text, action_key_name(ACTION_IMBALANCE).text,
                     per_names[browser->request.study.per]);
 }
 

@@ -35,8 +35,9 @@ static struct request minimal_request(const struct browser *browser, const struc
         request.metric = NULL;
     if (!tab->view->focus)
         request.focus = NULL;
-    if (study->minimum != NO_ID &&
-        study->infos.items[study->minimum].of == study->infos.items[tab->view->order.metric].of)
+    if (study->first_spread_metric != NO_ID &&
+        study->infos.items[study->first_spread_metric].base ==
+            study->infos.items[tab->view->order.metric].base)
         request.study.imbalance = "";
     return request;
 }
@@ -53,7 +54,7 @@ static void add_zoom(struct browser *browser, struct request *request)
     struct view *view = current_tab(browser)->view;
     path_list zoom = explore_steps_to(view, view->top);
     array_each (pattern, &zoom)
-        array_push(&request->zoom, browser_keep(browser, "%s", *pattern));
+        array_push(&request->zoom, browser_intern(browser, "%s", *pattern));
     path_list_free(&zoom);
 }
 
@@ -71,7 +72,7 @@ struct options command_options(struct browser *browser, enum report_format forma
             .study = {request->study.reduction, .activities = request->study.activities,
                       request->study.per, request->study.selection, request->study.time,
                       .series = request->study.series}};
-        timeline_describe(browser, request, &options.report.depth);
+        timeline_fill_request(browser, request, &options.report.depth);
         request->layout.kind = request->layout.grouping ? VIEW_FLAT : VIEW_TREE;
     } else if (options.view == PAGE_SUMMARY ||
                (options.view == VIEW_FLAT && format == REPORT_SVG)) {
@@ -91,7 +92,7 @@ const char *command_for_view(struct browser *browser, enum report_format format,
     struct options options = command_options(browser, format, width);
     path_list arguments = options_as_arguments(&options);
     char *line = shell_line(&arguments);
-    const char *command = browser_keep(browser, "%s", line);
+    const char *command = browser_intern(browser, "%s", line);
     free(line);
     path_list_free(&arguments);
     array_free(&options.request.zoom);

@@ -53,7 +53,7 @@ static struct commands list_commands(struct browser *browser)
                     commands.actions[commands.count++] = action;
         }
     }
-    browser->typing.choice = clamp(browser->typing.choice, 0, commands.count - 1);
+    browser->typing.selected_entry = clamp(browser->typing.selected_entry, 0, commands.count - 1);
     return commands;
 }
 
@@ -64,7 +64,7 @@ static void draw_command(struct browser *browser, struct area area, int line, en
     const char *why_not = action_why_not(browser, action);
     paint(&pen, why_not ? STYLE_FAINT : STYLE_TITLE, bindings[action].name);
     pen.x = KEY_COLUMN;
-    paint(&pen, STYLE_KEY, key_of(action).text);
+    paint(&pen, STYLE_KEY, action_key_name(action).text);
     pen.x = pen.x < HELP_COLUMN ? HELP_COLUMN : pen.x + 2;
     paint(&pen, why_not ? STYLE_FAINT : STYLE_PLAIN, why_not ? why_not : bindings[action].help);
 }
@@ -77,16 +77,16 @@ static void draw_list(struct browser *browser, int last_y, int max_lines)
         return;
     struct area area = {last_y - shown, shown + 1, 0, COLS, true};
     paint_erase(area);
-    paint_rule(area, "Commands: type a word, choose with the arrows, and press Enter");
+    paint_title_bar(area, "Commands: type a word, choose with the arrows, and press Enter");
     if (!commands.count) {
         struct pen pen = pen_in(area, 1, 2);
         paint(&pen, STYLE_WARNING, "No command has that word.");
         return;
     }
-    int first = clamp(browser->typing.choice - shown + 1, 0, commands.count);
+    int first = clamp(browser->typing.selected_entry - shown + 1, 0, commands.count);
     for (int line = 0; line < shown; line++)
         draw_command(browser, area, 1 + line, commands.actions[first + line]);
-    paint_selection(area, 1 + browser->typing.choice - first);
+    paint_selection(area, 1 + browser->typing.selected_entry - first);
 }
 
 static bool run_choice(struct browser *browser, const char *text)
@@ -96,13 +96,14 @@ static bool run_choice(struct browser *browser, const char *text)
     if (!commands.count)
         return false;
     browser->prompt = NULL;
-    act(browser, commands.actions[browser->typing.choice]);
+    act(browser, commands.actions[browser->typing.selected_entry]);
     /* Return false, so that the caller does not close a prompt that the action has opened. */
     return false;
 }
 
 void command_list_open(struct browser *browser)
 {
-    static const struct prompt prompt = {":", run_choice, .draw_list = draw_list, .chooses = true};
+    static const struct prompt prompt = {":", run_choice, .draw_list = draw_list,
+                                         .has_selectable_list = true};
     prompt_open(browser, &prompt, NULL);
 }

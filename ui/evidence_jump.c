@@ -50,7 +50,7 @@ void evidence_show(struct browser *browser, struct evidence evidence)
         go_to_procedure(browser, evidence.kind == EVIDENCE_OWNERS ? wanted.focus : NULL, pattern,
                         evidence.kind);
         if (evidence.kind == EVIDENCE_SPREAD)
-            threads_toggle(browser);
+            threads_pane_toggle(browser);
         if (evidence.kind == EVIDENCE_TIMELINE)
             timeline_show(browser, false);
         browser->has_chosen_row = true;

@@ -33,7 +33,7 @@
 /* The terminal does not confirm the copy, so the text is also shown. */
 void export_text(struct browser *browser, const char *text)
 {
-    char *safe_text = text_inert(text);
+    char *safe_text = text_sanitize(text);
     terminal_copy(safe_text);
     browser_say(browser, "Sent to the clipboard: %s", safe_text);
     free(safe_text);
@@ -79,7 +79,7 @@ static const struct extension {
 
 static uint32_t text_width_for(enum report_format format)
 {
-    return format == REPORT_TEXT ? (uint32_t)clamp(COLS, NARROWEST_REPORT, INT16_MAX) : 0;
+    return format == REPORT_TEXT ? (uint32_t)clamp(COLS, MIN_REPORT_WIDTH, INT16_MAX) : 0;
 }
 
 /* Writes a flame graph or timeline from a new study, as the command line would, since the
@@ -88,9 +88,9 @@ static void write_from_new_session(const struct session *session, const struct o
                                    FILE *out, struct error *error)
 {
     struct session fresh = {options, .request = options->request};
-    fresh.study = request_study(&options->request, &session->profiles, session->study,
-                                &terminal_progress, error);
-    fresh.view = fresh.study ? request_view(&options->request, fresh.study, error) : NULL;
+    fresh.study = request_open_study(&options->request, &session->profiles, session->study,
+                                     &terminal_progress, error);
+    fresh.view = fresh.study ? request_open_view(&options->request, fresh.study, error) : NULL;
     if (fresh.view)
         output_report(&fresh, out, error);
     view_free(fresh.view);
@@ -110,7 +110,7 @@ static bool write_report(struct browser *browser, enum report_format format, FIL
     else if (is_table)
         report_write(current_tab(browser)->view,
                      &(struct report_options){format, NO_ID, NO_ID, .width = options.report.width,
-                                              .folds_change = true,
+                                              .folds_both_runs = true,
                                               .screen_columns = &browser->shown.columns},
                      out, error);
     else
@@ -208,7 +208,7 @@ static bool accept_path(struct browser *browser, const char *typed)
         return true;
     const char *home = getenv("HOME");
     const char *path = home && strncmp(typed, "~/", 2) == 0
-                           ? browser_keep(browser, "%s%s", home, typed + 1)
+                           ? browser_intern(browser, "%s%s", home, typed + 1)
                            : typed;
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (fnmatch(extensions[i].pattern, path, FNM_CASEFOLD) == 0)

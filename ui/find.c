@@ -38,7 +38,7 @@ void find_end_search(struct browser *browser)
     browser->finder.text = NULL;
 }
 
-struct search *find_search(struct browser *browser)
+struct search *find_current_search(struct browser *browser)
 {
     struct search *search = &browser->finder.search;
     if (!browser->finder.text || search->view)
@@ -74,7 +74,7 @@ static bool start_search(struct browser *browser, const char *text)
     find_end_search(browser);
     undo_preview(browser);
     browser->finder.text = *text ? text : NULL;
-    struct search *search = find_search(browser);
+    struct search *search = find_current_search(browser);
     if (search) {
         navigate_to(browser, search_costliest(search));
         browser->has_chosen_row = true;
@@ -94,7 +94,7 @@ static void cancel_search(struct browser *browser)
 
 static void step_search(struct browser *browser, bool forward)
 {
-    struct search *search = find_search(browser);
+    struct search *search = find_current_search(browser);
     struct row *cursor = current_tab(browser)->cursor;
     if (search && cursor)
         navigate_to(browser, search_step(search, cursor, forward));
@@ -106,7 +106,7 @@ bool find_set_filter(struct browser *browser, const char *text)
     change.filter = text && *text ? text : NULL;
     if (!browser->request.filter) {
         array_free(&browser->finder.unfiltered.open);
-        browser->finder.unfiltered.open = open_rows_of(current_tab(browser)->view);
+        browser->finder.unfiltered.open = open_rows_save(current_tab(browser)->view);
         browser->finder.unfiltered.kind = change.layout.kind;
     }
     if (!tabs_apply(browser, change))
@@ -138,20 +138,21 @@ static bool accept_derive(struct browser *browser, const char *text)
 {
     if (!*text)
         return true;
-    const char *definition = strchr(text, '=') ? text : browser_keep(browser, "%s=%s", text, text);
-    struct expr_mistake mistake;
+    const char *definition =
+        strchr(text, '=') ? text : browser_intern(browser, "%s=%s", text, text);
+    struct expr_error mistake;
     if (!derive_check(current_study(browser), definition, &mistake)) {
         size_t prefix_length = strlen(definition) - strlen(text);
         browser->typing.line.cursor =
             mistake.offset > prefix_length ? mistake.offset - prefix_length : 0;
         browser_warn(browser, "%s", mistake.cause);
-        browser->message_points = true;
+        browser->is_message_at_cursor = true;
         return false;
     }
     struct request change = tabs_copy_request(browser);
     array_push(&change.study.derive, definition);
-    char *name = derive_name_in(definition);
-    change.metric = browser_keep(browser, "%s", name);
+    char *name = derive_parse_name(definition);
+    change.metric = browser_intern(browser, "%s", name);
     free(name);
     return tabs_apply(browser, change);
 }
@@ -171,7 +172,7 @@ static void draw_metric_list(struct browser *browser, int last_y, int max_lines)
         struct pen pen = {last_y - lines + 1 + i % lines, i / lines * width,
                           (i / lines + 1) * width};
         if (i + 1 == lines * per_line && i + 1 < count) {
-            paint_format(&pen, STYLE_PLAIN, " %s lists all", key_of(ACTION_METRICS).text);
+            paint_format(&pen, STYLE_PLAIN, " %s lists all", action_key_name(ACTION_METRICS).text);
             break;
         }
         paint_format(&pen, STYLE_KEY,

@@ -26,6 +26,6 @@ bool find_act(struct browser *browser, enum action action);
 
 /* Returns the search of the current view, and starts it if needed. Returns NULL if there is
  * none. */
-struct search *find_search(struct browser *browser);
+struct search *find_current_search(struct browser *browser);
 void find_end_search(struct browser *browser);
 bool find_set_filter(struct browser *browser, const char *text);

@@ -38,7 +38,7 @@ static void draw_hints(struct browser *browser, struct pen *pen, const struct hi
     for (; hint->action; hint++) {
         if (action_why_not(browser, hint->action))
             continue;
-        struct key_name name = key_of(hint->action);
+        struct key_name name = action_key_name(hint->action);
         int start = pen->x;
         if (paint_width(name.text) + paint_width(hint->word) + 3 > pen_room(pen))
             return;
@@ -73,7 +73,7 @@ static void draw_key_bar(struct browser *browser)
 {
     enum { GLOBAL_HINTS_WIDTH = 28 };
     struct pen pen = pen_on_line(LINES - 1);
-    struct search *search = browser->overlay ? NULL : find_search(browser);
+    struct search *search = browser->overlay ? NULL : find_current_search(browser);
     if (search) {
         char *summary = search_summary(browser, search);
         struct pen text = {pen.y, 0, clamp(COLS - paint_width(summary) - 3, COLS / 4, COLS)};
@@ -109,13 +109,14 @@ static void describe_selected_row(struct browser *browser, int y)
         name = shorten_name(facts.procedure, facts.file, pen_room(&pen) - 4, ellipsis);
         paint_format(&pen, STYLE_PLAIN, " in %s", name);
         free(name);
-    } else if (source_is_named(facts.file) && facts.kind != KIND_FILE && facts.kind != KIND_LINE) {
-        paint_format(&pen, STYLE_PLAIN, "  %s%s%.0u", path_base(facts.file), facts.line ? ":" : "",
-                     facts.line);
+    } else if (source_is_file_name(facts.file) && facts.kind != KIND_FILE &&
+               facts.kind != KIND_LINE) {
+        paint_format(&pen, STYLE_PLAIN, "  %s%s%.0u", path_basename(facts.file),
+                     facts.line ? ":" : "", facts.line);
     }
     if (*facts.module && facts.kind != KIND_MODULE &&
-        paint_width(path_base(facts.module)) + 2 <= pen_room(&pen))
-        paint_format(&pen, STYLE_PLAIN, "  %s", path_base(facts.module));
+        paint_width(path_basename(facts.module)) + 2 <= pen_room(&pen))
+        paint_format(&pen, STYLE_PLAIN, "  %s", path_basename(facts.module));
 }
 
 /* Draws the message so that it ends on line `last_y`. Returns the number of lines. */
@@ -123,7 +124,7 @@ static int draw_message(const struct browser *browser, int last_y, int max_lines
 {
     int count = 0;
     for (const char *at = browser->message; *at && count < max_lines;
-         at += paint_wrap(at, COLS - 1))
+         at += paint_wrap_length(at, COLS - 1))
         count++;
     paint_erase((struct area){last_y - count + 1, count, .width = COLS});
     const char *at = browser->message;
@@ -140,7 +141,7 @@ static int draw_prompt(struct browser *browser)
     paint_format(&pen, STYLE_KEY, " %s", browser->prompt->label);
     struct search *search =
         browser->finder.text && strcmp(browser->finder.text, browser->typing.line.text) == 0
-            ? find_search(browser)
+            ? find_current_search(browser)
             : NULL;
     int cursor = line_edit_paint(&browser->typing.line, &pen);
     if (search) {
@@ -164,7 +165,7 @@ static void draw_message_at_cursor(const struct browser *browser, int y, int col
                      browser->message, pointer);
 }
 
-int footer_usual_height(const struct browser *browser)
+int footer_min_height(const struct browser *browser)
 {
     return in_overview(browser) || browser->overlay ? 1 : 2;
 }
@@ -182,15 +183,15 @@ int footer_draw(struct browser *browser, int max_lines)
     int y = max_lines > 1 ? LINES - 2 : -1;
     bool has_advice =
         prompt && prompt->advice && (!browser->typing.line.text[0] || !prompt->preview);
-    if (browser->message_points || has_advice)
+    if (browser->is_message_at_cursor || has_advice)
         paint_erase((struct area){y, 1, .width = COLS});
-    if (browser->message && browser->message_points)
+    if (browser->message && browser->is_message_at_cursor)
         draw_message_at_cursor(browser, y, cursor);
     else if (browser->message && *browser->message)
         lines = 1 + draw_message(browser, y, clamp(max_lines - 1, 0, 5));
     else if (has_advice)
         paint(&(struct pen){y, 1, COLS}, STYLE_PLAIN, prompt->advice);
-    else if (prompt && prompt->chooses)
+    else if (prompt && prompt->has_selectable_list)
         lines = 1;
     else
         describe_selected_row(browser, y);

@@ -3,7 +3,7 @@
 
 #include "ui/browser.h"
 
-int footer_usual_height(const struct browser *browser);
+int footer_min_height(const struct browser *browser);
 
 /* Draws the footer. A message or a prompt's list may take up to `max_lines`, and then covers the
  * panes. Returns the screen column of the prompt's cursor. */

@@ -26,7 +26,7 @@ static void draw_tab(struct browser *browser, struct pen *pen, enum action actio
 {
     int start = pen->x;
     paint_format(pen, is_current ? STYLE_KEY : STYLE_PLAIN, is_current ? "[%s %s]" : " %s %s ",
-                 key_of(action).text, name);
+                 action_key_name(action).text, name);
     browser_add_target(browser, start, pen,
                        (struct click_target){.kind = TARGET_ACTION, .number = action});
 }

@@ -35,7 +35,7 @@ static void update_recent_range(struct live *live, const struct profile *profile
     struct time_extent extent = {0};
     profile->times.reader->scan(profile->times.state, false, &extent, NULL, &(struct error){0});
     double from = time_in_seconds(extent.length) - RECENT_SECONDS;
-    snprintf(live->recent, sizeof live->recent, "%.1f:", from > 0 ? from : 0);
+    snprintf(live->recent_range, sizeof live->recent_range, "%.1f:", from > 0 ? from : 0);
 }
 
 static void load_again(struct browser *browser)
@@ -49,8 +49,8 @@ static void load_again(struct browser *browser)
         return;
     }
     update_recent_range(&browser->live, profile);
-    browser->live.has_new_rows = tabs_replace_profile(browser, profile);
-    browser->live.is_paused = !browser->live.has_new_rows;
+    browser->live.was_reloaded = tabs_replace_profile(browser, profile);
+    browser->live.is_paused = !browser->live.was_reloaded;
     if (!session->profile->may_grow)
         browser_say(browser, "The recording has ended.");
 }
@@ -90,7 +90,7 @@ const char *live_state(const struct browser *browser)
 
 bool live_shows_recent(const struct browser *browser)
 {
-    return browser->request.study.time.range == browser->live.recent;
+    return browser->request.study.time.range == browser->live.recent_range;
 }
 
 void live_toggle_pause(struct browser *browser)
@@ -102,6 +102,6 @@ void live_toggle_recent(struct browser *browser)
 {
     update_recent_range(&browser->live, browser->session->profile);
     struct request change = tabs_copy_request(browser);
-    change.study.time.range = live_shows_recent(browser) ? NULL : browser->live.recent;
+    change.study.time.range = live_shows_recent(browser) ? NULL : browser->live.recent_range;
     tabs_apply(browser, change);
 }

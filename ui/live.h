@@ -12,13 +12,13 @@ struct live {
     bool is_paused;
     /* The profile was reloaded after the last drawing. Panes then keep their selected line or
      * worker, and do not treat the rebuilt row as a new selection. */
-    bool has_new_rows;
+    bool was_reloaded;
     double next_refresh;       /* a time of clock_seconds */
     struct path_totals loaded; /* the files' total size and newest mtime at the last load */
     /* The last RECENT_SECONDS of the run as a --time range, such as "12.3:". While that range is
      * shown, the browser's request points to this buffer, so rewriting it at each reload moves the
      * range forward. */
-    char recent[32];
+    char recent_range[32];
 };
 
 /* Returns the milliseconds until the next refresh, or -1 if there will be none. */

@@ -50,9 +50,9 @@ static void turn_page(struct browser *browser, bool down)
 {
     struct tab *tab = current_tab(browser);
     int rows = scroll_distance(ACTION_PAGE_DOWN, browser->table.height);
-    for (int remaining = rows; remaining && tab->first; remaining--) {
-        struct row *row = (down ? chain_next : chain_previous)(tab->view, tab->first);
-        tab->first = row ? row : tab->first;
+    for (int remaining = rows; remaining && tab->first_visible; remaining--) {
+        struct row *row = (down ? chain_next : chain_previous)(tab->view, tab->first_visible);
+        tab->first_visible = row ? row : tab->first_visible;
     }
     navigate_by(browser, down ? rows : -rows);
 }
@@ -72,7 +72,7 @@ static void show_hot_path(struct browser *browser, struct row *from, struct row 
     if (tab->view->layout.kind != VIEW_FLAT && (end == full_path_end || is_unnumbered_line))
         end->open |= !is_unnumbered_line || row_children(tab->view, end).count > 1;
     chain_fold_above(tab->view, end);
-    tab->first = NULL;
+    tab->first_visible = NULL;
 }
 
 /* Opens the hot path, but stops where it leaves the user's code for a library. */
@@ -80,7 +80,7 @@ static void start_on_own_code(struct browser *browser)
 {
     struct view *view = current_tab(browser)->view;
     struct row *end = explore_hot_path(view, view->top);
-    struct row *own = own_code_end(view, explore_last_heavy_row(view, view->top, end));
+    struct row *own = own_code_last_row(view, explore_last_heavy_row(view, view->top, end));
     if (own == explore_last_heavy_row(view, view->top, end)) {
         show_hot_path(browser, view->top, end);
     } else {
@@ -109,7 +109,7 @@ struct bookmark bookmark_here(struct browser *browser)
                              request->layout.grouping,
                              row_path_to(tab->view->top),
                              row_path_to(tab->cursor),
-                             row_path_to(tab->first),
+                             row_path_to(tab->first_visible),
                              reduction_rules_copy(&request->study.reduction),
                              request->study.selection,
                              request->study.time.range,
@@ -120,7 +120,7 @@ void bookmark_free(struct bookmark *bookmark)
 {
     array_free(&bookmark->top);
     array_free(&bookmark->cursor);
-    array_free(&bookmark->first);
+    array_free(&bookmark->first_visible);
     reduction_rules_free(&bookmark->reduction);
 }
 
@@ -128,7 +128,7 @@ void navigate_zoom(struct browser *browser, struct row *row)
 {
     struct tab *tab = current_tab(browser);
     tab->view->top = row;
-    tab->first = NULL;
+    tab->first_visible = NULL;
     if (!tab->cursor || !row_is_inside(tab->cursor, row))
         tab->cursor = walk_first(tab->view);
     table_reset_indent(&browser->table);
@@ -140,10 +140,10 @@ void bookmark_return_in_tab(struct browser *browser, const struct bookmark *book
     struct tab *tab = current_tab(browser);
     navigate_zoom(browser, row_path_follow(tab->view, &bookmark->top));
     struct row *cursor = row_path_follow(tab->view, &bookmark->cursor);
-    struct row *first = row_path_follow(tab->view, &bookmark->first);
+    struct row *first = row_path_follow(tab->view, &bookmark->first_visible);
     if (row_is_inside(cursor, tab->view->top))
         navigate_to(browser, cursor);
-    tab->first = first->level && row_is_inside(first, tab->view->top) ? first : NULL;
+    tab->first_visible = first->level && row_is_inside(first, tab->view->top) ? first : NULL;
 }
 
 static void push_history(struct browser *browser)
@@ -170,7 +170,7 @@ struct row *navigate_to_context(struct browser *browser, uint32_t slot)
     if (row->level && !row_is_inside(row, tab->view->top))
         navigate_zoom(browser, &tab->view->root);
     navigate_to(browser, row);
-    tab->first = NULL;
+    tab->first_visible = NULL;
     return row;
 }
 
@@ -274,7 +274,7 @@ static struct row *switch_view(struct browser *browser, enum view_kind kind, boo
     if (was_hidden)
         chain_fold_above(tab->view, row);
     row->open |= kind == VIEW_CALLERS || kind == VIEW_CALLEES;
-    tab->first = NULL;
+    tab->first_visible = NULL;
     return row;
 }
 
@@ -363,7 +363,7 @@ static bool act_on_row(struct browser *browser, struct tab *tab, enum action act
     case ACTION_ENTER:
     case ACTION_TOGGLE:
         if (chain_unfold(view, row))
-            tab->first = NULL;
+            tab->first_visible = NULL;
         else if (row->open)
             row->open = false;
         else

@@ -11,7 +11,8 @@ struct browser;
 struct bookmark {
     uint32_t tab;
     enum grouping grouping;
-    row_path top, cursor, first; /* the zoomed row, the selected one, and the top one on screen */
+    row_path top, cursor,
+        first_visible; /* the zoomed row, the selected one, and the top one on screen */
     struct reduction_rules reduction;
     struct selection selection;
     const char *range; /* the range of time, or NULL */

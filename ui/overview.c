@@ -22,7 +22,7 @@ void overview_open(struct browser *browser)
         browser->focus = FOCUS_ROWS;
 }
 
-bool overview_complete(struct browser *browser)
+bool overview_finish_opening(struct browser *browser)
 {
     if (!browser->overview.is_pending)
         return false;

@@ -15,7 +15,7 @@ struct overview {
     /* The selected finding decides which procedure is selected, until the user picks another. */
     bool follows_finding;
     struct scroll findings, procedures;
-    bool scrolls_freely; /* the list is scrolled past the last finding, to the notes */
+    bool is_past_findings; /* the list is scrolled past the last finding, to the notes */
 
     /* The call path and the costs by worker of one row of the list of procedures. They are computed
      * while no key is waiting. */
@@ -30,7 +30,7 @@ struct overview {
 void overview_open(struct browser *browser);
 /* Makes the list of procedures, which was put off to draw the first screen sooner. Returns false if
  * that was already done. */
-bool overview_complete(struct browser *browser);
+bool overview_finish_opening(struct browser *browser);
 void overview_forget_rows(struct overview *overview);
 
 /* If `follows_finding` is set, moves the cursor to the selected finding's procedure. */

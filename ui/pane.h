@@ -28,8 +28,8 @@ struct pane_methods {
      * returns how many of the `max_lines` it wants. */
     int (*wanted_height)(void *state, int max_lines);
     /* Optional, for a side pane: gets each mouse event first, and returns whether it handled it. */
-    bool (*take_mouse)(void *state, struct event event);
-    bool has_ranking; /* the pane handles ACTION_CHEAPER and ACTION_COSTLIER */
+    bool (*handle_mouse)(void *state, struct event event);
+    bool can_step_by_cost; /* the pane handles ACTION_CHEAPER and ACTION_COSTLIER */
 };
 
 struct pane {

@@ -75,7 +75,7 @@ static void draw_entry(const struct picker *picker, int position, struct pen pen
           : position == picker->run    ? "this run"
                                        : "");
     paint_format(&(struct pen){pen.y, MARK_WIDTH + 1, MARK_WIDTH + 1 + name_width}, STYLE_PLAIN,
-                 "%s%s", path_base(entry->path), path_is_directory(entry->path) ? "/" : "");
+                 "%s%s", path_basename(entry->path), path_is_directory(entry->path) ? "/" : "");
     char date[32] = "";
     struct tm local_time;
     if (localtime_r(&(time_t){entry->totals.last_write}, &local_time))
@@ -89,7 +89,7 @@ static void draw_entry(const struct picker *picker, int position, struct pen pen
 
 static void draw_hint(struct pen *pen, enum action action, const char *word)
 {
-    paint_format(pen, STYLE_KEY, " %s", key_of(action).text);
+    paint_format(pen, STYLE_KEY, " %s", action_key_name(action).text);
     paint_format(pen, STYLE_PLAIN, " %s ", word);
 }
 
@@ -98,13 +98,13 @@ void picker_draw(struct picker *picker)
     int count = (int)picker->entries->count;
     int name_width = 0;
     array_each (entry, picker->entries)
-        name_width = clamp(paint_width(path_base(entry->path)) + 1, name_width,
+        name_width = clamp(paint_width(path_basename(entry->path)) + 1, name_width,
                            clamp(COLS - MARK_WIDTH - DETAILS_WIDTH, COLS / 3, COLS));
     erase();
     paint_format(&(struct pen){0, 1, COLS}, STYLE_TITLE, "%s holds %d profile%s", picker->folder,
                  count, count > 1 ? "s" : "");
     struct area area = {FIRST_LINE - 1, LINES - FIRST_LINE, 0, COLS, true};
-    paint_rule(area, "Open one, or mark two to compare");
+    paint_title_bar(area, "Open one, or mark two to compare");
     area = area_below(area, 1);
     scroll_fit(&picker->scroll, count, area.height);
     scroll_to(&picker->scroll, picker->cursor, 1);

@@ -20,18 +20,18 @@ void prompt_open(struct browser *browser, const struct prompt *prompt, const cha
     browser->prompt = prompt;
     browser->typing.earlier_text = earlier_text;
     browser->typing.preview_due = false;
-    browser->typing.choice = 0;
+    browser->typing.selected_entry = 0;
     line_edit_set(&browser->typing.line, "");
     typing_free(&browser->typing);
     browser->typing.origin = bookmark_here(browser);
 
-    browser->typing.origin_open = open_rows_of(current_tab(browser)->view);
+    browser->typing.origin_open = open_rows_save(current_tab(browser)->view);
 }
 
 void prompt_preview(struct browser *browser)
 {
     if (browser->prompt && browser->prompt->preview && browser->typing.preview_due)
-        browser->prompt->preview(browser, browser_keep(browser, "%s", browser->typing.line.text));
+        browser->prompt->preview(browser, browser_intern(browser, "%s", browser->typing.line.text));
     browser->typing.preview_due = false;
 }
 
@@ -39,7 +39,7 @@ static void accept_text(struct browser *browser)
 {
     const struct prompt *prompt = browser->prompt;
     /* Accepting the text may open another prompt. */
-    if (prompt->accept(browser, browser_keep(browser, "%s", browser->typing.line.text)) &&
+    if (prompt->accept(browser, browser_intern(browser, "%s", browser->typing.line.text)) &&
         browser->prompt == prompt)
         browser->prompt = NULL;
     browser->typing.preview_due = false;
@@ -53,11 +53,11 @@ void prompt_key(struct browser *browser, key_code key)
         browser->prompt = NULL;
         if (prompt->cancel)
             prompt->cancel(browser);
-    } else if (prompt->chooses && key >= FUNCTION_KEY(0) &&
+    } else if (prompt->has_selectable_list && key >= FUNCTION_KEY(0) &&
                scroll_distance(action_of_key(key), 2)) {
-        browser->typing.choice =
-            clamp(browser->typing.choice + scroll_distance(action_of_key(key), LINES / 2), 0,
-                  ACTION_COUNT);
+        browser->typing.selected_entry =
+            clamp(browser->typing.selected_entry + scroll_distance(action_of_key(key), LINES / 2),
+                  0, ACTION_COUNT);
     } else if (key == FUNCTION_KEY(KEY_UP) && browser->typing.earlier_text &&
                !prompt->takes_one_key) {
         line_edit_set(&browser->typing.line, browser->typing.earlier_text);
@@ -65,7 +65,7 @@ void prompt_key(struct browser *browser, key_code key)
     } else {
         if (line_edit_key(&browser->typing.line, key)) {
             browser->typing.preview_due = true;
-            browser->typing.choice = 0;
+            browser->typing.selected_entry = 0;
         }
         if (key == '\n' || prompt->takes_one_key)
             accept_text(browser);

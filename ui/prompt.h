@@ -15,16 +15,16 @@ struct prompt {
     void (*cancel)(struct browser *browser);
     /* Draws a list that ends on line `last_y`, over whatever is there. */
     void (*draw_list)(struct browser *browser, int last_y, int max_lines);
-    const char *advice; /* a line of help that is shown above the prompt */
-    bool chooses;       /* Up and Down move in its list */
-    bool takes_one_key; /* the first key is the answer, without Enter */
+    const char *advice;       /* a line of help that is shown above the prompt */
+    bool has_selectable_list; /* Up and Down move in its list */
+    bool takes_one_key;       /* the first key is the answer, without Enter */
 };
 
 /* The state of the open prompt. */
 struct typing {
     struct line_edit line;
     bool preview_due;         /* the text has changed since the last preview */
-    int choice;               /* the position of the selected entry in the prompt's list */
+    int selected_entry;       /* the position of the selected entry in the prompt's list */
     const char *earlier_text; /* the previous value, which Up recalls; or NULL */
     struct bookmark origin;   /* where the user was when the prompt opened */
     open_rows origin_open;    /* the rows that were open then */

@@ -66,7 +66,7 @@ static void ask_for_pattern(struct browser *browser, const struct prompt *prompt
     const char *field = facts.kind == KIND_MODULE ? "module:"
                         : facts.kind == KIND_FILE ? "file:"
                                                   : "";
-    prompt_open(browser, prompt, browser_keep(browser, "%s%s", field, pattern));
+    prompt_open(browser, prompt, browser_intern(browser, "%s%s", field, pattern));
     free(pattern);
 }
 

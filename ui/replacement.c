@@ -42,7 +42,7 @@ bool replacement_start(struct replacement *file, const char *path)
     if (!file->out)
         out_of_memory();
     /* A write beyond `ulimit -f` should return an error, and not kill the program. */
-    file->on_size_limit = signal(SIGXFSZ, SIG_IGN);
+    file->old_sigxfsz_handler = signal(SIGXFSZ, SIG_IGN);
     return true;
 }
 
@@ -54,7 +54,7 @@ bool replacement_finish(struct replacement *file, bool is_complete)
     int saved_errno = errno;
     if (!is_complete)
         remove(file->temporary_path);
-    signal(SIGXFSZ, file->on_size_limit);
+    signal(SIGXFSZ, file->old_sigxfsz_handler);
     free(file->path);
     free(file->temporary_path);
     errno = saved_errno;

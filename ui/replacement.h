@@ -8,7 +8,7 @@
 struct replacement {
     FILE *out;
     char *path, *temporary_path;
-    void (*on_size_limit)(int); /* the earlier handler of SIGXFSZ */
+    void (*old_sigxfsz_handler)(int); /* the earlier handler of SIGXFSZ */
 };
 
 /* Both functions leave the cause of a failure in errno. Call replacement_finish only if

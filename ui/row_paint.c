@@ -51,7 +51,7 @@ void row_paint_bar(struct pen *pen, int width, const struct view *view, const st
 void row_paint_match(struct browser *browser, struct pen pen, const struct row *row,
                      const char *name)
 {
-    struct search *search = find_search(browser);
+    struct search *search = find_current_search(browser);
     if (!search || !row_matches(search->matchers, row))
         return;
     struct extent found;

@@ -131,7 +131,7 @@ static void draw_divider(struct area side, bool meets_rule_below)
             paint(&pen, STYLE_FAINT,
                   line == side.height ? glyphs->rule_up
                   : !line             ? glyphs->rule_down
-                                      : glyphs->upright);
+                                      : glyphs->vertical);
     }
 }
 
@@ -163,14 +163,14 @@ void screen_draw(struct browser *browser)
     screen_update_source(browser);
     overview_follow_finding(browser);
     /* This comes first, because the search may have a message for the footer. */
-    find_search(browser);
+    find_current_search(browser);
     erase();
     browser->targets.count = 0;
     struct area area = {0, LINES, 0, COLS, true};
     if (LINES >= MIN_LINES_FOR_HEADER)
         area = area_below(area, header_draw(browser));
     int footer =
-        LINES >= MIN_LINES_FOR_HEADER ? footer_usual_height(browser) : browser->prompt != NULL;
+        LINES >= MIN_LINES_FOR_HEADER ? footer_min_height(browser) : browser->prompt != NULL;
     area.height -= footer;
     browser->body = area;
     browser->body.has_focus = false;

@@ -61,7 +61,7 @@ bool summary_cache_make_while_idle(struct browser *browser)
         return false;
     /* Interrupting the summary of a huge profile takes a moment. So after an interruption, wait for
      * a pause in typing, or every key would be delayed. */
-    if (browser->summary_cache.was_interrupted && !terminal_stays_quiet(PAUSE_MILLISECONDS))
+    if (browser->summary_cache.was_interrupted && !terminal_wait_for_idle(PAUSE_MILLISECONDS))
         return false;
     terminal_begin_work();
     bool is_made = make_summary(browser, &terminal_idle_progress, &(struct error){0}) != NULL;

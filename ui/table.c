@@ -36,10 +36,11 @@ struct table {
 
 static void draw_sparkline(const struct view *view, const struct row *row, struct pen pen)
 {
-    int levels[WIDEST_SPARKLINE];
+    int levels[MAX_SPARKLINE_WIDTH];
     sparkline_levels(view->study, row, view_sort_side(view, INCLUSIVE), levels);
     for (size_t at = 0; at < sparkline_width(view->study->settings.series); at++)
-        paint(&pen, STYLE_COOL, theme_glyphs()->upward[clamp(levels[at], 0, SPARK_LEVELS - 1)]);
+        paint(&pen, STYLE_COOL,
+              theme_glyphs()->vertical_fill[clamp(levels[at], 0, SPARK_LEVELS - 1)]);
 }
 
 static void draw_cells(const struct table *table, const struct row *row, int y)
@@ -51,7 +52,7 @@ static void draw_cells(const struct table *table, const struct row *row, int y)
         struct pen pen = {y, cell->start, table->rows.width};
         int width = cell_value_width(cell);
         paint_right(&pen, width, row_paint_style(view, row, cell->column),
-                    cell->lacks_value
+                    cell->shows_percent_only
                         ? ""
                         : number_of_cell_within(view, row, cell->column, width - 1).text);
         if (cell->has_percent)
@@ -86,7 +87,7 @@ static void draw_guides(const struct table *table, struct row *row, struct pen p
         struct pen guide = {pen.y, pen.x + x, clamp(pen.x + x + step, 0, pen.end)};
         bool has_next_sibling = has_later_sibling(table->view, row);
         if (x < indent - step) {
-            paint(&guide, STYLE_FAINT, has_next_sibling ? glyphs->upright : "");
+            paint(&guide, STYLE_FAINT, has_next_sibling ? glyphs->vertical : "");
             continue;
         }
         paint(&guide, STYLE_FAINT, has_next_sibling ? glyphs->branch : glyphs->last_branch);
@@ -118,7 +119,7 @@ static void draw_indent(const struct table *table, struct table_line line, struc
                                         : glyphs->closed);
     pen->x++;
     browser_add_target(table->browser, start, pen,
-                       (struct click_target){.kind = TARGET_MARKER, .row = line.row});
+                       (struct click_target){.kind = TARGET_EXPANDER, .row = line.row});
 }
 
 /* A chain of nested calls with equal cost is folded into one line. This draws the chain's outer
@@ -155,10 +156,10 @@ static void draw_row(const struct table *table, struct table_line line, int posi
         draw_chain(table, row, &pen);
     else if (facts.site_line && view->layout.kind == VIEW_TREE && pen_room(&pen) > MIN_NAME_WIDTH)
         paint_format(&pen, STYLE_FAINT, "%u: ", facts.site_line);
-    if (facts_have_address_and_text(&facts))
+    if (facts_have_disassembly(&facts))
         paint_format(&pen, STYLE_FAINT, "%" PRIx64 ": ", facts.address);
 
-    const char *remark = row_remark(view, row);
+    const char *remark = row_name_suffix(view, row);
     struct pen name_pen = {pen.y, pen.x,
                            pen.end - (row_is_new_or_gone(view, row) ? paint_width(remark) : 0)};
     struct pen name_start = name_pen;
@@ -188,11 +189,12 @@ static int wanted_name_width(const struct table *table, struct table_line line)
     enum { DECORATION_WIDTH = 9, WIDTH_STEP = 8 };
     struct row_facts facts = row_facts(table->view, line.row);
     bool has_extra_text = chain_first(table->view, line.row) != line.row ||
-                          facts_have_address_and_text(&facts) ||
+                          facts_have_disassembly(&facts) ||
                           (line.row->level == 1 && *facts.procedure);
     int width = clamp((int)line_indent(table, line), 0, table->max_indent) + DECORATION_WIDTH +
                 (int)strnlen(facts.name, (size_t)table->layout.name_width) +
-                paint_width(row_remark(table->view, line.row)) + has_extra_text * MIN_NAME_WIDTH;
+                paint_width(row_name_suffix(table->view, line.row)) +
+                has_extra_text * MIN_NAME_WIDTH;
     return (width + WIDTH_STEP - 1) / WIDTH_STEP * WIDTH_STEP;
 }
 
@@ -204,7 +206,7 @@ static void draw_why_empty(const struct browser *browser, struct pen *pen)
         paint(pen, STYLE_WARNING, "The profile holds no costs for this view.");
     else
         paint_format(pen, STYLE_WARNING, "This thread has no costs. %s goes back.",
-                     key_of(ACTION_BACK).text);
+                     action_key_name(ACTION_BACK).text);
 }
 
 void table_draw(struct browser *browser, struct area area)

@@ -26,13 +26,13 @@ static void draw_titles(const struct table_layout *layout, int y)
 {
     for (size_t first = 0, end = 0; first < layout->count; first = end) {
         const struct cell_layout *cell = &layout->cells[first];
-        size_t limit = first < layout->leading ? layout->leading : layout->count;
+        size_t limit = first < layout->leading_count ? layout->leading_count : layout->count;
         while (end < limit && strcmp(layout->cells[end].title, cell->title) == 0)
             end++;
         const struct cell_layout *last = &layout->cells[end - 1];
         struct pen pen = {y, cell->start + 1, last->start + last->width};
         /* The title of the last column before the names may extend over the name column. */
-        if (end == layout->leading && paint_width(cell->title) > pen_room(&pen)) {
+        if (end == layout->leading_count && paint_width(cell->title) > pen_room(&pen)) {
             pen.end = layout->name_start + layout->name_width;
             paint(&pen, STYLE_TITLE, cell->title);
             continue;

@@ -36,7 +36,7 @@ static bool find_shown_statistic(const struct browser *browser, uint32_t metric,
 {
     array_each (other, &browser->shown.metrics) {
         struct metric_info info = current_study(browser)->infos.items[*other];
-        if (info.of == metric && *other != metric) {
+        if (info.base == metric && *other != metric) {
             *statistic = info.statistic;
             return true;
         }
@@ -48,9 +48,10 @@ static bool find_shown_statistic(const struct browser *browser, uint32_t metric,
  * not say "inclusive" or "exclusive". */
 static void wrap_title(struct cell_layout *cell, const struct metric *metric, const char *name)
 {
-    const char *unit = number_unit_to_name(metric);
-    int size =
-        paint_width(name) < MAX_TITLE_WIDTH - 2 ? 0 : (int)paint_wrap(name, MAX_TITLE_WIDTH - 2);
+    const char *unit = number_heading_unit(metric);
+    int size = paint_width(name) < MAX_TITLE_WIDTH - 2
+                   ? 0
+                   : (int)paint_wrap_length(name, MAX_TITLE_WIDTH - 2);
     if (size || !unit) {
         snprintf(cell->title, sizeof cell->title, "%.*s",
                  size && name[size - 1] == ' ' ? size - 1 : size, name);
@@ -70,13 +71,14 @@ static void set_cell_titles(const struct browser *browser, struct cell_layout *c
         return;
     uint32_t metric_id = column_metric(cell->column);
     const struct metric *metric = &study->metrics.items[metric_id];
-    const struct metric *base = &study->metrics.items[study->infos.items[metric_id].of];
-    char *name = column_heading(study, study->infos.items[metric_id].of);
+    const struct metric *base = &study->metrics.items[study->infos.items[metric_id].base];
+    char *name = column_heading(study, study->infos.items[metric_id].base);
     enum statistic other_statistic;
     if (statistic_is_of_series(study->infos.items[metric_id].statistic)) {
-        char *heading = metric_id == study->loss ? format_text("loss")
-                                                 : series_heading(study->settings.series,
-                                                                  metric_id - study->in_first_run);
+        char *heading =
+            metric_id == study->loss
+                ? format_text("loss")
+                : series_heading(study->settings.series, metric_id - study->first_series_metric);
         if (metric_id == study->loss)
             snprintf(cell->title, sizeof cell->title, "%.50s %s", name, side);
         else
@@ -87,7 +89,7 @@ static void set_cell_titles(const struct browser *browser, struct cell_layout *c
     } else if (metric != base || find_shown_statistic(browser, metric_id, &other_statistic)) {
         snprintf(cell->title, sizeof cell->title, "%.60s %s", name, side);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s",
-                 metric != base           ? metric_info_word(study->infos.items[metric_id])
+                 metric != base           ? metric_info_suffix(study->infos.items[metric_id])
                  : study->settings.series ? "last sum"
                  : !statistic_is_spread(other_statistic)     ? "this run"
                  : study->runs[THIS_RUN].selected.count != 1 ? "sum"
@@ -97,7 +99,7 @@ static void set_cell_titles(const struct browser *browser, struct cell_layout *c
     } else {
         /* Only the first metric has room for its unit in the title. */
         const char *unit =
-            metric_id == browser->shown.metrics.items[0] ? number_unit_to_name(metric) : NULL;
+            metric_id == browser->shown.metrics.items[0] ? number_heading_unit(metric) : NULL;
         unit = texts_equal(unit, name) ? NULL : unit;
         snprintf(cell->title, sizeof cell->title, "%s%s%s", name, unit ? ", " : "",
                  unit ? unit : "");
@@ -113,8 +115,8 @@ static bool shares_title(const struct browser *browser, size_t position)
     for (size_t other = position ? position - 1 : 1;
          other <= position + 1 && other < columns->count; other += 2)
         if (columns->items[other] != CALLS_COLUMN &&
-            infos[column_metric(columns->items[other])].of ==
-                infos[column_metric(columns->items[position])].of)
+            infos[column_metric(columns->items[other])].base ==
+                infos[column_metric(columns->items[position])].base)
             return true;
     return false;
 }
@@ -142,9 +144,9 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
                          !isnan(study_percent_base(study, cell.column)));
     if (browser->table.width < MIN_WIDTH_FOR_FULL_RUNS && cell.column != CALLS_COLUMN &&
         statistic_is_of_series(study->infos.items[column_metric(cell.column)].statistic)) {
-        cell.lacks_value =
+        cell.shows_percent_only =
             study_is_change(study, cell.column) && !isnan(study_percent_base(study, cell.column));
-        cell.width = cell.lacks_value                      ? 1
+        cell.width = cell.shows_percent_only               ? 1
                      : study_is_change(study, cell.column) ? cell.width
                                                            : COMPACT_RUN_WIDTH + has_estimate_mark;
     }
@@ -219,7 +221,7 @@ static void place_cells(struct table_layout *layout)
 {
     int x = 1;
     for (size_t i = 0; i <= layout->count; i++) {
-        if (i == layout->leading) {
+        if (i == layout->leading_count) {
             layout->name_start = x + 1;
             x += 1 + layout->name_width;
         }
@@ -246,7 +248,7 @@ struct table_layout table_lay_out(struct browser *browser)
     int bar_width = browser->table.width >= MIN_WIDTH_FOR_PERCENTS ? BAR_WIDTH : 0;
     room -= bar_width;
     for (size_t at = browser->shown.first;
-         at < browser->shown.columns.count && layout.count < MOST_CELLS; at++) {
+         at < browser->shown.columns.count && layout.count < MAX_TABLE_COLUMNS; at++) {
         struct cell_layout cell =
             plan_cell(browser, at, browser->shown.columns.items[at] == sorted);
         /* On a narrow screen the names shrink to make room for one column, if that takes at most
@@ -263,14 +265,14 @@ struct table_layout table_lay_out(struct browser *browser)
     for (size_t i = 0; i < layout.count; i++)
         used += layout.cells[i].width;
     layout.name_width = clamp(browser->table.width - 3 - used, 0, INT16_MAX);
-    layout.leading = count_leading(&layout, series != NULL);
+    layout.leading_count = count_leading(&layout, series != NULL);
     place_cells(&layout);
     return layout;
 }
 
 void table_narrow_names(struct table_layout *layout, int width)
 {
-    if (layout->leading < layout->count && width < layout->name_width)
+    if (layout->leading_count < layout->count && width < layout->name_width)
         layout->name_width = width;
     place_cells(layout);
 }

@@ -4,22 +4,22 @@
 
 #include "ui/browser.h"
 
-enum { MOST_CELLS = 40, PERCENT_WIDTH = 7, BAR_WIDTH = 9 };
+enum { MAX_TABLE_COLUMNS = 40, PERCENT_WIDTH = 7, BAR_WIDTH = 9 };
 
 /* The position and headings of one column of numbers. */
 struct cell_layout {
     uint32_t column;
     int start, width; /* the width includes the percentage and the bar */
     bool has_percent, has_bar;
-    bool lacks_value;             /* only the percentage is shown, for lack of room */
+    bool shows_percent_only;      /* only the percentage is shown, for lack of room */
     char title[80], subtitle[40]; /* adjacent cells with equal titles share one heading */
 };
 
 struct table_layout {
     int name_start, name_width;
     int spark_start, spark_width; /* a series' sparkline, which plots the row over the runs */
-    size_t count, leading;        /* the number of cells, and how many of them precede the names */
-    struct cell_layout cells[MOST_CELLS];
+    size_t count, leading_count;  /* the number of cells, and how many of them precede the names */
+    struct cell_layout cells[MAX_TABLE_COLUMNS];
 };
 
 struct table_layout table_lay_out(struct browser *browser);

@@ -26,13 +26,14 @@ static void scroll_to_cursor(struct tab *tab, int height)
     struct view *view = tab->view;
     int above = 0;
     struct row *row = tab->cursor;
-    while (row && row != tab->first && above++ < height + 3)
+    while (row && row != tab->first_visible && above++ < height + 3)
         row = chain_previous(view, row);
-    if (!row || row != tab->first) {
+    if (!row || row != tab->first_visible) {
         bool is_just_above_window = false;
         row = tab->cursor;
         for (int i = 0; row && i < 3; i++)
-            is_just_above_window |= tab->first && (row = chain_next(view, row)) == tab->first;
+            is_just_above_window |=
+                tab->first_visible && (row = chain_next(view, row)) == tab->first_visible;
         /* Leave room above the cursor for its ancestors, which matter more than later rows. */
         above = is_just_above_window
                     ? 0
@@ -43,18 +44,18 @@ static void scroll_to_cursor(struct tab *tab, int height)
     int below = 0;
     for (row = tab->cursor; above + below + 1 < height && (row = chain_next(view, row));)
         below++;
-    tab->first = tab->cursor;
-    step_back(view, &tab->first, height - 1 - below);
+    tab->first_visible = tab->cursor;
+    step_back(view, &tab->first_visible, height - 1 - below);
 }
 
 table_lines table_window_lines(struct tab *tab, int height)
 {
     struct view *view = tab->view;
     tab->cursor = chain_last(view, tab->cursor);
-    tab->first = chain_last(view, tab->first);
+    tab->first_visible = chain_last(view, tab->first_visible);
     scroll_to_cursor(tab, height);
     table_lines lines = {0};
-    struct table_line line = {tab->first, shown_depth(view, tab->first)};
+    struct table_line line = {tab->first_visible, shown_depth(view, tab->first_visible)};
     while (line.row && (int)lines.count < height) {
         array_push(&lines, line);
         struct row *next = chain_next(view, line.row);

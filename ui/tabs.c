@@ -52,8 +52,9 @@ void tabs_start(struct browser *browser)
 
     if (tab->view->order.metric != NO_ID)
         request->metric = study->metrics.items[tab->view->order.metric].name;
-    if (study->minimum != NO_ID)
-        request->study.imbalance = study->metrics.items[study->infos.items[study->minimum].of].name;
+    if (study->first_spread_metric != NO_ID)
+        request->study.imbalance =
+            study->metrics.items[study->infos.items[study->first_spread_metric].base].name;
     columns_choose(browser, NULL);
 }
 
@@ -67,9 +68,9 @@ void tabs_forget_rows(struct browser *browser)
 
 static void free_saved_position(struct tab *tab)
 {
-    array_free(&tab->memory.open);
-    array_free(&tab->memory.top);
-    array_free(&tab->memory.cursor);
+    array_free(&tab->saved.open);
+    array_free(&tab->saved.top);
+    array_free(&tab->saved.cursor);
 }
 
 static void save_position(struct tab *tab)
@@ -77,16 +78,16 @@ static void save_position(struct tab *tab)
     if (!tab->view)
         return;
     free_saved_position(tab);
-    tab->memory.open = open_rows_of(tab->view);
-    tab->memory.top = row_path_to(tab->view->top);
-    tab->memory.cursor = row_path_to(tab->cursor);
+    tab->saved.open = open_rows_save(tab->view);
+    tab->saved.top = row_path_to(tab->view->top);
+    tab->saved.cursor = row_path_to(tab->cursor);
 }
 
 static void drop_view(struct tab *tab)
 {
     view_free(tab->view);
     tab->view = NULL;
-    tab->cursor = tab->first = NULL;
+    tab->cursor = tab->first_visible = NULL;
 }
 
 void tabs_free(struct browser *browser)
@@ -97,7 +98,7 @@ void tabs_free(struct browser *browser)
         free_saved_position(&browser->tabs[kind]);
     }
     study_settings_free(&browser->request.study);
-    array_free(&browser->set_aside.derive);
+    array_free(&browser->inactive_metrics.derive);
 }
 
 /* Makes the tab's view, and restores its remembered state. An earlier view is not freed. */
@@ -113,12 +114,12 @@ static bool open_view(struct browser *browser, uint32_t tab_index, struct reques
     }
     request.sort = tab->sort;
     request.reverse = tab->reverse;
-    struct view *view = request_view(&request, study, error);
+    struct view *view = request_open_view(&request, study, error);
     if (!view)
         return false;
-    open_rows_restore(view, &tab->memory.open);
-    view->top = row_path_follow(view, &tab->memory.top);
-    struct row *cursor = row_path_follow(view, &tab->memory.cursor);
+    open_rows_restore(view, &tab->saved.open);
+    view->top = row_path_follow(view, &tab->saved.top);
+    struct row *cursor = row_path_follow(view, &tab->saved.cursor);
     if (!cursor->level || !row_is_inside(cursor, view->top))
         cursor = walk_first(view);
     if (failed(&study->error)) {
@@ -130,14 +131,14 @@ static bool open_view(struct browser *browser, uint32_t tab_index, struct reques
         row_reveal(cursor);
     tab->view = view;
     tab->cursor = cursor;
-    tab->first = NULL;
+    tab->first_visible = NULL;
     return true;
 }
 
-static struct order requested_order(struct browser *browser)
+static struct sort_order requested_order(struct browser *browser)
 {
-    struct order order;
-    request_order(&browser->request, current_study(browser), &order, &(struct error){0});
+    struct sort_order order;
+    request_sort_order(&browser->request, current_study(browser), &order, &(struct error){0});
     order.key = current_tab(browser)->sort;
     order.reverse = current_tab(browser)->reverse;
     return order;
@@ -151,19 +152,19 @@ void tabs_sort(struct browser *browser)
         browser->request.metric = tab->view->study->metrics.items[tab->view->order.metric].name;
         tabs_apply(browser, change);
     }
-    struct order order = requested_order(browser);
+    struct sort_order order = requested_order(browser);
     if (orders_equal(tab->view->order, order))
         return;
     tab->view->order = order;
-    tab->first = NULL;
+    tab->first_visible = NULL;
     finder_forget_rows(&browser->finder);
 }
 
-void tabs_follow_stopped_sort(struct browser *browser)
+void tabs_revert_stopped_sort(struct browser *browser)
 {
     struct tab *tab = current_tab(browser);
-    struct order order = tab->view->order;
-    struct order requested = requested_order(browser);
+    struct sort_order order = tab->view->order;
+    struct sort_order requested = requested_order(browser);
     if (orders_equal(order, requested))
         return;
     if (order.metric != requested.metric)
@@ -243,7 +244,7 @@ static bool rebuild(struct browser *browser, struct request change)
     struct study *study = session->study;
     if (!study_settings_equal(&browser->request.study, &change.study) ||
         request_needs_new_study(&change, study))
-        study = request_study(&change, &session->profiles, study, study->progress, &error);
+        study = request_open_study(&change, &session->profiles, study, study->progress, &error);
     if (!switch_to_study(browser, change, study, &error))
         return false;
     table_reset_indent(&browser->table);
@@ -257,18 +258,18 @@ bool tabs_replace_profile(struct browser *browser, struct profile *profile)
     struct profile *old_profile = session->profiles.items[THIS_RUN];
     struct request change = tabs_copy_request(browser);
     struct error error = {0};
-    row_path first = row_path_to(tab->first);
+    row_path first = row_path_to(tab->first_visible);
     summary_cache_free(&browser->summary_cache);
     session->profiles.items[THIS_RUN] = profile;
     struct study *study =
-        request_study(&change, &session->profiles, NULL, session->study->progress, &error);
+        request_open_study(&change, &session->profiles, NULL, session->study->progress, &error);
     bool is_replaced = switch_to_study(browser, change, study, &error);
     if (is_replaced) {
         struct row *row = row_path_follow(tab->view, &first);
-        tab->first = row->level ? row : NULL;
+        tab->first_visible = row->level ? row : NULL;
         session->profile = profile;
         profile_replace(old_profile, profile);
-        browser_count_threads(browser);
+        browser_update_threads_text(browser);
     } else {
         session->profiles.items[THIS_RUN] = old_profile;
         profile_free(profile);
@@ -280,22 +281,22 @@ bool tabs_replace_profile(struct browser *browser, struct profile *profile)
 static bool rebuild_swapping_metrics(struct browser *browser, struct request change)
 {
     struct metric_choices outgoing = {change.metric, change.study.imbalance, change.study.derive};
-    change.metric = browser->set_aside.metric;
-    change.study.imbalance = browser->set_aside.imbalance;
-    change.study.derive = text_list_copy(&browser->set_aside.derive);
+    change.metric = browser->inactive_metrics.metric;
+    change.study.imbalance = browser->inactive_metrics.imbalance;
+    change.study.derive = text_list_copy(&browser->inactive_metrics.derive);
     if (!rebuild(browser, change)) {
         array_free(&outgoing.derive);
         return false;
     }
-    array_free(&browser->set_aside.derive);
-    browser->set_aside = outgoing;
+    array_free(&browser->inactive_metrics.derive);
+    browser->inactive_metrics = outgoing;
     return true;
 }
 
 bool tabs_apply(struct browser *browser, struct request change)
 {
     const struct request *old = &browser->request;
-    if (browser->session->profile->times.is_own_metric &&
+    if (browser->session->profile->times.is_separate_metric &&
         !old->study.time.range != !change.study.time.range)
         return rebuild_swapping_metrics(browser, change);
     if (!study_settings_equal(&old->study, &change.study) || change.filter != old->filter ||

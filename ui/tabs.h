@@ -13,9 +13,9 @@ enum { TAB_OVERVIEW = VIEW_KINDS, TABS };
 
 /* One view, and where the user is in it. */
 struct tab {
-    struct view *view;  /* made when first shown */
-    struct row *cursor; /* NULL if there are no rows */
-    struct row *first;  /* the top row on the screen; NULL lets the table choose */
+    struct view *view;         /* made when first shown */
+    struct row *cursor;        /* NULL if there are no rows */
+    struct row *first_visible; /* the top row on the screen; NULL lets the table choose */
     enum sort_key sort;
     bool reverse;
     bool was_seen; /* the user has seen it, and may have opened rows */
@@ -23,7 +23,7 @@ struct tab {
     struct {
         open_rows open;
         row_path top, cursor;
-    } memory;
+    } saved;
 };
 
 /* In some profiles only one metric, "trace time", has timestamps, so a range of time has no other
@@ -58,4 +58,4 @@ void tabs_forget_rows(struct browser *browser);
 /* Call this after the metric or the tab's sort key has changed. */
 void tabs_sort(struct browser *browser);
 /* If the user stopped a sort and the view kept its old order, restores the settings to match. */
-void tabs_follow_stopped_sort(struct browser *browser);
+void tabs_revert_stopped_sort(struct browser *browser);

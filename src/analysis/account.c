@@ -16,32 +16,33 @@
 
 uint32_t item_part(const struct cost_item *item)
 {
-    if (item->is_start_up && item->activity != ACTIVITY_CORES)
+    if (item->is_start_up && item->activity != ACTIVITY_CORE_WAIT)
         return PART_START_UP;
     if (item->is_sleep && item->activity == ACTIVITY_COMPUTE)
         return PART_OFF_CPU;
-    return item->activity < KNOWN_ACTIVITIES ? item->activity
-                                             : item->activity + KNOWN_PARTS - KNOWN_ACTIVITIES;
+    return item->activity < BUILTIN_ACTIVITY_COUNT
+               ? item->activity
+               : item->activity + KNOWN_PARTS - BUILTIN_ACTIVITY_COUNT;
 }
 
 const char *account_part_name(const struct account *account, uint32_t part)
 {
     static const char *const names[] = {"imbalance", "serial", "start-up", "off-cpu"};
-    if (part >= KNOWN_ACTIVITIES && part < KNOWN_PARTS)
-        return names[part - KNOWN_ACTIVITIES];
-    return classifier_activity_name(account->table->ledger->classifier,
-                                    part < KNOWN_PARTS ? part
-                                                       : part - KNOWN_PARTS + KNOWN_ACTIVITIES);
+    if (part >= BUILTIN_ACTIVITY_COUNT && part < KNOWN_PARTS)
+        return names[part - BUILTIN_ACTIVITY_COUNT];
+    return classifier_activity_name(
+        account->table->ledger->classifier,
+        part < KNOWN_PARTS ? part : part - KNOWN_PARTS + BUILTIN_ACTIVITY_COUNT);
 }
 
 double account_move(struct account *account, uint32_t worker, uint32_t from, uint32_t to,
                     double amount)
 {
-    double *source = &account_rest(account, from)[worker];
+    double *source = &unexplained_costs(account, from)[worker];
     double moved = fmax(0, fmin(amount, *source));
     *source -= moved;
     if (to != NO_ID)
-        account_rest(account, to)[worker] += moved;
+        unexplained_costs(account, to)[worker] += moved;
     return moved;
 }
 
@@ -52,7 +53,7 @@ bool account_is_serial(const struct account *account, const struct team *team, u
     const double *costs = item_costs(table, item);
     /* Library calls in a parallel region only seem serial: just the master has their caller. */
     if (item_class(entry) != CLASS_WORK || !entry->procedure ||
-        (entry->is_in_team && (entry->routine || !entry->is_users)))
+        (entry->in_parallel && (entry->routine || !entry->is_user_code)))
         return false;
     double sum = team->starter == NO_ID ? 0 : costs[team->starter];
     double main_sum = sum;
@@ -73,15 +74,15 @@ bool account_is_serial(const struct account *account, const struct team *team, u
 static void find_idle_time(struct account *account)
 {
     const struct attribution *table = account->table;
-    for (uint32_t worker = 0; worker < table->columns; worker++) {
+    for (uint32_t worker = 0; worker < table->worker_count; worker++) {
         double lifetime = table->run_length.is_elapsed ? table->length : 0;
         if (table->lifetimes)
-            lifetime = cost_of_time(
-                table, (double)run_time_recorded(table->run, thread_of_worker(table, worker),
-                                                 table->lifetimes[worker]));
+            lifetime = ns_to_cost(table, (double)run_time_recorded(table->run,
+                                                                   thread_of_worker(table, worker),
+                                                                   table->lifetimes[worker]));
         /* Allow for the time before the first sample, which is never recorded. */
         if (table->length - lifetime > 2 * table->period)
-            account->parts.items[ACTIVITY_IDLE] +=
+            account->shares.items[ACTIVITY_IDLE] +=
                 account_move(account, worker, ITEM_UNRECORDED, NO_ID, table->length - lifetime);
     }
 }
@@ -89,27 +90,29 @@ static void find_idle_time(struct account *account)
 static void compute_shares(struct account *account)
 {
     const struct attribution *table = account->table;
-    double *parts = account->parts.items;
+    double *parts = account->shares.items;
     for (size_t item = 0; item < table->items.count; item++)
-        for (uint32_t worker = 0; worker < table->columns; worker++)
-            parts[item_part(item_at(table, item))] += account_rest(account, item)[worker];
+        for (uint32_t worker = 0; worker < table->worker_count; worker++)
+            parts[item_part(item_at(table, item))] += unexplained_costs(account, item)[worker];
     array_each (delay, &account->delays)
         parts[delay->is_serial ? PART_SERIAL : PART_IMBALANCE] += delay->waiting;
-    array_each (part, &account->parts)
-        *part = table->length > 0 ? *part / (table->length * table->columns) : 0;
+    array_each (part, &account->shares)
+        *part = table->length > 0 ? *part / (table->length * table->worker_count) : 0;
 }
 
 struct account account_new(const struct attribution *table)
 {
     struct account account = {table, .teams = teams_find(table)};
-    account.rest = duplicate(table->costs, table->items.count * table->columns, sizeof(double));
+    account.unexplained =
+        duplicate(table->costs, table->items.count * table->worker_count, sizeof(double));
     array_each (team, &account.teams)
         for (size_t at = 0; team->is_critical && at < team->members.count; at++)
             array_push(&account.critical, team->members.items[at]);
     array_sort(&account.critical, ids_ascending);
-    array_extend(&account.parts, table->activities.count + KNOWN_PARTS - KNOWN_ACTIVITIES);
-    for (uint32_t worker = 0; worker < table->columns; worker++)
-        account_rest(&account, ITEM_UNRECORDED)[worker] = table->length - table->totals[worker];
+    array_extend(&account.shares, table->activities.count + KNOWN_PARTS - BUILTIN_ACTIVITY_COUNT);
+    for (uint32_t worker = 0; worker < table->worker_count; worker++)
+        unexplained_costs(&account, ITEM_UNRECORDED)[worker] =
+            table->length - table->totals[worker];
 
     /* Each step explains only the time that is still unexplained, so the most reliable is first. */
     cores_from_switches(&account);
@@ -133,8 +136,8 @@ void account_free(struct account *account)
     array_free(&account->teams);
     array_free(&account->critical);
     array_free(&account->delays);
-    array_free(&account->shared.workers);
-    array_free(&account->shared.cpus);
-    array_free(&account->parts);
-    free(account->rest);
+    array_free(&account->shared_cpus.workers);
+    array_free(&account->shared_cpus.cpus);
+    array_free(&account->shares);
+    free(account->unexplained);
 }

@@ -10,7 +10,7 @@
 
 /* Parts are numbered: the known activities, then these, then the user's own activities. */
 enum account_part {
-    PART_IMBALANCE = KNOWN_ACTIVITIES,
+    PART_IMBALANCE = BUILTIN_ACTIVITY_COUNT,
     PART_SERIAL,
     PART_START_UP,
     PART_OFF_CPU,
@@ -29,7 +29,7 @@ struct delay {
     /* If the profile stores only statistics over its workers: the uneven frame, and its costs. */
     const struct charge *context;
     struct place place;
-    double most, mean;
+    double max, mean;
 };
 
 /* A group of workers that ran on fewer CPUs than it has members. */
@@ -40,20 +40,20 @@ struct shared_cpus {
 struct account {
     const struct attribution *table;
     team_list teams;
-    id_list critical; /* the workers of all teams that have `is_critical` set */
-    double *rest;     /* by item, then by worker: the cost that is in no delay */
+    id_list critical;    /* the workers of all teams that have `is_critical` set */
+    double *unexplained; /* by item, then by worker: the cost that is in no delay */
     ARRAY(struct delay) delays;
-    struct shared_cpus shared; /* the group with the most workers */
-    double asleep;             /* the critical workers' total sleep, or NaN if it is not recorded */
-    ARRAY(double) parts;       /* by part; they add up to 1 */
+    struct shared_cpus shared_cpus; /* the group with the most workers */
+    double sleep_time;    /* the critical workers' total sleep, or NaN if it is not recorded */
+    ARRAY(double) shares; /* by part; they add up to 1 */
 };
 
 struct account account_new(const struct attribution *table);
 void account_free(struct account *account);
 
-static inline double *account_rest(const struct account *account, size_t item)
+static inline double *unexplained_costs(const struct account *account, size_t item)
 {
-    return account->rest + item * account->table->columns;
+    return account->unexplained + item * account->table->worker_count;
 }
 
 uint32_t item_part(const struct cost_item *item);

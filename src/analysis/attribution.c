@@ -24,13 +24,13 @@ enum cost_class activity_class(uint32_t activity)
 {
     return activity == ACTIVITY_COMMUNICATION || activity == ACTIVITY_THREADING ? CLASS_WAIT
            : activity == ACTIVITY_IDLE                                          ? CLASS_PAUSE
-           : activity == ACTIVITY_CORES                                         ? CLASS_NO_CORE
+           : activity == ACTIVITY_CORE_WAIT                                     ? CLASS_NO_CORE
                                                                                 : CLASS_WORK;
 }
 
 enum cost_class item_class(const struct cost_item *item)
 {
-    if (item->is_start_up && item->activity != ACTIVITY_CORES)
+    if (item->is_start_up && item->activity != ACTIVITY_CORE_WAIT)
         return CLASS_WAIT;
     if (item->is_lock)
         return CLASS_LOCK;
@@ -70,11 +70,12 @@ static uint32_t *list_items(struct attribution *table, const struct ledger *ledg
         if (cost == 0 || !isfinite(cost))
             continue;
         struct owner owner = charge_owner(charge);
-        uint32_t flags = charge->frame_class.marks;
-        struct cost_item item = {owner.procedure, owner.routine, .is_users = owner.is_users};
+        uint32_t flags = charge->frame_class.flags;
+        struct cost_item item = {owner.procedure, owner.routine,
+                                 .is_user_code = owner.is_user_code};
         item.activity = charge->frame_class.activity;
         item.is_lock = flags & FRAME_IN_LOCK && item.activity == ACTIVITY_THREADING;
-        item.is_in_team = (flags & FRAME_IN_TEAM) != 0;
+        item.in_parallel = (flags & FRAME_IN_PARALLEL) != 0;
         item.is_start_up = (flags & FRAME_IN_START_UP) != 0;
         item.is_sleep = ledger->metric == table->sleep_metric;
         items[at] = add_cost(table, index, item, cost);
@@ -86,11 +87,11 @@ static uint32_t *list_items(struct attribution *table, const struct ledger *ledg
 static uint32_t *merge_small_items(struct attribution *table)
 {
     size_t count = table->items.count;
-    size_t max_items = (size_t)fmax(MIN_ITEMS, MAX_COSTS / (double)table->columns);
+    size_t max_items = (size_t)fmax(MIN_ITEMS, MAX_COSTS / (double)table->worker_count);
     uint32_t *positions = allocate(count, sizeof *positions);
     for (uint32_t at = 0; at < count; at++)
         positions[at] = at;
-    if (count <= max_items || table->columns == 1)
+    if (count <= max_items || table->worker_count == 1)
         return positions;
 
     double *sums = allocate(count, sizeof *sums);
@@ -104,7 +105,7 @@ static uint32_t *merge_small_items(struct attribution *table)
         struct cost_item item = all[at];
         item.sum = 0;
         if (all[at].sum <= sums[count - 1 - max_items])
-            item.procedure = item.routine = item.is_users = 0;
+            item.procedure = item.routine = item.is_user_code = 0;
         positions[at] = add_cost(table, &index, item, all[at].sum);
     }
     index_free(&index);
@@ -118,7 +119,7 @@ static bool has_thread_costs(const struct attribution *table)
 {
     const struct profile *profile = table->run->profile;
     return profile->threads.reader && !profile->metrics.items[table->metric].no_threads &&
-           (table->columns > 1 || table->lanes.helpers);
+           (table->worker_count > 1 || table->lanes.helper_count);
 }
 
 static void add_charges(struct attribution *table, const struct ledger *ledger, double factor,
@@ -137,7 +138,7 @@ static void add_charges(struct attribution *table, const struct ledger *ledger, 
                     table->run_length.workers;
             continue;
         }
-        ledger_add_across(ledger, charge, by_thread);
+        ledger_add_by_thread(ledger, charge, by_thread);
         for (uint32_t thread = 0; thread < threads; thread++) {
             if (table->lanes.of_thread[thread] != NO_ID && isfinite(by_thread[thread]))
                 row[table->lanes.of_thread[thread]] += factor * by_thread[thread];
@@ -166,9 +167,9 @@ static void add_remainder(struct attribution *table, uint32_t item)
     uint32_t threads = table->run->loaded->threads.count;
     double *by_thread = allocate(threads, sizeof *by_thread);
     double *owned = costs_by_worker(table, (struct item_filter){0});
-    ledger_add_across(table->ledger, NULL, by_thread);
-    lanes_fold(&table->lanes, by_thread, threads, row);
-    for (uint32_t worker = 0; worker < table->columns; worker++)
+    ledger_add_by_thread(table->ledger, NULL, by_thread);
+    lanes_sum_threads(&table->lanes, by_thread, threads, row);
+    for (uint32_t worker = 0; worker < table->worker_count; worker++)
         row[worker] = fmax(0, row[worker] - owned[worker]);
     free(owned);
     free(by_thread);
@@ -180,7 +181,7 @@ static void fill_table(struct attribution *table)
     const struct metric *metrics = table->run->profile->metrics.items;
     struct index index = {0};
     array_push(&table->items, (struct cost_item){.is_sleep = true});
-    array_push(&table->items, (struct cost_item){.activity = ACTIVITY_CORES});
+    array_push(&table->items, (struct cost_item){.activity = ACTIVITY_CORE_WAIT});
     array_push(&table->items,
                (struct cost_item){.activity = ACTIVITY_COMMUNICATION, .is_start_up = true});
     table->item_of_charge = list_items(table, table->ledger, 1, &index);
@@ -190,7 +191,7 @@ static void fill_table(struct attribution *table)
     if (table->sleep_metric != NO_ID) {
         sleep_ledger = ledger_new(table->run, &context->rules, table->sleep_metric,
                                   *context->progress, context->error);
-        factor = cost_of_time(table, unit_parse(metrics[table->sleep_metric].unit).size);
+        factor = ns_to_cost(table, unit_parse(metrics[table->sleep_metric].unit).size);
         sleep_items = list_items(table, sleep_ledger, factor, &index);
     }
     index_free(&index);
@@ -198,7 +199,7 @@ static void fill_table(struct attribution *table)
     uint32_t *positions = merge_small_items(table);
     uint32_t remainder = (uint32_t)table->items.count;
     array_push(&table->items, (struct cost_item){0});
-    table->costs = allocate(table->items.count * table->columns, sizeof *table->costs);
+    table->costs = allocate(table->items.count * table->worker_count, sizeof *table->costs);
     add_charges(table, table->ledger, 1, table->item_of_charge, positions);
     add_remainder(table, remainder);
     if (sleep_ledger)
@@ -217,7 +218,7 @@ void read_spans(const struct attribution *table, uint32_t thread, span_list *spa
         struct time_span span = times->reader->span_at(times->state, thread, at);
         uint32_t charge = table->charge_of_slot[span.slot];
         uint32_t item = charge == NO_ID ? NO_ID : table->item_of_charge[charge];
-        struct time_range when = time_common(span.when, table->run->cut->range);
+        struct time_range when = time_intersection(span.when, table->run->cut->range);
         if (when.to > when.from)
             array_push(spans, (struct span){when, item == NO_ID ? ITEM_UNRECORDED : item, charge});
     }
@@ -226,7 +227,7 @@ void read_spans(const struct attribution *table, uint32_t thread, span_list *spa
 static void subtract_time(struct attribution *table, uint32_t worker, uint32_t item, int64_t time)
 {
     double *cost = &item_costs(table, item)[worker];
-    double removed = fmin(*cost, cost_of_time(table, (double)time));
+    double removed = fmin(*cost, ns_to_cost(table, (double)time));
     *cost -= removed;
     item_at(table, item)->sum -= removed;
 }
@@ -259,11 +260,11 @@ static void read_times(struct attribution *table)
 {
     const struct profile *profile = table->run->loaded;
     if (!profile->times.reader || !table->run_length.is_elapsed || failed(table->ledger->error) ||
-        table->columns != table->lanes.first_threads.count ||
-        (profile->times.is_own_metric && profile->times.record_count > MAX_RECORDS_ON_DISK))
+        table->worker_count != table->lanes.first_threads.count ||
+        (profile->times.is_separate_metric && profile->times.record_count > MAX_RECORDS_ON_DISK))
         return;
     table->charge_of_slot = ledger_charges_by_slot(table->ledger);
-    table->lifetimes = allocate(table->columns, sizeof *table->lifetimes);
+    table->lifetimes = allocate(table->worker_count, sizeof *table->lifetimes);
     for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
         uint32_t worker = table->lanes.of_thread[thread];
         if (worker != NO_ID && thread_of_worker(table, worker) == thread)
@@ -278,13 +279,13 @@ static void measure_lengths(struct attribution *table)
     table->totals = costs_by_worker(table, (struct item_filter){0});
     double *no_core = costs_by_worker(table, (struct item_filter){.classes = CLASS_NO_CORE});
     table->length = table->run_length.length;
-    for (uint32_t worker = 0; worker < table->columns; worker++) {
+    for (uint32_t worker = 0; worker < table->worker_count; worker++) {
         table->length = fmax(table->length, table->totals[worker]);
-        table->own_length = fmax(table->own_length, table->totals[worker] - no_core[worker]);
+        table->net_length = fmax(table->net_length, table->totals[worker] - no_core[worker]);
     }
     /* Without an elapsed time, the totals may be just a mean, so use the full length. */
     if (!table->run_length.is_elapsed)
-        table->own_length = table->length;
+        table->net_length = table->length;
     free(no_core);
 }
 
@@ -308,8 +309,8 @@ struct attribution attribution_new(struct run *run, uint32_t metric)
     table.sleep_metric = table.is_cpu_time && table.run_length.is_elapsed
                              ? event_find(metrics, MEANS_OFF_CPU_TIME)
                              : NO_ID;
-    table.columns = (uint32_t)table.lanes.first_threads.count;
-    table.columns = has_thread_costs(&table) ? table.columns : 1;
+    table.worker_count = (uint32_t)table.lanes.first_threads.count;
+    table.worker_count = has_thread_costs(&table) ? table.worker_count : 1;
     fill_table(&table);
     read_times(&table);
 
@@ -336,19 +337,19 @@ void attribution_free(struct attribution *table)
 
 double *costs_by_worker(const struct attribution *table, struct item_filter filter)
 {
-    double *sums = allocate(table->columns, sizeof *sums);
+    double *sums = allocate(table->worker_count, sizeof *sums);
     for (size_t item = 0; item < table->items.count; item++) {
         if (!item_passes(filter, item_at(table, item)))
             continue;
         const double *row = item_costs(table, item);
-        for (uint32_t worker = 0; worker < table->columns; worker++)
+        for (uint32_t worker = 0; worker < table->worker_count; worker++)
             sums[worker] += row[worker];
     }
     return sums;
 }
 
 /* The largest of n equally distributed counts is about sqrt(2 ln n) deviations above the mean. */
-bool cost_stands_out(const struct attribution *table, double max, double mean, uint32_t workers)
+bool max_exceeds_noise(const struct attribution *table, double max, double mean, uint32_t workers)
 {
     double deviations = fmax(NOISE_DEVIATIONS, sqrt(2 * log(workers)) + NOISE_DEVIATIONS / 2.0);
     return max > mean && max - mean >= deviations * noise_of((max + mean) / 2, table->period);
@@ -357,6 +358,6 @@ bool cost_stands_out(const struct attribution *table, double max, double mean, u
 bool cost_is_notable(const struct attribution *table, double mean, uint32_t workers)
 {
     double sum = mean * workers;
-    return mean > 0 && mean >= NOTABLE * table->own_length &&
+    return mean > 0 && mean >= NOTABLE * table->net_length &&
            sum >= NOISE_DEVIATIONS * noise_of(sum, table->period);
 }

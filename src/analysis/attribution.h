@@ -21,9 +21,9 @@ struct cost_item {
     uint32_t procedure, routine; /* as in struct owner; NO_PROCEDURE if items were merged */
     uint32_t activity;
     uint32_t is_lock;
-    uint8_t is_users, is_in_team, is_start_up; /* the last two are the FRAME_IN_... flags */
-    uint8_t is_sleep;                          /* the cost comes from the metric of off-CPU time */
-    double sum;                                /* over the selected threads */
+    uint8_t is_user_code, in_parallel, is_start_up; /* the last two are the FRAME_IN_... flags */
+    uint8_t is_sleep; /* the cost comes from the metric of off-CPU time */
+    double sum;       /* over the selected threads */
 };
 
 /* The first items stand for time that the metric does not show. account.c fills them in. */
@@ -41,11 +41,11 @@ struct attribution {
     double length; /* the run's length, but no less than any worker's total */
     /* The length without the time in which even the longest worker may have had no core. A cost
      * that is small only because other jobs slow the run down is still worth reporting. */
-    double own_length;
+    double net_length;
 
     struct lanes lanes; /* maps threads to workers */
     /* If a profile stores only the sum over its workers, the table has one worker: their mean. */
-    uint32_t columns;
+    uint32_t worker_count;
     ARRAY(struct cost_item) items;
     double *costs;  /* by item, then by worker */
     double *totals; /* by worker */
@@ -68,7 +68,7 @@ static inline struct cost_item *item_at(const struct attribution *table, size_t 
 /* Returns the item's costs, by worker. */
 static inline double *item_costs(const struct attribution *table, size_t item)
 {
-    return table->costs + item * table->columns;
+    return table->costs + item * table->worker_count;
 }
 
 static inline uint32_t thread_of_worker(const struct attribution *table, uint32_t worker)
@@ -104,7 +104,7 @@ bool item_passes(struct item_filter filter, const struct cost_item *item);
 double *costs_by_worker(const struct attribution *table, struct item_filter filter);
 
 /* Whether the largest of the workers' costs exceeds their mean by more than the sampling noise. */
-bool cost_stands_out(const struct attribution *table, double max, double mean, uint32_t workers);
+bool max_exceeds_noise(const struct attribution *table, double max, double mean, uint32_t workers);
 
 /* Whether the workers' mean cost is large enough to report, and beyond the sampling noise. */
 bool cost_is_notable(const struct attribution *table, double mean, uint32_t workers);
@@ -119,12 +119,12 @@ typedef ARRAY(struct span) span_list;
 /* Replaces the list's content with a thread's spans in the run's range of time, in order. */
 void read_spans(const struct attribution *table, uint32_t thread, span_list *spans);
 
-static inline double cost_of_time(const struct attribution *table, double nanoseconds)
+static inline double ns_to_cost(const struct attribution *table, double nanoseconds)
 {
-    return nanoseconds / NANOSECONDS / table->run_length.seconds_per_unit;
+    return nanoseconds / NANOSECONDS_PER_SECOND / table->run_length.seconds_per_unit;
 }
 
-static inline double time_of_cost(const struct attribution *table, double cost)
+static inline double cost_to_ns(const struct attribution *table, double cost)
 {
-    return cost * table->run_length.seconds_per_unit * NANOSECONDS;
+    return cost * table->run_length.seconds_per_unit * NANOSECONDS_PER_SECOND;
 }

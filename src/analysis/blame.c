@@ -38,15 +38,15 @@ static struct blame blame_new(struct account *account, const struct team *team)
     blame.min_cost = allocate(count, sizeof *blame.min_cost);
     blame.removed = allocate(count, sizeof *blame.removed);
     blame.caused = allocate(count, sizeof *blame.caused);
-    blame.busy = allocate(table->columns, sizeof *blame.busy);
+    blame.busy = allocate(table->worker_count, sizeof *blame.busy);
     for (uint32_t item = 0; item < count; item++) {
-        const double *row = account_rest(account, item);
-        struct extremes costs = extremes_of(blame.members, row);
+        const double *row = unexplained_costs(account, item);
+        struct cost_stats costs = worker_stats(blame.members, row);
         bool is_work = item_class(item_at(table, item)) == CLASS_WORK;
-        if (!(costs.most > 0) && !(is_work && team->starter != NO_ID && row[team->starter] > 0))
+        if (!(costs.max > 0) && !(is_work && team->starter != NO_ID && row[team->starter] > 0))
             continue;
         array_push(is_work ? &blame.work_items : &blame.wait_items, item);
-        blame.min_cost[item] = costs.least;
+        blame.min_cost[item] = costs.min;
         for (size_t at = 0; is_work && at < blame.members->count; at++)
             blame.busy[blame.members->items[at]] += row[blame.members->items[at]];
     }
@@ -68,7 +68,7 @@ static double unexplained_sum(const struct blame *blame, uint32_t worker, unsign
     double sum = 0;
     array_each (item, &blame->wait_items)
         if (item_class(item_at(blame->table, *item)) & classes)
-            sum += account_rest(blame->account, *item)[worker];
+            sum += unexplained_costs(blame->account, *item)[worker];
     return sum;
 }
 
@@ -81,8 +81,8 @@ static double remove_excess(struct blame *blame, uint32_t worker, enum cost_clas
     double removed = 0;
     for (int pass = 0; pass < 2 && amount > 0; pass++) {
         array_each (item, &blame->wait_items) {
-            double excess =
-                account_rest(blame->account, *item)[worker] - keeps_min * blame->min_cost[*item];
+            double excess = unexplained_costs(blame->account, *item)[worker] -
+                            keeps_min * blame->min_cost[*item];
             if (item_class(item_at(blame->table, *item)) != class || !(excess > 0))
                 continue;
             if (pass == 0) {
@@ -154,7 +154,7 @@ static double blame_masters(struct blame *blame, bool is_dry_run)
     id_list serial = {0};
     struct map masters = {0};
     array_each (item, &blame->work_items)
-        if (!item_at(blame->table, *item)->is_in_team &&
+        if (!item_at(blame->table, *item)->in_parallel &&
             account_is_serial(blame->account, blame->team, *item))
             array_push(&serial, *item);
     array_each (worker, blame->members)
@@ -202,11 +202,11 @@ static double blame_masters(struct blame *blame, bool is_dry_run)
 static bool wait_offsets_work(const struct blame *blame, uint32_t work, uint32_t wait)
 {
     const struct attribution *table = blame->table;
-    struct extremes costs = extremes_of(blame->members, item_costs(table, work));
-    if (costs.most - costs.mean < NEGLIGIBLE * table->own_length ||
-        !cost_stands_out(table, costs.most, costs.mean, (uint32_t)blame->members->count))
+    struct cost_stats costs = worker_stats(blame->members, item_costs(table, work));
+    if (costs.max - costs.mean < NEGLIGIBLE * table->net_length ||
+        !max_exceeds_noise(table, costs.max, costs.mean, (uint32_t)blame->members->count))
         return false;
-    double mean_wait = extremes_of(blame->members, item_costs(table, wait)).mean;
+    double mean_wait = worker_stats(blame->members, item_costs(table, wait)).mean;
     double work_squares = 0;
     double sum_squares = 0;
     array_each (worker, blame->members) {
@@ -224,7 +224,7 @@ static void blame_phases(struct blame *blame)
     const struct attribution *table = blame->table;
     array_each (wait, &blame->wait_items) {
         const struct cost_item *item = item_at(table, *wait);
-        if (item->sum < NEGLIGIBLE * table->own_length * (double)blame->members->count ||
+        if (item->sum < NEGLIGIBLE * table->net_length * (double)blame->members->count ||
             !item->routine || !origin_is_collective(name_of_procedure(table, item->routine)))
             continue;
         size_t at = 0;
@@ -235,38 +235,38 @@ static void blame_phases(struct blame *blame)
             continue;
         uint32_t work = blame->work_items.items[at];
         blame->work_items.items[at] = array_pop(&blame->work_items);
-        struct extremes costs = extremes_of(blame->members, item_costs(table, work));
+        struct cost_stats costs = worker_stats(blame->members, item_costs(table, work));
         array_each (worker, blame->members) {
             double waiting = account_move(blame->account, *worker, *wait, NO_ID,
-                                          costs.most - item_costs(blame->table, work)[*worker]);
+                                          costs.max - item_costs(blame->table, work)[*worker]);
             blame->busy[*worker] += waiting;
             blame->removed[*wait] += waiting;
             blame->caused[work] += waiting;
         }
-        add_delays(blame, costs.top);
+        add_delays(blame, costs.argmax);
     }
 }
 
 /* Each worker waits at least for the difference between the busiest worker's work and its own. */
 static double blame_busiest(struct blame *blame, bool is_dry_run)
 {
-    struct extremes busy = extremes_of(blame->members, blame->busy);
-    if (!cost_stands_out(blame->table, busy.most, busy.mean, (uint32_t)blame->members->count))
+    struct cost_stats busy = worker_stats(blame->members, blame->busy);
+    if (!max_exceeds_noise(blame->table, busy.max, busy.mean, (uint32_t)blame->members->count))
         return 0;
     double explained = 0;
     array_each (worker, blame->members) {
         double extra_work = 0;
         array_each (item, &blame->work_items)
-            extra_work += extra_cost(blame, *item, busy.top, *worker);
-        double waiting = fmin(fmin(extra_work, busy.most - blame->busy[*worker]),
+            extra_work += extra_cost(blame, *item, busy.argmax, *worker);
+        double waiting = fmin(fmin(extra_work, busy.max - blame->busy[*worker]),
                               unexplained_sum(blame, *worker, CLASS_WAIT | CLASS_PAUSE));
         explained += waiting;
         if (!is_dry_run)
-            charge_difference(blame, &blame->work_items, busy.top, *worker,
+            charge_difference(blame, &blame->work_items, busy.argmax, *worker,
                               remove_waiting(blame, *worker, CLASS_WAIT, CLASS_PAUSE, waiting));
     }
     if (!is_dry_run)
-        add_delays(blame, busy.top);
+        add_delays(blame, busy.argmax);
     return explained;
 }
 
@@ -294,8 +294,8 @@ static uint32_t largest_item(const struct blame *blame, uint32_t worker, enum co
     uint32_t largest = class == CLASS_NO_CORE ? ITEM_NO_CORE : ITEM_UNRECORDED;
     array_each (item, &blame->wait_items)
         if (item_class(item_at(blame->table, *item)) == class &&
-            account_rest(blame->account, *item)[worker] >
-                account_rest(blame->account, largest)[worker])
+            unexplained_costs(blame->account, *item)[worker] >
+                unexplained_costs(blame->account, largest)[worker])
             largest = *item;
     return largest;
 }
@@ -305,24 +305,24 @@ static uint32_t largest_item(const struct blame *blame, uint32_t worker, enum co
  * core. A gap in a trace is not a pause, since the worker may have done anything there. */
 static void blame_pause_class(struct blame *blame, enum cost_class class)
 {
-    double *pauses = allocate(blame->table->columns, sizeof *pauses);
+    double *pauses = allocate(blame->table->worker_count, sizeof *pauses);
     array_each (worker, blame->members)
         pauses[*worker] = unexplained_sum(blame, *worker, class) -
                           (class == CLASS_PAUSE && !blame->table->is_cpu_time
-                               ? account_rest(blame->account, ITEM_UNRECORDED)[*worker]
+                               ? unexplained_costs(blame->account, ITEM_UNRECORDED)[*worker]
                                : 0);
-    struct extremes stats = extremes_of(blame->members, pauses);
+    struct cost_stats stats = worker_stats(blame->members, pauses);
     uint32_t count = (uint32_t)blame->members->count;
-    bool has_culprit = cost_stands_out(blame->table, stats.most, stats.mean, count);
-    uint32_t cause = largest_item(blame, stats.top, class);
+    bool has_culprit = max_exceeds_noise(blame->table, stats.max, stats.mean, count);
+    uint32_t cause = largest_item(blame, stats.argmax, class);
     array_each (worker, blame->members) {
-        double others_mean = (stats.sum - stats.most) / (count - 1);
-        double lateness = class == CLASS_PAUSE   ? has_culprit * (stats.most - pauses[*worker])
-                          : *worker == stats.top ? others_mean
-                                                 : stats.most;
+        double others_mean = (stats.sum - stats.max) / (count - 1);
+        double lateness = class == CLASS_PAUSE      ? has_culprit * (stats.max - pauses[*worker])
+                          : *worker == stats.argmax ? others_mean
+                                                    : stats.max;
         blame->caused[cause] += remove_waiting(blame, *worker, CLASS_WAIT, CLASS_WAIT, lateness);
     }
-    add_delays(blame, has_culprit ? stats.top : NO_ID);
+    add_delays(blame, has_culprit ? stats.argmax : NO_ID);
     free(pauses);
 }
 

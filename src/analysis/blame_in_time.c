@@ -111,7 +111,7 @@ static void add_edges(struct sweep *sweep, uint32_t worker)
 
 static int by_time(const void *left, const void *right)
 {
-    return ORDER(((const struct edge *)left)->time, ((const struct edge *)right)->time);
+    return COMPARE(((const struct edge *)left)->time, ((const struct edge *)right)->time);
 }
 
 /* Returns the sums at a moment between this edge and the next. */
@@ -170,7 +170,7 @@ static void charge_work(struct sweep *sweep, uint32_t worker, struct span span, 
 /* Removes waiting from an item, or else from start-up. Returns the cost that was removed. */
 static double remove_waiting(struct sweep *sweep, uint32_t worker, uint32_t item, double time)
 {
-    double cost = cost_of_time(sweep->table, time);
+    double cost = ns_to_cost(sweep->table, time);
     double explained = account_move(sweep->account, worker, item, NO_ID, cost);
     return explained + account_move(sweep->account, worker, ITEM_START_UP, NO_ID, cost - explained);
 }
@@ -209,7 +209,7 @@ static const struct span *span_after(const span_list *spans, int64_t time)
 static double explain_messages(struct sweep *sweep)
 {
     const struct attribution *table = sweep->table;
-    span_list *spans = allocate(table->columns, sizeof *spans);
+    span_list *spans = allocate(table->worker_count, sizeof *spans);
     array_each (worker, &sweep->team->members)
         read_spans(table, thread_of_worker(table, *worker), &spans[*worker]);
     double explained = 0;
@@ -223,14 +223,14 @@ static double explain_messages(struct sweep *sweep)
             for (const struct span *span = span_after(&spans[late], wait->when.from);
                  span && span <= &array_last(&spans[late]) && span->when.from < wait->when.to;
                  span++) {
-                struct time_range when = time_common(span->when, wait->when);
+                struct time_range when = time_intersection(span->when, wait->when);
                 double time = is_working(sweep, span) ? (double)(when.to - when.from) : 0;
                 charge_work(sweep, late, (struct span){when, span->item, span->charge}, time);
                 explained += remove_waiting(sweep, *worker, call->item, time);
             }
         }
     }
-    for (uint32_t worker = 0; worker < table->columns; worker++)
+    for (uint32_t worker = 0; worker < table->worker_count; worker++)
         array_free(&spans[worker]);
     free(spans);
     return explained;
@@ -247,7 +247,7 @@ static uint32_t wait_item_at(struct sweep *sweep, int64_t time)
         if (!span || span->when.from > time || item_class(item_at(table, span->item)) != CLASS_WAIT)
             continue;
         found = span->item;
-        if (item_at(table, found)->is_users || worker > sweep->team->members.items + 1)
+        if (item_at(table, found)->is_user_code || worker > sweep->team->members.items + 1)
             break;
     }
     return found;
@@ -301,7 +301,7 @@ static double explain_team(struct sweep *sweep, double threshold)
             else
                 explained += explain_worker(sweep, worker);
         }
-        if (pass == 0 && cost_of_time(sweep->table, count_states(sweep)) <= threshold)
+        if (pass == 0 && ns_to_cost(sweep->table, count_states(sweep)) <= threshold)
             return 0;
     }
     return explained;
@@ -313,8 +313,9 @@ bool blame_in_time(struct account *account, const struct team *team, double by_t
     if (!table->lifetimes || table->run->loaded->times.clocks_disagree)
         return false;
     struct sweep sweep = {account, table, team, .window = {INT64_MAX, 0}};
-    sweep.min_phase = fmax((table->is_cpu_time ? SHORTEST_SLEEP : SHORTEST_WAIT) * NANOSECONDS,
-                           SAMPLES_IN_A_ROW * time_of_cost(table, table->period));
+    sweep.min_phase =
+        fmax((table->is_cpu_time ? SHORTEST_SLEEP : SHORTEST_WAIT) * NANOSECONDS_PER_SECOND,
+             SAMPLES_IN_A_ROW * cost_to_ns(table, table->period));
     array_each (worker, &team->members)
         sweep.window = time_union(sweep.window, table->lifetimes[*worker]);
     if (team->starter != NO_ID)
@@ -322,11 +323,11 @@ bool blame_in_time(struct account *account, const struct team *team, double by_t
     /* If the union of the lifetimes is longer than the run, the ranks' clocks disagree. */
     uint32_t thread = thread_of_worker(table, team->members.items[0]);
     double recorded_time = (double)run_time_recorded(table->run, thread, sweep.window);
-    if (NEARLY_ALL * recorded_time > time_of_cost(table, table->length))
+    if (NEARLY_ALL * recorded_time > cost_to_ns(table, table->length))
         return false;
 
     /* Unless the team lacks cores, some member runs at nearly every moment, and gaps are waits. */
-    double recorded = extremes_of(&team->members, table->totals).sum;
+    double recorded = worker_stats(&team->members, table->totals).sum;
     recorded += team->starter == NO_ID ? 0 : table->totals[team->starter];
     sweep.gaps_are_waits = !table->is_cpu_time || recorded >= NEARLY_ALL * table->length;
     sweep.blames = allocate(table->items.count, sizeof *sweep.blames);

@@ -22,19 +22,19 @@ void cores_from_switches(struct account *account)
 {
     const struct attribution *table = account->table;
     bool has_switches = false;
-    for (uint32_t worker = 0; has_schedules(table) && worker < table->columns; worker++) {
+    for (uint32_t worker = 0; has_schedules(table) && worker < table->worker_count; worker++) {
         bool is_critical = id_list_has_sorted(&account->critical, worker);
         array_each (record, schedule_of(table, worker)) {
             double cost =
-                cost_of_time(table, (double)time_overlap(record->when, table->lifetimes[worker]));
+                ns_to_cost(table, (double)time_overlap(record->when, table->lifetimes[worker]));
             has_switches |= record->kind == SCHEDULE_READY || record->kind == SCHEDULE_ASLEEP;
             if (record->kind == SCHEDULE_READY)
                 account_move(account, worker, ITEM_UNRECORDED, ITEM_NO_CORE, cost);
             else if (record->kind == SCHEDULE_ASLEEP && is_critical)
-                account->asleep += cost;
+                account->sleep_time += cost;
         }
     }
-    account->asleep = has_switches ? account->asleep : NAN;
+    account->sleep_time = has_switches ? account->sleep_time : NAN;
 }
 
 /* A worker's time on one CPU. The fields before `time` are its hash key. */
@@ -83,12 +83,12 @@ static struct shared_cpus *group_by_cpus(const struct account *account)
     visit_list visits = list_visits(account);
     visit_list first_visits = {0};
     struct index index = {0};
-    uint32_t *sets = sets_new(account->table->columns);
+    uint32_t *sets = sets_new(account->table->worker_count);
     array_each (visit, &visits) {
         uint32_t first = index_intern(&index, &first_visits, visit, worker);
         sets_join(sets, first_visits.items[first].worker, visit->worker);
     }
-    struct shared_cpus *groups = allocate(account->table->columns, sizeof *groups);
+    struct shared_cpus *groups = allocate(account->table->worker_count, sizeof *groups);
     array_each (first, &first_visits)
         array_push(&groups[sets_find(sets, first->worker)].cpus, first->cpu);
     array_each (worker, &account->critical)
@@ -117,27 +117,27 @@ void cores_from_sharing(struct account *account)
     if (!has_schedules(table))
         return;
     struct shared_cpus *groups = group_by_cpus(account);
-    for (struct shared_cpus *group = groups; group < groups + table->columns; group++) {
+    for (struct shared_cpus *group = groups; group < groups + table->worker_count; group++) {
         double cpus = (double)group->cpus.count;
-        double load = cpus > 0 ? extremes_of(&group->workers, table->totals).sum : 0;
+        double load = cpus > 0 ? worker_stats(&group->workers, table->totals).sum : 0;
         if (cpus > 0 && group->workers.count > group->cpus.count &&
             compete_for_cpus(account, group, load)) {
             /* A worker lacked its core for at most as long as the others used it. */
-            bool must_estimate = table->is_cpu_time && isnan(account->asleep);
+            bool must_estimate = table->is_cpu_time && isnan(account->sleep_time);
             for (size_t at = 0; must_estimate && at < group->workers.count; at++) {
                 uint32_t worker = group->workers.items[at];
                 account_move(account, worker, ITEM_UNRECORDED, ITEM_NO_CORE,
                              (load - table->totals[worker]) / cpus);
             }
-            if (group->workers.count > account->shared.workers.count) {
-                struct shared_cpus smaller = account->shared;
-                account->shared = *group;
+            if (group->workers.count > account->shared_cpus.workers.count) {
+                struct shared_cpus smaller = account->shared_cpus;
+                account->shared_cpus = *group;
                 *group = smaller;
             }
         }
         array_free(&group->workers);
         array_free(&group->cpus);
     }
-    array_sort(&account->shared.cpus, ids_ascending);
+    array_sort(&account->shared_cpus.cpus, ids_ascending);
     free(groups);
 }

@@ -14,14 +14,14 @@ static struct efficiency measure(const struct attribution *table)
     struct efficiency efficiency = {NAN, NAN, NAN, NAN};
     if (table->is_cpu_time && table->run_length.is_elapsed)
         efficiency.cpu_use = fmin(1, table->run_length.longest / table->run_length.length);
-    if (table->columns < 2 || !table->is_time_like || profile->adds_runs ||
+    if (table->worker_count < 2 || !table->is_time_like || profile->has_separate_runs ||
         profile->lacks_communication || table->lanes.per != PER_WORKER)
         return efficiency;
 
     double max_useful = 0;
     double mean_useful = 0;
     double max_total = 0;
-    for (uint32_t worker = 0; worker < table->columns; worker++) {
+    for (uint32_t worker = 0; worker < table->worker_count; worker++) {
         double useful = 0;
         double total = 0;
         for (size_t at = 0; at < table->items.count; at++) {
@@ -31,7 +31,7 @@ static struct efficiency measure(const struct attribution *table)
             useful += activity_class(item->activity) == CLASS_WORK ? cost : 0;
         }
         max_useful = fmax(max_useful, useful);
-        mean_useful += useful / table->columns;
+        mean_useful += useful / table->worker_count;
         max_total = fmax(max_total, total);
     }
     if (!(max_total > 0))
@@ -45,7 +45,7 @@ static struct efficiency measure(const struct attribution *table)
 
 /* If a recording has both wall time and CPU time, the efficiencies use the CPU time. Otherwise a
  * sleep would count twice: as waiting, and in `cpu_use`. */
-struct efficiency efficiency_of(const struct attribution *table)
+struct efficiency efficiency_measure(const struct attribution *table)
 {
     const metric_list *metrics = &table->run->profile->metrics;
     uint32_t cpu_time = table->run_length.is_elapsed && !table->is_cpu_time
@@ -59,13 +59,13 @@ struct efficiency efficiency_of(const struct attribution *table)
     return efficiency;
 }
 
-double efficiency_shared_work(const struct account *account)
+double efficiency_parallel_work(const struct account *account)
 {
     const struct attribution *table = account->table;
     double longest = 0;
     array_each (team, &account->teams) {
         bool has_several =
-            team->members.count > 1 || (table->columns == 1 && table->run_length.workers > 1);
+            team->members.count > 1 || (table->worker_count == 1 && table->run_length.workers > 1);
         double parallel = 0;
         for (uint32_t at = 0; team->is_critical && table->is_time_like && at < table->items.count;
              at++) {
@@ -75,8 +75,8 @@ double efficiency_shared_work(const struct account *account)
                 continue;
             /* If there is only one worker, its parallel regions show what several would share. */
             if (team->members.count > 1 ? !account_is_serial(account, team, at)
-                                        : has_several || item->is_in_team)
-                parallel += extremes_of(&team->members, item_costs(table, at)).mean;
+                                        : has_several || item->in_parallel)
+                parallel += worker_stats(&team->members, item_costs(table, at)).mean;
         }
         longest = fmax(longest, parallel);
     }

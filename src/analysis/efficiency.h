@@ -9,8 +9,8 @@ struct efficiency {
     double cpu_use; /* the busiest worker's CPU time over the elapsed time */
 };
 
-struct efficiency efficiency_of(const struct attribution *table);
+struct efficiency efficiency_measure(const struct attribution *table);
 
 /* Returns the part of the run's length that more workers would shorten: an average worker's share
  * of the computing that is already parallel. */
-double efficiency_shared_work(const struct account *account);
+double efficiency_parallel_work(const struct account *account);

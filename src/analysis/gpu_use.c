@@ -26,7 +26,8 @@ static bool communicates(const struct attribution *table, uint32_t charge)
 {
     const struct procedure *procedure = charged_procedure(table, charge);
     uint32_t activity = table->ledger->charges.items[charge].frame_class.activity;
-    return (procedure->is_gpu_operation ? procedure->hint : activity) == ACTIVITY_COMMUNICATION;
+    return (procedure->is_gpu_operation ? procedure->activity_hint : activity) ==
+           ACTIVITY_COMMUNICATION;
 }
 
 static bool is_stream(const struct attribution *table, uint32_t thread)
@@ -46,13 +47,14 @@ static uint32_t choose_metric(const struct attribution *table, bool *is_on_strea
     uint32_t best = NO_ID;
     for (uint32_t at = 0; at < metrics->count; at++)
         if (event_meaning(&metrics->items[at]) == MEANS_GPU_TIME && metric_adds_up(metrics, at) &&
-            !metrics->items[at].internal && run->totals[column_of(at, INCLUSIVE)] > 0 &&
+            !metrics->items[at].internal && run->totals[column_index(at, INCLUSIVE)] > 0 &&
             (best == NO_ID ||
-             run->totals[column_of(at, INCLUSIVE)] > run->totals[column_of(best, INCLUSIVE)]))
+             run->totals[column_index(at, INCLUSIVE)] > run->totals[column_index(best, INCLUSIVE)]))
             best = at;
     best = best != NO_ID ? best : event_gpu_samples(metrics);
     for (uint32_t thread = 0;
-         best == NO_ID && table->lanes.helpers && thread < run->loaded->threads.count; thread++)
+         best == NO_ID && table->lanes.helper_count && thread < run->loaded->threads.count;
+         thread++)
         *is_on_streams |= is_stream(table, thread);
     return *is_on_streams ? table->metric : best;
 }
@@ -63,7 +65,7 @@ static double cost_on_streams(const struct attribution *table, const struct char
     double *costs = allocate(count, sizeof *costs);
     double sum = 0;
     if (charge->frame_class.activity == ACTIVITY_COMPUTE)
-        ledger_add_across(table->ledger, charge, costs);
+        ledger_add_by_thread(table->ledger, charge, costs);
     for (uint32_t thread = 0; thread < count; thread++)
         sum += costs[thread] != 0 && is_stream(table, thread) ? costs[thread] : 0;
     free(costs);
@@ -82,7 +84,7 @@ static struct gpu_cost *list_kernels(const struct attribution *table, uint32_t m
     for (uint32_t at = 0; at < table->ledger->charges.count; at++) {
         uint32_t slot = charges[at].slot;
         if (!is_on_streams &&
-            values_get(table->run->values, slot, column_of(metric, INCLUSIVE)) == 0)
+            values_get(table->run->values, slot, column_index(metric, INCLUSIVE)) == 0)
             continue;
         const char *name = profile_text(profile, charged_procedure(table, at)->name);
         bool is_launched = at < launch_end;
@@ -90,19 +92,19 @@ static struct gpu_cost *list_kernels(const struct attribution *table, uint32_t m
             launch_end = charges[at].end;
             continue;
         }
-        uint32_t column = column_of(metric, is_launched ? INCLUSIVE : EXCLUSIVE);
+        uint32_t column = column_index(metric, is_launched ? INCLUSIVE : EXCLUSIVE);
         double cost = is_on_streams
                           ? cost_on_streams(table, &charges[at])
                           : charges[at].fraction * values_get(table->run->values, slot, column);
         cost /= table->run_length.workers;
-        if (cost > 0 &&
-            (charged_procedure(table, at)->hint == ACTIVITY_MEMORY || origin_is_gpu_copy(name))) {
-            use->copies += cost;
+        if (cost > 0 && (charged_procedure(table, at)->activity_hint == ACTIVITY_MEMORY ||
+                         origin_is_gpu_copy(name))) {
+            use->copy_total += cost;
         } else if (cost > 0) {
             struct gpu_cost *kernel = &kernels[charges[at].procedure];
             *kernel = (struct gpu_cost){charges[at].procedure, kernel->cost + cost,
                                         .communicates = communicates(table, at)};
-            use->all_kernels += cost;
+            use->kernel_total += cost;
             use->kernel_count += fmax(0, values_get(table->run->values, slot, CALLS_COLUMN)) /
                                  table->run_length.workers;
         }
@@ -125,12 +127,12 @@ static void keep_largest(struct gpu_cost *all, size_t count, struct gpu_cost *ke
 static void find_stalls(const struct attribution *table, struct gpu_use *use)
 {
     const metric_list *metrics = &table->run->profile->metrics;
-    double max[GPU_KERNELS] = {0};
+    double max[TOP_KERNELS] = {0};
     for (uint32_t metric = 0; metric < metrics->count; metric++) {
         const char *stall = event_gpu_stall(metrics, metric);
         struct gpu_cost *samples =
             stall ? list_kernels(table, metric, false, &(struct gpu_use){0}) : NULL;
-        for (size_t at = 0; stall && at < GPU_KERNELS; at++) {
+        for (size_t at = 0; stall && at < TOP_KERNELS; at++) {
             double count = samples[use->kernels[at].procedure].cost;
             if (count > max[at] && count >= NOISE_DEVIATIONS * noise_of(count, 1))
                 use->kernels[at].stall = stall;
@@ -156,7 +158,7 @@ static void add_time_outside(const struct attribution *table, const span_list *s
             item->activity != ACTIVITY_COMPUTE && item->routine ? item->routine : item->procedure;
         by_procedure[procedure].procedure = procedure;
         by_procedure[procedure].is_gpu_call = item->activity == ACTIVITY_GPU;
-        by_procedure[procedure].cost += procedure ? cost_of_time(table, (double)time) : 0;
+        by_procedure[procedure].cost += procedure ? ns_to_cost(table, (double)time) : 0;
     }
 }
 
@@ -185,8 +187,8 @@ static bool measure_rank(const struct attribution *table, struct ids threads, st
     bool is_used = busy.count && busiest != NO_ID;
     if (is_used) {
         double time = time_ranges_merge(&busy);
-        use->busy += cost_of_time(table, time);
-        use->bare_communication += cost_of_time(table, time - time_ranges_merge(&computing));
+        use->busy += ns_to_cost(table, time);
+        use->only_communicating += ns_to_cost(table, time - time_ranges_merge(&computing));
         read_spans(table, thread_of_worker(table, busiest), &spans);
         add_time_outside(table, &spans, &busy, idle_causes);
     }
@@ -203,40 +205,40 @@ static void measure_streams(const struct attribution *table, struct gpu_use *use
     uint32_t count = profile->threads.count;
     uint32_t *ranks = allocate(count, sizeof *ranks);
     for (uint32_t thread = 0; thread < count; thread++)
-        ranks[thread] = thread_is_of_rank(profile_thread(profile, thread))
+        ranks[thread] = thread_has_rank(profile_thread(profile, thread))
                             ? table->run->roles[thread].group
                             : count;
     struct buckets by_rank = buckets_build(ranks, count, sizeof *ranks, 0, (size_t)count + 1);
     struct gpu_cost *idle_causes = allocate(profile->procedures.count, sizeof *idle_causes);
     double gpu_ranks = 0;
-    use->busy = use->bare_communication = 0;
+    use->busy = use->only_communicating = 0;
     for (uint32_t rank = 0; rank <= count; rank++)
         gpu_ranks += measure_rank(table, buckets_get(&by_rank, rank), use, idle_causes);
-    keep_largest(idle_causes, profile->procedures.count, use->meanwhile, GPU_IDLE_CAUSES);
+    keep_largest(idle_causes, profile->procedures.count, use->idle_causes, GPU_IDLE_CAUSES);
     for (size_t at = 0; at < GPU_IDLE_CAUSES; at++)
-        use->meanwhile[at].cost /= fmax(1, gpu_ranks);
+        use->idle_causes[at].cost /= fmax(1, gpu_ranks);
     use->busy = gpu_ranks > 0 ? fmin(table->length, use->busy / gpu_ranks) : NAN;
-    use->bare_communication = gpu_ranks > 0 ? use->bare_communication / gpu_ranks : NAN;
+    use->only_communicating = gpu_ranks > 0 ? use->only_communicating / gpu_ranks : NAN;
     use->idle = table->length - use->busy;
     free(idle_causes);
     buckets_free(&by_rank);
     free(ranks);
 }
 
-struct gpu_use gpu_use_of(const struct attribution *table)
+struct gpu_use gpu_use_measure(const struct attribution *table)
 {
     bool is_on_streams = false;
     struct gpu_use use = {choose_metric(table, &is_on_streams), .busy = NAN, .idle = NAN,
-                          .bare_communication = NAN};
+                          .only_communicating = NAN};
     if (use.metric == NO_ID || !table->is_time_like)
         return use;
-    use.is_the_metric = use.metric == table->metric && !is_on_streams;
+    use.is_main_metric = use.metric == table->metric && !is_on_streams;
     struct gpu_cost *kernels = list_kernels(table, use.metric, is_on_streams, &use);
-    keep_largest(kernels, table->run->profile->procedures.count, use.kernels, GPU_KERNELS);
+    keep_largest(kernels, table->run->profile->procedures.count, use.kernels, TOP_KERNELS);
     free(kernels);
     find_stalls(table, &use);
     /* A selection of threads may have left out the streams that keep the GPU busy. */
-    bool has_all_streams = !table->run->selected.count || table->lanes.helpers;
+    bool has_all_streams = !table->run->selected.count || table->lanes.helper_count;
     if (table->lifetimes && has_all_streams)
         measure_streams(table, &use);
     return use;

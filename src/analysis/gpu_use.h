@@ -3,7 +3,7 @@
 
 #include "analysis/attribution.h"
 
-enum { GPU_KERNELS = 3, GPU_IDLE_CAUSES = 2 };
+enum { TOP_KERNELS = 3, GPU_IDLE_CAUSES = 2 };
 
 struct gpu_cost {
     uint32_t procedure; /* NO_PROCEDURE if there is none */
@@ -16,15 +16,15 @@ struct gpu_cost {
 struct gpu_use {
     /* The metric that times the GPU, or NO_ID. The costs below are in that metric, per worker. */
     uint32_t metric;
-    bool is_the_metric;                   /* `metric` is the table's, and measures only the GPU */
-    struct gpu_cost kernels[GPU_KERNELS]; /* the costliest first */
-    double all_kernels, copies;
+    bool is_main_metric;                  /* `metric` is the table's, and measures only the GPU */
+    struct gpu_cost kernels[TOP_KERNELS]; /* the costliest first */
+    double kernel_total, copy_total;
     double kernel_count; /* 0 if it is not known */
 
     /* These are means over the ranks with a GPU, in the table's metric; NaN without a trace. */
     double busy, idle;
-    double bare_communication;                  /* communication that overlaps no other kernel */
-    struct gpu_cost meanwhile[GPU_IDLE_CAUSES]; /* what the CPU did while the GPU was idle */
+    double only_communicating;                    /* communication that overlaps no other kernel */
+    struct gpu_cost idle_causes[GPU_IDLE_CAUSES]; /* what the CPU did while the GPU was idle */
 };
 
-struct gpu_use gpu_use_of(const struct attribution *table);
+struct gpu_use gpu_use_measure(const struct attribution *table);

@@ -25,20 +25,20 @@ static struct last_wait find_last_wait(const struct attribution *table, const sp
     for (size_t at = spans->count; at--;) {
         const struct span *span = &spans->items[at];
         const struct cost_item *item = item_at(table, span->item);
-        if (item->activity == ACTIVITY_COMPUTE && item->is_users &&
+        if (item->activity == ACTIVITY_COMPUTE && item->is_user_code &&
             !classifier_is_placeholder(table->ledger->classifier,
                                        table->ledger->charges.items[span->charge].procedure))
             break;
         if (span->charge != NO_ID && item->activity != ACTIVITY_COMPUTE &&
-            item->activity != ACTIVITY_CORES) {
+            item->activity != ACTIVITY_CORE_WAIT) {
             struct stuck_group here = {
                 item->procedure, item->routine,
                 .site = table->ledger->charges.items[span->charge].frame_class.site};
-            if (item->is_users && wait.is_user_call &&
+            if (item->is_user_code && wait.is_user_call &&
                 memcmp(&here, &wait.place, offsetof(struct stuck_group, threads)) != 0)
                 break;
-            wait.place = item->is_users || !wait.is_found ? here : wait.place;
-            wait.is_user_call |= item->is_users;
+            wait.place = item->is_user_code || !wait.is_found ? here : wait.place;
+            wait.is_user_call |= item->is_user_code;
             wait.is_found = true;
         }
         wait.since = wait.is_found ? span->when.from : wait.since;
@@ -50,7 +50,7 @@ static int by_size(const void *left, const void *right)
 {
     const id_list *a = &((const struct stuck_group *)left)->threads;
     const id_list *b = &((const struct stuck_group *)right)->threads;
-    return a->count != b->count ? ORDER(a->count, b->count) : ORDER(a->items[0], b->items[0]);
+    return a->count != b->count ? COMPARE(a->count, b->count) : COMPARE(a->items[0], b->items[0]);
 }
 
 struct hang hang_find(const struct attribution *table)
@@ -62,7 +62,7 @@ struct hang hang_find(const struct attribution *table)
         return hang;
     int64_t end = 0;
     struct map processes = {0};
-    for (uint32_t worker = 0; worker < table->columns; worker++) {
+    for (uint32_t worker = 0; worker < table->worker_count; worker++) {
         end = table->lifetimes[worker].to > end ? table->lifetimes[worker].to : end;
         map_put(&processes,
                 (uint64_t)profile_thread(profile, thread_of_worker(table, worker)).process, 0);

@@ -16,16 +16,16 @@
 static bool lacks_entry_frame(const struct attribution *table, const struct cost_item *item)
 {
     const struct profile *profile = table->run->profile;
-    if (item->activity == ACTIVITY_COMPUTE || item->is_in_team || item->is_start_up)
+    if (item->activity == ACTIVITY_COMPUTE || item->in_parallel || item->is_start_up)
         return false;
     if (item->activity != ACTIVITY_COMMUNICATION)
-        return !item->is_users;
-    if (item->is_users && !table->run->loaded->follows_frame_pointers)
+        return !item->is_user_code;
+    if (item->is_user_code && !table->run->loaded->follows_frame_pointers)
         return false;
     const struct procedure *routine =
-        &profile->procedures.items[item->is_users ? item->routine : item->procedure];
+        &profile->procedures.items[item->is_user_code ? item->routine : item->procedure];
     char *bare = words_bare_name(profile_text(profile, routine->name));
-    bool lacks = !routine->hint && !origin_enters_communication(bare);
+    bool lacks = !routine->activity_hint && !origin_is_communication_api(bare);
     free(bare);
     return lacks;
 }
@@ -44,7 +44,7 @@ static double duration(const struct span *span)
 
 static bool is_user_work(const struct cost_item *item)
 {
-    return item->is_users && item->activity == ACTIVITY_COMPUTE;
+    return item->is_user_code && item->activity == ACTIVITY_COMPUTE;
 }
 
 /* Finds the spans of the first period of communication, or of the last if `step` is -1. A little
@@ -54,7 +54,7 @@ static void find_mpi_period(const struct mpi_search *search, ptrdiff_t step, ptr
 {
     const struct attribution *table = search->account->table;
     ptrdiff_t count = (ptrdiff_t)search->spans.count;
-    double two_samples = 2 * time_of_cost(table, table->period);
+    double two_samples = 2 * cost_to_ns(table, table->period);
     double communication = 0;
     double work = 0;
     *first = *end = step > 0 ? 0 : count - 1;
@@ -94,13 +94,13 @@ static void mark_mpi_period(struct mpi_search *search, ptrdiff_t step)
             allowance += communicates ? time : -time * lacks_entry;
             if (lacks_entry)
                 account_move(search->account, search->worker, span->item, ITEM_START_UP,
-                             cost_of_time(table, time));
+                             ns_to_cost(table, time));
             if (!(lacks_entry || item->is_start_up) || at == first)
                 continue;
             int64_t gap =
                 step > 0 ? span->when.from - span[-1].when.to : span[1].when.from - span->when.to;
             account_move(search->account, search->worker, ITEM_UNRECORDED, ITEM_START_UP,
-                         cost_of_time(table, (double)gap));
+                         ns_to_cost(table, (double)gap));
         }
     }
 }
@@ -113,7 +113,7 @@ void start_up_find(struct account *account)
         !(table->activities.items[ACTIVITY_COMMUNICATION] > 0))
         return;
     struct mpi_search search = {.account = account};
-    for (; search.worker < table->columns; search.worker++) {
+    for (; search.worker < table->worker_count; search.worker++) {
         read_spans(table, thread_of_worker(table, search.worker), &search.spans);
         search.work = 0;
         array_each (span, &search.spans)

@@ -20,10 +20,10 @@ static double maximum_at(const struct attribution *table, uint32_t slot, enum si
     const struct run *run = table->run;
     struct cost_reader reader = cost_reader_for(run);
     double *row = cost_table_new(&reader);
-    cost_table_add(&reader, slot, TAKE_ALL, row);
+    cost_table_add(&reader, slot, READ_ALL_COLUMNS, row);
     run_evaluate(run, row, false);
     double max =
-        row[column_of(event_statistic_of(&run->profile->metrics, table->metric, "Max"), side)];
+        row[column_index(event_find_statistic(&run->profile->metrics, table->metric, "Max"), side)];
     free(row);
     return max;
 }
@@ -44,16 +44,16 @@ static struct delay find_uneven_frame(const struct attribution *table)
     double max_imbalance = 0;
     for (uint32_t at = 0; at < ledger->charges.count; at++) {
         double sum = ledger_inclusive(ledger, table->run->values, charges[at].slot);
-        if (!(charges[at].frame_class.marks & FRAME_IN_OWN_CODE) || sum < NOTABLE * table->length ||
+        if (!(charges[at].frame_class.flags & FRAME_IN_OWN_CODE) || sum < NOTABLE * table->length ||
             waiting_before[charges[at].end] - waiting_before[at] > (1 - NEARLY_ALL) * sum)
             continue;
         struct delay uneven = {.context = &charges[at],
-                               .most = maximum_at(table, charges[at].slot, INCLUSIVE),
+                               .max = maximum_at(table, charges[at].slot, INCLUSIVE),
                                .mean = sum / table->run_length.workers};
         bool is_deeper = worst.context && at < worst.context->end;
-        if (uneven.most - uneven.mean > (is_deeper ? NEARLY_ALL : 1) * max_imbalance) {
+        if (uneven.max - uneven.mean > (is_deeper ? NEARLY_ALL : 1) * max_imbalance) {
             worst = uneven;
-            max_imbalance = fmax(max_imbalance, uneven.most - uneven.mean);
+            max_imbalance = fmax(max_imbalance, uneven.max - uneven.mean);
         }
     }
     free(waiting_before);
@@ -67,7 +67,7 @@ static struct delay find_uneven_place(const struct attribution *table, struct de
     uint32_t workers = table->run_length.workers;
     struct map seen = {0};
     array_each (charge, &table->ledger->charges) {
-        if (!(charge->frame_class.marks & FRAME_IN_OWN_CODE) ||
+        if (!(charge->frame_class.flags & FRAME_IN_OWN_CODE) ||
             map_get(&seen, charge->procedure) != NO_ID ||
             ledger_cost(table->ledger, run->values, charge) / workers < NOTABLE * table->length)
             continue;
@@ -79,7 +79,7 @@ static struct delay find_uneven_place(const struct attribution *table, struct de
                                      &(struct charge){entry->slot, .fraction = 1});
             double max =
                 sum < NOTABLE * table->length ? 0 : maximum_at(table, entry->slot, EXCLUSIVE);
-            if (max - sum / workers > worst.most - worst.mean)
+            if (max - sum / workers > worst.max - worst.mean)
                 worst = (struct delay){.context = charge, entry->place, max, sum / workers};
         }
         array_free(&places);
@@ -94,13 +94,13 @@ void stored_imbalance_find(struct account *account)
     const struct profile *profile = table->run->loaded;
     if (table->run_length.workers < 2 || profile->threads.count > 1 || !table->is_time_like ||
         profile->lacks_communication ||
-        event_statistic_of(&profile->metrics, table->metric, "Max") == NO_ID)
+        event_find_statistic(&profile->metrics, table->metric, "Max") == NO_ID)
         return;
     struct delay delay = find_uneven_place(table, find_uneven_frame(table));
     if (!delay.context ||
-        !cost_stands_out(table, delay.most, delay.mean, table->run_length.workers))
+        !max_exceeds_noise(table, delay.max, delay.mean, table->run_length.workers))
         return;
-    const double *costs = account->rest;
+    const double *costs = account->unexplained;
     double waiting = 0;
     for (uint32_t item = 0; item < table->items.count; item++) {
         if (item_class(item_at(table, item)) == CLASS_WORK)
@@ -111,7 +111,7 @@ void stored_imbalance_find(struct account *account)
     for (uint32_t item = 0; waiting > 0 && item < table->items.count; item++)
         if (item_class(item_at(table, item)) != CLASS_WORK)
             delay.waiting += account_move(account, 0, item, NO_ID,
-                                          costs[item] * (delay.most - delay.mean) / waiting);
+                                          costs[item] * (delay.max - delay.mean) / waiting);
     delay.team = account->teams.items;
     delay.culprit = NO_ID;
     /* The last item is compute of no procedure. */

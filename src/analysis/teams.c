@@ -11,16 +11,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct extremes extremes_of(const id_list *workers, const double *costs)
+struct cost_stats worker_stats(const id_list *workers, const double *costs)
 {
-    struct extremes stats = {.least = INFINITY, .top = workers->items[0]};
+    struct cost_stats stats = {.min = INFINITY, .argmax = workers->items[0]};
     array_each (worker, workers) {
-        stats.least = fmin(stats.least, costs[*worker]);
+        stats.min = fmin(stats.min, costs[*worker]);
         stats.sum += costs[*worker];
-        stats.top = costs[*worker] > costs[stats.top] ? *worker : stats.top;
+        stats.argmax = costs[*worker] > costs[stats.argmax] ? *worker : stats.argmax;
     }
     stats.mean = stats.sum / (double)workers->count;
-    stats.most = costs[stats.top];
+    stats.max = costs[stats.argmax];
     return stats;
 }
 
@@ -50,12 +50,12 @@ static void join_by_runtime(struct team_search *search)
         table, (struct item_filter){.activity_plus_one = ACTIVITY_COMMUNICATION + 1});
     bool communicates = table->activities.items[ACTIVITY_COMMUNICATION] > 0;
     struct map firsts = {0};
-    for (uint32_t worker = 0; worker < table->columns; worker++) {
+    for (uint32_t worker = 0; worker < table->worker_count; worker++) {
         struct worker_role role = role_of_worker(table, worker);
         struct thread thread = profile_thread(table->run->loaded, thread_of_worker(table, worker));
         bool is_rank = communication[worker] > 0 ||
-                       (role.is_main && (communicates || thread_is_of_rank(thread)));
-        if (is_rank && !table->run->loaded->adds_runs)
+                       (role.is_main && (communicates || thread_has_rank(thread)));
+        if (is_rank && !table->run->loaded->has_separate_runs)
             join_by_key(search, &firsts, ranks_key, worker);
         if (role.is_in_team)
             join_by_key(search, &firsts, role.group, worker);
@@ -95,7 +95,7 @@ static void join_by_job(struct team_search *search)
     for (size_t at = 0; at < table->items.count; at++) {
         const struct cost_item *item = item_at(table, at);
         const double *row = item_costs(table, at);
-        for (uint32_t worker = 0; item->procedure && worker < table->columns; worker++) {
+        for (uint32_t worker = 0; item->procedure && worker < table->worker_count; worker++) {
             if (item_class(item) != CLASS_WORK || row[worker] <= NEGLIGIBLE * search->work[worker])
                 continue;
             struct job job = {item->procedure, worker, 0};
@@ -129,24 +129,24 @@ static uint32_t find_starter(struct team_search *search, const struct team *team
     if (team->members.count < 2 || main == NO_ID ||
         sets_find(search->sets, main) == sets_find(search->sets, first))
         return NO_ID;
-    double work = extremes_of(&team->members, search->work).sum;
+    double work = worker_stats(&team->members, search->work).sum;
     return work >= SUBSTANTIAL * search->work[main] ? main : NO_ID;
 }
 
 team_list teams_find(const struct attribution *table)
 {
     struct team_search search = {
-        table, sets_new(table->columns),
+        table, sets_new(table->worker_count),
         costs_by_worker(table, (struct item_filter){.classes = CLASS_WORK}),
-        .has_runtime = allocate(table->columns, sizeof(bool))};
-    if (table->columns > 1 && table->is_time_like) {
+        .has_runtime = allocate(table->worker_count, sizeof(bool))};
+    if (table->worker_count > 1 && table->is_time_like) {
         join_by_runtime(&search);
         join_by_job(&search);
     }
     team_list teams = {0};
     struct map positions = {0};
     double max_work = 0;
-    for (uint32_t worker = 0; worker < table->columns; worker++) {
+    for (uint32_t worker = 0; worker < table->worker_count; worker++) {
         uint32_t set = sets_find(search.sets, worker);
         if (map_get(&positions, set) == NO_ID || !teams.items) {
             map_put(&positions, set, (uint32_t)teams.count);
@@ -160,12 +160,12 @@ team_list teams_find(const struct attribution *table)
     double *locks = costs_by_worker(table, (struct item_filter){.classes = CLASS_LOCK});
     array_each (team, &teams) {
         team->starter = find_starter(&search, team);
-        double work = extremes_of(&team->members, search.work).most;
+        double work = worker_stats(&team->members, search.work).max;
         work += team->starter == NO_ID ? 0 : search.work[team->starter];
         team->is_critical =
             work >= MAJORITY * max_work || (team->has_runtime && team->members.count > 1) ||
             !(max_work > 0) ||
-            extremes_of(&team->members, locks).mean >= SUBSTANTIAL * table->own_length;
+            worker_stats(&team->members, locks).mean >= SUBSTANTIAL * table->net_length;
     }
     free(locks);
     map_free(&positions);

@@ -26,10 +26,10 @@ static inline struct worker_role role_of_worker(const struct attribution *table,
     return table->run->roles[thread_of_worker(table, worker)];
 }
 
-struct extremes {
-    double least, mean, most, sum;
-    uint32_t top; /* the worker with the largest cost */
+struct cost_stats {
+    double min, mean, max, sum;
+    uint32_t argmax; /* the worker with the largest cost */
 };
 
 /* `costs` is indexed by worker. The list must have at least one worker. */
-struct extremes extremes_of(const id_list *workers, const double *costs);
+struct cost_stats worker_stats(const id_list *workers, const double *costs);

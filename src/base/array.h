@@ -20,8 +20,8 @@
 
 #define array_reserve(array, min_count)                                                            \
     ((min_count) > (array)->capacity                                                               \
-         ? (void)((array)->items = array_grown((array)->items, &(array)->capacity, (min_count),    \
-                                               sizeof *(array)->items))                            \
+         ? (void)((array)->items = array_grow_storage((array)->items, &(array)->capacity,          \
+                                                      (min_count), sizeof *(array)->items))        \
          : (void)0)
 
 /* The expression for the new item must not read the array's count, because this macro increments
@@ -34,14 +34,14 @@
 #define array_extend(array, min_count)                                                             \
     ((min_count) > (array)->count                                                                  \
          ? (void)((array)->items =                                                                 \
-                      array_extended((array)->items, &(array)->count, &(array)->capacity,          \
-                                     (min_count), sizeof *(array)->items))                         \
+                      array_extend_storage((array)->items, &(array)->count, &(array)->capacity,    \
+                                           (min_count), sizeof *(array)->items))                   \
          : (void)0)
 
 /* Frees the unused capacity. */
 #define array_trim(array)                                                                          \
     ((array)->count                                                                                \
-         ? (void)((array)->items = array_trimmed(                                                  \
+         ? (void)((array)->items = array_trim_storage(                                             \
                       (array)->items, (array)->capacity = (array)->count, sizeof *(array)->items)) \
          : (void)0)
 
@@ -54,7 +54,7 @@
     (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 
 /* Gives -1, 0 or 1 if `left` is less than, equal to or greater than `right`. */
-#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 typedef ARRAY(uint32_t) id_list;
 typedef ARRAY(const char *) text_list;
@@ -83,8 +83,9 @@ text_list text_list_copy(const text_list *list);
 bool text_lists_equal(const text_list *a, const text_list *b);
 
 /* Used by the macros above. */
-void *array_grown(void *items, size_t *capacity, size_t min_count, size_t item_size)
+void *array_grow_storage(void *items, size_t *capacity, size_t min_count, size_t item_size)
     __attribute__((returns_nonnull));
-void *array_extended(void *items, size_t *count, size_t *capacity, size_t min_count,
-                     size_t item_size) __attribute__((returns_nonnull));
-void *array_trimmed(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));
+void *array_extend_storage(void *items, size_t *count, size_t *capacity, size_t min_count,
+                           size_t item_size) __attribute__((returns_nonnull));
+void *array_trim_storage(void *items, size_t count, size_t item_size)
+    __attribute__((returns_nonnull));

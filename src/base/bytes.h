@@ -10,10 +10,11 @@ struct bytes {
     size_t size;
 };
 
-enum byte_order { LITTLE_END, BIG_END };
+enum byte_order { ENDIAN_LITTLE, ENDIAN_BIG };
 
 /* Whether `count` records of `size` bytes fit from `offset` on. The check cannot overflow. */
-static inline bool bytes_hold(struct bytes bytes, uint64_t offset, uint64_t count, uint64_t size)
+static inline bool bytes_in_bounds(struct bytes bytes, uint64_t offset, uint64_t count,
+                                   uint64_t size)
 {
     return offset <= bytes.size && (!size || count <= (bytes.size - offset) / size);
 }
@@ -32,7 +33,7 @@ static inline uint64_t read_unsigned(const unsigned char *at, size_t width, enum
 #pragma GCC unroll 8
 #endif
     for (size_t i = 0; i < width; i++)
-        value |= (uint64_t)at[i] << 8 * (order == BIG_END ? width - 1 - i : i);
+        value |= (uint64_t)at[i] << 8 * (order == ENDIAN_BIG ? width - 1 - i : i);
     return value;
 }
 

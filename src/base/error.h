@@ -10,8 +10,8 @@
 /* A zeroed error is no error. Only the first failure is kept, since later ones follow from it. */
 struct error {
     char text[2048];
-    bool is_stop;        /* the user has stopped the work; nothing is wrong with the input */
-    bool is_about_input; /* a file is at fault, not the options; this sets the exit status */
+    bool stopped_by_user; /* the user has stopped the work; nothing is wrong with the input */
+    bool is_about_input;  /* a file is at fault, not the options; this sets the exit status */
 };
 
 /* All return false, so that a caller can `return fail(...)`. */

@@ -12,7 +12,7 @@
 
 enum { BLOCK_BYTES = 256 << 10 };
 
-struct input input_for(const char *path, struct error *error, const struct progress *progress)
+struct input input_for_path(const char *path, struct error *error, const struct progress *progress)
 {
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
     return (struct input){.path = path, .name = name, .error = error, .progress = progress};
@@ -27,10 +27,10 @@ bool input_open(struct input *input)
     if (fd < 0)
         return fail(input->error, "%s: %s", input->name, strerror(errno));
 
-    *input = input_for(input->path, input->error, input->progress);
+    *input = input_for_path(input->path, input->error, input->progress);
     struct stat status;
     if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
-        input->regular = !is_stdin;
+        input->is_regular_file = !is_stdin;
         input->file_size = (uint64_t)status.st_size;
     }
     input->stream = gzdopen(fd, "rb");
@@ -57,13 +57,13 @@ static void check_end_of_stream(struct input *input)
     gzerror(input->stream, &code);
     if (code == Z_MEM_ERROR)
         out_of_memory();
-    input->ended = true;
-    input->cut = code == Z_BUF_ERROR;
+    input->at_eof = true;
+    input->is_truncated = code == Z_BUF_ERROR;
     if (code == Z_ERRNO)
         fail(input->error, "%s: %s", input->name, strerror(errno));
-    else if (code != Z_OK && !(input->cut && input->tolerates_cut))
-        fail_at_byte(input->error, input->name, input->unpacked, "the gzip data is %s",
-                     input->cut ? "truncated" : "damaged");
+    else if (code != Z_OK && !(input->is_truncated && input->allows_truncation))
+        fail_at_byte(input->error, input->name, input->unpacked_bytes, "the gzip data is %s",
+                     input->is_truncated ? "truncated" : "damaged");
 }
 
 /* Refuses a gzip file that unpacks to an absurd size, and reports the progress. */
@@ -72,12 +72,12 @@ static bool check_size_and_report(struct input *input)
     z_off_t offset = gzoffset(input->stream);
     uint64_t packed = offset > 0 ? (uint64_t)offset : 0;
     bool gzipped = !gzdirect(input->stream);
-    if (gzipped && offset < 0 && input->unpacked > LIMIT_UNPACKED_FROM_PIPE)
+    if (gzipped && offset < 0 && input->unpacked_bytes > LIMIT_UNPACKED_FROM_PIPE)
         return fail(input->error,
                     "%s: unpacks past the limit of %d GiB for a pipe; put zcat in front",
                     input->name, LIMIT_UNPACKED_FROM_PIPE >> 30);
     if (gzipped && offset >= 0 &&
-        input->unpacked > LIMIT_UNPACKED_BYTES + packed * LIMIT_UNPACKED_RATIO)
+        input->unpacked_bytes > LIMIT_UNPACKED_BYTES + packed * LIMIT_UNPACKED_RATIO)
         return fail(input->error, "%s: unpacks past the limit of %d MiB plus %d times its size",
                     input->name, LIMIT_UNPACKED_BYTES >> 20, LIMIT_UNPACKED_RATIO);
     double fraction = input->file_size ? (double)packed / (double)input->file_size : -1;
@@ -86,14 +86,14 @@ static bool check_size_and_report(struct input *input)
 
 static size_t read_block(struct input *input, void *bytes, size_t size)
 {
-    if (failed(input->error) || input->ended)
+    if (failed(input->error) || input->at_eof)
         return 0;
     int count = gzread(input->stream, bytes, size < BLOCK_BYTES ? (unsigned)size : BLOCK_BYTES);
     if (count <= 0) {
         check_end_of_stream(input);
         return 0;
     }
-    input->unpacked += (uint64_t)count;
+    input->unpacked_bytes += (uint64_t)count;
     return check_size_and_report(input) ? (size_t)count : 0;
 }
 
@@ -147,7 +147,7 @@ bool input_preload(struct input *input, size_t max_bytes)
 {
     while (input->end - input->start <= max_bytes && fill_buffer(input))
         continue;
-    if (!input->ended || failed(input->error))
+    if (!input->at_eof || failed(input->error))
         return false;
     gzclose(input->stream);
     input->stream = NULL;
@@ -181,15 +181,15 @@ static size_t buffer_line(struct input *input)
     return searched;
 }
 
-char *input_line(struct input *input, size_t *size_out)
+char *input_read_line(struct input *input, size_t *size_out)
 {
     size_t size = buffer_line(input);
     if (input->start == input->end || failed(input->error))
         return NULL;
     char *line = input->buffer + input->start;
     input->line++;
-    input->unterminated = input->start + size == input->end;
-    input->start += size + !input->unterminated;
+    input->line_lacks_newline = input->start + size == input->end;
+    input->start += size + !input->line_lacks_newline;
 
     if (size > LIMIT_LINE_BYTES) {
         input_fail(input, "the line is longer than the limit of %d MiB", LIMIT_LINE_BYTES >> 20);
@@ -201,8 +201,8 @@ char *input_line(struct input *input, size_t *size_out)
     }
     while (size && line[size - 1] == '\r')
         size--;
-    if (input->line == 1 && input->unterminated && memchr(line, '\r', size)) {
-        input_fail(input, BARE_RETURNS);
+    if (input->line == 1 && input->line_lacks_newline && memchr(line, '\r', size)) {
+        input_fail(input, BARE_CR_MESSAGE);
         return NULL;
     }
     line[size] = '\0';

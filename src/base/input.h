@@ -14,23 +14,23 @@ struct input {
     struct error *error;
     const struct progress *progress;
 
-    bool regular;       /* a regular file, which can be closed and opened again */
-    uint64_t file_size; /* in bytes, before unpacking; 0 for a pipe */
-    uint64_t line;      /* the number of the last line read */
-    bool unterminated;  /* the last line read did not end in a newline */
+    bool is_regular_file;    /* a regular file, which can be closed and opened again */
+    uint64_t file_size;      /* in bytes, before unpacking; 0 for a pipe */
+    uint64_t line;           /* the number of the last line read */
+    bool line_lacks_newline; /* the last line read did not end in a newline */
     /* If the caller sets this, a truncated gzip stream sets `is_truncated` and is not an error. */
-    bool tolerates_cut;
-    bool cut;
+    bool allows_truncation;
+    bool is_truncated;
 
     struct gzFile_s *stream;
     char *buffer;
     size_t start, end, capacity; /* the unread bytes of `buffer` are from `start` up to `end` */
-    uint64_t unpacked;
-    bool ended, is_preloaded;
+    uint64_t unpacked_bytes;
+    bool at_eof, is_preloaded;
 };
 
 /* Returns an input that is not yet open. The path must outlive the input. */
-struct input input_for(const char *path, struct error *error, const struct progress *progress);
+struct input input_for_path(const char *path, struct error *error, const struct progress *progress);
 
 /* Does nothing if the input is open. An input that was closed starts again from its first byte. */
 bool input_open(struct input *input);
@@ -52,10 +52,10 @@ struct bytes input_read_all(struct input *input);
 /* Returns the next line without its LF, CRLF or byte order mark, or NULL at the end. The caller may
  * change the line, which is valid until the next read. A NUL byte in a line is an error. `size` may
  * be NULL. */
-char *input_line(struct input *input, size_t *size);
+char *input_read_line(struct input *input, size_t *size);
 
-#define BARE_RETURNS "lines end in CR alone; turn a bare CR into LF with: tr '\\r' '\\n'"
-#define COLOUR_CODES                                                                               \
+#define BARE_CR_MESSAGE "lines end in CR alone; turn a bare CR into LF with: tr '\\r' '\\n'"
+#define COLOUR_CODES_MESSAGE                                                                       \
     "terminal colour codes in the text; remove them with: sed 's/\\x1b\\[[0-9;]*m//g'"
 
 static inline bool has_colour_codes(const char *text)

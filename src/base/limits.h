@@ -20,8 +20,8 @@ enum {
     LIMIT_TABLE_RATIO = 1000,
 
     /* The number of sums and other computed values. The ratio is per scope and value read. */
-    LIMIT_WORKED_OUT_VALUES = 5000000,
-    LIMIT_WORKED_OUT_RATIO = 100,
+    LIMIT_COMPUTED_VALUES = 5000000,
+    LIMIT_COMPUTED_RATIO = 100,
 
     /* The arcs that hiding may reroute in a graph. The ratio is per call that the graph has. */
     LIMIT_REROUTED_CALLS = 10000000,

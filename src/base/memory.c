@@ -54,7 +54,7 @@ void *duplicate(const void *block, size_t count, size_t size)
     return count ? memcpy(copy, block, count * size) : copy;
 }
 
-char *format_text_list(const char *format, va_list arguments)
+char *vformat_text(const char *format, va_list arguments)
 {
     char *text;
     if (vasprintf(&text, format, arguments) < 0)
@@ -66,7 +66,7 @@ char *format_text(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_text_list(format, arguments);
+    char *text = vformat_text(format, arguments);
     va_end(arguments);
     return text;
 }

@@ -21,7 +21,7 @@ void *duplicate(const void *block, size_t count, size_t size) __attribute__((ret
 
 /* Like sprintf, but these return a new string for the caller to free. */
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
-char *format_text_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+char *vformat_text(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
 /* A string that is written through a FILE. The struct must not move while the stream is open. */
 struct text_stream {

@@ -28,7 +28,7 @@ static inline const char *names_text(const struct names *names, name_id name)
 }
 
 /* One more than the highest id, for sizing a table by name. */
-static inline size_t names_limit(const struct names *names)
+static inline size_t names_id_limit(const struct names *names)
 {
     return names->texts.count + 1;
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-const char *path_base(const char *path)
+const char *path_basename(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -17,7 +17,7 @@ const char *path_base(const char *path)
 
 char *path_directory(const char *path)
 {
-    int size = (int)(path_base(path) - path);
+    int size = (int)(path_basename(path) - path);
     return size ? format_text("%.*s", size > 1 ? size - 1 : 1, path) : format_text(".");
 }
 
@@ -90,7 +90,7 @@ bool path_list_has(const path_list *sorted, const char *path)
            bsearch(&path, sorted->items, sorted->count, sizeof *sorted->items, by_natural_order);
 }
 
-id_list path_numbers(const text_list *paths)
+id_list path_varying_numbers(const text_list *paths)
 {
     const char *first = paths->items[0];
     size_t start = strlen(first);

@@ -7,7 +7,7 @@
 
 typedef ARRAY(char *) path_list;
 
-const char *path_base(const char *path);
+const char *path_basename(const char *path);
 
 /* Both return a new string. path_join ignores the directory if the name is absolute. */
 char *path_directory(const char *path);
@@ -34,4 +34,4 @@ bool path_list_has(const path_list *sorted, const char *path);
 /* Reads a number from each path, where the paths start to differ, and returns the numbers in
  * ascending order: 2 and 10 for "rank10.out" and "rank2.out". The list is empty if some path has no
  * number there. */
-id_list path_numbers(const text_list *paths);
+id_list path_varying_numbers(const text_list *paths);

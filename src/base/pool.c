@@ -31,7 +31,7 @@ struct pool {
     bool is_closing;
 };
 
-unsigned pool_size_for(unsigned jobs)
+unsigned pool_thread_count(unsigned jobs)
 {
     if (jobs)
         return jobs < MAX_THREADS ? jobs : MAX_THREADS;
@@ -121,7 +121,7 @@ void pool_free(struct pool *pool)
     free(pool);
 }
 
-void *pool_next_free(struct pool *pool)
+void *pool_unused_task(struct pool *pool)
 {
     bool is_full = pool->submitted - pool->returned == pool->entry_count;
     return is_full ? NULL : entry_for_task(pool, pool->submitted)->task;
@@ -135,7 +135,7 @@ void pool_submit(struct pool *pool)
     pthread_mutex_unlock(&pool->lock);
 }
 
-void *pool_take(struct pool *pool)
+void *pool_wait_result(struct pool *pool)
 {
     if (pool->returned == pool->submitted)
         return NULL;

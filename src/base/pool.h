@@ -14,15 +14,15 @@ struct pool_work {
 
 /* Returns the number of threads to use for --jobs=`jobs`. If `jobs` is 0, that is the number of
  * usable CPUs, up to a small limit. */
-unsigned pool_size_for(unsigned jobs);
+unsigned pool_thread_count(unsigned jobs);
 
 struct pool *pool_new(unsigned threads, struct pool_work work);
 void pool_free(struct pool *pool);
 
 /* Returns a task to fill and submit, or NULL if the queue is full. */
-void *pool_next_free(struct pool *pool);
+void *pool_unused_task(struct pool *pool);
 void pool_submit(struct pool *pool);
 
 /* Waits for the oldest task and returns it, or NULL if there is none. It is valid until
  * pool_unused_task is called. */
-void *pool_take(struct pool *pool);
+void *pool_wait_result(struct pool *pool);

@@ -54,13 +54,13 @@ static bool read_to_end(int fd, program_output *text, struct progress_meter *met
     return false;
 }
 
-struct program_end program_run(const char *const *arguments, program_output *text,
-                               struct progress_meter *meter)
+struct program_result program_run(const char *const *arguments, program_output *text,
+                                  struct progress_meter *meter)
 {
-    struct program_end result = {0};
+    struct program_result result = {0};
     int pipe_fds[2];
     if (pipe2(pipe_fds, O_CLOEXEC) != 0)
-        return (struct program_end){.start_errno = errno};
+        return (struct program_result){.start_errno = errno};
     pid_t child;
     result.start_errno = spawn(arguments, pipe_fds[1], &child);
     close(pipe_fds[1]);

@@ -6,12 +6,12 @@
 
 typedef ARRAY(char) program_output;
 
-struct program_end {
+struct program_result {
     int start_errno; /* the errno if it could not be started */
     int status;      /* as from waitpid */
 };
 
 /* The arguments end in NULL. The program's standard output and standard error are both appended to
  * `text`. If the user stops the work, the program is killed and the meter has the error. */
-struct program_end program_run(const char *const *arguments, program_output *text,
-                               struct progress_meter *meter);
+struct program_result program_run(const char *const *arguments, program_output *text,
+                                  struct progress_meter *meter);

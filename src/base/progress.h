@@ -26,7 +26,7 @@ static inline bool progress_report(const struct progress *progress, const char *
         return false;
     if (!progress || progress->report(progress->state, phase, fraction))
         return true;
-    error->is_stop = true;
+    error->stopped_by_user = true;
     return fail(error, "Stopped %s.", phase);
 }
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum wire_type { WIRE_VARINT, WIRE_EIGHT_BYTES, WIRE_BYTES, WIRE_FOUR_BYTES = 5 };
+enum wire_type { WIRE_VARINT, WIRE_FIXED64, WIRE_BYTES, WIRE_FIXED32 = 5 };
 
 struct wire_field {
     uint64_t number; /* the field number, as in the .proto file */
@@ -15,7 +15,7 @@ struct wire_field {
     struct bytes bytes; /* empty unless the type is WIRE_BYTES */
 };
 
-enum wire_status { WIRE_READ, WIRE_ENDED, WIRE_CUT, WIRE_BROKEN };
+enum wire_status { WIRE_OK, WIRE_EOF, WIRE_TRUNCATED, WIRE_MALFORMED };
 
 /* On success, both advance `rest` past what they have read. */
 enum wire_status wire_read_varint(struct bytes *rest, uint64_t *value);
@@ -37,8 +37,8 @@ void wire_add_double(wire_buffer *buffer, double value);
 
 /* These append a field with that field number. wire_put_nonzero leaves out a value of 0, as
  * protobuf does. */
-void wire_put(wire_buffer *buffer, unsigned number, uint64_t value);
-void wire_put_always(wire_buffer *buffer, unsigned number, uint64_t value);
+void wire_put_nonzero(wire_buffer *buffer, unsigned number, uint64_t value);
+void wire_put_varint(wire_buffer *buffer, unsigned number, uint64_t value);
 void wire_put_double(wire_buffer *buffer, unsigned number, double value);
 void wire_put_bytes(wire_buffer *buffer, unsigned number, const void *bytes, size_t size);
 /* Appends `inner` as a nested message, and empties it. */

@@ -42,7 +42,7 @@ static bool parse_digits(const char *at, const char *end, int64_t count, int64_t
     for (; count >= 0 && (at < end || number); count--) {
         at += at < end && *at == '.';
         int digit = at < end ? *at++ - '0' : 0;
-        if (count && number >= LARGEST_FIXED / 10)
+        if (count && number >= MAX_FIXED_POINT / 10)
             return false;
         number = count ? number * 10 + digit : number + (digit >= 5);
     }

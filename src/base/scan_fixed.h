@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* With this limit, the difference of any two fixed-point numbers fits in 64 bits. */
-#define LARGEST_FIXED (INT64_MAX / 2)
+#define MAX_FIXED_POINT (INT64_MAX / 2)
 
 /* Like scan_real, but gives the number times 10^decimals, rounded. It fails if the magnitude of
  * that exceeds MAX_FIXED_POINT. */

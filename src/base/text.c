@@ -68,12 +68,12 @@ static char *replace_unsafe_characters(const char *text, bool replace_controls)
     return clean;
 }
 
-char *text_valid(const char *text)
+char *text_to_valid_utf8(const char *text)
 {
     return replace_unsafe_characters(text, false);
 }
 
-char *text_inert(const char *text)
+char *text_sanitize(const char *text)
 {
     return replace_unsafe_characters(text, true);
 }

@@ -6,17 +6,18 @@
 #include <string.h>
 
 /* Returns a new string in which each byte that is not valid UTF-8 is replaced by U+FFFD. */
-char *text_valid(const char *text);
+char *text_to_valid_utf8(const char *text);
 
-/* Like text_valid, but also replaces control characters, so the text cannot control a terminal. */
-char *text_inert(const char *text);
+/* Like text_to_valid_utf8, but also replaces control characters, so the text cannot control a
+ * terminal. */
+char *text_sanitize(const char *text);
 
 /* If a control character or a bidirectional mark starts at `at`, returns its size in bytes and
  * stores its code point in `code`. Otherwise returns 0. The text must be valid UTF-8. */
 size_t text_control_at(const char *at, unsigned *code);
 
-/* Returns the width in terminal columns of a text from text_inert. If the locale cannot decode the
- * text, each byte counts as one column. */
+/* Returns the width in terminal columns of a text from text_sanitize. If the locale cannot decode
+ * the text, each byte counts as one column. */
 int text_width(const char *text);
 
 /* Either may be NULL, which equals only itself. */

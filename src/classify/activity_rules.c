@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "classify/words.h"
 
-const char *const activity_names[KNOWN_ACTIVITIES] = {
+const char *const activity_names[BUILTIN_ACTIVITY_COUNT] = {
     "compute", "communication", "threading", "gpu", "io", "memory", "idle", "cores"};
 
 /* The first rule that matches is used. Names are in the form that words_bare_name returns.
@@ -149,10 +149,10 @@ const struct activity_rule *activity_rule_for_name(const char *name)
     return NULL;
 }
 
-const struct activity_rule *activity_rule_for_inner_name(const char *name)
+const struct activity_rule *activity_rule_for_internal(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (words_match(rules[i].inner_names, name))
+        if (words_match(rules[i].internal_names, name))
             return &rules[i];
     return NULL;
 }

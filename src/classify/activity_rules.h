@@ -16,13 +16,13 @@ struct activity_rule {
     /* These are lists for words_match. `names` are a library's public routines. `internal_names`
      * are its private ones; a procedure with such a name may be the user's if the library is not
      * linked in. */
-    const char *names, *inner_names, *modules;
+    const char *names, *internal_names, *modules;
 };
 
-extern const char *const activity_names[KNOWN_ACTIVITIES];
+extern const char *const activity_names[BUILTIN_ACTIVITY_COUNT];
 
 /* These return NULL if no rule matches. Pass a name from words_bare_name, or a module without its
  * folder. */
 const struct activity_rule *activity_rule_for_name(const char *name);
-const struct activity_rule *activity_rule_for_inner_name(const char *name);
+const struct activity_rule *activity_rule_for_internal(const char *name);
 const struct activity_rule *activity_rule_for_module(const char *module);

@@ -65,7 +65,7 @@ static struct matchers *new_matchers(const struct profile *profile, const char *
 static void add_user_rule(struct classifier *classifier, const char *definition)
 {
     int size = (int)strcspn(definition, "=");
-    const char *name = profile_string(classifier->profile, "%.*s", size, definition);
+    const char *name = profile_sprintf(classifier->profile, "%.*s", size, definition);
     uint32_t activity = 0;
     while (activity < classifier->activities.count &&
            strcasecmp(classifier->activities.items[activity], name) != 0)
@@ -98,7 +98,7 @@ struct classifier *classifier_new(const struct profile *profile,
     classifier->collapsed = matcher_mark_procedures(profile, &rules->collapsed);
     classifier->own_code =
         rules->own_code && *rules->own_code ? new_matchers(profile, rules->own_code) : NULL;
-    for (size_t i = 0; i < KNOWN_ACTIVITIES; i++)
+    for (size_t i = 0; i < BUILTIN_ACTIVITY_COUNT; i++)
         array_push(&classifier->activities, activity_names[i]);
     array_each (definition, &rules->activities)
         add_user_rule(classifier, *definition);
@@ -149,8 +149,8 @@ static struct module_traits *get_module_traits(struct classifier *classifier, na
         map_put(&classifier->module_positions, module, (uint32_t)classifier->modules.count);
         array_push(&classifier->modules,
                    (struct module_traits){origin_of_module(path), origin_is_executable(path),
-                                          origin_is_known_module(path),
-                                          .rule = activity_rule_for_module(path_base(path))});
+                                          origin_is_named_module(path),
+                                          .rule = activity_rule_for_module(path_basename(path))});
     }
     return &classifier->modules.items[map_get(&classifier->module_positions, module)];
 }
@@ -164,7 +164,7 @@ static bool is_linked_into(struct classifier *classifier, name_id module, enum a
         const char *name = profile_text(profile, profile->procedures.items[at].name);
         char *bare = words_bare_name(name);
         const struct activity_rule *rule = activity_rule_for_name(bare);
-        if (rule && rule->inner_names && !strstr(name, "@plt"))
+        if (rule && rule->internal_names && !strstr(name, "@plt"))
             get_module_traits(classifier, profile->procedures.items[at].module)
                 ->linked_activities |= 1U << rule->activity;
         free(bare);
@@ -185,7 +185,7 @@ static const struct activity_rule *rule_for_name(struct classifier *classifier,
     const struct activity_rule *rule = activity_rule_for_name(bare);
     if (rule)
         return rule->kind == COMMON_NAMES && may_be_users ? NULL : rule;
-    rule = activity_rule_for_inner_name(bare);
+    rule = activity_rule_for_internal(bare);
     return rule && (!may_be_users || is_linked_into(classifier, procedure->module, rule->activity))
                ? rule
                : NULL;
@@ -198,13 +198,16 @@ static void find_activity(struct classifier *classifier, struct traits *traits,
     const struct activity_rule *rule = rule_for_name(classifier, traits, procedure, bare);
     traits->needs_fortran_runtime = rule && rule->kind == IN_FORTRAN;
     rule = traits->needs_fortran_runtime ? NULL : rule;
-    rule = rule || procedure->hint ? rule : get_module_traits(classifier, procedure->module)->rule;
-    traits->has_rule = rule || procedure->hint;
-    traits->activity = rule ? rule->activity : procedure->hint;
+    rule = rule || procedure->activity_hint
+               ? rule
+               : get_module_traits(classifier, procedure->module)->rule;
+    traits->has_rule = rule || procedure->activity_hint;
+    traits->activity = rule ? rule->activity : procedure->activity_hint;
     bool is_thread_pool = rule && rule->kind == THREAD_POOL;
     /* An instrumented barrier or lock may hold the user's tasks, or the code that it guards. */
-    traits->calls_back = is_thread_pool || (!rule && procedure->hint == ACTIVITY_THREADING);
-    traits->flags |= is_thread_pool ? FRAME_IN_TEAM | FRAME_ROOTED : 0;
+    traits->calls_back =
+        is_thread_pool || (!rule && procedure->activity_hint == ACTIVITY_THREADING);
+    traits->flags |= is_thread_pool ? FRAME_IN_PARALLEL | FRAME_ROOTED : 0;
 }
 
 static uint16_t frame_flags(enum origin origin, const char *name, const char *bare)
@@ -214,7 +217,7 @@ static uint16_t frame_flags(enum origin origin, const char *name, const char *ba
                 ? FRAME_IN_HELPER | FRAME_ROOTED
                 : 0) |
            (origin_is_main(bare) ? FRAME_IN_MAIN | FRAME_ROOTED : 0) |
-           (origin_is_cut_off(name) ? FRAME_CUT_OFF : 0) |
+           (origin_is_partial_stack_root(name) ? FRAME_TRUNCATED : 0) |
            (origin_is_lock(name) ? FRAME_IN_LOCK : 0) |
            (origin_starts_or_ends_runtime(bare) ? FRAME_IN_START_UP : 0);
 }
@@ -233,17 +236,17 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
         .is_in_executable = module.is_executable && !is_stub,
         .is_in_application = module.is_named && module.origin == ORIGIN_OWN && !is_stub,
         .is_nameless = words_is_nameless(name),
-        .is_placeholder = *name == '<' || procedure->hint,
+        .is_placeholder = *name == '<' || procedure->activity_hint,
         .is_runtime = procedure->is_runtime,
-        .calls_region = origin_runs_regions(bare),
-        .is_called_by_region = origin_serves_regions(bare),
-        .is_math_or_string = origin_is_plain_work(bare, path),
+        .calls_region = origin_calls_region(bare),
+        .is_called_by_region = origin_is_called_by_region(bare),
+        .is_math_or_string = origin_is_math_or_string(bare, path),
         .is_fortran_runtime = origin_is_fortran_runtime(path),
     };
     bool is_system_file = classifier_is_system_file(classifier, procedure->place.file) ||
                           (python_name && origin_is_python_package(name));
     bool is_user_code = python_name ? *file == '/' && !is_system_file
-                                    : traits.is_in_application && !procedure->hint &&
+                                    : traits.is_in_application && !procedure->activity_hint &&
                                           origin_is_beside_main(bare, file, classifier->main_file);
     traits.origin = ends_with(name, "_[k]") ? ORIGIN_KERNEL
                     : is_user_code          ? ORIGIN_OWN
@@ -258,7 +261,7 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
          (classifier->is_go_program && !is_user_code && origin_is_go_library(bare))))
         traits.origin = ORIGIN_LIBRARY;
     traits.flags |= frame_flags(traits.origin, name, bare);
-    traits.flags |= is_region ? FRAME_IN_TEAM | FRAME_ROOTED : 0;
+    traits.flags |= is_region ? FRAME_IN_PARALLEL | FRAME_ROOTED : 0;
     free(bare);
     return traits;
 }
@@ -293,7 +296,7 @@ bool classifier_is_placeholder(struct classifier *classifier, uint32_t procedure
     return get_traits(classifier, procedure)->is_placeholder;
 }
 
-bool classifier_is_scaffolding(struct classifier *classifier, uint32_t procedure, enum kind kind)
+bool classifier_is_system_frame(struct classifier *classifier, uint32_t procedure, enum kind kind)
 {
     const struct traits *traits = get_traits(classifier, procedure);
     return kind != KIND_ENTRY &&
@@ -318,7 +321,7 @@ static bool is_called_back(struct classifier *classifier, struct frame_class abo
     /* Folded stacks begin with the command, which may be named like any routine. */
     if (traits->flags & FRAME_IN_MAIN)
         return true;
-    if (above.marks & FRAME_IN_RUNTIME)
+    if (above.flags & FRAME_IN_RUNTIME)
         return (traits->origin == ORIGIN_OWN || traits->origin == ORIGIN_LIBRARY ||
                 traits->is_math_or_string) &&
                (kind != KIND_INLINED || traits->is_in_application || traits->flags);
@@ -338,14 +341,14 @@ static bool rule_overrides(struct classifier *classifier, struct frame_class abo
     if (traits->has_user_rule)
         return !get_traits(classifier, above.routine)->has_user_rule;
     /* Waiting for a core is the same whatever the thread was about to do. */
-    if (traits->activity == ACTIVITY_CORES)
+    if (traits->activity == ACTIVITY_CORE_WAIT)
         return true;
     /* A GPU's kernel may be one that exchanges data. */
     if (above.activity == ACTIVITY_GPU && traits->activity == ACTIVITY_COMMUNICATION)
         return true;
     /* Sleeps and allocations inside a runtime belong to the runtime, but a parallel region may end
      * in a tail call to MPI or to the GPU. */
-    return above.marks & FRAME_IN_RUNTIME &&
+    return above.flags & FRAME_IN_RUNTIME &&
            (traits->activity == ACTIVITY_COMMUNICATION || traits->activity == ACTIVITY_GPU);
 }
 
@@ -367,7 +370,7 @@ static void update_activity(struct classifier *classifier, struct frame_class *f
 {
     const struct traits *traits = get_traits(classifier, procedure);
     if (traits->calls_back && !has_activity_rule(classifier, *frame_class))
-        frame_class->marks |= FRAME_IN_RUNTIME;
+        frame_class->flags |= FRAME_IN_RUNTIME;
     if (rule_overrides(classifier, *frame_class, traits) ||
         is_better_routine(classifier, *frame_class, traits)) {
         frame_class->activity = traits->activity;
@@ -378,21 +381,21 @@ static void update_activity(struct classifier *classifier, struct frame_class *f
         get_traits(classifier, frame_class->routine)->is_fortran_runtime)
         frame_class->activity = ACTIVITY_IO;
     if (traits->has_rule && !traits->calls_back)
-        frame_class->marks &= ~(uint32_t)FRAME_IN_RUNTIME;
+        frame_class->flags &= ~(uint32_t)FRAME_IN_RUNTIME;
 }
 
 static void update_owner(struct classifier *classifier, struct frame_class *frame_class,
                          uint32_t procedure)
 {
-    frame_class->marks |= FRAME_IN_OWN_CODE;
+    frame_class->flags |= FRAME_IN_OWN_CODE;
     if (!has_activity_rule(classifier, *frame_class))
         frame_class->routine = NO_PROCEDURE;
-    if (classifier->hidden[procedure] || frame_class->marks & FRAME_COLLAPSED)
+    if (classifier->hidden[procedure] || frame_class->flags & FRAME_COLLAPSED)
         return;
-    if (procedure != frame_class->owner && !(frame_class->marks & FRAME_HAS_NAMELESS_OWNER))
+    if (procedure != frame_class->owner && !(frame_class->flags & FRAME_HAS_NAMELESS_OWNER))
         frame_class->caller = frame_class->owner;
-    frame_class->marks &= ~(uint32_t)FRAME_HAS_NAMELESS_OWNER;
-    frame_class->marks |=
+    frame_class->flags &= ~(uint32_t)FRAME_HAS_NAMELESS_OWNER;
+    frame_class->flags |=
         get_traits(classifier, procedure)->is_nameless ? FRAME_HAS_NAMELESS_OWNER : 0;
     frame_class->owner = procedure;
     frame_class->site = (struct place){0};
@@ -406,14 +409,14 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
     if (kind == KIND_ENTRY && !traits->is_placeholder && !traits->has_user_rule)
         return above;
     struct frame_class frame_class = above;
-    frame_class.marks =
-        (above.marks | traits->flags) & ~(uint32_t)(FRAME_IN_OWN_CODE | FRAME_BELOW_OWN_CODE);
+    frame_class.flags =
+        (above.flags | traits->flags) & ~(uint32_t)(FRAME_IN_OWN_CODE | FRAME_BELOW_OWN_CODE);
     /* A recursive call keeps the caller of the outermost call. */
     uint32_t caller_flag = procedure == above.owner ? FRAME_BELOW_OWN_CODE : FRAME_IN_OWN_CODE;
-    frame_class.marks |= above.marks & caller_flag ? FRAME_BELOW_OWN_CODE : 0;
+    frame_class.flags |= above.flags & caller_flag ? FRAME_BELOW_OWN_CODE : 0;
     /* A runtime's code for dividing a loop is not itself parallel work. */
-    frame_class.marks &= traits->is_runtime ? ~(uint32_t)FRAME_IN_TEAM : ~0U;
-    if (above.marks & FRAME_IN_OWN_CODE && !above.site.line &&
+    frame_class.flags &= traits->is_runtime ? ~(uint32_t)FRAME_IN_PARALLEL : ~0U;
+    if (above.flags & FRAME_IN_OWN_CODE && !above.site.line &&
         !classifier_is_system_file(classifier, site.file))
         frame_class.site = site;
     if (kind == KIND_ENTRY && !traits->has_rule)
@@ -422,18 +425,18 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
     if (has_activity_rule(classifier, above) && is_called_back(classifier, above, traits, kind)) {
         frame_class.activity = ACTIVITY_COMPUTE;
         frame_class.routine = NO_PROCEDURE;
-        frame_class.marks &= ~(uint32_t)FRAME_IN_RUNTIME;
-        frame_class.marks |= traits->is_math_or_string && !above.owner ? FRAME_CUT_OFF : 0;
+        frame_class.flags &= ~(uint32_t)FRAME_IN_RUNTIME;
+        frame_class.flags |= traits->is_math_or_string && !above.owner ? FRAME_TRUNCATED : 0;
     }
     /* A procedure that the user gave an activity is still the user's code, and so are its
      * callees. */
     bool is_own = traits->origin == ORIGIN_OWN &&
-                  (!has_activity_rule(classifier, frame_class) || above.marks & FRAME_IN_OWN_CODE);
+                  (!has_activity_rule(classifier, frame_class) || above.flags & FRAME_IN_OWN_CODE);
     update_activity(classifier, &frame_class, procedure);
     if (is_own)
         update_owner(classifier, &frame_class, procedure);
-    else if (!frame_class.routine && !classifier_is_scaffolding(classifier, procedure, kind))
+    else if (!frame_class.routine && !classifier_is_system_frame(classifier, procedure, kind))
         frame_class.routine = procedure;
-    frame_class.marks |= classifier->collapsed[procedure] ? FRAME_COLLAPSED : 0;
+    frame_class.flags |= classifier->collapsed[procedure] ? FRAME_COLLAPSED : 0;
     return frame_class;
 }

@@ -21,12 +21,12 @@ struct classifier_rules {
 enum {
     FRAME_IN_OWN_CODE = 1,          /* the frame itself is the user's */
     FRAME_IN_MAIN = 2,              /* main, or a frame below it */
-    FRAME_IN_TEAM = 4,              /* in a parallel region or a thread pool */
+    FRAME_IN_PARALLEL = 4,          /* in a parallel region or a thread pool */
     FRAME_IN_HELPER = 8,            /* in a launcher, or in a runtime's own background thread */
     FRAME_ROOTED = 16,              /* its stack is complete */
     FRAME_IN_RUNTIME = 32,          /* in a runtime that may call the program back */
     FRAME_COLLAPSED = 64,           /* at or below a frame that matches `collapsed` */
-    FRAME_CUT_OFF = 128,            /* its stack lacks callers, or a parallel region's frame */
+    FRAME_TRUNCATED = 128,          /* its stack lacks callers, or a parallel region's frame */
     FRAME_IN_START_UP = 256,        /* in the start-up or shut-down of a runtime */
     FRAME_HAS_NAMELESS_OWNER = 512, /* its owner has no symbol */
     FRAME_BELOW_OWN_CODE = 1024,    /* the frame that called it is the user's */
@@ -43,7 +43,7 @@ struct frame_class {
     uint32_t owner;    /* the innermost user procedure on the stack */
     uint32_t caller;   /* the nearest user procedure with a symbol above the owner */
     struct place site; /* the line at which the owner made the call */
-    uint32_t marks;    /* FRAME_... bits */
+    uint32_t flags;    /* FRAME_... bits */
 };
 
 struct classifier *classifier_new(const struct profile *profile,
@@ -55,7 +55,7 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
                                    uint32_t procedure, enum kind kind, struct place site);
 
 /* Whether users rarely want to see the frame: start-up, the kernel, or inlined library code. */
-bool classifier_is_scaffolding(struct classifier *classifier, uint32_t procedure, enum kind kind);
+bool classifier_is_system_frame(struct classifier *classifier, uint32_t procedure, enum kind kind);
 /* Whether the procedure is not code but a profiler's label, such as "<system time>". */
 bool classifier_is_placeholder(struct classifier *classifier, uint32_t procedure);
 /* Whether the procedure looks like the user's, without regard to its callers. */

@@ -141,7 +141,7 @@ static bool is_statistic_name(const char *name, const char *sum, const char *sta
     return strncmp(name, sum, stem) == 0 && strcmp(name + stem, statistic) == 0;
 }
 
-uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char *statistic)
+uint32_t event_find_statistic(const metric_list *metrics, uint32_t sum, const char *statistic)
 {
     for (uint32_t at = 0; at < metrics->count; at++)
         if (is_statistic_name(metrics->items[at].name, metrics->items[sum].name, statistic))

@@ -42,7 +42,7 @@ enum preference event_preference(const char *name, bool is_cost);
 
 /* If a profile stores statistics over its ranks, returns the metric that is the "Mean", "Min" or
  * "Max" of the metric `sum`. Otherwise it returns NO_ID. */
-uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char *statistic);
+uint32_t event_find_statistic(const metric_list *metrics, uint32_t sum, const char *statistic);
 
 /* Whether the metric is a GPU's time in kernels, without the copies. */
 bool event_is_kernel_time(const struct metric *metric);

@@ -62,15 +62,15 @@ static const char system_files[] =
     "/usr/lib/golang/* */libexec/src/* */pkg/mod/* *@v0.* *@v1.* *@v2.*";
 /* clang-format on */
 
-bool origin_is_known_module(const char *module)
+bool origin_is_named_module(const char *module)
 {
     return *module && !strchr("<~?", *module) && strcmp(module, "[unknown]") != 0;
 }
 
 bool origin_is_executable(const char *module)
 {
-    const char *base = path_base(module);
-    return origin_is_known_module(module) && *module != '[' &&
+    const char *base = path_basename(module);
+    return origin_is_named_module(module) && *module != '[' &&
            !words_match("*.so *.so.* *.gpubin *.map", base) &&
            origin_of_module(module) == ORIGIN_OWN;
 }
@@ -82,7 +82,7 @@ bool origin_is_launcher(const char *program)
 
 enum origin origin_of_module(const char *module)
 {
-    const char *base = path_base(module);
+    const char *base = path_basename(module);
     if (words_match(kernel_modules, base))
         return ORIGIN_KERNEL;
     if (words_match(system_modules, base))
@@ -119,7 +119,7 @@ bool origin_is_system_file(const char *file)
 static bool is_source(const char *file)
 {
     return words_match("*.c *.cc *.cpp *.cxx *.C *.cu *.h *.hpp *.f *.F *.f90 *.F90",
-                       path_base(file));
+                       path_basename(file));
 }
 
 bool origin_is_beside_main(const char *name, const char *file, const char *main_file)
@@ -129,10 +129,10 @@ bool origin_is_beside_main(const char *name, const char *file, const char *main_
     /* A compiler emits these names into the user's files, but they are not the user's code. */
     if (words_match("std::* gnu_cxx::* device_stub_* operator~* malloc", name))
         return false;
-    size_t folder_size = (size_t)(path_base(main_file) - main_file);
-    return folder_size
-               ? path_base(file) == file + folder_size && strncmp(file, main_file, folder_size) == 0
-               : strcmp(file, main_file) == 0;
+    size_t folder_size = (size_t)(path_basename(main_file) - main_file);
+    return folder_size ? path_basename(file) == file + folder_size &&
+                             strncmp(file, main_file, folder_size) == 0
+                       : strcmp(file, main_file) == 0;
 }
 
 bool origin_is_python_package(const char *name)
@@ -164,7 +164,7 @@ bool origin_starts_or_ends_runtime(const char *name)
         name);
 }
 
-bool origin_enters_communication(const char *name)
+bool origin_is_communication_api(const char *name)
 {
     return words_match("MPI_* PMPI_* MPIX_* MPI::* mpi_* pmpi_* shmem_* pshmem_* nvshmem_* upc_* "
                        "upcxx::* tMPI_* nccl* rccl* gfortran_caf_* ARMCI_*",
@@ -196,33 +196,33 @@ bool origin_is_parallel_region(const char *name)
                        name);
 }
 
-bool origin_runs_regions(const char *name)
+bool origin_calls_region(const char *name)
 {
     return words_match("GOMP_parallel* gomp_thread_start kmpc_fork_call kmp_launch_*", name);
 }
 
-bool origin_serves_regions(const char *name)
+bool origin_is_called_by_region(const char *name)
 {
-    return words_match("GOMP_* kmpc_* omp_*", name) && !origin_runs_regions(name);
+    return words_match("GOMP_* kmpc_* omp_*", name) && !origin_calls_region(name);
 }
 
-bool origin_is_plain_work(const char *name, const char *module)
+bool origin_is_math_or_string(const char *name, const char *module)
 {
-    return words_match("libm.* libm-* libmvec*", path_base(module)) ||
+    return words_match("libm.* libm-* libmvec*", path_basename(module)) ||
            words_match("memcpy* memmove* memset* memcmp* strlen* strcmp*", name);
 }
 
-bool origin_is_loader(const char *module)
+bool origin_is_dynamic_loader(const char *module)
 {
-    return words_match("ld-* ld64.* ld.so*", path_base(module));
+    return words_match("ld-* ld64.* ld.so*", path_basename(module));
 }
 
 bool origin_is_fortran_runtime(const char *module)
 {
-    return words_match("libgfortran*", path_base(module));
+    return words_match("libgfortran*", path_basename(module));
 }
 
-bool origin_is_cut_off(const char *name)
+bool origin_is_partial_stack_root(const char *name)
 {
     return words_match("<partial~call~paths>", name);
 }

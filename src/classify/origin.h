@@ -17,7 +17,7 @@ bool origin_is_executable(const char *module);
 bool origin_is_launcher(const char *program);
 
 /* Whether the module has a real name, and not an empty one or one such as "[unknown]". */
-bool origin_is_known_module(const char *module);
+bool origin_is_named_module(const char *module);
 /* A library that is neither well known nor part of the system counts as the user's, because a
  * packaged application is often a small launcher over one large library. An unknown module also
  * counts as the user's. */
@@ -42,7 +42,7 @@ bool origin_is_main(const char *name);
 /* Whether the routine is like MPI_Init or MPI_Finalize, or creates a GPU's context. */
 bool origin_starts_or_ends_runtime(const char *name);
 /* Whether the routine is a communication library's public one, and not an internal one. */
-bool origin_enters_communication(const char *name);
+bool origin_is_communication_api(const char *name);
 /* Whether no rank leaves the routine before all ranks have entered it. */
 bool origin_is_collective(const char *name);
 /* Whether the routine takes a lock. Waiting for work or at a barrier does not count. */
@@ -50,16 +50,16 @@ bool origin_is_lock(const char *name);
 /* Whether a compiler made the procedure from an OpenMP region. */
 bool origin_is_parallel_region(const char *name);
 /* Whether this routine of an OpenMP runtime calls the code of a region. */
-bool origin_runs_regions(const char *name);
+bool origin_calls_region(const char *name);
 /* Whether this routine of an OpenMP runtime is called by the code of a region. */
-bool origin_serves_regions(const char *name);
+bool origin_is_called_by_region(const char *name);
 /* Whether the routine does mathematics, copying or strings, which a runtime seldom needs. */
-bool origin_is_plain_work(const char *name, const char *module);
-bool origin_is_loader(const char *module);
+bool origin_is_math_or_string(const char *name, const char *module);
+bool origin_is_dynamic_loader(const char *module);
 bool origin_is_fortran_runtime(const char *module);
 
 /* Whether the frame is the root of the stacks that a profiler could not unwind. */
-bool origin_is_cut_off(const char *name);
+bool origin_is_partial_stack_root(const char *name);
 
 /* Whether the frame is the placeholder that is the parent of a GPU's kernels. */
 bool origin_is_kernel_launch(const char *name);

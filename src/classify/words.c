@@ -70,7 +70,7 @@ char *words_python_name(const char *name, const char *file)
     const char *dot = memrchr(function, '.', (size_t)(end - function));
     function = dot ? dot + 1 : function;
     if (!extension)
-        return format_text("%s:%.*s", path_base(file), (int)(end - function), function);
+        return format_text("%s:%.*s", path_basename(file), (int)(end - function), function);
     const char *start = extension;
     while (start > name && !strchr("/(", start[-1]))
         start--;

@@ -60,8 +60,8 @@ static int by_size(const void *left, const void *right)
 {
     const struct changed_row *a = left;
     const struct changed_row *b = right;
-    return fabs(a->size) != fabs(b->size) ? ORDER(fabs(b->size), fabs(a->size))
-                                          : ORDER(a->row->position, b->row->position);
+    return fabs(a->size) != fabs(b->size) ? COMPARE(fabs(b->size), fabs(a->size))
+                                          : COMPARE(a->row->position, b->row->position);
 }
 
 /* Whether the change is offset by procedures that only one of the runs has. That suggests that they
@@ -91,7 +91,7 @@ static void list_rows(struct comparison *comparison)
     struct rows activities = row_children(comparison->view, &comparison->view->root);
     for (uint32_t a = 0; a < activities.count; a++) {
         uint32_t activity = row_part(activities.at[a])->activity;
-        if (activity == ACTIVITY_CORES ||
+        if (activity == ACTIVITY_CORE_WAIT ||
             (activity == ACTIVITY_IDLE && comparison->detector->summary->helpers))
             continue;
         size_t old_count = comparison->rows.count;
@@ -143,7 +143,7 @@ static void find_step(const struct study *study, const struct row *row,
     double jump = values[step] - values[step - 1];
     if (fabs(jump) > MAJORITY * fmax(fabs(difference->now - difference->before),
                                      fabs(difference->now - values[0]))) {
-        difference->step = study->settings.series->runs.items[step].label;
+        difference->step_label = study->settings.series->runs.items[step].label;
         difference->before_step = values[step - 1];
         difference->after_step = values[step];
     }
@@ -210,8 +210,8 @@ static void explain_by_account(const struct comparison *comparison, struct diffe
     struct account before = account_new(&table);
     double max_share = MAJORITY;
     for (uint32_t part = 1; part < KNOWN_PARTS; part++) {
-        double then = before.parts.items[part] * difference->before;
-        double present = now->parts.items[part] * difference->now;
+        double then = before.shares.items[part] * difference->before;
+        double present = now->shares.items[part] * difference->now;
         if ((present - then) / (difference->now - difference->before) > max_share) {
             max_share = (present - then) / (difference->now - difference->before);
             difference->part = account_part_name(now, part);
@@ -242,9 +242,9 @@ static void report_whole_run(const struct comparison *comparison, double reporte
             continue;
         struct difference difference = {.before = change.before,
                                         .now = change.now,
-                                        .of = at == RUN_LENGTH  ? OF_LENGTH
-                                              : at == RUN_TOTAL ? OF_TOTAL
-                                                                : OF_LONGEST_WORKER};
+                                        .kind = at == RUN_LENGTH  ? DIFF_LENGTH
+                                                : at == RUN_TOTAL ? DIFF_TOTAL
+                                                                  : DIFF_LONGEST_WORKER};
         if (at == RUN_LENGTH && comparison->detector->table->is_time_like)
             explain_by_account(comparison, &difference);
         add_change(comparison, difference, size);
@@ -274,25 +274,25 @@ void changes_find(const struct detector *detector)
     struct study *study = detector->study;
     if (!study_compares(study))
         return;
-    struct comparison comparison = {detector, study, !study_counts_gains(study),
-                                    .metric = study_change_of(study, detector->table->metric)};
+    struct comparison comparison = {detector, study, !study_shows_improvements(study),
+                                    .metric = study_find_change(study, detector->table->metric)};
     if (comparison.metric == NO_ID ||
-        study->infos.items[comparison.metric].of != detector->table->metric) {
+        study->infos.items[comparison.metric].base != detector->table->metric) {
         detector->summary->verdict.kind = LACKS_METRIC;
         return;
     }
     for (uint32_t at = BASELINE; at < study->run_count; at++)
         study->runs[at].ledger_metric = derive_counterpart_in(study, at, detector->table->metric);
-    comparison.column = column_of(comparison.metric, EXCLUSIVE);
+    comparison.column = column_index(comparison.metric, EXCLUSIVE);
     comparison.whole = study_run_change(study, comparison.metric);
     const struct change *measures = comparison.whole.measures;
     double old_length = comparison.is_scaling ? 0 : measures[RUN_LENGTH].before;
     double old_longest = comparison.is_scaling ? 0 : measures[RUN_LONGEST_WORKER].before;
     comparison.length = fmax(detector->table->length, old_length);
-    comparison.net_length = fmax(detector->table->own_length, old_longest);
+    comparison.net_length = fmax(detector->table->net_length, old_longest);
     comparison.view = view_new(study, (struct layout){VIEW_FLAT, .grouping = BY_OWNER},
-                               (struct order){comparison.metric, .key = SORT_EXCLUSIVE}, NULL, NULL,
-                               &study->error);
+                               (struct sort_order){comparison.metric, .key = SORT_EXCLUSIVE}, NULL,
+                               NULL, &study->error);
     if (comparison.view && comparison.length > 0) {
         list_rows(&comparison);
         double reported[2] = {0};

@@ -31,7 +31,7 @@ bool detector_is_named(const struct detector *detector, uint32_t procedure)
     return procedure && !words_is_nameless(name_of_procedure(detector->table, procedure));
 }
 
-uint32_t largest_of(const double *costs, size_t count)
+uint32_t index_of_max(const double *costs, size_t count)
 {
     uint32_t largest = 0;
     for (uint32_t at = 1; at < count; at++)
@@ -39,11 +39,11 @@ uint32_t largest_of(const double *costs, size_t count)
     return largest;
 }
 
-struct extremes detector_costs(const struct detector *detector, const id_list *workers,
-                               struct item_filter filter)
+struct cost_stats detector_stats(const struct detector *detector, const id_list *workers,
+                                 struct item_filter filter)
 {
     double *costs = costs_by_worker(detector->table, filter);
-    struct extremes stats = extremes_of(workers, costs);
+    struct cost_stats stats = worker_stats(workers, costs);
     free(costs);
     return stats;
 }
@@ -70,10 +70,10 @@ struct library_call detector_call(const struct detector *detector, uint32_t item
     struct item_filter filter = {0, entry->activity + 1, entry->procedure, entry->routine,
                                  .only_own_code = !entry->routine};
     return (struct library_call){
-        entry->is_users ? entry->procedure : NO_PROCEDURE,
-        entry->is_users ? entry->routine : entry->procedure,
-        places_main_site(detector->table, filter),
-        detector_costs(detector, worker == NO_ID ? workers : &(id_list){&worker, 1, 1}, filter)
+        entry->is_user_code ? entry->procedure : NO_PROCEDURE,
+        entry->is_user_code ? entry->routine : entry->procedure,
+        places_top_site(detector->table, filter),
+        detector_stats(detector, worker == NO_ID ? workers : &(id_list){&worker, 1, 1}, filter)
             .mean,
         thread_of_worker(detector->table, worker),
         entry->is_lock,
@@ -85,23 +85,23 @@ struct library_call detector_call(const struct detector *detector, uint32_t item
 static const char *list_threads(const struct attribution *table, const id_list *workers,
                                 uint32_t worker)
 {
-    bool has_all = workers->count == table->columns;
+    bool has_all = workers->count == table->worker_count;
     bool selects_one = worker != NO_ID && has_all && !table->run->selected.count;
-    if (table->columns == 1 ? !table->lanes.helpers
-                            : has_all && !selects_one && !table->run->selected.count)
+    if (table->worker_count == 1 ? !table->lanes.helper_count
+                                 : has_all && !selects_one && !table->run->selected.count)
         return NULL;
-    bool *is_chosen = allocate(table->columns, sizeof *is_chosen);
+    bool *is_chosen = allocate(table->worker_count, sizeof *is_chosen);
     array_each (each, workers)
         is_chosen[*each] = !selects_one || *each == worker;
     id_list threads = {0};
     for (uint32_t thread = 0; thread < table->run->loaded->threads.count; thread++) {
         uint32_t lane = table->lanes.of_thread[thread];
         /* If the profile has only the workers' sum, worker 0 stands for all of them. */
-        if (lane != NO_ID && is_chosen[table->columns == 1 ? 0 : lane])
+        if (lane != NO_ID && is_chosen[table->worker_count == 1 ? 0 : lane])
             array_push(&threads, thread);
     }
-    char *list = selection_list_of(&threads);
-    const char *interned = profile_string(table->run->loaded, "%s", list);
+    char *list = selection_format_list(&threads);
+    const char *interned = profile_sprintf(table->run->loaded, "%s", list);
     free(list);
     array_free(&threads);
     free(is_chosen);
@@ -122,7 +122,7 @@ struct evidence detector_evidence(const struct detector *detector, enum evidence
             ? classifier_activity_name(table->ledger->classifier, filter.activity_plus_one - 1)
             : NULL,
         kind == EVIDENCE_TIMELINE ? NULL : list_threads(table, workers, worker),
-        .is_per_worker = kind != EVIDENCE_TIMELINE && table->columns > 1,
+        .is_per_worker = kind != EVIDENCE_TIMELINE && table->worker_count > 1,
         /* Hiding keeps the cost in the named procedure, but loses its activity. */
         .undoes_hiding = !is_own_cost || !(rules->hidden.count || rules->collapsed.count),
     };

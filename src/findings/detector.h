@@ -19,11 +19,11 @@ struct finding *detector_add(const struct detector *detector, enum finding_kind 
 bool detector_is_named(const struct detector *detector, uint32_t procedure);
 
 /* Returns the position of the largest cost, or 0 if none is above 0. */
-uint32_t largest_of(const double *costs, size_t count);
+uint32_t index_of_max(const double *costs, size_t count);
 
 /* Returns the statistics of the workers' costs in the items that pass the filter. */
-struct extremes detector_costs(const struct detector *detector, const id_list *workers,
-                               struct item_filter filter);
+struct cost_stats detector_stats(const struct detector *detector, const id_list *workers,
+                                 struct item_filter filter);
 
 /* Returns the filter for a procedure's cost in an activity. If its own code has nearly all of that
  * cost, library calls are left out, so that its row in the table shows the same number. */

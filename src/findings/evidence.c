@@ -11,14 +11,14 @@
 static const char *name_of_statistic(const struct study *study, const char *metric,
                                      enum statistic statistic)
 {
-    return study_name_for(study, (struct metric_info){study_find_metric(study, metric), THIS_RUN,
-                                                      .statistic = statistic});
+    return study_make_metric_name(study, (struct metric_info){study_find_metric(study, metric),
+                                                              THIS_RUN, .statistic = statistic});
 }
 
 const char *evidence_pattern(const char *name, const struct study *study)
 {
     char *pattern = name ? pattern_for_name(name) : NULL;
-    const char *interned = pattern ? profile_string(study_profile(study), "%s", pattern) : NULL;
+    const char *interned = pattern ? profile_sprintf(study_profile(study), "%s", pattern) : NULL;
     free(pattern);
     return interned;
 }

@@ -45,13 +45,13 @@ struct library_call {
 /* Work that others wait for. */
 struct lateness {
     uint32_t activity;
-    double most, mean; /* the procedure's cost on the late worker, and its team's mean */
+    double max, mean; /* the procedure's cost on the late worker, and its team's mean */
     uint32_t team_size;
-    uint32_t caller;      /* the caller of the uneven context, if only statistics are stored */
-    uint32_t idle_thread; /* a thread without work while the others are even, or NO_ID */
-    bool is_alone;        /* no other worker runs the procedure */
-    bool is_on_mains;     /* only the main thread of each process runs it */
-    bool is_one_of_many;  /* the procedure explains less than half of the waiting */
+    uint32_t caller;         /* the caller of the uneven context, if only statistics are stored */
+    uint32_t idle_thread;    /* a thread without work while the others are even, or NO_ID */
+    bool is_alone;           /* no other worker runs the procedure */
+    bool is_on_main_threads; /* only the main thread of each process runs it */
+    bool is_one_of_many;     /* the procedure explains less than half of the waiting */
     bool has_only_statistics;
     struct library_call wait;
     struct time_range when; /* when the procedure runs, if in one unbroken span; else empty */
@@ -68,7 +68,7 @@ struct overhead {
     struct library_call wait;
     bool may_be_symptom;   /* this may be just a wait for workers that are off the CPU */
     bool may_be_imbalance; /* the profile cannot show imbalance within single iterations */
-    enum { CAUSE_UNKNOWN, CAUSE_SLEEP, CAUSE_KERNEL, CAUSE_SHARING, CAUSE_LIMIT, CAUSE_LOAD } cause;
+    enum { CAUSE_UNKNOWN, CAUSE_SLEEP, CAUSE_KERNEL, CAUSE_SHARING, CAUSE_QUOTA, CAUSE_LOAD } cause;
 };
 
 struct hot_spot {
@@ -84,8 +84,8 @@ struct hot_spot {
 };
 
 struct tiny_calls {
-    double calls, each; /* `calls` is summed over all workers; the cost is exclusive */
-    uint32_t others;    /* the number of other such procedures */
+    double calls, cost_per_call; /* `calls` is summed over all workers; the cost is exclusive */
+    uint32_t other_count;        /* the number of other such procedures */
     bool is_timed;
 };
 
@@ -96,19 +96,19 @@ struct difference {
     double before, now;
     double first; /* the first run's cost; in a scaling series, `before` is the ideal cost */
     bool is_per_worker;
-    const char *step; /* in a history: the run in which the cost changed, or NULL */
+    const char *step_label; /* in a history: the run in which the cost changed, or NULL */
     double before_step, after_step;
     /* These describe a change of the whole run. */
-    enum { OF_ROW, OF_LENGTH, OF_LONGEST_WORKER, OF_TOTAL } of;
+    enum { DIFF_ROW, DIFF_LENGTH, DIFF_LONGEST_WORKER, DIFF_TOTAL } kind;
     const char *part; /* the part of the account that explains most of the change, or NULL */
     double part_before, part_now;
 };
 
 /* The point from which more workers no longer help. */
 struct scaling_limit {
-    uint32_t position;      /* of the run in the series; the run count if there is none */
-    uint32_t as_fast;       /* the worker count of a smaller run that is as fast, or 0 */
-    double growth_of_calls; /* in weak scaling, the factor by which calls grew; 0 if small */
+    uint32_t position;       /* of the run in the series; the run count if there is none */
+    uint32_t enough_workers; /* the worker count of a smaller run that is as fast, or 0 */
+    double growth_of_calls;  /* in weak scaling, the factor by which calls grew; 0 if small */
 };
 
 struct flaw {

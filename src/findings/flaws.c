@@ -42,13 +42,13 @@ static void check_stacks(const struct detector *detector, double total)
     bool has_calls = false;
     for (uint32_t at = 0; at < table->ledger->charges.count; at++) {
         const struct charge *charge = &table->ledger->charges.items[at];
-        uint32_t marks = charge->frame_class.marks;
+        uint32_t marks = charge->frame_class.flags;
         has_calls = has_calls || (charge->end > at + 1 && marks & FRAME_IN_OWN_CODE &&
                                   detector_is_named(detector, charge->procedure));
         if (charge->frame_class.activity != ACTIVITY_IDLE && table->item_of_charge[at] != NO_ID &&
-            (marks & FRAME_CUT_OFF || (needs_root && !(marks & FRAME_ROOTED))) &&
+            (marks & FRAME_TRUNCATED || (needs_root && !(marks & FRAME_ROOTED))) &&
             !(classifier_is_placeholder(table->ledger->classifier, charge->procedure) &&
-              !(marks & FRAME_CUT_OFF)))
+              !(marks & FRAME_TRUNCATED)))
             broken += ledger_cost(table->ledger, table->run->values, charge);
     }
     report_cost(detector, (struct flaw){has_calls ? BROKEN_STACKS : NO_STACKS, broken}, total);
@@ -61,14 +61,15 @@ void flaws_find(const struct detector *detector)
     double total = 0;
     double nameless_cost = 0;
     array_each (item, &table->items) {
-        bool is_helper = item->activity == ACTIVITY_IDLE && table->lanes.helpers && !item->is_users;
+        bool is_helper =
+            item->activity == ACTIVITY_IDLE && table->lanes.helper_count && !item->is_user_code;
         total += item->is_sleep || is_helper ? 0 : item->sum;
         if (item->activity == ACTIVITY_COMPUTE && !item->is_sleep && item->procedure &&
             !detector_is_named(detector, item->procedure))
             nameless_cost += item->sum;
     }
     double samples = table->period > 0 ? round(total / table->period) : INFINITY;
-    if (total == 0 && !(detector->summary->taken > 0))
+    if (total == 0 && !(detector->summary->negative_sum > 0))
         add_flaw(detector, (struct flaw){NO_SAMPLES, 0}, NAN, true);
     else if (samples >= 1 && samples < FEW_SAMPLES)
         add_flaw(detector, (struct flaw){FEW_SAMPLES_TAKEN, samples}, NAN, true);
@@ -81,8 +82,8 @@ void flaws_find(const struct detector *detector)
     /* Without symbols, whole stacks cannot be told from broken ones. */
     if (nameless_cost < MAJORITY * total)
         check_stacks(detector, total);
-    const double *unrecorded = account_rest(detector->account, ITEM_UNRECORDED);
-    double untraced = extremes_of(&detector->account->critical, unrecorded).mean;
+    const double *unrecorded = unexplained_costs(detector->account, ITEM_UNRECORDED);
+    double untraced = worker_stats(&detector->account->critical, unrecorded).mean;
     if (!table->is_cpu_time && untraced >= SUBSTANTIAL * table->length)
         add_flaw(detector, (struct flaw){UNTRACED, untraced}, untraced / table->length, false);
 }

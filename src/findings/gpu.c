@@ -8,7 +8,7 @@ static void set_kernel_evidence(const struct detector *detector, struct finding 
 {
     finding->evidence = (struct evidence){EVIDENCE_FLAT, detector->summary->gpu_metric.name,
                                           finding->evidence.procedure, .undoes_hiding = true,
-                                          .is_per_worker = detector->table->columns > 1};
+                                          .is_per_worker = detector->table->worker_count > 1};
 }
 
 /* If the summary's metric is the GPU's own time, the kernels are the hot spots. */
@@ -32,7 +32,7 @@ static void report_work(const struct detector *detector, const struct gpu_use *u
     if (cost_is_notable(table, finding->saving, detector->summary->workers))
         return;
     detector->summary->findings.count--;
-    double computing = use->busy - use->bare_communication;
+    double computing = use->busy - use->only_communicating;
     if (computing >= SUBSTANTIAL * table->length) {
         finding =
             detector_add(detector, FINDING_GPU, FORM_GPU_WORK, use->kernels->procedure, computing);
@@ -46,27 +46,27 @@ void gpu_find(const struct detector *detector)
     const struct gpu_use *use = &detector->summary->gpu;
     if (!table->is_time_like || !(table->length > 0) || detector->summary->hang.groups.count)
         return;
-    if (use->is_the_metric) {
-        for (size_t at = 0; at < GPU_KERNELS; at++)
+    if (use->is_main_metric) {
+        for (size_t at = 0; at < TOP_KERNELS; at++)
             report_kernel(detector, use->kernels[at]);
-        report_kernel(detector, (struct gpu_cost){.cost = use->copies});
+        report_kernel(detector, (struct gpu_cost){.cost = use->copy_total});
         return;
     }
-    if (use->metric != NO_ID || detector->account->parts.items[ACTIVITY_GPU] > 0)
+    if (use->metric != NO_ID || detector->account->shares.items[ACTIVITY_GPU] > 0)
         report_work(detector, use);
     if (use->idle > MAJORITY * table->length) {
-        struct gpu_cost top = use->meanwhile[0];
+        struct gpu_cost top = use->idle_causes[0];
         uint32_t cause = top.cost >= NOTABLE * table->length ? top.procedure : NO_PROCEDURE;
         struct finding *idle = detector_add(detector, FINDING_GPU, FORM_GPU_IDLE, cause, use->idle);
         idle->evidence.kind = EVIDENCE_TIMELINE;
     }
-    if (use->bare_communication >= NOTABLE * table->length) {
+    if (use->only_communicating >= NOTABLE * table->length) {
         uint32_t kernel = NO_PROCEDURE;
-        for (size_t at = GPU_KERNELS; at--;)
+        for (size_t at = TOP_KERNELS; at--;)
             kernel = use->kernels[at].communicates ? use->kernels[at].procedure : kernel;
         struct finding *finding =
             detector_add(detector, FINDING_COMMUNICATION, FORM_GPU_COMMUNICATION, kernel,
-                         use->bare_communication);
+                         use->only_communicating);
         finding->evidence.kind = EVIDENCE_TIMELINE;
     }
 }

@@ -29,8 +29,8 @@ static int by_cost(const void *left, const void *right)
 {
     const struct candidate *a = left;
     const struct candidate *b = right;
-    return a->cost != b->cost ? ORDER(fabs(b->cost), fabs(a->cost))
-                              : ORDER(a->procedure, b->procedure);
+    return a->cost != b->cost ? COMPARE(fabs(b->cost), fabs(a->cost))
+                              : COMPARE(a->procedure, b->procedure);
 }
 
 /* Other activities have findings of their own, unless the metric is not time-like. */
@@ -40,7 +40,7 @@ static bool counts_as_computing(const struct detector *detector, const struct co
            !detector->summary->profile->procedures.items[item->procedure].is_runtime &&
            (!detector->table->is_time_like ||
             (item_class(item) == CLASS_WORK &&
-             (item->activity == ACTIVITY_COMPUTE || item->activity >= KNOWN_ACTIVITIES)));
+             (item->activity == ACTIVITY_COMPUTE || item->activity >= BUILTIN_ACTIVITY_COUNT)));
 }
 
 /* Each team is searched alone: one stage of a pipeline may limit the run, yet be small overall. */
@@ -55,7 +55,7 @@ static candidate_list list_candidates(const struct detector *detector)
         in_team.count = 0;
         for (size_t at = 0; at < table->items.count; at++) {
             const struct cost_item *item = item_at(table, at);
-            double mean = extremes_of(&team->members, item_costs(table, at)).mean;
+            double mean = worker_stats(&team->members, item_costs(table, at)).mean;
             if (mean == 0 || !counts_as_computing(detector, item))
                 continue;
             struct candidate new = {item->procedure, item->activity, 0};
@@ -85,7 +85,7 @@ static struct library_call find_library(const struct detector *detector, struct 
         if (item_at(table, at)->routine && item_passes(filter, item_at(table, at)))
             by_item[at] = item_at(table, at)->sum;
     struct library_call call =
-        detector_call(detector, largest_of(by_item, table->items.count), workers, NO_ID);
+        detector_call(detector, index_of_max(by_item, table->items.count), workers, NO_ID);
     free(by_item);
     return call.cost >= SUBSTANTIAL * cost ? call : (struct library_call){0};
 }
@@ -98,7 +98,7 @@ static bool is_serial(const struct detector *detector, const struct candidate *c
         if (delay->is_serial &&
             item_at(detector->table, delay->cause)->procedure == candidate->procedure)
             waiting += delay->waiting / (double)delay->team->members.count;
-    return waiting >= fmax(MAJORITY * candidate->cost, NOTABLE * detector->table->own_length);
+    return waiting >= fmax(MAJORITY * candidate->cost, NOTABLE * detector->table->net_length);
 }
 
 /* Lists the members of each team whose mean cost is at least half of the candidate's. */
@@ -108,7 +108,7 @@ static id_list list_workers(const struct detector *detector, const struct candid
     struct item_filter filter = {0, candidate->activity + 1, .procedure = candidate->procedure};
     double *costs = costs_by_worker(detector->table, filter);
     array_each (team, &detector->account->teams) {
-        bool runs_it = extremes_of(&team->members, costs).mean >= MAJORITY * candidate->cost;
+        bool runs_it = worker_stats(&team->members, costs).mean >= MAJORITY * candidate->cost;
         for (size_t at = 0; runs_it && at < team->members.count; at++)
             array_push(&workers, team->members.items[at]);
     }
@@ -120,10 +120,11 @@ static bool report_hot_spot(const struct detector *detector, const struct candid
                             const id_list *workers)
 {
     const struct attribution *table = detector->table;
-    uint32_t count = table->columns == 1 ? detector->summary->workers : (uint32_t)workers->count;
+    uint32_t count =
+        table->worker_count == 1 ? detector->summary->workers : (uint32_t)workers->count;
     struct item_filter filter =
         detector_filter(detector, candidate->procedure, candidate->activity);
-    double cost = detector_costs(detector, workers, filter).mean;
+    double cost = detector_stats(detector, workers, filter).mean;
     if (!cost_is_notable(table, cost, count) || is_serial(detector, candidate))
         return false;
 
@@ -134,12 +135,12 @@ static bool report_hot_spot(const struct detector *detector, const struct candid
     array_each (item, &table->items)
         sum += item_passes(filter, item) ? item->sum : 0;
     double caller_share;
-    uint32_t caller = places_main_caller(table, filter, &caller_share);
+    uint32_t caller = places_top_caller(table, filter, &caller_share);
     finding->urgency = IS_WORK;
     finding->evidence = detector_evidence(detector, EVIDENCE_LINES, filter, workers, NO_ID);
     finding->place = hot.place;
     finding->thread =
-        count == 1 && table->columns > 1 ? thread_of_worker(table, workers->items[0]) : NO_ID;
+        count == 1 && table->worker_count > 1 ? thread_of_worker(table, workers->items[0]) : NO_ID;
     finding->hot = (struct hot_spot){
         cost,
         count,
@@ -155,7 +156,7 @@ static bool report_hot_spot(const struct detector *detector, const struct candid
         .vector_share = NAN,
         {NAN, false}};
     filter.only_own_code = true;
-    if (detector_costs(detector, workers, filter).mean >= SUBSTANTIAL * cost) {
+    if (detector_stats(detector, workers, filter).mean >= SUBSTANTIAL * cost) {
         if (table->is_time_like)
             finding->hot.vector_share =
                 own_vector_share(table->run, table->ledger, candidate->procedure);
@@ -167,7 +168,7 @@ static bool report_hot_spot(const struct detector *detector, const struct candid
 /* In a difference of two profiles, shares are relative to the added plus the removed cost. */
 static void report_signed_costs(const struct detector *detector, const candidate_list *candidates)
 {
-    double total = detector->summary->added + detector->summary->taken;
+    double total = detector->summary->positive_sum + detector->summary->negative_sum;
     for (size_t at = 0; at < candidates->count && at < 2 * (size_t)MAX_HOT_SPOTS; at++) {
         const struct candidate *each = &candidates->items[at];
         if (fabs(each->cost) < NOTABLE * total)
@@ -184,15 +185,15 @@ static void report_signed_costs(const struct detector *detector, const candidate
 
 void hot_spots_find(const struct detector *detector)
 {
-    if (detector->summary->gpu.is_the_metric)
+    if (detector->summary->gpu.is_main_metric)
         return;
     candidate_list candidates = list_candidates(detector);
-    if (detector->summary->taken > 0)
+    if (detector->summary->negative_sum > 0)
         report_signed_costs(detector, &candidates);
     size_t reported = 0;
     array_each (candidate, &candidates) {
-        if (reported == MAX_HOT_SPOTS || detector->summary->taken > 0 || !(candidate->cost > 0) ||
-            candidate->cost < NOTABLE * detector->table->own_length ||
+        if (reported == MAX_HOT_SPOTS || detector->summary->negative_sum > 0 ||
+            !(candidate->cost > 0) || candidate->cost < NOTABLE * detector->table->net_length ||
             candidate->cost < NEGLIGIBLE * detector->table->length)
             break;
         id_list workers = list_workers(detector, candidate);

@@ -29,10 +29,10 @@ static int by_group_and_size(const void *left, const void *right)
 {
     const struct cause *a = left;
     const struct cause *b = right;
-    return a->team != b->team             ? ORDER(a->team, b->team)
-           : a->is_serial != b->is_serial ? ORDER(a->is_serial, b->is_serial)
-           : a->waiting != b->waiting     ? ORDER(b->waiting, a->waiting)
-                                          : ORDER(a->procedure, b->procedure);
+    return a->team != b->team             ? COMPARE(a->team, b->team)
+           : a->is_serial != b->is_serial ? COMPARE(a->is_serial, b->is_serial)
+           : a->waiting != b->waiting     ? COMPARE(b->waiting, a->waiting)
+                                          : COMPARE(a->procedure, b->procedure);
 }
 
 /* Waiting for another worker's I/O or pause is left to the finding about that I/O or pause. */
@@ -47,8 +47,8 @@ static cause_list list_causes(const struct detector *detector)
         if (item_class(item) != CLASS_WORK || item->activity == ACTIVITY_IO || !team->is_critical)
             continue;
         /* The dynamic loader's work before main cannot be made parallel. */
-        if (delay->is_serial && !item->is_users &&
-            origin_is_loader(
+        if (delay->is_serial && !item->is_user_code &&
+            origin_is_dynamic_loader(
                 profile_text(profile, profile->procedures.items[item->procedure].module)))
             continue;
         struct cause new = {
@@ -68,7 +68,7 @@ static uint32_t find_idle_worker(const struct detector *detector, const id_list 
 {
     const struct attribution *table = detector->table;
     double *work = costs_by_worker(table, (struct item_filter){.classes = CLASS_WORK});
-    double max = extremes_of(members, work).most;
+    double max = worker_stats(members, work).max;
     id_list busy = {0};
     uint32_t idle = NO_ID;
     array_each (worker, members) {
@@ -77,7 +77,7 @@ static uint32_t find_idle_worker(const struct detector *detector, const id_list 
         else if (idle == NO_ID)
             idle = *worker;
     }
-    bool are_even = busy.count > 1 && extremes_of(&busy, work).mean >= NEARLY_ALL * max;
+    bool are_even = busy.count > 1 && worker_stats(&busy, work).mean >= NEARLY_ALL * max;
     array_free(&busy);
     free(work);
     return are_even ? idle : NO_ID;
@@ -107,22 +107,22 @@ static void find_time_pattern(const struct attribution *table, struct item_filte
     for (size_t at = 0; at < count * QUARTERS; at++) {
         int64_t from = when.from + quarter * (int64_t)(at % QUARTERS);
         costs[at % QUARTERS] +=
-            cost_of_time(table, (double)time_overlap(spans.items[at / QUARTERS].when,
-                                                     (struct time_range){from, from + quarter}));
+            ns_to_cost(table, (double)time_overlap(spans.items[at / QUARTERS].when,
+                                                   (struct time_range){from, from + quarter}));
     }
     array_free(&spans);
     if (lateness->is_alone &&
-        lateness->most >= NEARLY_ALL * cost_of_time(table, (double)(when.to - when.from)))
+        lateness->max >= NEARLY_ALL * ns_to_cost(table, (double)(when.to - when.from)))
         lateness->when = when;
     else if (steps >= MIN_STEPS && costs[0] < costs[1] && costs[1] < costs[2] &&
              costs[2] < costs[3] && costs[0] < (1 - SUBSTANTIAL) * costs[3] &&
-             cost_stands_out(table, costs[3], costs[0], QUARTERS))
+             max_exceeds_noise(table, costs[3], costs[0], QUARTERS))
         lateness->growth = costs[3] / costs[0];
 }
 
 static void report_statistics(const struct detector *detector, const struct delay *delay)
 {
-    double saving = delay->most - delay->mean;
+    double saving = delay->max - delay->mean;
     if (saving < NOTABLE * detector->table->length)
         return;
     struct finding *finding =
@@ -130,7 +130,7 @@ static void report_statistics(const struct detector *detector, const struct dela
     finding->urgency = IS_CAUSE;
     finding->place = delay->place;
     finding->lateness =
-        (struct lateness){ACTIVITY_COMPUTE,     delay->most,
+        (struct lateness){ACTIVITY_COMPUTE,     delay->max,
                           delay->mean,          .team_size = detector->summary->workers,
                           .idle_thread = NO_ID, .has_only_statistics = true};
     if (!delay->place.line)
@@ -155,13 +155,12 @@ static void report_cause(const struct detector *detector, const struct cause *ca
     const id_list *workers = by_starter ? &culprit_only : &team->members;
     struct item_filter filter = detector_filter(detector, cause->procedure, cause->activity);
     filter.classes = cause->procedure ? 0 : CLASS_WORK;
-    struct extremes stats = detector_costs(detector, workers, filter);
-    double max =
-        culprit == NO_ID ? stats.most : detector_costs(detector, &culprit_only, filter).most;
+    struct cost_stats stats = detector_stats(detector, workers, filter);
+    double max = culprit == NO_ID ? stats.max : detector_stats(detector, &culprit_only, filter).max;
     /* The worker that is late most often is not the cause unless it also has more work. */
     if (!cause->is_serial && !by_starter && max - stats.mean < SUBSTANTIAL * cause->waiting) {
         culprit = NO_ID;
-        max = stats.most;
+        max = stats.max;
     }
     uint32_t idle = cause->is_serial ? NO_ID : find_idle_worker(detector, &team->members);
 
@@ -176,13 +175,13 @@ static void report_cause(const struct detector *detector, const struct cause *ca
                           (uint32_t)team_size,
                           .idle_thread = thread_of_worker(table, idle),
                           .is_alone = max >= (1 - NEGLIGIBLE) * stats.sum,
-                          .is_on_mains = cause->is_serial && culprit == NO_ID,
+                          .is_on_main_threads = cause->is_serial && culprit == NO_ID,
                           .is_one_of_many = cause->waiting < MAJORITY * waiting,
                           .wait = detector_call(detector, delay->wait, &team->members, NO_ID)};
     if (table->lifetimes && culprit != NO_ID && cause->procedure && idle == NO_ID)
         find_time_pattern(table, filter, culprit, &finding->lateness);
     /* The evidence cannot compare one worker with only some others, so leave out the mean. */
-    if (max < stats.most && (workers->count < table->columns || table->run->selected.count) &&
+    if (max < stats.max && (workers->count < table->worker_count || table->run->selected.count) &&
         idle == NO_ID) {
         finding->lateness.mean = NAN;
         workers = &culprit_only;

@@ -18,11 +18,11 @@
 static double *part_by_worker(const struct detector *detector, uint32_t part)
 {
     const struct attribution *table = detector->table;
-    double *sums = allocate(table->columns, sizeof *sums);
+    double *sums = allocate(table->worker_count, sizeof *sums);
     for (size_t item = 0; item < table->items.count; item++)
         for (uint32_t worker = 0;
-             item_part(item_at(table, item)) == part && worker < table->columns; worker++)
-            sums[worker] += account_rest(detector->account, item)[worker];
+             item_part(item_at(table, item)) == part && worker < table->worker_count; worker++)
+            sums[worker] += unexplained_costs(detector->account, item)[worker];
     return sums;
 }
 
@@ -35,19 +35,19 @@ static uint32_t largest_item(const struct detector *detector, uint32_t part, con
     double *by_procedure = allocate(table->run->profile->procedures.count, sizeof *by_procedure);
     bool has_master = false;
     array_each (item, &table->items)
-        has_master |= item_part(item) == part && item->is_in_team && item->is_users;
+        has_master |= item_part(item) == part && item->in_parallel && item->is_user_code;
     for (size_t at = 0; at < table->items.count; at++) {
         const struct cost_item *item = item_at(table, at);
         if (item_part(item) != part || !item->procedure ||
-            (has_master && item->is_in_team && !item->is_users))
+            (has_master && item->in_parallel && !item->is_user_code))
             continue;
-        by_item[at] = extremes_of(workers, account_rest(detector->account, at)).mean;
+        by_item[at] = worker_stats(workers, unexplained_costs(detector->account, at)).mean;
         by_procedure[item->procedure] += by_item[at];
     }
-    uint32_t procedure = largest_of(by_procedure, table->run->profile->procedures.count);
+    uint32_t procedure = index_of_max(by_procedure, table->run->profile->procedures.count);
     for (size_t at = 0; at < table->items.count; at++)
         by_item[at] = item_at(table, at)->procedure == procedure ? by_item[at] : 0;
-    uint32_t largest = largest_of(by_item, table->items.count);
+    uint32_t largest = index_of_max(by_item, table->items.count);
     free(by_procedure);
     free(by_item);
     return largest;
@@ -67,7 +67,7 @@ static uint32_t add_waiting(const struct detector *detector, uint32_t part,
         overhead->waiting += delay->waiting / (double)critical->count;
         largest = !largest || delay->waiting > largest->waiting ? delay : largest;
     }
-    if (!largest || overhead->waiting < NEGLIGIBLE * detector->table->own_length)
+    if (!largest || overhead->waiting < NEGLIGIBLE * detector->table->net_length)
         return NO_ID;
     /* Do not name a start-up call as the place of the waiting: it is not typical of the run. */
     if (!item_at(detector->table, largest->wait)->is_start_up)
@@ -86,11 +86,11 @@ static uint32_t procedure_to_name(const struct detector *detector, struct librar
 }
 
 /* Returns a worker with nearly all the cost, or `awaited` if it has twice the mean of the rest. */
-static uint32_t find_culprit(struct extremes stats, size_t workers, const double *costs,
+static uint32_t find_culprit(struct cost_stats stats, size_t workers, const double *costs,
                              uint32_t awaited)
 {
-    if (workers > 1 && stats.most >= NEARLY_ALL * stats.sum)
-        return stats.top;
+    if (workers > 1 && stats.max >= NEARLY_ALL * stats.sum)
+        return stats.argmax;
     if (awaited != NO_ID &&
         MAJORITY * costs[awaited] * (double)(workers - 1) >= stats.sum - costs[awaited])
         return awaited;
@@ -104,11 +104,11 @@ static uint32_t find_master(const struct detector *detector, uint32_t item)
     const struct cost_item *largest = item_at(table, item);
     bool others_wait_more = false;
     array_each (other, &table->items)
-        others_wait_more |= other->activity == ACTIVITY_THREADING && other->is_in_team &&
-                            !other->is_users && other->sum > largest->sum;
-    if (others_wait_more && largest->activity == ACTIVITY_THREADING && largest->is_in_team &&
-        largest->is_users)
-        return extremes_of(&detector->account->critical, item_costs(table, item)).top;
+        others_wait_more |= other->activity == ACTIVITY_THREADING && other->in_parallel &&
+                            !other->is_user_code && other->sum > largest->sum;
+    if (others_wait_more && largest->activity == ACTIVITY_THREADING && largest->in_parallel &&
+        largest->is_user_code)
+        return worker_stats(&detector->account->critical, item_costs(table, item)).argmax;
     return NO_ID;
 }
 
@@ -116,7 +116,7 @@ static struct evidence make_evidence(const struct detector *detector,
                                      const struct cost_item *largest, uint32_t worker)
 {
     const struct attribution *table = detector->table;
-    bool has_row = largest->procedure && largest->activity != ACTIVITY_CORES;
+    bool has_row = largest->procedure && largest->activity != ACTIVITY_CORE_WAIT;
     if (!has_row && table->lifetimes)
         return (struct evidence){.kind = EVIDENCE_TIMELINE};
     struct item_filter filter = {0, has_row ? largest->activity + 1 : 0,
@@ -133,15 +133,15 @@ struct finding *overhead_add(const struct detector *detector, enum finding_kind 
     const struct attribution *table = detector->table;
     const id_list *critical = &detector->account->critical;
     double *costs = part_by_worker(detector, part);
-    struct extremes stats = extremes_of(critical, costs);
+    struct cost_stats stats = worker_stats(critical, costs);
     struct overhead overhead = {0};
     uint32_t awaited = add_waiting(detector, part, &overhead);
     /* A worker that is waiting cannot be the cause of the wait. */
-    bool is_waiting =
-        part == PART_START_UP || (part < KNOWN_ACTIVITIES && activity_class(part) == CLASS_WAIT);
+    bool is_waiting = part == PART_START_UP ||
+                      (part < BUILTIN_ACTIVITY_COUNT && activity_class(part) == CLASS_WAIT);
     uint32_t culprit = is_waiting ? NO_ID : find_culprit(stats, critical->count, costs, awaited);
     const id_list *workers = culprit == NO_ID ? critical : &(id_list){&culprit, 1, 1};
-    double unexplained = extremes_of(workers, costs).mean;
+    double unexplained = worker_stats(workers, costs).mean;
     free(costs);
 
     uint32_t item = largest_item(detector, part, workers);
@@ -149,14 +149,14 @@ struct finding *overhead_add(const struct detector *detector, enum finding_kind 
     overhead.call = detector_call(detector, item, workers, shown_worker);
     overhead.cost = unexplained;
     struct item_filter activity = {.activity_plus_one = part + 1};
-    if (part < KNOWN_ACTIVITIES && part != ACTIVITY_CORES && item != ITEM_UNRECORDED)
-        overhead.cost = detector_costs(detector, workers, activity).mean;
+    if (part < BUILTIN_ACTIVITY_COUNT && part != ACTIVITY_CORE_WAIT && item != ITEM_UNRECORDED)
+        overhead.cost = detector_stats(detector, workers, activity).mean;
     overhead.explained = overhead.cost - unexplained;
     array_each (each, &table->items)
         if (each->is_start_up && each->activity == part)
             overhead.start_up += each->sum / table->run_length.workers;
-    const double *parts = detector->account->parts.items;
-    double not_running = parts[ACTIVITY_CORES] + (table->is_cpu_time ? parts[PART_OFF_CPU] : 0);
+    const double *parts = detector->account->shares.items;
+    double not_running = parts[ACTIVITY_CORE_WAIT] + (table->is_cpu_time ? parts[PART_OFF_CPU] : 0);
     overhead.may_be_symptom = is_waiting && not_running >= 1 - NEARLY_ALL &&
                               not_running * table->length >= MAJORITY * unexplained;
     overhead.may_be_imbalance = part == ACTIVITY_COMMUNICATION && critical->count > 1 &&
@@ -175,18 +175,18 @@ struct finding *overhead_add(const struct detector *detector, enum finding_kind 
 static void explain_missing_time(const struct detector *detector, struct finding *finding)
 {
     const struct account *account = detector->account;
-    double asleep = account->asleep / (double)account->critical.count;
-    double missing = account->parts.items[PART_OFF_CPU] * detector->table->length;
+    double asleep = account->sleep_time / (double)account->critical.count;
+    double missing = account->shares.items[PART_OFF_CPU] * detector->table->length;
     struct overhead *overhead = &finding->overhead;
     if (finding->kind == FINDING_OFF_CPU)
         overhead->cause = overhead->call.routine || asleep >= MAJORITY * missing ? CAUSE_SLEEP
                           : isnan(asleep)                                        ? CAUSE_UNKNOWN
                                                                                  : CAUSE_KERNEL;
-    else if (cost_of_time(detector->table, detector->summary->profile->resources.throttled *
-                                               NANOSECONDS) >= MAJORITY * overhead->cost)
-        overhead->cause = CAUSE_LIMIT;
+    else if (ns_to_cost(detector->table, detector->summary->profile->resources.throttled_seconds *
+                                             NANOSECONDS_PER_SECOND) >= MAJORITY * overhead->cost)
+        overhead->cause = CAUSE_QUOTA;
     else
-        overhead->cause = account->shared.workers.count ? CAUSE_SHARING : CAUSE_LOAD;
+        overhead->cause = account->shared_cpus.workers.count ? CAUSE_SHARING : CAUSE_LOAD;
     if (finding->kind == FINDING_CORES) {
         finding->procedure = NO_PROCEDURE;
         finding->place = (struct place){0};
@@ -224,14 +224,14 @@ void overheads_find(const struct detector *detector)
         {ACTIVITY_IO, FINDING_IO},
         {ACTIVITY_MEMORY, FINDING_MEMORY},
         {ACTIVITY_IDLE, FINDING_IDLE},
-        {ACTIVITY_CORES, FINDING_CORES},
+        {ACTIVITY_CORE_WAIT, FINDING_CORES},
         {PART_OFF_CPU, FINDING_OFF_CPU},
         {PART_START_UP, FINDING_COMMUNICATION},
     };
     const struct summary *summary = detector->summary;
     if (summary->hang.groups.count) {
         const struct stuck_group *smallest = summary->hang.groups.items;
-        double cost = cost_of_time(detector->table, summary->hang.seconds * NANOSECONDS);
+        double cost = ns_to_cost(detector->table, summary->hang.seconds * NANOSECONDS_PER_SECOND);
         struct finding *finding =
             detector_add(detector, FINDING_HANG, FORM_HANG, NO_PROCEDURE, cost);
         finding->urgency = IS_HANG;
@@ -243,10 +243,10 @@ void overheads_find(const struct detector *detector)
         return;
     }
     if (!detector->table->is_time_like || !(detector->table->length > 0) ||
-        summary->gpu.is_the_metric)
+        summary->gpu.is_main_metric)
         return;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (!(detector->account->parts.items[parts[i].part] > 0))
+        if (!(detector->account->shares.items[parts[i].part] > 0))
             continue;
         struct finding *finding = overhead_add(detector, parts[i].kind, parts[i].part);
         if (parts[i].part == PART_START_UP)

@@ -52,7 +52,7 @@ static void add_places(struct places *places, const struct attribution *table,
 {
     placed_slots slots = {0};
     if (filter.activity_plus_one == ACTIVITY_COMPUTE + 1 ||
-        filter.activity_plus_one > KNOWN_ACTIVITIES)
+        filter.activity_plus_one > BUILTIN_ACTIVITY_COUNT)
         table->run->shape->list_places(table->run->profile, filter.procedure, &slots);
     array_each (entry, &slots)
         if (!classifier_is_system_file(table->ledger->classifier, entry->place.file))
@@ -90,19 +90,19 @@ struct hot_place places_hottest(const struct attribution *table, struct item_fil
         values_free(&values);
     }
     add_places(&places, table, filter, table->run->values,
-               worker == NO_ID ? 1 : -1.0 / table->columns);
+               worker == NO_ID ? 1 : -1.0 / table->worker_count);
     return choose_place(places);
 }
 
-struct place places_main_site(const struct attribution *table, struct item_filter filter)
+struct place places_top_site(const struct attribution *table, struct item_filter filter)
 {
     struct places places = {0};
     add_call_sites(&places, table, filter, table->run->values, 1);
     return choose_place(places).place;
 }
 
-uint32_t places_main_caller(const struct attribution *table, struct item_filter filter,
-                            double *share)
+uint32_t places_top_caller(const struct attribution *table, struct item_filter filter,
+                           double *share)
 {
     const struct ledger *ledger = table->ledger;
     double *costs = allocate(table->run->profile->procedures.count, sizeof *costs);

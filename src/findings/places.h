@@ -15,8 +15,8 @@ struct hot_place places_hottest(const struct attribution *table, struct item_fil
                                 uint32_t worker);
 
 /* Returns the line from which most of the cost is called. */
-struct place places_main_site(const struct attribution *table, struct item_filter filter);
+struct place places_top_site(const struct attribution *table, struct item_filter filter);
 
 /* Returns the user's procedure from which most of the cost is called, and sets its share. */
-uint32_t places_main_caller(const struct attribution *table, struct item_filter filter,
-                            double *share);
+uint32_t places_top_caller(const struct attribution *table, struct item_filter filter,
+                           double *share);

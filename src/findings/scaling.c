@@ -83,8 +83,9 @@ static bool is_wasteful(const struct summary *summary, size_t position)
 static double growth_of_calls(struct study *study)
 {
     enum { MIN_CALLS = 10, MIN_PROCEDURES = 2 };
-    struct view *view = view_new(study, (struct layout){.kind = VIEW_FLAT},
-                                 (struct order){.metric = study->loss}, NULL, NULL, &study->error);
+    struct view *view =
+        view_new(study, (struct layout){.kind = VIEW_FLAT},
+                 (struct sort_order){.metric = study->loss}, NULL, NULL, &study->error);
     struct rows rows = view ? row_children(view, &view->root) : (struct rows){0};
     ARRAY(double) factors = {0};
     for (uint32_t at = 0; at < rows.count; at++) {
@@ -117,7 +118,7 @@ void scaling_find(const struct detector *detector)
     }
     if (limit.position == summary->runs.count && limit.growth_of_calls == 0)
         return;
-    limit.as_fast =
+    limit.enough_workers =
         limit.position < summary->runs.count ? find_enough_workers(summary, limit.position) : 0;
     struct finding *finding =
         detector_add(detector, FINDING_SCALING, FORM_SCALING_LIMIT, NO_PROCEDURE, NAN);

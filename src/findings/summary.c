@@ -33,7 +33,7 @@
 static uint32_t requested_metric(const struct request *request, const struct study *study)
 {
     uint32_t metric = request->metric ? study_find_metric(study, request->metric) : NO_ID;
-    metric = metric == NO_ID ? NO_ID : study->infos.items[metric].of;
+    metric = metric == NO_ID ? NO_ID : study->infos.items[metric].base;
     return metric < study_profile(study)->metrics.count && study->infos.items[metric].adds_up
                ? metric
                : NO_ID;
@@ -50,7 +50,7 @@ struct request summary_request(const struct request *request, const struct study
     /* The summary leaves the helpers out by itself, and says how many there are. */
     if (selection_is_of_workers(reduced.study.selection))
         reduced.study.selection.threads = NULL;
-    reduced.study.leads_with_time = true;
+    reduced.study.prefers_time = true;
     if (texts_equal(reduced.study.reduction.own_code, ""))
         reduced.study.reduction.own_code = NULL;
     return reduced;
@@ -84,7 +84,7 @@ static int by_share(const void *left, const void *right)
 {
     const struct named_share *a = left;
     const struct named_share *b = right;
-    return a->cost != b->cost ? ORDER(b->cost, a->cost) : strcmp(a->name, b->name);
+    return a->cost != b->cost ? COMPARE(b->cost, a->cost) : strcmp(a->name, b->name);
 }
 
 static void list_shares(struct summary *summary, const struct account *account)
@@ -100,8 +100,8 @@ static void list_shares(struct summary *summary, const struct account *account)
         if (fabs(cost) > rounding * fabs(total) && total != 0)
             array_push(&summary->activities, (struct named_share){name, cost, cost / total});
     }
-    for (uint32_t at = 0; at < account->parts.count; at++) {
-        double share = account->parts.items[at];
+    for (uint32_t at = 0; at < account->shares.count; at++) {
+        double share = account->shares.items[at];
         if (fabs(share) > rounding)
             array_push(&summary->account, (struct named_share){account_part_name(account, at),
                                                                share * table->length, share});
@@ -114,7 +114,7 @@ static void make_forecast(struct summary *summary, const struct account *account
 {
     static const uint32_t factors[FORECASTS] = {2, 4, 16};
     /* More workers do not shorten a GPU's work. */
-    double parallel = summary->gpu.metric == NO_ID ? efficiency_shared_work(account) : 0;
+    double parallel = summary->gpu.metric == NO_ID ? efficiency_parallel_work(account) : 0;
     for (size_t at = 0; parallel > 0 && at < FORECASTS; at++)
         summary->forecast[at] = (struct forecast){
             summary->workers * factors[at], summary->length - parallel + parallel / factors[at]};
@@ -133,24 +133,24 @@ static void describe_run(struct summary *summary, const struct account *account)
     summary->metric = without_formulas(metrics->items[table->metric]);
     summary->run_length = table->run_length;
     summary->workers = table->run_length.workers;
-    bool has_several = table->columns > 1;
-    summary->has_single_workers =
+    bool has_several = table->worker_count > 1;
+    summary->has_worker_values =
         has_several && table->is_time_like && table->lanes.per == PER_WORKER;
     summary->has_worker_per_rank = has_several && lanes_are_ranks(&table->lanes, table->run);
-    summary->helpers = table->lanes.helpers;
+    summary->helpers = table->lanes.helper_count;
     summary->length = table->length;
     summary->is_time_like = table->is_time_like;
     summary->is_cpu_time = table->is_cpu_time;
-    summary->efficiency = efficiency_of(table);
+    summary->efficiency = efficiency_measure(table);
     summary->hang = hang_find(table);
-    summary->gpu = gpu_use_of(table);
+    summary->gpu = gpu_use_measure(table);
     if (summary->gpu.metric != NO_ID)
         summary->gpu_metric = without_formulas(metrics->items[summary->gpu.metric]);
     list_shares(summary, account);
     make_forecast(summary, account);
-    array_each (worker, &account->shared.workers)
+    array_each (worker, &account->shared_cpus.workers)
         array_push(&summary->crowded_threads, thread_of_worker(table, *worker));
-    array_each (cpu, &account->shared.cpus)
+    array_each (cpu, &account->shared_cpus.cpus)
         array_push(&summary->crowded_cpus, *cpu);
 }
 
@@ -161,24 +161,24 @@ static void find_caveats(struct summary *summary, const struct account *account)
     const struct profile *profile = summary->profile;
     double in_libraries = 0;
     array_each (item, &table->items) {
-        summary->added += fmax(item->sum, 0);
-        summary->taken -= fmin(item->sum, 0);
+        summary->positive_sum += fmax(item->sum, 0);
+        summary->negative_sum -= fmin(item->sum, 0);
         name_id module = profile->procedures.items[item->routine].module;
-        if (item->is_users && strstr(profile_text(profile, module), ".so"))
+        if (item->is_user_code && strstr(profile_text(profile, module), ".so"))
             in_libraries += item->sum / summary->workers;
     }
-    if (summary->taken <= (1 - NEARLY_ALL) * summary->added)
-        summary->added = summary->taken = 0;
+    if (summary->negative_sum <= (1 - NEARLY_ALL) * summary->positive_sum)
+        summary->positive_sum = summary->negative_sum = 0;
     summary->may_skip_callers =
         profile->follows_frame_pointers && cost_is_notable(table, in_libraries, summary->workers);
     array_each (charge, &table->ledger->charges)
         summary->has_estimates |=
             charge->fraction < 1 && charge->frame_class.activity != ACTIVITY_COMPUTE &&
             table->activities.items[charge->frame_class.activity] >= NOTABLE * table->length;
-    summary->lacks_ranks = table->columns == 1 && !summary->gpu.is_the_metric &&
+    summary->lacks_ranks = table->worker_count == 1 && !summary->gpu.is_main_metric &&
                            !table->run->selected.count &&
-                           event_statistic_of(&profile->metrics, table->metric, "Max") == NO_ID &&
-                           account->parts.items[ACTIVITY_COMMUNICATION] >= NOTABLE;
+                           event_find_statistic(&profile->metrics, table->metric, "Max") == NO_ID &&
+                           account->shares.items[ACTIVITY_COMMUNICATION] >= NOTABLE;
 }
 
 static int by_urgency(const void *left, const void *right)
@@ -186,11 +186,11 @@ static int by_urgency(const void *left, const void *right)
     const struct finding *a = left;
     const struct finding *b = right;
     if (a->urgency != b->urgency)
-        return ORDER(a->urgency, b->urgency);
-    int order = ORDER(isnan(b->share) ? 1 : b->share, isnan(a->share) ? 1 : a->share);
+        return COMPARE(a->urgency, b->urgency);
+    int order = COMPARE(isnan(b->share) ? 1 : b->share, isnan(a->share) ? 1 : a->share);
     return order                ? order
-           : a->kind != b->kind ? ORDER(a->kind, b->kind)
-                                : ORDER(a->procedure, b->procedure);
+           : a->kind != b->kind ? COMPARE(a->kind, b->kind)
+                                : COMPARE(a->procedure, b->procedure);
 }
 
 /* The waiting that a cause explains is only a lower bound. So a cause ranks above unexplained
@@ -244,7 +244,7 @@ struct summary *summary_new(const struct request *request, const profile_list *p
     struct summary *summary = allocate(1, sizeof *summary);
     *summary = (struct summary){
         profiles->items[THIS_RUN],          .workers = 1,
-        .run_length.elapsed = NAN,          .is_of_range = request->study.time.range != NULL,
+        .run_length.elapsed = NAN,          .is_time_range = request->study.time.range != NULL,
         .efficiency = {NAN, NAN, NAN, NAN}, .series = request->study.series};
     if (study && study->runs[THIS_RUN].ledger_metric != NO_ID)
         fill_summary(summary, study);

@@ -34,7 +34,7 @@ struct verdict {
     enum { NOTHING_TO_COMPARE, LACKS_METRIC, WITHIN_NOISE, CHANGED } kind;
     double before, now;             /* the two runs' lengths */
     double total_before, total_now; /* if the total grew beyond its noise; else 0 */
-    const char *about_noise;
+    const char *noise_note;
 };
 
 /* The strings last as long as the profiles. */
@@ -43,11 +43,11 @@ struct summary {
     struct metric metric; /* without formulas; its name is NULL if the profile has none */
     uint32_t workers, helpers;
     bool has_worker_per_rank; /* each rank has one worker, so the rank's name identifies it */
-    bool has_single_workers;  /* there are several workers, each with values of its own */
+    bool has_worker_values;   /* there are several workers, each with values of its own */
     struct run_length run_length;
     double length; /* the run's length, which all shares are relative to */
     bool is_time_like, is_cpu_time;
-    bool is_of_range; /* the summary covers only a range of time */
+    bool is_time_range; /* the summary covers only a range of time */
 
     share_list activities, account; /* those with any cost, the largest first */
     struct efficiency efficiency;
@@ -66,7 +66,7 @@ struct summary {
     bool may_skip_callers; /* frame pointers may have lost the caller of a costly library */
     bool has_estimates;    /* activities are estimated from a call graph's arcs */
     bool lacks_ranks;      /* the run communicates, but the profile has no per-rank values */
-    double added, taken;   /* magnitudes; both are 0 unless costs have both signs */
+    double positive_sum, negative_sum; /* magnitudes; both are 0 unless costs have both signs */
 };
 
 /* `earlier` is a study of the same profiles, whose work is reused. Returns NULL on failure. */

@@ -22,7 +22,8 @@ static double overhead_per_call(const struct attribution *table, bool is_timed)
 {
     const struct metric *metric = &table->run->profile->metrics.items[table->metric];
     if (unit_parse(metric->unit).dimension == DIMENSION_TIME)
-        return cost_of_time(table, (is_timed ? TIMER_SECONDS : CALL_SECONDS) * NANOSECONDS);
+        return ns_to_cost(table,
+                          (is_timed ? TIMER_SECONDS : CALL_SECONDS) * NANOSECONDS_PER_SECOND);
     enum event_meaning meaning = event_meaning(metric);
     return meaning == MEANS_INSTRUCTIONS || meaning == MEANS_CYCLES ? CALL_INSTRUCTIONS : 0;
 }
@@ -34,8 +35,8 @@ static bool can_be_inlined(const struct attribution *table, const struct charge 
     const struct procedure *callee = &profile->procedures.items[charge->procedure];
     bool is_template = classifier_is_system_file(table->ledger->classifier, callee->place.file) &&
                        origin_is_executable(profile_text(profile, callee->module));
-    return is_template || (charge->frame_class.marks & FRAME_IN_OWN_CODE &&
-                           charge->frame_class.marks & FRAME_BELOW_OWN_CODE);
+    return is_template || (charge->frame_class.flags & FRAME_IN_OWN_CODE &&
+                           charge->frame_class.flags & FRAME_BELOW_OWN_CODE);
 }
 
 void tiny_calls_find(const struct detector *detector)
@@ -46,7 +47,7 @@ void tiny_calls_find(const struct detector *detector)
                     unit_parse(detector->summary->metric.unit).dimension == DIMENSION_TIME;
     double per_call = overhead_per_call(table, is_timed);
     if (!run->shape->counts_calls(run->profile) || !(per_call > 0) ||
-        detector->summary->gpu.is_the_metric)
+        detector->summary->gpu.is_main_metric)
         return;
     size_t count = run->profile->procedures.count;
     double *costs = allocate(count, sizeof *costs);
@@ -55,7 +56,7 @@ void tiny_calls_find(const struct detector *detector)
     array_each (charge, &table->ledger->charges) {
         double own_calls = charge->fraction * values_get(run->values, charge->slot, CALLS_COLUMN);
         if (charge->frame_class.activity == ACTIVITY_COMPUTE && own_calls > 0 &&
-            (is_timed ? charge->frame_class.marks & FRAME_IN_OWN_CODE
+            (is_timed ? charge->frame_class.flags & FRAME_IN_OWN_CODE
                       : can_be_inlined(table, charge))) {
             costs[charge->procedure] += ledger_cost(table->ledger, run->values, charge);
             calls[charge->procedure] += own_calls;
@@ -71,7 +72,7 @@ void tiny_calls_find(const struct detector *detector)
         tiny_count += overheads[at] > 0;
     }
     if (cost_is_notable(table, overhead, detector->summary->workers)) {
-        uint32_t worst = largest_of(overheads, count);
+        uint32_t worst = index_of_max(overheads, count);
         struct finding *finding =
             detector_add(detector, FINDING_CALLS, FORM_TINY_CALLS, worst, overhead);
         finding->calls = (struct tiny_calls){calls[worst], costs[worst] / calls[worst],

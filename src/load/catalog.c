@@ -31,11 +31,11 @@ static size_t find_files(const char *directory, path_list *files)
 static size_t find_file_loader(const char *path, const struct load_options *options)
 {
     struct error ignored = {0};
-    struct input input = input_for(path, &ignored, NULL);
-    struct head head = head_of(&(struct load){.options = options, .error = &ignored}, &input);
+    struct input input = input_for_path(path, &ignored, NULL);
+    struct head head = peek_head(&(struct load){.options = options, .error = &ignored}, &input);
     /* The gmon loader accepts an executable for its symbols, but alone that is no profile. */
     size_t loader =
-        head.bytes.size && !starts_as_elf(head.bytes) ? first_loader_for(&head) : loader_count;
+        head.bytes.size && !starts_as_elf(head.bytes) ? find_loader_index(&head) : loader_count;
     input_close(&input);
     return loader;
 }
@@ -59,7 +59,7 @@ static void add_entry(catalog *entries, const char *path, const struct load_opti
     path_list_free(&files);
 }
 
-catalog catalog_of(const char *directory, const struct load_options *options)
+catalog catalog_list(const char *directory, const struct load_options *options)
 {
     catalog entries = {0};
     path_list paths = {0};

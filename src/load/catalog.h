@@ -15,5 +15,5 @@ typedef ARRAY(struct catalog_entry) catalog;
 
 /* Returns the directory's files and subfolders that are profiles, in natural order. The list is
  * empty if the path is not a directory, or if it opens as a profile itself. */
-catalog catalog_of(const char *directory, const struct load_options *options);
+catalog catalog_list(const char *directory, const struct load_options *options);
 void catalog_free(catalog *entries);

@@ -42,8 +42,8 @@ static void preload(void *result, struct input *input, const void *context)
 {
     (void)result;
     const struct load *load = context;
-    if (load->input_count == 1 || !input->regular || input->file_size > MAX_PRELOADED_BYTES ||
-        input_preload(input, MAX_PRELOADED_BYTES))
+    if (load->input_count == 1 || !input->is_regular_file ||
+        input->file_size > MAX_PRELOADED_BYTES || input_preload(input, MAX_PRELOADED_BYTES))
         return;
     input_close(input);
     input->error->text[0] = '\0';
@@ -66,7 +66,7 @@ static void prepare_early(void *state, const void *context)
     const struct load *load = context;
     const struct input *input = task->input;
     if (load->input_count > 1 && input->file_size <= MAX_PREPARED_BYTES &&
-        (input->regular || (strcmp(input->path, "-") != 0 && path_is_regular(input->path))))
+        (input->is_regular_file || (strcmp(input->path, "-") != 0 && path_is_regular(input->path))))
         prepare_task(task, NULL);
 }
 
@@ -93,7 +93,7 @@ static unsigned count_threads(const struct load *load)
 {
     size_t max = (size_t)getdtablesize() / DESCRIPTORS_PER_THREAD;
     max = max < load->input_count ? max : load->input_count;
-    unsigned wanted = pool_size_for(load->options->jobs);
+    unsigned wanted = pool_thread_count(load->options->jobs);
     return wanted < max ? wanted : max ? (unsigned)max : 1;
 }
 
@@ -115,7 +115,7 @@ static void finish_current_file(struct file_queue *queue)
     queue->current = NULL;
     if (task && failed(&task->error))
         fail(queue->load->error, "%s", task->error.text);
-    if (task && task->input->regular)
+    if (task && task->input->is_regular_file)
         input_close(task->input);
 }
 
@@ -125,15 +125,16 @@ struct input *file_queue_next(struct file_queue *queue)
     finish_current_file(queue);
     if (failed(load->error) || queue->returned == load->input_count)
         return NULL;
-    size_t end = queue->preparation.first_goes_alone && !queue->returned ? 1 : load->input_count;
-    for (struct task *task; queue->submitted < end && (task = pool_next_free(queue->pool));) {
+    size_t end =
+        queue->preparation.prepares_first_alone && !queue->returned ? 1 : load->input_count;
+    for (struct task *task; queue->submitted < end && (task = pool_unused_task(queue->pool));) {
         task->input = &load->inputs[queue->submitted++];
         task->preparation = &queue->preparation;
         task->result = task->result ? task->result : allocate(1, queue->preparation.result_size);
         task->is_prepared = false;
         pool_submit(queue->pool);
     }
-    struct task *task = pool_take(queue->pool);
+    struct task *task = pool_wait_result(queue->pool);
     queue->returned++;
     if (!progress_report(&queue->progress, "reading", -1, load->error))
         return NULL;

@@ -16,7 +16,7 @@ struct preparation {
     const void *context;
     const char *phase; /* shown with the progress; NULL means "reading" */
     /* The first file is prepared before all others, and may change the context. */
-    bool first_goes_alone;
+    bool prepares_first_alone;
 };
 
 /* If `preparation` is NULL, the other threads only read and decompress small files. */

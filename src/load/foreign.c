@@ -13,7 +13,7 @@
 static bool is_heaptrack(const struct head *head)
 {
     if (bytes_start_with(head->bytes, "\x28\xb5\x2f\xfd"))
-        return starts_with(path_base(head->path), "heaptrack.");
+        return starts_with(path_basename(head->path), "heaptrack.");
     const char *at = head->text;
     uint64_t version;
     return scan_literal(&at, "v ") && scan_hex(&at, &version) && version >= 0x10000 &&
@@ -34,9 +34,9 @@ static bool is_nsight_compute(const struct head *head)
 static bool is_darshan(const struct head *head)
 {
     enum { MAGIC_AT = 8, MAGIC_BYTES = 8, MAGIC = 6567223 };
-    return bytes_hold(head->bytes, MAGIC_AT, 1, MAGIC_BYTES) &&
-           (read_unsigned(head->bytes.at + MAGIC_AT, MAGIC_BYTES, LITTLE_END) == MAGIC ||
-            read_unsigned(head->bytes.at + MAGIC_AT, MAGIC_BYTES, BIG_END) == MAGIC);
+    return bytes_in_bounds(head->bytes, MAGIC_AT, 1, MAGIC_BYTES) &&
+           (read_unsigned(head->bytes.at + MAGIC_AT, MAGIC_BYTES, ENDIAN_LITTLE) == MAGIC ||
+            read_unsigned(head->bytes.at + MAGIC_AT, MAGIC_BYTES, ENDIAN_BIG) == MAGIC);
 }
 
 /* Every Perfetto packet is protobuf field 1. pprof starts with field 1 too, but there it is a
@@ -48,7 +48,7 @@ static bool is_perfetto(const struct head *head)
     size_t packets = 0;
     bool has_long_packet = false;
     for (struct wire_field field;
-         rest.size && *rest.at == '\n' && wire_read_field(&rest, &field) == WIRE_READ &&
+         rest.size && *rest.at == '\n' && wire_read_field(&rest, &field) == WIRE_OK &&
          field.number == PACKET;
          packets++)
         has_long_packet |= field.bytes.size > LONGER_THAN_A_SAMPLE_TYPE;

@@ -35,7 +35,7 @@ const struct loader *const loaders[] = {
 
 const size_t loader_count = COUNT_OF(loaders);
 
-size_t first_loader_for(const struct head *head)
+size_t find_loader_index(const struct head *head)
 {
     size_t first = 0;
     while (first < loader_count && !loaders[first]->probe(head))
@@ -79,8 +79,8 @@ const char *explain_unknown_format(const struct head *head)
     if (is_packed_tau(head->bytes))
         return "a packed TAU profile (.ppk); unpack it with: paraprof --dump FILE";
     if (has_cr_line_ends(head->bytes))
-        return BARE_RETURNS;
+        return BARE_CR_MESSAGE;
     if (has_colour_codes(head->text))
-        return COLOUR_CODES;
+        return COLOUR_CODES_MESSAGE;
     return "unknown format; proftree-formats(5) lists what can be read";
 }

@@ -11,4 +11,4 @@ extern const size_t loader_count;
 const char *explain_unknown_format(const struct head *head);
 
 /* Returns the index of the first loader that recognises the file, or loader_count. */
-size_t first_loader_for(const struct head *head);
+size_t find_loader_index(const struct head *head);

@@ -13,16 +13,16 @@ static uint32_t resolve_reference(void *state, const struct expr_reference *refe
     const struct operands *operands = state;
     if (reference->name || reference->number >= operands->count)
         return NO_ID;
-    return column_of(reference->number, operands->side);
+    return column_index(reference->number, operands->side);
 }
 
 uint32_t add_formula_metric(struct profile *profile, struct metric metric, const char *formula)
 {
     for (enum side side = INCLUSIVE; side < SIDES; side++) {
         struct operands operands = {profile->metrics.count, side};
-        struct expr_mistake mistake;
+        struct expr_error mistake;
         metric.formula[side] =
-            expr_parse(formula, &(struct expr_scope){resolve_reference, &operands}, &mistake);
+            expr_parse(formula, &(struct expr_resolver){resolve_reference, &operands}, &mistake);
     }
     /* The sides differ only in their columns, so both are valid or neither is. */
     return metric.formula[INCLUSIVE] ? profile_add_metric(profile, metric) : NO_ID;

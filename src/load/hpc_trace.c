@@ -38,8 +38,8 @@ static const unsigned char *record_at(const struct hpc_trace *trace, const struc
 static inline uint64_t read_number(const struct hpc_trace *trace, const unsigned char *at,
                                    size_t width)
 {
-    return trace->order == BIG_END ? read_unsigned(at, width, BIG_END)
-                                   : read_unsigned(at, width, LITTLE_END);
+    return trace->order == ENDIAN_BIG ? read_unsigned(at, width, ENDIAN_BIG)
+                                      : read_unsigned(at, width, ENDIAN_LITTLE);
 }
 
 static inline uint32_t record_slot(const struct hpc_trace *trace, const unsigned char *record)
@@ -53,11 +53,11 @@ static inline int64_t tick_to_time(const struct open_trace *open, uint64_t tick)
     uint64_t ticks = tick > open->first_tick ? tick - open->first_tick : 0;
     uint64_t time;
     if (!open->tick_nanoseconds) {
-        double real = (double)ticks * NANOSECONDS / (double)open->trace.ticks_per_second;
-        return real < (double)LARGEST_FIXED ? (int64_t)real : LARGEST_FIXED;
+        double real = (double)ticks * NANOSECONDS_PER_SECOND / (double)open->trace.ticks_per_second;
+        return real < (double)MAX_FIXED_POINT ? (int64_t)real : MAX_FIXED_POINT;
     }
-    return __builtin_mul_overflow(ticks, open->tick_nanoseconds, &time) || time > LARGEST_FIXED
-               ? LARGEST_FIXED
+    return __builtin_mul_overflow(ticks, open->tick_nanoseconds, &time) || time > MAX_FIXED_POINT
+               ? MAX_FIXED_POINT
                : (int64_t)time;
 }
 
@@ -70,7 +70,7 @@ static bool map_track(struct open_trace *open, struct hpc_track *track, struct e
 {
     if (!track->path || track->repaired || !track->count)
         return true;
-    if (!watch_check_file(&open->trace.watch, track->watched, error) || track->mapping.size)
+    if (!watch_check_file(&open->trace.watch, track->watch_index, error) || track->mapping.size)
         return !failed(error);
     if (open->mapping_count++ == MAX_KEPT_MAPPINGS) {
         array_each (other, &open->trace.tracks)
@@ -78,7 +78,7 @@ static bool map_track(struct open_trace *open, struct hpc_track *track, struct e
         open->mapping_count = 1;
     }
     if (bytes_map(&track->mapping, track->path, error) &&
-        bytes_hold(track->mapping, track->offset, track->count, track->stride))
+        bytes_in_bounds(track->mapping, track->offset, track->count, track->stride))
         return true;
     bytes_unmap(&track->mapping);
     return fail(error, "%s: it has become shorter since it was opened", track->path);
@@ -105,7 +105,7 @@ static int by_tick(const void *left, const void *right)
 {
     const struct sort_key *a = left;
     const struct sort_key *b = right;
-    return a->tick != b->tick ? ORDER(a->tick, b->tick) : ORDER(a->position, b->position);
+    return a->tick != b->tick ? COMPARE(a->tick, b->tick) : COMPARE(a->position, b->position);
 }
 
 /* Replaces the track's records with a sorted copy that has none of unknown scopes. */
@@ -171,8 +171,8 @@ static bool find_tick_range(struct open_trace *open, const struct progress *prog
     }
     uint64_t rate = trace->ticks_per_second;
     open->tick_nanoseconds = !rate ? (open->last_tick > min_nanosecond_timestamp ? 1 : 1000)
-                             : NANOSECONDS % rate == 0 ? NANOSECONDS / rate
-                                                       : 0;
+                             : NANOSECONDS_PER_SECOND % rate == 0 ? NANOSECONDS_PER_SECOND / rate
+                                                                  : 0;
     open->has_tick_range = true;
     return true;
 }
@@ -219,7 +219,7 @@ static bool add_costs(void *state, uint32_t thread, struct time_range range,
         when = (struct time_range){when.to, record_time(open, record + track->stride)};
         uint32_t slot = record_slot(&open->trace, record);
         if (slot != TOTAL_SLOT && slot != NO_ID)
-            own_costs_add(costs, slot, OWN_FIRST_METRIC, time_overlap(when, range));
+            own_costs_add(costs, slot, CHANNEL_FIRST_METRIC, time_overlap(when, range));
     }
     return true;
 }
@@ -257,9 +257,8 @@ bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *erro
     return bytes_map(&trace->file, path, error);
 }
 
-bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, uint64_t entry_offset,
-                             const uint64_t offsets[2], struct hpc_track *track,
-                             struct error *error)
+bool hpc_trace_make_track(const struct hpc_trace *trace, const char *path, uint64_t entry_offset,
+                          const uint64_t offsets[2], struct hpc_track *track, struct error *error)
 {
     uint64_t size = offsets[1] - offsets[0];
     if (offsets[0] > offsets[1] || offsets[1] > trace->file.size || size % HPC_RECORD_BYTES)
@@ -270,7 +269,7 @@ bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, ui
     return true;
 }
 
-uint64_t hpc_trace_count(const struct hpc_trace *trace)
+uint64_t hpc_trace_record_count(const struct hpc_trace *trace)
 {
     uint64_t count = 0;
     array_each (track, &trace->tracks)
@@ -280,7 +279,7 @@ uint64_t hpc_trace_count(const struct hpc_trace *trace)
 
 void hpc_trace_attach(struct hpc_trace *trace, struct profile *profile)
 {
-    uint64_t count = hpc_trace_count(trace);
+    uint64_t count = hpc_trace_record_count(trace);
     if (trace->file.size && count > trace->file.size / HPC_RECORD_BYTES) {
         profile_warn(profile, "%s: damaged: its threads overlap; the trace is left out",
                      trace->watch.files.items[0].path);
@@ -291,14 +290,14 @@ void hpc_trace_attach(struct hpc_trace *trace, struct profile *profile)
     array_each (track, &trace->tracks) {
         uint32_t thread = (uint32_t)(track - trace->tracks.items);
         track->is_gpu_stream = profile_thread(profile, thread).kind == THREAD_GPU_STREAM;
-        track->watched = trace->watch.files.count;
+        track->watch_index = trace->watch.files.count;
         if (track->path)
             watch_add(&trace->watch, track->path, WATCH_REOPENED);
     }
     struct open_trace *open = allocate(1, sizeof *open);
     *open = (struct open_trace){*trace, .record_count = count};
     *trace = (struct hpc_trace){0};
-    profile->times = (struct times){&reader, open, count, .is_own_metric = true};
+    profile->times = (struct times){&reader, open, count, .is_separate_metric = true};
 }
 
 void hpc_trace_free(struct hpc_trace *trace)

@@ -19,7 +19,7 @@ struct hpc_track {
     struct bytes mapping;
     /* A sorted copy without records of unknown scopes, or NULL if none was needed. */
     unsigned char *repaired;
-    size_t watched; /* the index of `path` in the trace's `watch` */
+    size_t watch_index; /* the index of `path` in the trace's `watch` */
     bool is_gpu_stream, is_checked;
 };
 
@@ -40,11 +40,10 @@ bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *erro
 
 /* Fills in the track between two offsets of the shared file. `entry_offset` is where the
  * file stores these offsets, for the error message. */
-bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, uint64_t entry_offset,
-                             const uint64_t offsets[2], struct hpc_track *track,
-                             struct error *error);
+bool hpc_trace_make_track(const struct hpc_trace *trace, const char *path, uint64_t entry_offset,
+                          const uint64_t offsets[2], struct hpc_track *track, struct error *error);
 
-uint64_t hpc_trace_count(const struct hpc_trace *trace);
+uint64_t hpc_trace_record_count(const struct hpc_trace *trace);
 
 /* Moves the trace into the profile, which must already have its threads. */
 void hpc_trace_attach(struct hpc_trace *trace, struct profile *profile);

@@ -19,7 +19,7 @@ static bool is_kernel_clock(const char *name)
     return false;
 }
 
-void hpctoolkit_describe(struct profile *profile)
+void hpctoolkit_annotate(struct profile *profile)
 {
     array_each (metric, &profile->metrics) {
         metric->is_sampled = true;
@@ -37,7 +37,7 @@ void id_tuple_apply(struct profile *profile, struct thread *thread, const char *
                     uint64_t number)
 {
     if (strcasecmp(kind, "NODE") == 0)
-        thread->node = profile_string(profile, "node %" PRIu64, number);
+        thread->node = profile_sprintf(profile, "node %" PRIu64, number);
     else if (strcasecmp(kind, "RANK") == 0)
         thread->rank = (int64_t)number;
     else if (strcasecmp(kind, "THREAD") == 0 || strcasecmp(kind, "GPUSTREAM") == 0)

@@ -5,7 +5,7 @@
 
 /* Marks the metrics as sampled, and sets the advice on how to record more. Also gives the unit
  * "ns" to kernel clock events such as cpu-clock, for which HPCToolkit states no unit. */
-void hpctoolkit_describe(struct profile *profile);
+void hpctoolkit_annotate(struct profile *profile);
 /* HPCToolkit names a thread by a tuple of kinds and numbers, such as NODE 1 RANK 3 THREAD 0. This
  * records one member of that tuple in `thread`. */
 void id_tuple_apply(struct profile *profile, struct thread *thread, const char *kind,

@@ -32,7 +32,7 @@ static bool refill(struct json_scan *json)
     json->at = json->buffer.items;
     json->buffer.count = kept + input_read(json->input, json->at + kept, wanted);
     memset(buffer_end(json), 0, JSON_KEY_BYTES);
-    json->is_drained = json->buffer.count < kept + wanted;
+    json->has_read_all = json->buffer.count < kept + wanted;
     return json->buffer.count > kept;
 }
 
@@ -93,7 +93,7 @@ static inline char *skip_plain(char *at)
 {
     const uint64_t ones = 0x0101010101010101U;
     for (;; at += sizeof(uint64_t)) {
-        uint64_t word = read_unsigned((const unsigned char *)at, sizeof word, LITTLE_END);
+        uint64_t word = read_unsigned((const unsigned char *)at, sizeof word, ENDIAN_LITTLE);
         uint64_t quotes = word ^ ones * '"';
         uint64_t slashes = word ^ ones * '\\';
         uint64_t found = ((quotes - ones) | (slashes - ones) | (word - ones * ' ')) & ~word;
@@ -273,7 +273,7 @@ static char *guess_closing_quote(const struct json_scan *json)
 
 static bool read_lenient_string(struct json_scan *json)
 {
-    if (buffer_end(json) - json->at < MAX_LENIENT_BYTES && !json->is_drained)
+    if (buffer_end(json) - json->at < MAX_LENIENT_BYTES && !json->has_read_all)
         refill(json);
     char *quote = is_valid_string(json) ? NULL : guess_closing_quote(json);
     if (!quote)
@@ -366,7 +366,7 @@ bool json_member(struct json_scan *json)
     return next == ':' || fail_unexpected(json, next, "':'");
 }
 
-void json_leave(struct json_scan *json, size_t depth)
+void json_skip_to_depth(struct json_scan *json, size_t depth)
 {
     while (json->closers.count > depth && !json->has_stopped)
         if (array_last(&json->closers) == '}' ? json_member(json) : json_element(json))
@@ -377,14 +377,14 @@ void json_skip(struct json_scan *json)
 {
     size_t depth = json->closers.count;
     json_value(json);
-    json_leave(json, depth);
+    json_skip_to_depth(json, depth);
 }
 
 bool json_scalar(struct json_scan *json)
 {
     size_t depth = json->closers.count;
     enum json_kind kind = json_value(json);
-    json_leave(json, depth);
+    json_skip_to_depth(json, depth);
     return kind == JSON_STRING || (kind == JSON_WORD && json->size &&
                                    !(json->size == 4 && memcmp(json->text, "null", 4) == 0));
 }
@@ -394,7 +394,7 @@ bool json_enter_object(struct json_scan *json)
     size_t depth = json->closers.count;
     if (json_value(json) == JSON_OBJECT)
         return true;
-    json_leave(json, depth);
+    json_skip_to_depth(json, depth);
     return false;
 }
 

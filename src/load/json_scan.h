@@ -25,7 +25,7 @@ struct json_scan {
     bool is_first;       /* nothing has been read yet in the innermost object or array */
     bool has_stopped;    /* parsing ended in a failure, or the input ended early */
 
-    bool is_drained; /* the buffer holds the end of the input */
+    bool has_read_all; /* the buffer holds the end of the input */
 
     /* The caller may set these two after json_open. */
     bool keeps_escapes; /* leave escapes in values; the caller uses json_unescape later */
@@ -53,7 +53,7 @@ bool json_member(struct json_scan *json);
 bool json_element(struct json_scan *json);
 
 /* Skips ahead until only `depth` objects and arrays are open. */
-void json_leave(struct json_scan *json, size_t depth);
+void json_skip_to_depth(struct json_scan *json, size_t depth);
 /* Skips the next value and all that it contains. */
 void json_skip(struct json_scan *json);
 

@@ -27,7 +27,7 @@
  * read twice. */
 static void close_until_needed(struct input *input)
 {
-    if (input->regular)
+    if (input->is_regular_file)
         input_close(input);
 }
 
@@ -39,7 +39,8 @@ static void drop_gzipped_copies(struct profile *profile, path_list *files, size_
         char *path = files->items[at];
         char *plain = format_text("%.*s", (int)(strlen(path) - strlen(".gz")), path);
         if (ends_with(path, ".gz") && path_is_regular(plain)) {
-            profile_warn(profile, "%s: left out, since %s is there too", path, path_base(plain));
+            profile_warn(profile, "%s: left out, since %s is there too", path,
+                         path_basename(plain));
             free(path);
         } else {
             files->items[kept++] = path;
@@ -51,7 +52,7 @@ static void drop_gzipped_copies(struct profile *profile, path_list *files, size_
 
 static bool fail_on_directory(const struct load *load, const char *directory)
 {
-    catalog entries = catalog_of(directory, load->options);
+    catalog entries = catalog_list(directory, load->options);
     if (entries.count)
         fail(load->error,
              "%s: this directory is not a profile, but holds %zu profiles; name one, such as %s",
@@ -124,8 +125,8 @@ static bool list_files(struct load *load, const char *const *paths, size_t count
 
 static void probe_file(void *result, struct input *input, const void *load)
 {
-    struct head head = head_of(load, input);
-    *(size_t *)result = first_loader_for(&head);
+    struct head head = peek_head(load, input);
+    *(size_t *)result = find_loader_index(&head);
     /* Only the first file is checked, since checking thousands of ranks would be slow. */
     const char *foreign =
         input == ((const struct load *)load)->inputs ? explain_foreign_profile(&head) : NULL;
@@ -150,7 +151,7 @@ static const struct loader *choose_loader(struct load *load, size_t *loader_inde
         return NULL;
     if (chosen < loader_count)
         return loaders[chosen];
-    struct head head = head_of(load, load->inputs);
+    struct head head = peek_head(load, load->inputs);
     fail(load->error, "%s: %s", load->inputs->name, explain_unknown_format(&head));
     return NULL;
 }
@@ -170,11 +171,11 @@ static bool check_inputs(struct load *load, const struct loader *loader,
         if (loader_indexes[i] < loader_count && loaders[loader_indexes[i]] == loader)
             continue;
         struct input *input = &load->inputs[i];
-        struct head head = head_of(load, input);
+        struct head head = peek_head(load, input);
         if (!loader->probe(&head) && !(loader->is_companion && loader->is_companion(&head))) {
             is_lost[i] = loader_indexes[i] == loader_count &&
                          (is_whole_directory ||
-                          paths_differ_in_numbers(load->inputs[good_input].path, input->path));
+                          paths_match_except_numbers(load->inputs[good_input].path, input->path));
             if (!is_lost[i])
                 fail(load->error, "%s: %s, unlike the other files of this %s profile", input->name,
                      head.bytes.size ? "another format" : "empty", loader->name);
@@ -208,11 +209,11 @@ static bool load_inputs(struct load *load, bool is_whole_directory)
     struct profile *profile = load->profile;
     char *directory = path_directory(load->inputs->path);
     profile->format = loader->name;
-    profile->title = profile_string(profile, "%s", path_base(load->inputs->name));
-    profile->directory = profile_string(profile, "%s", directory);
+    profile->title = profile_sprintf(profile, "%s", path_basename(load->inputs->name));
+    profile->directory = profile_sprintf(profile, "%s", directory);
     free(directory);
     for (size_t i = 0; i < load->input_count; i++)
-        array_push(&profile->files, profile_string(profile, "%s", load->inputs[i].path));
+        array_push(&profile->files, profile_sprintf(profile, "%s", load->inputs[i].path));
     if (load->options->symbols && !loader->takes_symbols)
         profile_warn(profile, "--symbols is not used: %s profiles hold no addresses to name",
                      loader->name);
@@ -220,11 +221,11 @@ static bool load_inputs(struct load *load, bool is_whole_directory)
     if (!loader->load(load) || failed(load->error))
         return fail(load->error, "%s: cannot be read", load->inputs->name);
     suggest_other_tools(&profile->remedies);
-    rank_files_check_one_run(load);
+    rank_files_warn_of_runs(load);
     if (is_whole_directory && load->input_count > 1)
-        lost_ranks_check_stated(profile);
-    profile_check_table(profile);
-    if (!profile_is_intact(profile))
+        lost_ranks_warn_of_gaps(profile);
+    profile_check_sparsity(profile);
+    if (!profile_is_ok(profile))
         return fail(load->error, "%s: %s", load->inputs->name, profile->error.text);
     profile_finish(profile);
     return true;
@@ -235,15 +236,15 @@ struct profile *load_profile(const char *const *paths, size_t count,
 {
     path_list files = {0};
     struct load load = {.profile = profile_new(), .options = options, .error = error};
-    if (options->earlier)
-        profile_borrow_names(load.profile, options->earlier);
+    if (options->previous_load)
+        profile_borrow_names(load.profile, options->previous_load);
     load.cache = options->cache ? options->cache : symbol_cache_new();
-    profile_report_to(load.profile, options->progress, "building");
+    profile_set_progress(load.profile, options->progress, "building");
     bool loaded = meter_report(&load.profile->meter) && list_files(&load, paths, count, &files);
     if (loaded) {
         load.inputs = allocate(files.count, sizeof *load.inputs);
         array_each (file, &files)
-            load.inputs[load.input_count++] = input_for(*file, error, options->progress);
+            load.inputs[load.input_count++] = input_for_path(*file, error, options->progress);
         loaded = load_inputs(&load, count == 1 && is_directory_argument(paths[0]));
     }
     for (size_t i = 0; i < load.input_count; i++)
@@ -262,7 +263,7 @@ struct profile *load_profile(const char *const *paths, size_t count,
         return load.profile;
     /* If the user stopped the load, report that and not an error that the half-built profile
      * caused. */
-    if (load.profile->error.is_stop)
+    if (load.profile->error.stopped_by_user)
         *error = load.profile->error;
     profile_free(load.profile);
     return NULL;

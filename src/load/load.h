@@ -17,7 +17,7 @@ struct load_options {
     struct symbol_cache *cache; /* shared by the loads of several runs, or NULL */
     /* The previous load of files that are still growing, or NULL. Its names and procedures keep
      * their numbers, and the new profile borrows its names until profile_replace. */
-    const struct profile *earlier;
+    const struct profile *previous_load;
 };
 
 /* Each path is a file, a directory or "-". NULL on failure. */

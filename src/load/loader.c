@@ -11,8 +11,8 @@
 
 char *load_line(struct load *load, struct input *input, size_t *size)
 {
-    if (profile_is_intact(load->profile))
-        return input_line(input, size);
+    if (profile_is_ok(load->profile))
+        return input_read_line(input, size);
     input_fail(input, "%s", load->profile->error.text);
     return NULL;
 }
@@ -34,7 +34,7 @@ const char *head_next_line(const char *line)
     return newline && newline[1] ? newline + 1 : NULL;
 }
 
-struct head head_of(const struct load *load, struct input *input)
+struct head peek_head(const struct load *load, struct input *input)
 {
     struct head head = {input_peek(input), NULL, input->path, load->options};
     head.text = (const char *)head.bytes.at;

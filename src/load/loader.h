@@ -45,14 +45,15 @@ struct loader {
     /* Glob patterns for all of the format's usual file names, ending in NULL. Set this if `find`
      * chooses among them. Files that match but were not loaded cause a warning, and so do such
      * files in a subdirectory that matches. */
-    const char *const *usual_names;
+    const char *const *name_patterns;
 };
 
-/* Like input_line, but also fails with the line number once the profile exceeds a size limit. */
+/* Like input_read_line, but also fails with the line number once the profile exceeds a size limit.
+ */
 char *load_line(struct load *load, struct input *input, size_t *size);
 
 /* Returns the head of an input that has not been read yet. It is valid until the first read. */
-struct head head_of(const struct load *load, struct input *input);
+struct head peek_head(const struct load *load, struct input *input);
 
 /* Whether the path is a regular file whose first few bytes, not unpacked, pass the test. */
 bool file_starts_as(const char *path, bool (*matches)(struct bytes head));

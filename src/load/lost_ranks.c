@@ -17,7 +17,7 @@
 
 static const char digits[] = "0123456789";
 
-bool paths_differ_in_numbers(const char *a, const char *b)
+bool paths_match_except_numbers(const char *a, const char *b)
 {
     while (*a && (is_digit(*a) ? is_digit(*b) : *a == *b)) {
         b += is_digit(*a) ? strspn(b, digits) : 1;
@@ -34,16 +34,16 @@ static bool is_empty_file(const char *path)
 
 static bool has_same_extension(const char *a, const char *b)
 {
-    const char *extension = strrchr(path_base(a), '.');
+    const char *extension = strrchr(path_basename(a), '.');
     return extension && ends_with(b, extension);
 }
 
 static bool is_any_profile(const struct load *load, const char *path)
 {
     struct error ignored = {0};
-    struct input input = input_for(path, &ignored, NULL);
-    struct head head = head_of(load, &input);
-    bool is_known = first_loader_for(&head) < loader_count;
+    struct input input = input_for_path(path, &ignored, NULL);
+    struct head head = peek_head(load, &input);
+    bool is_known = find_loader_index(&head) < loader_count;
     input_close(&input);
     return is_known;
 }
@@ -63,7 +63,7 @@ void lost_ranks_add_siblings(const struct load *load, const char *directory, pat
             continue;
         /* If the loader chose a single file, a valid sibling is another run and stays out. Ranks
          * may be named after their hosts, so an empty file with the same extension counts too. */
-        if (paths_differ_in_numbers(example, *path)
+        if (paths_match_except_numbers(example, *path)
                 ? has_several_files || !is_any_profile(load, *path)
                 : has_several_files && has_same_extension(example, *path) && is_empty_file(*path))
             array_push(files, format_text("%s", *path));
@@ -107,7 +107,7 @@ static id_list list_ranks_with_gaps(const struct load *load)
     text_list paths = {0};
     for (size_t at = 0; at < load->input_count; at++)
         array_push(&paths, load->inputs[at].path);
-    id_list numbers = path_numbers(&paths);
+    id_list numbers = path_varying_numbers(&paths);
     array_free(&paths);
     if (!has_missing_ranks(&numbers))
         numbers.count = 0;
@@ -154,10 +154,10 @@ void lost_ranks_leave_out(struct load *load, const bool *is_lost, bool is_whole_
     array_free(&numbers);
 }
 
-void lost_ranks_check_stated(struct profile *profile)
+void lost_ranks_warn_of_gaps(struct profile *profile)
 {
     id_list ranks = {0};
-    array_each (thread, &profile->identities)
+    array_each (thread, &profile->thread_identities)
         if (!thread->file && thread->rank >= 0 && thread->rank < UINT32_MAX)
             array_push(&ranks, (uint32_t)thread->rank);
     array_sort(&ranks, ids_ascending);
@@ -166,7 +166,7 @@ void lost_ranks_check_stated(struct profile *profile)
         if (!distinct || *rank != ranks.items[distinct - 1])
             ranks.items[distinct++] = *rank;
     ranks.count = distinct;
-    if (!profile->incomplete && has_missing_ranks(&ranks))
+    if (!profile->incomplete_warning && has_missing_ranks(&ranks))
         warn_of_gap(profile, &ranks);
     array_free(&ranks);
 }
@@ -185,9 +185,9 @@ void prefer_rank_files(path_list *files, const path_list *others)
     time_t newest = 0;
     for (size_t at = 0; at < others->count; at++) {
         const char *path = others->items[at];
-        if (ranks.count
-                ? paths_differ_in_numbers(ranks.items[0], path)
-                : at + 1 < others->count && paths_differ_in_numbers(path, others->items[at + 1])) {
+        if (ranks.count ? paths_match_except_numbers(ranks.items[0], path)
+                        : at + 1 < others->count &&
+                              paths_match_except_numbers(path, others->items[at + 1])) {
             array_push(&ranks, path);
             newest = modification_time(path) > newest ? modification_time(path) : newest;
         }

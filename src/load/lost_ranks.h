@@ -5,7 +5,7 @@
 #include "load/loader.h"
 
 /* Whether two paths are equal apart from their numbers and a ".gz", like the files of one run. */
-bool paths_differ_in_numbers(const char *a, const char *b);
+bool paths_match_except_numbers(const char *a, const char *b);
 
 /* `files` holds, from `first` on, the files that were recognised in the directory. This appends
  * files with similar names that were not recognised, since they are probably damaged ranks. */
@@ -18,7 +18,7 @@ void lost_ranks_leave_out(struct load *load, const bool *is_lost, bool is_whole_
 
 /* Warns of missing ranks, for formats that store the rank number inside each file. Call it after
  * loading a whole directory. */
-void lost_ranks_check_stated(struct profile *profile);
+void lost_ranks_warn_of_gaps(struct profile *profile);
 
 /* Chooses between a file with a tool's default name, such as perf.data, and numbered files, such
  * as rank0.data and rank1.data. The default file must be the last of `files`. The numbered files

@@ -28,8 +28,8 @@ static bool is_profile(const struct load *load, const struct loader *loader, con
     if (!path_is_regular(path))
         return false;
     struct error ignored = {0};
-    struct input input = input_for(path, &ignored, NULL);
-    struct head head = head_of(load, &input);
+    struct input input = input_for_path(path, &ignored, NULL);
+    struct head head = peek_head(load, &input);
     bool is_recognised = head.bytes.size && loader->probe(&head);
     input_close(&input);
     return is_recognised;
@@ -38,7 +38,7 @@ static bool is_profile(const struct load *load, const struct loader *loader, con
 static void list_pattern_matches(const struct loader *loader, const char *directory,
                                  path_list *paths)
 {
-    for (const char *const *pattern = loader->usual_names; pattern && *pattern; pattern++)
+    for (const char *const *pattern = loader->name_patterns; pattern && *pattern; pattern++)
         path_list_matching(paths, directory, *pattern);
 }
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-name_id python_package_of(struct profile *profile, const char *file)
+name_id python_package_name(struct profile *profile, const char *file)
 {
     const char *package = strstr(file, "site-packages");
     package = package ? package : strstr(file, "dist-packages");
@@ -13,5 +13,5 @@ name_id python_package_of(struct profile *profile, const char *file)
     package += strlen("site-packages");
     if (!scan_literal(&package, "/") && !scan_literal(&package, "\\"))
         return NO_NAME;
-    return profile_span(profile, package, strcspn(package, "/\\."));
+    return profile_intern_bytes(profile, package, strcspn(package, "/\\."));
 }

@@ -40,24 +40,24 @@ struct rank_files {
     struct id_entries processes, threads;
 };
 
-size_t shared_directory_size(const char *const *paths, size_t count)
+size_t shared_directory_length(const char *const *paths, size_t count)
 {
-    size_t size = (size_t)(path_base(paths[0]) - paths[0]);
+    size_t size = (size_t)(path_basename(paths[0]) - paths[0]);
     for (size_t i = 1; i < count; i++)
         if (strncmp(paths[i], paths[0], size) != 0 || strchr(paths[i] + size, '/'))
             return 0;
     return size;
 }
 
-void sole_program_check(struct sole_program *first, struct profile *profile, const char *file,
-                        const char *program)
+void warn_if_other_program(struct first_program *first, struct profile *profile, const char *file,
+                           const char *program)
 {
-    const char *name = path_base(program);
+    const char *name = path_basename(program);
     if (!*name || first->warned)
         return;
     if (!first->name) {
-        first->name = profile_string(profile, "%s", name);
-        first->file = profile_string(profile, "%s", file);
+        first->name = profile_sprintf(profile, "%s", name);
+        first->file = profile_sprintf(profile, "%s", file);
     } else if (strcmp(name, first->name) != 0) {
         profile_warn(profile, "different programs are added up: %s in %s, and %s in %s",
                      first->name, first->file, name, file);
@@ -92,10 +92,10 @@ void rank_file_set_host(const struct load *load, size_t input, const char *host)
 {
     /* Any number of machines may call themselves localhost. */
     bool is_known = host && *host && !starts_with(host, "localhost");
-    load->ranks->items[input].host = is_known ? profile_string(load->profile, "%s", host) : NULL;
+    load->ranks->items[input].host = is_known ? profile_sprintf(load->profile, "%s", host) : NULL;
 }
 
-void rank_file_cover(const struct load *load, size_t input, int64_t start, int64_t end)
+void rank_file_add_time_range(const struct load *load, size_t input, int64_t start, int64_t end)
 {
     struct rank_file *first = &load->ranks->items[load->ranks->items[input].first_piece];
     if (start != NO_TIME)
@@ -110,7 +110,7 @@ static bool has_times(const struct rank_file *file)
 /* Time since 1970 is the same on all hosts, unlike time since a machine was started. */
 static bool has_calendar_times(const struct rank_file *file)
 {
-    const int64_t year_2001 = (int64_t)NANOSECONDS * NANOSECONDS;
+    const int64_t year_2001 = (int64_t)NANOSECONDS_PER_SECOND * NANOSECONDS_PER_SECOND;
     return has_times(file) && file->time.from > year_2001;
 }
 
@@ -183,18 +183,19 @@ static void join_piece(const struct load *load, size_t input, size_t first)
         files->items[++files->last_joined].joined_before = files->joined_count;
     files->joined_count++;
     files->items[input].first_piece = first;
-    rank_file_cover(load, input, files->items[input].time.from, files->items[input].time.to);
+    rank_file_add_time_range(load, input, files->items[input].time.from,
+                             files->items[input].time.to);
 
     /* Threads of this file may already have been added under the file's own rank, so move them. */
     struct thread rank = rank_file_identity(load, input);
-    for (size_t at = profile->identities.count; at--;) {
-        struct thread *thread = &profile->identities.items[at];
+    for (size_t at = profile->thread_identities.count; at--;) {
+        struct thread *thread = &profile->thread_identities.items[at];
         if (!thread->file || thread->rank != old_rank)
             break;
         thread->rank = rank.rank;
-        thread->file = profile_string(profile, "%s", rank.file);
+        thread->file = profile_sprintf(profile, "%s", rank.file);
         char *label = thread_make_label(thread);
-        thread->label = profile_string(profile, "%s", label);
+        thread->label = profile_sprintf(profile, "%s", label);
         free(label);
     }
 }
@@ -219,23 +220,24 @@ uint32_t rank_file_add_thread(const struct load *load, size_t input, struct thre
     struct profile *profile = load->profile;
     rank_file_set_host(load, input, thread.node);
     rank_file_add_process(load, input,
-                          thread.process == UNNUMBERED ? thread.number : thread.process);
+                          thread.process == UNKNOWN_NUMBER ? thread.number : thread.process);
     struct thread rank = rank_file_identity(load, input);
     thread.rank = rank.rank;
     thread.file = rank.file;
     uint32_t *thread_index = find_or_add_id(&load->ranks->threads, load->ranks->items[input].host,
                                             thread.process, thread.number);
-    if (*thread_index == NO_ID || profile->identities.items[*thread_index].rank != thread.rank)
+    if (*thread_index == NO_ID ||
+        profile->thread_identities.items[*thread_index].rank != thread.rank)
         *thread_index = profile_add_thread(profile, thread);
     return *thread_index;
 }
 
-void rank_files_explain(const struct load *load, const char *what)
+void rank_files_add_caveat(const struct load *load, const char *what)
 {
     if (load->input_count > 1)
-        profile_caveat(load->profile, "the %s of %zu files are added up, %s as one rank", what,
-                       load->input_count,
-                       load->ranks->joined_count ? "the pieces of a process" : "each file");
+        profile_add_caveat(load->profile, "the %s of %zu files are added up, %s as one rank", what,
+                           load->input_count,
+                           load->ranks->joined_count ? "the pieces of a process" : "each file");
 }
 
 static int by_host_and_start(const void *left, const void *right)
@@ -243,8 +245,8 @@ static int by_host_and_start(const void *left, const void *right)
     const struct rank_file *a = left;
     const struct rank_file *b = right;
     int order = strcmp(a->host ? a->host : "", b->host ? b->host : "");
-    order = order ? order : ORDER(a->time.from, b->time.from);
-    return order ? order : ORDER(a->first_piece, b->first_piece);
+    order = order ? order : COMPARE(a->time.from, b->time.from);
+    return order ? order : COMPARE(a->first_piece, b->first_piece);
 }
 
 /* Looks for a moment when some ranks had ended and the others had not begun. It compares the ranks
@@ -277,18 +279,18 @@ static bool find_time_gap(const struct load *load, bool across_hosts, size_t *be
     return found;
 }
 
-void rank_files_check_one_run(const struct load *load)
+void rank_files_warn_of_runs(const struct load *load)
 {
     struct profile *profile = load->profile;
     size_t before;
     size_t after;
     if (find_time_gap(load, false, &before, &after) || find_time_gap(load, true, &before, &after)) {
-        profile->adds_runs = true;
+        profile->has_separate_runs = true;
         profile_warn(profile,
                      "%s ended before %s began, so they are separate runs and not ranks of one, "
                      "but are added up; " COMPARE_RUNS,
                      load->inputs[before].name, load->inputs[after].name);
-    } else if (profile->adds_runs) {
+    } else if (profile->has_separate_runs) {
         profile_warn(
             profile,
             "%s%s separate runs and not ranks of one, but they are added up; " COMPARE_RUNS,

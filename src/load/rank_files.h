@@ -7,18 +7,18 @@
 #include "model/profile.h"
 
 /* If all paths are in one directory, returns the length of that prefix, and otherwise 0. */
-size_t shared_directory_size(const char *const *paths, size_t count);
+size_t shared_directory_length(const char *const *paths, size_t count);
 
 /* The first program that a file was recorded from, and that file. Start with a zeroed struct. */
-struct sole_program {
+struct first_program {
     const char *name, *file;
     bool warned;
 };
 
 /* Call this for each file. It warns, once, if `program` differs from the first one. Only base names
  * are compared, since nodes may mount a program in different places. An empty name is ignored. */
-void sole_program_check(struct sole_program *first, struct profile *profile, const char *file,
-                        const char *program);
+void warn_if_other_program(struct first_program *first, struct profile *profile, const char *file,
+                           const char *program);
 
 /* `lost_before` has count + 1 entries: the number of lost ranks (see lost_ranks.h) before each
  * input, and then their total. */
@@ -28,7 +28,7 @@ void rank_files_free(struct rank_files *files);
 /* A loader calls these for each input in order, to say on which host it was recorded (or NULL) and
  * which times it covers. Times are nanoseconds on the file's own clock. */
 void rank_file_set_host(const struct load *load, size_t input, const char *host);
-void rank_file_cover(const struct load *load, size_t input, int64_t start, int64_t end);
+void rank_file_add_time_range(const struct load *load, size_t input, int64_t start, int64_t end);
 /* Call this after setting the host and a time. If an earlier file has the same process and ended
  * before this one began, the two files become one rank. */
 void rank_file_add_process(const struct load *load, size_t input, int64_t process);
@@ -45,8 +45,8 @@ uint32_t rank_files_lost_before(const struct load *load, size_t input);
 
 /* If there are several files, adds a caveat that they were added up as ranks. `what` is a plural
  * noun for their contents, such as "samples". */
-void rank_files_explain(const struct load *load, const char *what);
+void rank_files_add_caveat(const struct load *load, const char *what);
 
 /* Warns, and sets profile->adds_runs, if the files come from separate runs. Call it after loading.
  */
-void rank_files_check_one_run(const struct load *load);
+void rank_files_warn_of_runs(const struct load *load);

@@ -10,9 +10,9 @@
  * and 8, grow by a factor of at least about the square root of 2. */
 bool paths_look_like_runs(const text_list *paths, const struct profile *profile)
 {
-    if (paths->count < 2 || profile->adds_runs)
+    if (paths->count < 2 || profile->has_separate_runs)
         return false;
-    id_list numbers = path_numbers(paths);
+    id_list numbers = path_varying_numbers(paths);
     bool are_ranks = numbers.count > 0;
     bool are_scaling_sizes = numbers.count > 2 && numbers.items[0] > 0;
     for (size_t at = 1; at < numbers.count; at++) {

@@ -39,14 +39,14 @@ static bool is_present(struct program_costs *program_costs, uint32_t rank, name_
                         offsetof(struct program_cost, cost), NO_ID) != NO_ID;
 }
 
-void stack_files_compare(const struct load *load, const struct merger *merger,
-                         const name_id *programs)
+void stack_files_check_programs(const struct load *load, const struct merger *merger,
+                                const name_id *programs)
 {
     struct profile *profile = load->profile;
     if (load->input_count < 2)
         return;
     struct program_costs program_costs = {0};
-    array_each (entry, &merger->charged.entries) {
+    array_each (entry, &merger->exclusive_costs.entries) {
         struct thread thread = profile_thread(profile, entry->thread);
         add_program_cost(&program_costs,
                          (struct program_cost){(uint32_t)thread.rank, programs[entry->slot],
@@ -60,9 +60,9 @@ void stack_files_compare(const struct load *load, const struct merger *merger,
         if (!costliest->program || is_present(&program_costs, first.rank, costliest->program) ||
             is_present(&program_costs, costliest->rank, first.program))
             continue;
-        struct sole_program expected = {profile_text(profile, first.program), first.file, false};
-        sole_program_check(&expected, profile, costliest->file,
-                           profile_text(profile, costliest->program));
+        struct first_program expected = {profile_text(profile, first.program), first.file, false};
+        warn_if_other_program(&expected, profile, costliest->file,
+                              profile_text(profile, costliest->program));
         break;
     }
     array_free(&program_costs.costliest);

@@ -16,33 +16,33 @@
 struct text text_open(struct load *load, struct input *input)
 {
     input_open(input);
-    input->tolerates_cut = true;
+    input->allows_truncation = true;
     return (struct text){.load = load, .input = input};
 }
 
 char *text_line(struct text *text, size_t *size)
 {
     char *line = load_line(text->load, text->input, size);
-    return text->input->cut && text->input->unterminated ? NULL : line;
+    return text->input->is_truncated && text->input->line_lacks_newline ? NULL : line;
 }
 
 void text_skip(struct text *text, uint64_t line)
 {
-    if (!text->skipped++ || line < text->first_skipped)
-        text->first_skipped = line;
+    if (!text->skipped_count++ || line < text->first_skipped_line)
+        text->first_skipped_line = line;
 }
 
 bool text_close(struct text *text, const char *expected)
 {
     struct profile *profile = text->load->profile;
     struct input *input = text->input;
-    if (text->skipped == 1)
+    if (text->skipped_count == 1)
         profile_warn(profile, "%s:%" PRIu64 ": skipped a line that is not %s", input->name,
-                     text->first_skipped, expected);
-    if (text->skipped > 1)
+                     text->first_skipped_line, expected);
+    if (text->skipped_count > 1)
         profile_warn(profile, "%s:%" PRIu64 ": skipped a line that is not %s, and %" PRIu64 " more",
-                     input->name, text->first_skipped, expected, text->skipped - 1);
-    if (text->cut || input->cut)
+                     input->name, text->first_skipped_line, expected, text->skipped_count - 1);
+    if (text->is_truncated || input->is_truncated)
         profile_warn_incomplete(profile,
                                 "%s:%" PRIu64 ": the file is truncated; what it holds is shown",
                                 input->name, input->line);
@@ -99,8 +99,8 @@ void list_files_starting_as(path_list *files, const char *directory, const char 
     list_files_matching(&candidates, directory, pattern);
     array_each (path, &candidates) {
         struct error ignored = {0};
-        struct input input = input_for(*path, &ignored, NULL);
-        struct head head = head_of(&(struct load){0}, &input);
+        struct input input = input_for_path(*path, &ignored, NULL);
+        struct head head = peek_head(&(struct load){0}, &input);
         if (matches(&head))
             array_push(files, format_text("%s", *path));
         input_close(&input);

@@ -7,8 +7,8 @@
 struct text {
     struct load *load;
     struct input *input;
-    uint64_t skipped, first_skipped;
-    bool cut; /* the file is truncated; a loader may set this too */
+    uint64_t skipped_count, first_skipped_line;
+    bool is_truncated; /* the file is truncated; a loader may set this too */
 };
 
 struct text text_open(struct load *load, struct input *input);

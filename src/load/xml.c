@@ -63,7 +63,7 @@ bool xml_fail(struct xml *xml, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *cause = format_text_list(format, arguments);
+    char *cause = vformat_text(format, arguments);
     va_end(arguments);
     fail_at_line(xml->error, xml->path, xml_line(xml), "%s", cause);
     free(cause);
@@ -312,7 +312,7 @@ bool xml_assume_open(struct xml *xml, const char *name)
     return fed;
 }
 
-bool xml_is_at_rest(struct xml *xml)
+bool xml_is_between_tags(struct xml *xml)
 {
     static const char probe[] = "<" PROBE_TAG "/>";
     xml->saw_probe = false;
@@ -322,7 +322,7 @@ bool xml_is_at_rest(struct xml *xml)
     return fed && xml->saw_probe;
 }
 
-bool xml_finish_inside(struct xml *xml)
+bool xml_finish_fragment(struct xml *xml)
 {
     if (failed(xml->error))
         return false;
@@ -331,7 +331,7 @@ bool xml_finish_inside(struct xml *xml)
     struct error *error = xml->error;
     struct error ignored = {0};
     xml->error = &ignored;
-    bool is_between_tags = xml_is_at_rest(xml);
+    bool is_between_tags = xml_is_between_tags(xml);
     xml->error = error;
     return (is_between_tags && xml->depth == 1) || fail_as_truncated(xml);
 }

@@ -44,10 +44,10 @@ bool xml_finish(struct xml *xml);
 /* For parsing a fragment: opens an element around what follows, without calling the handler. */
 bool xml_assume_open(struct xml *xml, const char *name);
 /* Ends a fragment, and fails as "truncated" unless only the outermost assumed element is open. */
-bool xml_finish_inside(struct xml *xml);
+bool xml_finish_fragment(struct xml *xml);
 /* Whether the parser has reported all of its input, and is not inside a tag or comment. Call it
  * only inside an element, at a point where the input ends or continues with "<". */
-bool xml_is_at_rest(struct xml *xml);
+bool xml_is_between_tags(struct xml *xml);
 
 /* Returns the number of open elements. In a callback, that includes the current one. */
 size_t xml_depth(const struct xml *xml);

@@ -29,8 +29,8 @@ static bool check_file_is_usable(struct code_reader *reader)
     if (file->path)
         return watch_check_file(&profile->instructions->watch, reader->file, &reader->why_not);
     return fail(&reader->why_not, "%s %s",
-                file->module ? path_base(profile_text(profile, file->module)) : "the program",
-                profile_text(profile, file->why_not));
+                file->module ? path_basename(profile_text(profile, file->module)) : "the program",
+                profile_text(profile, file->why_no_path));
 }
 
 void code_reader_open(struct code_reader *reader, const struct profile *profile, uint32_t file)
@@ -50,8 +50,8 @@ void code_reader_close(struct code_reader *reader)
     *reader = (struct code_reader){0};
 }
 
-struct address_range code_reader_bounds(const struct code_reader *reader,
-                                        const struct instruction *instruction)
+struct address_range code_reader_symbol_range(const struct code_reader *reader,
+                                              const struct instruction *instruction)
 {
     uint64_t address = instruction->address;
     const struct symbol *symbol =
@@ -63,8 +63,8 @@ struct address_range code_reader_bounds(const struct code_reader *reader,
 
 static int by_start(const void *left, const void *right)
 {
-    return ORDER(((const struct address_range *)left)->start,
-                 ((const struct address_range *)right)->start);
+    return COMPARE(((const struct address_range *)left)->start,
+                   ((const struct address_range *)right)->start);
 }
 
 static void join_ranges(range_list *ranges, uint64_t max_gap)
@@ -115,12 +115,12 @@ bool code_reader_read(struct code_reader *reader, const id_list *instructions,
     range_list ranges = {0};
     array_each (id, instructions) {
         const struct instruction *each = &reader->profile->instructions->all.items[*id];
-        struct address_range range = code_reader_bounds(reader, each);
+        struct address_range range = code_reader_symbol_range(reader, each);
         uint64_t needed_end = each->address + each->bin_size + MAX_INSTRUCTION_BYTES;
-        range.end = extent == AT_LEAST_THESE && needed_end < range.end ? needed_end : range.end;
+        range.end = extent == UP_TO_INSTRUCTIONS && needed_end < range.end ? needed_end : range.end;
         array_push(&ranges, range);
     }
-    join_ranges(&ranges, extent == AT_LEAST_THESE ? gap_worth_reading(reader) : 0);
+    join_ranges(&ranges, extent == UP_TO_INSTRUCTIONS ? gap_worth_reading(reader) : 0);
     for (size_t at = 0; at < ranges.count && !failed(error) && !failed(&reader->why_not); at++)
         objdump_read(&reader->disassembly, current_path(reader), ranges.items[at], &meter,
                      &reader->why_not);

@@ -18,12 +18,12 @@ void code_reader_close(struct code_reader *reader);
 
 /* Returns the address range of the symbol that contains an instruction. Without a symbol, it
  * returns a few bytes starting at the instruction. */
-struct address_range code_reader_bounds(const struct code_reader *reader,
-                                        const struct instruction *instruction);
+struct address_range code_reader_symbol_range(const struct code_reader *reader,
+                                              const struct instruction *instruction);
 
 /* How much to disassemble: each symbol that contains one of the instructions, either in full or at
  * least from its start up to that instruction. */
-enum code_extent { WHOLE_SYMBOLS, AT_LEAST_THESE };
+enum code_extent { WHOLE_SYMBOLS, UP_TO_INSTRUCTIONS };
 
 /* Disassembles the code around `instructions`, replacing the previous disassembly. It fails only if
  * the user stops it; if the code cannot be read, `why_not` says why. */

@@ -17,12 +17,12 @@ static void set_instruction_text(const struct code_reader *reader, struct instru
         return;
     const struct operation *operations = reader->disassembly.operations.items + span.first;
     instruction->start = operations->address;
-    instruction->offset = instruction->start - code_reader_bounds(reader, instruction).start;
-    instruction->text = profile_format(profile, "%s", operations->text);
+    instruction->offset = instruction->start - code_reader_symbol_range(reader, instruction).start;
+    instruction->text = profile_intern_printf(profile, "%s", operations->text);
     for (size_t at = 1; at < span.end - span.first && at <= MAX_JOINED_OPERATIONS; at++)
         instruction->text =
-            profile_format(profile, "%s; %s", profile_text(profile, instruction->text),
-                           at == MAX_JOINED_OPERATIONS ? "..." : operations[at].text);
+            profile_intern_printf(profile, "%s; %s", profile_text(profile, instruction->text),
+                                  at == MAX_JOINED_OPERATIONS ? "..." : operations[at].text);
 }
 
 static void set_texts_in_file(const struct profile *profile, uint32_t file_index,
@@ -33,11 +33,12 @@ static void set_texts_in_file(const struct profile *profile, uint32_t file_index
     id_list instructions = {(uint32_t *)members.at, members.count, 0};
     code_reader_open(&reader, profile, file_index);
     struct code_file *file = &profile->instructions->files.items[file_index];
-    file->is_named = code_reader_read(&reader, &instructions, AT_LEAST_THESE, progress, error);
+    file->texts_looked_up =
+        code_reader_read(&reader, &instructions, UP_TO_INSTRUCTIONS, progress, error);
     array_each (id, &instructions)
         set_instruction_text(&reader, &profile->instructions->all.items[*id]);
     if (failed(&reader.why_not))
-        file->why_no_text = profile_string(profile, "%s", reader.why_not.text);
+        file->why_no_text = profile_sprintf(profile, "%s", reader.why_not.text);
     code_reader_close(&reader);
 }
 
@@ -47,7 +48,7 @@ bool instruction_texts_look_up(const struct profile *profile, const struct progr
     const struct instructions *table = profile->instructions;
     struct buckets by_file = buckets_by(&table->all, file, table->files.count);
     for (uint32_t file = 0; file < table->files.count && !failed(error); file++)
-        if (!table->files.items[file].is_named)
+        if (!table->files.items[file].texts_looked_up)
             set_texts_in_file(profile, file, buckets_get(&by_file, file), progress, error);
     buckets_free(&by_file);
     return !failed(error);

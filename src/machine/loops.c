@@ -26,7 +26,7 @@ static struct flow *find_control_flow(const struct disassembly *disassembly)
     size_t count = disassembly->operations.count;
     struct flow *flows = allocate(count, sizeof *flows);
     for (size_t at = 0; at < count; at++) {
-        struct effect effect = mnemonic_effect(disassembly->operations.items[at].text);
+        struct instruction_traits effect = mnemonic_traits(disassembly->operations.items[at].text);
         size_t target = disassembly_find(disassembly, effect.target);
         bool target_is_listed = effect.target && target < count &&
                                 disassembly->operations.items[target].address == effect.target;
@@ -56,8 +56,8 @@ static int by_length(const void *left, const void *right)
 {
     const struct loop *a = left;
     const struct loop *b = right;
-    int order = ORDER(a->bottom - a->top, b->bottom - b->top);
-    return order ? order : ORDER(a->top, b->top);
+    int order = COMPARE(a->bottom - a->top, b->bottom - b->top);
+    return order ? order : COMPARE(a->top, b->top);
 }
 
 /* Marks the loop one level further out than any loop that is already marked in its range. */

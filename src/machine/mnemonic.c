@@ -79,7 +79,7 @@ static uint64_t parse_jump_target(const char *operands, bool has_symbol)
     return is_address && scan_hex(&at, &target) && !*at ? target : 0;
 }
 
-struct effect mnemonic_effect(const char *text)
+struct instruction_traits mnemonic_traits(const char *text)
 {
     while (matches(text, "bnd *", "notrack *", "rep *", "repz *", "repnz *", "lock *", "[cd]s *"))
         text = strchr(text, ' ') + 1;
@@ -93,9 +93,9 @@ struct effect mnemonic_effect(const char *text)
         matches(name, "jmp*", "b", "j", "ret*", "ud2", "hlt") || matches(text, "blr");
     bool is_direct = is_jump(name) && !strchr(operands, '*');
     uint64_t target = is_direct ? parse_jump_target(operands, rest[size] != '\0') : 0;
-    struct effect traits = {target, !never_continues, vector_bits(name, operands),
-                            matches(text, "<unknown>", "*(bad)*", ".inst *", ".insn *", ".long *",
-                                    ".word *", ".byte *")};
+    struct instruction_traits traits = {target, !never_continues, vector_bits(name, operands),
+                                        matches(text, "<unknown>", "*(bad)*", ".inst *", ".insn *",
+                                                ".long *", ".word *", ".byte *")};
     free(name);
     free(operands);
     return traits;

@@ -6,11 +6,11 @@
 
 enum { SCALABLE_BITS = UINT16_MAX }; /* the width depends on the processor, as in SVE */
 
-struct effect {
+struct instruction_traits {
     uint64_t target;      /* the address that a direct jump goes to, or 0 */
     bool falls_through;   /* execution may continue with the next instruction */
     uint16_t vector_bits; /* the vector width, or 0 for a scalar instruction */
     bool is_undecoded;    /* the disassembler does not know it */
 };
 
-struct effect mnemonic_effect(const char *text);
+struct instruction_traits mnemonic_traits(const char *text);

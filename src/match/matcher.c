@@ -18,7 +18,7 @@ void matcher_free(struct matcher *matcher)
     array_free(&matcher->verdicts);
     array_free(&matcher->procedure_verdicts);
     for (size_t direction = 0; direction < DIRECTIONS; direction++)
-        free(matcher->tables[direction]);
+        free(matcher->matches_below[direction]);
     *matcher = (struct matcher){0};
 }
 
@@ -31,7 +31,7 @@ static bool name_matches(struct matcher *matcher, name_id name)
     if (*verdict == UNTRIED) {
         bool found = pattern_find(matcher->pattern, profile_text(matcher->profile, name), NULL);
         *verdict = found ? MATCHES : DOES_NOT_MATCH;
-        matcher->any |= found;
+        matcher->has_matched |= found;
     }
     return *verdict == MATCHES;
 }
@@ -50,7 +50,7 @@ static bool readable_name_matches(struct matcher *matcher, const struct procedur
     char *readable = readable_name(name, profile_text(matcher->profile, procedure->place.file));
     bool found = strcmp(readable, name) != 0 && pattern_find(matcher->pattern, readable, NULL);
     free(readable);
-    matcher->any |= found;
+    matcher->has_matched |= found;
     return found;
 }
 
@@ -83,7 +83,7 @@ bool matcher_scope(struct matcher *matcher, uint32_t scope)
     const struct scope *each = &matcher->profile->tree.items[scope];
     if (kind_is_frame(each->kind))
         return matcher_procedure(matcher, each->procedure);
-    return each->kind != KIND_QUIET_LINE &&
+    return each->kind != KIND_FLAT_ONLY_LINE &&
            matcher_fields(matcher, each->name, each->kind == KIND_MODULE ? each->name : NO_NAME,
                           each->kind == KIND_FILE ? each->name : NO_NAME);
 }
@@ -105,12 +105,12 @@ bool matchers_check(const struct matchers *matchers, struct error *error)
 {
     const struct pattern *pattern = matchers->pattern;
     assert(pattern);
-    if (failed(&pattern->runaway))
-        return fail(error, "%s", pattern->runaway.text);
+    if (failed(&pattern->limit_error))
+        return fail(error, "%s", pattern->limit_error.text);
     for (size_t run = 0; run < matchers->count; run++)
-        if (matchers->of_run[run].any)
+        if (matchers->of_run[run].has_matched)
             return true;
-    return !failed(&pattern->broken) || fail(error, "%s", pattern->broken.text);
+    return !failed(&pattern->syntax_error) || fail(error, "%s", pattern->syntax_error.text);
 }
 
 void matchers_free(struct matchers *matchers)

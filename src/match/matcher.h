@@ -15,9 +15,9 @@ struct matcher {
     const struct profile *profile;
     ARRAY(uint8_t) verdicts;           /* the cached result of the match, by name */
     ARRAY(uint8_t) procedure_verdicts; /* the same, by procedure */
-    bool any;                          /* some name has matched */
+    bool has_matched;                  /* some name has matched */
     /* These record which closed rows have matches below them. study/shapes fills them on demand. */
-    uint32_t *tables[DIRECTIONS];
+    uint32_t *matches_below[DIRECTIONS];
     struct progress_meter *meter; /* or NULL; after a stop, the tables are incomplete */
 };
 

@@ -47,7 +47,8 @@ static void compile(struct pattern *pattern)
     if (!pattern->code) {
         PCRE2_UCHAR cause[120];
         pcre2_get_error_message(code, cause, sizeof cause);
-        fail(&pattern->broken, "bad pattern at character %zu: %s", offset, (const char *)cause);
+        fail(&pattern->syntax_error, "bad pattern at character %zu: %s", offset,
+             (const char *)cause);
         return;
     }
     pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
@@ -84,12 +85,12 @@ void pattern_free(struct pattern *pattern)
 
 static bool find_regex(struct pattern *pattern, const char *subject, struct extent *found)
 {
-    if (!pattern->code || failed(&pattern->runaway))
+    if (!pattern->code || failed(&pattern->limit_error))
         return false;
     int result = pcre2_match(pattern->code, (PCRE2_SPTR)subject, PCRE2_ZERO_TERMINATED, 0, 0,
                              pattern->match, pattern->limits);
     if (result < PCRE2_ERROR_NOMATCH)
-        return fail(&pattern->runaway, "runaway pattern: it takes too long on %.60s", subject);
+        return fail(&pattern->limit_error, "runaway pattern: it takes too long on %.60s", subject);
     const size_t *bounds = pcre2_get_ovector_pointer(pattern->match);
     if (result != PCRE2_ERROR_NOMATCH)
         *found = (struct extent){bounds[0], bounds[1]};

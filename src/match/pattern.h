@@ -16,8 +16,8 @@ struct pattern {
     bool is_address; /* the text is a hexadecimal number, such as 0x4011d6 */
     uint64_t address;
 
-    struct error broken;  /* set if the regex is invalid; only literal matches work then */
-    struct error runaway; /* set if the regex hit its match limit; literal matches still work */
+    struct error syntax_error; /* set if the regex is invalid; only literal matches work then */
+    struct error limit_error; /* set if the regex hit its match limit; literal matches still work */
 
     struct pcre2_real_code_8 *code;
     struct pcre2_real_match_data_8 *match;

@@ -13,10 +13,10 @@ enum kind {
     /* Code inside a frame. */
     KIND_REGION, /* inlined code that is not recorded as a call */
     KIND_LOOP,
-    KIND_LINE,        /* a line nested in another has no row when grouping by line */
-    KIND_QUIET_LINE,  /* a line that has a row when grouping by line, but none in the tree */
-    KIND_CALL,        /* a call whose callee is not a frame in the tree */
-    KIND_INSTRUCTION, /* only for rows; no scope has this kind */
+    KIND_LINE,           /* a line nested in another has no row when grouping by line */
+    KIND_FLAT_ONLY_LINE, /* a line that has a row when grouping by line, but none in the tree */
+    KIND_CALL,           /* a call whose callee is not a frame in the tree */
+    KIND_INSTRUCTION,    /* only for rows; no scope has this kind */
     /* Groups of procedures. */
     KIND_CYCLE,
     KIND_FILE,
@@ -24,7 +24,7 @@ enum kind {
     KIND_ACTIVITY,
 };
 
-enum { KINDS = KIND_ACTIVITY + 1 };
+enum { KIND_COUNT = KIND_ACTIVITY + 1 };
 
 static inline bool kind_is_frame(enum kind kind)
 {
@@ -38,7 +38,7 @@ static inline bool kind_is_group(enum kind kind)
 
 static inline bool kind_is_line(enum kind kind)
 {
-    return kind == KIND_LINE || kind == KIND_QUIET_LINE;
+    return kind == KIND_LINE || kind == KIND_FLAT_ONLY_LINE;
 }
 
 /* What kind of work a cost was spent on. User-defined activities are numbered after these. */
@@ -50,8 +50,8 @@ enum activity {
     ACTIVITY_IO,
     ACTIVITY_MEMORY,
     ACTIVITY_IDLE,
-    ACTIVITY_CORES, /* ready to run, but without a core; only a wall-clock recording shows it */
-    KNOWN_ACTIVITIES,
+    ACTIVITY_CORE_WAIT, /* ready to run, but without a core; only a wall-clock recording shows it */
+    BUILTIN_ACTIVITY_COUNT,
 };
 
 /* A position in the source code. A file of NO_NAME and a line of 0 mean unknown. */
@@ -70,7 +70,7 @@ struct procedure {
     uint64_t address, size; /* a size of 0 is unknown; if both are 0, so is the address */
     /* The activity that the format assigns to this procedure and its callees; compute by
      * default. */
-    enum activity hint;
+    enum activity activity_hint;
     bool is_runtime;       /* its format says that it is a library's routine, not the user's */
     bool is_parallel;      /* its format says that its work is divided among the workers */
     bool is_gpu_operation; /* a kernel, copy or memset in a trace; it runs on a GPU's stream */

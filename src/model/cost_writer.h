@@ -14,15 +14,16 @@ struct cost_writer {
 
 static inline struct cost_writer cost_writer_for(struct profile *profile)
 {
-    return (struct cost_writer){{.values = &profile->values}, thread_store_of(&profile->threads)};
+    return (struct cost_writer){{.values = &profile->values},
+                                thread_store_ensure(&profile->threads)};
 }
 
 /* A loader that discovers threads while reading must call this after adding each thread. */
-static inline void cost_writer_follow_threads(struct cost_writer *writer, struct profile *profile)
+static inline void cost_writer_sync_threads(struct cost_writer *writer, struct profile *profile)
 {
     if (writer->store)
         return;
-    writer->store = thread_store_of(&profile->threads);
+    writer->store = thread_store_ensure(&profile->threads);
     if (writer->store)
         thread_store_add_values(writer->store, 0, &profile->values);
 }

@@ -15,8 +15,8 @@ static const char *const operators_by_precedence[] = {"+-", "*/", "^"};
 
 struct parser {
     const char *text, *at;
-    const struct expr_scope *resolver;
-    struct expr_mistake *error;
+    const struct expr_resolver *resolver;
+    struct expr_error *error;
     struct expr *expr;
     unsigned nesting;
     unsigned operands; /* the height of the evaluation stack after the steps so far */
@@ -24,7 +24,7 @@ struct parser {
 
 static bool fail_parse(struct parser *parser, const char *where, const char *cause)
 {
-    *parser->error = (struct expr_mistake){(size_t)(where - parser->text), cause};
+    *parser->error = (struct expr_error){(size_t)(where - parser->text), cause};
     return false;
 }
 
@@ -45,14 +45,14 @@ static bool accept(struct parser *parser, char expected)
 static bool emit(struct parser *parser, struct expr_step step)
 {
     array_push(&parser->expr->steps, step);
-    parser->operands = parser->operands + 1 - step.arguments;
+    parser->operands = parser->operands + 1 - step.argument_count;
     return parser->operands <= MAX_OPERANDS || fail_parse(parser, parser->at, "too many operands");
 }
 
 static bool emit_call(struct parser *parser, const struct expr_function *function, unsigned count)
 {
-    return emit(parser,
-                (struct expr_step){STEP_CALL, .arguments = count, .function = function->apply});
+    return emit(parser, (struct expr_step){STEP_CALL, .argument_count = count,
+                                           .function = function->apply});
 }
 
 static bool parse_reference(struct parser *parser)
@@ -100,7 +100,7 @@ static bool parse_call(struct parser *parser)
     parser->at += strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
     if (parser->at == name)
         return fail_parse(parser, name, "expected a number, a $metric or (");
-    const struct expr_function *function = expr_function_named(name, (size_t)(parser->at - name));
+    const struct expr_function *function = expr_find_function(name, (size_t)(parser->at - name));
     if (!accept(parser, '('))
         return fail_parse(parser, name, "a metric is written $1 or ${name}");
     if (!function)
@@ -108,7 +108,7 @@ static bool parse_call(struct parser *parser)
     unsigned count = 0;
     if (!parse_parenthesized(parser, &count))
         return false;
-    if (count < function->fewest || count > function->most)
+    if (count < function->min_arguments || count > function->max_arguments)
         return fail_parse(parser, name, "wrong number of arguments");
     return emit_call(parser, function, count);
 }
@@ -128,13 +128,12 @@ static bool parse_operations(struct parser *parser, size_t precedence)
 {
     if (precedence == COUNT_OF(operators_by_precedence)) {
         bool negated = !accept(parser, '+') && accept(parser, '-');
-        return parse_atom(parser) &&
-               (!negated || emit_call(parser, expr_function_named("-", 1), 1));
+        return parse_atom(parser) && (!negated || emit_call(parser, expr_find_function("-", 1), 1));
     }
     if (!parse_operations(parser, precedence + 1))
         return false;
     while (peek(parser) && strchr(operators_by_precedence[precedence], *parser->at)) {
-        const struct expr_function *operation = expr_function_named(parser->at++, 1);
+        const struct expr_function *operation = expr_find_function(parser->at++, 1);
         if (!parse_operations(parser, precedence + 1) || !emit_call(parser, operation, 2))
             return false;
     }
@@ -142,8 +141,8 @@ static bool parse_operations(struct parser *parser, size_t precedence)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-struct expr *expr_parse(const char *text, const struct expr_scope *resolver,
-                        struct expr_mistake *error)
+struct expr *expr_parse(const char *text, const struct expr_resolver *resolver,
+                        struct expr_error *error)
 {
     struct parser parser = {text, text, resolver, error, .expr = allocate(1, sizeof(struct expr))};
     if (parse_operations(&parser, 0) &&
@@ -174,11 +173,11 @@ double expr_evaluate(const struct expr *expr, const double *row, const double *t
     double value = NAN;
     size_t height = 0;
     array_each (step, &expr->steps) {
-        height -= step->arguments;
+        height -= step->argument_count;
         value = step->kind == STEP_NUMBER   ? step->number
                 : step->kind == STEP_COLUMN ? row[step->column]
                 : step->kind == STEP_TOTAL  ? totals[step->column]
-                                            : step->function(stack + height, step->arguments);
+                                            : step->function(stack + height, step->argument_count);
         if (!isfinite(value))
             return NAN;
         stack[height++] = value;
@@ -196,18 +195,18 @@ enum degree { CONSTANT, LINEAR, NONLINEAR };
 
 static bool is_call_to(const struct expr_step *step, const char *name)
 {
-    return step->function == expr_function_named(name, strlen(name))->apply;
+    return step->function == expr_find_function(name, strlen(name))->apply;
 }
 
 static enum degree degree_of_call(const struct expr_step *step, const enum degree *arguments)
 {
     size_t count[NONLINEAR + 1] = {0};
-    for (size_t i = 0; i < step->arguments; i++)
+    for (size_t i = 0; i < step->argument_count; i++)
         count[arguments[i]]++;
-    if (count[CONSTANT] == step->arguments)
+    if (count[CONSTANT] == step->argument_count)
         return CONSTANT;
     if (is_call_to(step, "+") || is_call_to(step, "-"))
-        return count[LINEAR] == step->arguments ? LINEAR : NONLINEAR;
+        return count[LINEAR] == step->argument_count ? LINEAR : NONLINEAR;
     bool scales = is_call_to(step, "*") || (is_call_to(step, "/") && arguments[1] == CONSTANT);
     return scales && count[LINEAR] == 1 && count[CONSTANT] == 1 ? LINEAR : NONLINEAR;
 }
@@ -217,7 +216,7 @@ bool expr_is_linear(const struct expr *expr)
     enum degree stack[MAX_OPERANDS] = {NONLINEAR};
     size_t height = 0;
     array_each (step, &expr->steps) {
-        height -= step->arguments;
+        height -= step->argument_count;
         stack[height] = step->kind == STEP_CALL     ? degree_of_call(step, stack + height)
                         : step->kind == STEP_COLUMN ? LINEAR
                                                     : CONSTANT;

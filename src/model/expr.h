@@ -18,13 +18,13 @@ struct expr_reference {
     uint64_t number;
 };
 
-struct expr_scope {
+struct expr_resolver {
     /* Returns the column that a reference names, or NO_ID. */
     uint32_t (*resolve)(void *state, const struct expr_reference *reference);
     void *state;
 };
 
-struct expr_mistake {
+struct expr_error {
     size_t offset; /* in bytes */
     const char *cause;
 };
@@ -33,7 +33,7 @@ struct expr_mistake {
 struct expr_step {
     enum { STEP_NUMBER, STEP_COLUMN, STEP_TOTAL, STEP_CALL } kind;
     uint32_t column;
-    uint32_t arguments;
+    uint32_t argument_count;
     double number;
     double (*function)(const double *arguments, size_t count);
 };
@@ -43,15 +43,15 @@ struct expr {
 };
 
 /* Returns NULL and fills `error` if the text is invalid. */
-struct expr *expr_parse(const char *text, const struct expr_scope *resolver,
-                        struct expr_mistake *error);
+struct expr *expr_parse(const char *text, const struct expr_resolver *resolver,
+                        struct expr_error *error);
 struct expr *expr_copy(const struct expr *expr);
 void expr_free(struct expr *expr);
 
 /* NaN if the result is not finite, or if an operand is NaN. */
 double expr_evaluate(const struct expr *expr, const double *row, const double *totals);
 
-static inline bool expr_step_reads(const struct expr_step *step)
+static inline bool expr_step_reads_column(const struct expr_step *step)
 {
     return step->kind == STEP_COLUMN || step->kind == STEP_TOTAL;
 }

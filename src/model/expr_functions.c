@@ -93,7 +93,7 @@ static const struct expr_function functions[] = {
 };
 /* clang-format on */
 
-const struct expr_function *expr_function_named(const char *name, size_t size)
+const struct expr_function *expr_find_function(const char *name, size_t size)
 {
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (strlen(functions[i].name) == size && strncasecmp(functions[i].name, name, size) == 0)

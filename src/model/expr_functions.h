@@ -5,10 +5,10 @@
 
 struct expr_function {
     const char *name;
-    unsigned fewest, most; /* the allowed number of arguments */
+    unsigned min_arguments, max_arguments; /* the allowed number of arguments */
     double (*apply)(const double *arguments, size_t count);
 };
 
 /* Looks up a function by name, ignoring case, or an operator by its symbol. Returns NULL if there
  * is none. */
-const struct expr_function *expr_function_named(const char *name, size_t size);
+const struct expr_function *expr_find_function(const char *name, size_t size);

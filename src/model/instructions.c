@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-uint32_t instructions_file(struct profile *profile, struct code_file file)
+uint32_t instructions_intern_file(struct profile *profile, struct code_file file)
 {
     struct instructions *instructions = profile->instructions;
     uint32_t at =
@@ -15,34 +15,34 @@ uint32_t instructions_file(struct profile *profile, struct code_file file)
     return at;
 }
 
-uint32_t instructions_add(struct profile *profile, struct instruction instruction)
+uint32_t instructions_intern(struct profile *profile, struct instruction instruction)
 {
     struct instructions *instructions = profile->instructions;
     instruction.start = instruction.offset = instruction.address;
     return index_intern(&instructions->index, &instructions->all, &instruction, place);
 }
 
-struct scope instructions_scope(struct profile *profile, uint32_t instruction, uint32_t parent)
+struct scope instructions_make_scope(struct profile *profile, uint32_t instruction, uint32_t parent)
 {
     name_id *label = &profile->instructions->all.items[instruction].label;
     if (!*label) {
-        *label = profile_format(profile, "<instruction %u>", instruction);
+        *label = profile_intern_printf(profile, "<instruction %u>", instruction);
         map_put(&profile->instructions->by_label, *label, instruction);
     }
-    return (struct scope){parent, KIND_QUIET_LINE, .name = *label};
+    return (struct scope){parent, KIND_FLAT_ONLY_LINE, .name = *label};
 }
 
-uint32_t instructions_of_scope(const struct profile *profile, uint32_t scope)
+uint32_t instructions_find_by_scope(const struct profile *profile, uint32_t scope)
 {
     const struct scope *line = &profile->tree.items[scope];
-    return line->kind == KIND_QUIET_LINE ? map_get(&profile->instructions->by_label, line->name)
-                                         : NO_ID;
+    return line->kind == KIND_FLAT_ONLY_LINE ? map_get(&profile->instructions->by_label, line->name)
+                                             : NO_ID;
 }
 
 const char *instructions_why_none(const struct profile *profile)
 {
-    return profile_string(profile, "this profile has no costs by instruction; %s records them",
-                          profile->remedies.instructions);
+    return profile_sprintf(profile, "this profile has no costs by instruction; %s records them",
+                           profile->remedies.instructions);
 }
 
 void instructions_free(struct instructions *instructions)

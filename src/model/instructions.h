@@ -13,12 +13,12 @@ struct profile;
 /* An executable or library. Two are the same if their fields before `is_unverified` are equal. */
 struct code_file {
     name_id module;
-    name_id path;       /* where it is now, or NO_NAME */
-    name_id debug_path; /* its separate debug file, or NO_NAME */
-    name_id why_not;    /* why there is no path; printed after the module's name */
-    bool is_unverified; /* it has no build id, so it may not be the build that was measured */
+    name_id path;        /* where it is now, or NO_NAME */
+    name_id debug_path;  /* its separate debug file, or NO_NAME */
+    name_id why_no_path; /* why there is no path; printed after the module's name */
+    bool is_unverified;  /* it has no build id, so it may not be the build that was measured */
 
-    bool is_named;           /* the texts of its instructions have been looked up */
+    bool texts_looked_up;    /* the texts of its instructions have been looked up */
     const char *why_no_text; /* why the lookup failed, or NULL */
 };
 
@@ -50,14 +50,15 @@ struct instructions {
 };
 
 /* Both find or add the file or instruction, and return its position. */
-uint32_t instructions_file(struct profile *profile, struct code_file file);
-uint32_t instructions_add(struct profile *profile, struct instruction instruction);
+uint32_t instructions_intern_file(struct profile *profile, struct code_file file);
+uint32_t instructions_intern(struct profile *profile, struct instruction instruction);
 
 /* Returns the scope that holds an instruction's cost, for the caller to add under `parent`, which
  * is a line or a frame. */
-struct scope instructions_scope(struct profile *profile, uint32_t instruction, uint32_t parent);
+struct scope instructions_make_scope(struct profile *profile, uint32_t instruction,
+                                     uint32_t parent);
 /* The instruction that a scope stands for, or NO_ID. */
-uint32_t instructions_of_scope(const struct profile *profile, uint32_t scope);
+uint32_t instructions_find_by_scope(const struct profile *profile, uint32_t scope);
 
 /* A sentence that tells how to record costs by instruction. */
 const char *instructions_why_none(const struct profile *profile);

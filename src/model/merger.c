@@ -18,12 +18,12 @@ static void ensure_root(struct merger *merger)
         array_push(&merger->nodes, (struct scope){.parent = NO_ID});
 }
 
-uint32_t merger_child(struct merger *merger, struct scope scope)
+uint32_t merger_intern_child(struct merger *merger, struct scope scope)
 {
     ensure_root(merger);
     scope.end = merger->nodes.items[scope.parent].end + 1;
     if (scope.end > LIMIT_DEPTH) {
-        profile_exceed(merger->profile, "levels of nesting", LIMIT_DEPTH);
+        profile_fail_limit(merger->profile, "levels of nesting", LIMIT_DEPTH);
         return scope.parent;
     }
     if (!profile_has_room(merger->profile, merger->nodes.count))
@@ -31,10 +31,10 @@ uint32_t merger_child(struct merger *merger, struct scope scope)
     return index_intern(&merger->index, &merger->nodes, &scope, end);
 }
 
-void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
-                   double cost)
+void merger_add_cost(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
+                     double cost)
 {
-    tally_add(&merger->charged, thread, node, column_of(metric, EXCLUSIVE), cost);
+    tally_add(&merger->exclusive_costs, thread, node, column_index(metric, EXCLUSIVE), cost);
 }
 
 static void add_tally(struct tally *tally, const struct tally *other, uint32_t thread,
@@ -44,17 +44,17 @@ static void add_tally(struct tally *tally, const struct tally *other, uint32_t t
         tally_add(tally, thread, renumbered[entry->slot], entry->column, entry->value);
 }
 
-void merger_absorb(struct merger *merger, const struct merger *other, uint32_t thread)
+void merger_add_tree(struct merger *merger, const struct merger *other, uint32_t thread)
 {
     uint32_t *renumbered = allocate(other->nodes.count + 1, sizeof *renumbered);
     for (size_t node = 1; node < other->nodes.count; node++) {
         struct scope scope = other->nodes.items[node];
         scope.parent = renumbered[scope.parent];
-        renumbered[node] = merger_child(merger, scope);
+        renumbered[node] = merger_intern_child(merger, scope);
     }
-    add_tally(&merger->charged, &other->charged, thread, renumbered);
-    add_tally(&merger->stored, &other->stored, thread, renumbered);
-    time_store_absorb(&merger->times, &other->times, thread, renumbered);
+    add_tally(&merger->exclusive_costs, &other->exclusive_costs, thread, renumbered);
+    add_tally(&merger->raw_values, &other->raw_values, thread, renumbered);
+    time_store_add_store(&merger->times, &other->times, thread, renumbered);
     free(renumbered);
 }
 
@@ -74,21 +74,21 @@ static bool *find_frames_with_lines(const scope_list *nodes)
  * that frame's line 0. */
 static void add_inclusive_costs(struct merger *merger)
 {
-    struct tally *tally = &merger->charged;
+    struct tally *tally = &merger->exclusive_costs;
     bool *has_lines = find_frames_with_lines(&merger->nodes);
     uint32_t *moved_to = allocate(merger->nodes.count, sizeof *moved_to);
     for (size_t at = 0, count = tally->entries.count;
          at < count && meter_step(&merger->profile->meter, 1); at++) {
         struct tally_entry entry = tally->entries.items[at];
-        uint32_t inclusive = column_of(column_metric(entry.column), INCLUSIVE);
+        uint32_t inclusive = column_index(column_metric(entry.column), INCLUSIVE);
         struct scope node = merger->nodes.items[entry.slot];
         if (kind_is_frame(node.kind) && has_lines[entry.slot]) {
             struct place place = {merger->profile->procedures.items[node.procedure].place.file, 0};
             /* The label keeps this scope apart from an existing scope of the same kind and place,
              * whose costs this loop has yet to visit. */
-            name_id label = profile_name(merger->profile, "<no line>");
-            entry.slot = merger_child(
-                merger, (struct scope){entry.slot, KIND_QUIET_LINE, .name = label, .place = place});
+            name_id label = profile_intern(merger->profile, "<no line>");
+            entry.slot = merger_intern_child(merger, (struct scope){entry.slot, KIND_FLAT_ONLY_LINE,
+                                                                    .name = label, .place = place});
             moved_to[tally->entries.items[at].slot] = entry.slot;
             tally->entries.items[at].value = 0;
             tally_add(tally, entry.thread, entry.slot, entry.column, entry.value);
@@ -104,10 +104,11 @@ static void add_inclusive_costs(struct merger *merger)
  * their parents, so one backward pass is enough. */
 static void sum_upward(struct merger *merger)
 {
-    struct tally *tally = &merger->charged;
+    struct tally *tally = &merger->exclusive_costs;
     size_t input_size = tally->entries.count + merger->nodes.count;
     for (size_t node = tally->last_plus_one.count;
-         node-- > 1 && profile_may_compute(merger->profile, tally->entries.count, input_size);) {
+         node-- > 1 &&
+         profile_check_expansion(merger->profile, tally->entries.count, input_size);) {
         const struct scope *scope = &merger->nodes.items[node];
         for (uint32_t next = tally->last_plus_one.items[node]; next;) {
             struct tally_entry entry = tally->entries.items[next - 1];
@@ -122,14 +123,14 @@ static void sum_upward(struct merger *merger)
  * inner loop's cost still includes the loops nested in it. */
 static void subtract_inner_loops(struct merger *merger)
 {
-    struct tally *tally = &merger->charged;
+    struct tally *tally = &merger->exclusive_costs;
     const struct scope *nodes = merger->nodes.items;
 
     for (uint32_t node = 1; node < merger->nodes.count; node++) {
         uint32_t parent = nodes[node].parent;
         if (nodes[node].kind != KIND_LOOP || nodes[parent].kind != KIND_LOOP)
             continue;
-        for (uint32_t next = tally_last(tally, node); next;) {
+        for (uint32_t next = tally_last_plus_one(tally, node); next;) {
             struct tally_entry entry = tally->entries.items[next - 1];
             if (column_side(entry.column) == EXCLUSIVE)
                 tally_add(tally, entry.thread, parent, entry.column, -entry.value);
@@ -138,7 +139,7 @@ static void subtract_inner_loops(struct merger *merger)
     }
 }
 
-uint32_t *merger_commit_shape(struct merger *merger)
+uint32_t *merger_commit_tree_only(struct merger *merger)
 {
     ensure_root(merger);
     index_free(&merger->index);
@@ -164,38 +165,41 @@ uint32_t *merger_commit_shape(struct merger *merger)
     return renumbered;
 }
 
-uint32_t *merger_commit_numbered(struct merger *merger)
+uint32_t *merger_commit_with_map(struct merger *merger)
 {
     ensure_root(merger);
     add_inclusive_costs(merger);
     sum_upward(merger);
     subtract_inner_loops(merger);
-    if (!profile_is_intact(merger->profile))
-        tally_free(&merger->charged);
-    array_each (entry, &merger->stored.entries)
-        tally_add(&merger->charged, entry->thread, entry->slot, entry->column, entry->value);
-    tally_free(&merger->stored);
+    if (!profile_is_ok(merger->profile))
+        tally_free(&merger->exclusive_costs);
+    array_each (entry, &merger->raw_values.entries)
+        tally_add(&merger->exclusive_costs, entry->thread, entry->slot, entry->column,
+                  entry->value);
+    tally_free(&merger->raw_values);
 
-    uint32_t *renumbered = merger_commit_shape(merger);
-    uint32_t *threads =
-        merger->keeps_thread_order ? NULL : tally_sort_threads(&merger->charged, merger->profile);
-    time_store_renumber(&merger->times, renumbered, threads, merger->profile->identities.count);
+    uint32_t *renumbered = merger_commit_tree_only(merger);
+    uint32_t *threads = merger->keeps_thread_order
+                            ? NULL
+                            : tally_sort_threads(&merger->exclusive_costs, merger->profile);
+    time_store_renumber(&merger->times, renumbered, threads,
+                        merger->profile->thread_identities.count);
     time_store_commit(&merger->times, merger->profile);
     free(threads);
-    tally_commit(&merger->charged, merger->profile, renumbered);
+    tally_commit(&merger->exclusive_costs, merger->profile, renumbered);
     return renumbered;
 }
 
 void merger_commit(struct merger *merger)
 {
-    free(merger_commit_numbered(merger));
+    free(merger_commit_with_map(merger));
 }
 
 void merger_free(struct merger *merger)
 {
     array_free(&merger->nodes);
     index_free(&merger->index);
-    tally_free(&merger->charged);
-    tally_free(&merger->stored);
+    tally_free(&merger->exclusive_costs);
+    tally_free(&merger->raw_values);
     time_store_free(&merger->times);
 }

@@ -12,33 +12,34 @@ struct merger {
     bool keeps_thread_order; /* do not sort the threads by their labels */
     scope_list nodes;        /* while merging, a node's `end` field holds its depth */
     struct index index;
-    struct tally charged; /* exclusive costs, from which the commit computes the inclusive ones */
-    struct tally stored;  /* values that are committed unchanged, such as call counts */
+    struct tally
+        exclusive_costs; /* exclusive costs, from which the commit computes the inclusive ones */
+    struct tally raw_values; /* values that are committed unchanged, such as call counts */
     struct time_store times; /* when the costs and calls arose, if the format records that */
 };
 
 /* Finds or adds the child of scope.parent that equals `scope`, and returns its node. */
-uint32_t merger_child(struct merger *merger, struct scope scope);
+uint32_t merger_intern_child(struct merger *merger, struct scope scope);
 
 /* Adds a cost that was measured at the node itself. It counts as exclusive cost for each scope up
  * to the nearest frame, except that a loop's does not count for the loop around it. It counts as
  * inclusive cost for every ancestor. */
-void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
-                   double cost);
+void merger_add_cost(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
+                     double cost);
 
 /* Adds another merger's tree, and assigns all its costs to `thread`. */
-void merger_absorb(struct merger *merger, const struct merger *other, uint32_t thread);
+void merger_add_tree(struct merger *merger, const struct merger *other, uint32_t thread);
 
 /* Moves the tree, its values and its times into the profile, and frees the merger. Threads are
  * sorted by their labels. If a frame has lines and also a cost without a line, that cost goes to a
  * KIND_FLAT_ONLY_LINE scope with line 0. */
 void merger_commit(struct merger *merger);
 /* Like merger_commit, but returns a new array that maps each node to its scope. */
-uint32_t *merger_commit_numbered(struct merger *merger);
+uint32_t *merger_commit_with_map(struct merger *merger);
 
 /* Moves only the tree into the profile, without values or times. Returns each node's scope, for the
  * caller to free. */
-uint32_t *merger_commit_shape(struct merger *merger);
+uint32_t *merger_commit_tree_only(struct merger *merger);
 
 /* This may be called after a commit too. */
 void merger_free(struct merger *merger);

@@ -25,7 +25,7 @@ char *metric_name_without_unit(const struct metric *metric)
     const char *name = metric->name;
     char *unit = format_text(" (%s)", metric->unit ? metric->unit : "");
     const char *at =
-        unit_parse(metric->unit).dimension != DIMENSION_COUNT ? strstr(name, unit) : NULL;
+        unit_parse(metric->unit).dimension != DIMENSION_UNITLESS ? strstr(name, unit) : NULL;
     char *plain = at && at > name ? format_text("%.*s%s", (int)(at - name), name, at + strlen(unit))
                                   : format_text("%s", name);
     free(unit);
@@ -35,7 +35,8 @@ char *metric_name_without_unit(const struct metric *metric)
 bool metric_adds_up(const metric_list *metrics, size_t index)
 {
     const struct metric *metric = &metrics->items[index];
-    const struct expr *formula = metric->formula[metric->lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE];
+    const struct expr *formula =
+        metric->formula[metric->lacks_side[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE];
     if (!formula)
         return is_plain_sum(metric);
     array_each (step, &formula->steps) {
@@ -78,7 +79,7 @@ void metrics_order_formulas(const metric_list *metrics, id_list *order, id_list 
             } else {
                 const struct expr_step *step = &formula->steps.items[visit->next_step++];
                 uint32_t operand = step->column;
-                if (!expr_step_reads(step) || operand == visit->column ||
+                if (!expr_step_reads_column(step) || operand == visit->column ||
                     !column_formula(metrics, operand))
                     continue;
                 if (marks[operand] == UNSEEN) {

@@ -25,19 +25,19 @@ struct metric {
     struct expr *formula[SIDES];
 
     enum metric_merge merge;
-    bool is_sampled;    /* it has the noise of samples, even where its period is not stated */
-    bool lacks[SIDES];  /* the profile lacks this side, so its values are unknown */
-    bool hidden[SIDES]; /* on the screen only when asked for */
-    bool internal;      /* only an operand of formulas, listed nowhere */
-    bool no_percent;    /* a share of the total means nothing */
-    bool no_threads;    /* known only for all threads together */
-    bool stays_local;   /* the cost is not added to callers, so inclusive equals exclusive */
+    bool is_sampled;        /* it has the noise of samples, even where its period is not stated */
+    bool lacks_side[SIDES]; /* the profile lacks this side, so its values are unknown */
+    bool hidden[SIDES];     /* on the screen only when asked for */
+    bool internal;          /* only an operand of formulas, listed nowhere */
+    bool no_percent;        /* a share of the total means nothing */
+    bool no_threads;        /* known only for all threads together */
+    bool no_propagation;    /* the cost is not added to callers, so inclusive equals exclusive */
     /* The value is a net amount, such as bytes allocated minus bytes freed. So a procedure's cost
      * may differ from the sum of the calls to it. */
     bool is_net;
     /* A call may cost more than the total, because the file may lack some exclusive costs. Solving
      * does not cap it. */
-    bool passes_total;
+    bool may_exceed_total;
     /* The formula gives 0 instead of NaN for a positive stored value, since rounding can make a
      * variance negative. */
     bool never_negative;

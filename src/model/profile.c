@@ -20,7 +20,7 @@ static struct profile *empty_profile(struct names *names)
     struct profile *profile = allocate(1, sizeof *profile);
     profile->names = names;
     profile->range = ALL_TIME;
-    profile_report_to(profile, NULL, NULL);
+    profile_set_progress(profile, NULL, NULL);
     array_push(&profile->tree, (struct scope){.kind = KIND_TOTAL});
     return profile;
 }
@@ -28,11 +28,11 @@ static struct profile *empty_profile(struct names *names)
 struct profile *profile_new(void)
 {
     struct profile *profile = empty_profile(allocate(1, sizeof(struct names)));
-    profile->place_names = allocate(KINDS, sizeof *profile->place_names);
+    profile->place_names = allocate(KIND_COUNT, sizeof *profile->place_names);
     profile->instructions = allocate(1, sizeof(struct instructions));
     profile->format = profile->title = profile->path = "";
     profile->directory = ".";
-    profile_procedure(profile, (struct procedure){0});
+    profile_intern_procedure(profile, (struct procedure){0});
     return profile;
 }
 
@@ -59,16 +59,16 @@ static struct profile *new_from_origin(const struct profile *origin)
     profile->format = origin->format;
     profile->title = origin->title;
     profile->directory = origin->directory;
-    profile->first_metric = origin->first_metric;
+    profile->default_metric = origin->default_metric;
     profile->shape = origin->shape;
     profile->threads.count = origin->threads.count;
     profile->why_no_calls = origin->why_no_calls;
-    profile->incomplete = origin->incomplete;
+    profile->incomplete_warning = origin->incomplete_warning;
     profile->files_follow_lines = origin->files_follow_lines;
     return profile;
 }
 
-struct profile *profile_borrow(const struct profile *origin)
+struct profile *profile_new_sharing_tree(const struct profile *origin)
 {
     struct profile *profile = new_from_origin(origin);
     array_free(&profile->tree);
@@ -95,17 +95,18 @@ static void order_formulas(struct profile *profile)
     array_each (column, &circular) {
         struct metric *metric = &profile->metrics.items[column_metric(*column)];
         enum side side = column_side(*column);
-        if (!metric->lacks[!side])
+        if (!metric->lacks_side[!side])
             profile_warn(profile, "the formula of %s depends on itself; its values are unknown",
                          metric->name);
         expr_free(metric->formula[side]);
         metric->formula[side] = NULL;
-        metric->lacks[side] = true;
+        metric->lacks_side[side] = true;
     }
     array_free(&circular);
 }
 
-void profile_report_to(struct profile *profile, const struct progress *progress, const char *phase)
+void profile_set_progress(struct profile *profile, const struct progress *progress,
+                          const char *phase)
 {
     profile->meter = (struct progress_meter){progress, phase, &profile->error, .fraction = -1};
 }
@@ -119,7 +120,7 @@ void profile_finish(struct profile *profile)
     if (!profile->borrows_tree)
         tree_finish(profile);
     if (profile->shape == SHAPE_GRAPH && !profile->graph.solved)
-        graph_link(&profile->graph);
+        graph_build_adjacency(&profile->graph);
     index_free(&profile->procedure_index);
     if (profile->graph.keeps_indexes)
         return;
@@ -158,7 +159,7 @@ void profile_free(struct profile *profile)
             names_free(profile->names);
             free(profile->names);
         }
-        for (size_t kind = 0; kind < KINDS; kind++)
+        for (size_t kind = 0; kind < KIND_COUNT; kind++)
             map_free(&profile->place_names[kind]);
         free(profile->place_names);
         instructions_free(profile->instructions);
@@ -167,8 +168,8 @@ void profile_free(struct profile *profile)
     array_free(&profile->metrics);
     graph_free(&profile->graph);
     values_free(&profile->values);
-    array_free(&profile->identities);
-    array_free(&profile->repeats);
+    array_free(&profile->thread_identities);
+    array_free(&profile->repeat_seconds);
     array_free(&profile->warnings);
     array_free(&profile->caveats);
     array_free(&profile->facts);
@@ -178,7 +179,7 @@ void profile_free(struct profile *profile)
     free(profile);
 }
 
-void profile_exceed(struct profile *profile, const char *what, size_t limit)
+void profile_fail_limit(struct profile *profile, const char *what, size_t limit)
 {
     fail(&profile->error, "past the limit of %zu %s", limit, what);
 }
@@ -186,38 +187,38 @@ void profile_exceed(struct profile *profile, const char *what, size_t limit)
 bool profile_has_room(struct profile *profile, size_t count)
 {
     if (count >= LIMIT_SCOPES)
-        profile_exceed(profile, "scopes", LIMIT_SCOPES);
+        profile_fail_limit(profile, "scopes", LIMIT_SCOPES);
     return count < LIMIT_SCOPES && meter_step(&profile->meter, 1);
 }
 
-bool profile_may_compute(struct profile *profile, size_t count, size_t input_size)
+bool profile_check_expansion(struct profile *profile, size_t count, size_t input_size)
 {
-    size_t limit = LIMIT_WORKED_OUT_VALUES + LIMIT_WORKED_OUT_RATIO * input_size;
+    size_t limit = LIMIT_COMPUTED_VALUES + LIMIT_COMPUTED_RATIO * input_size;
     if (count > limit)
-        profile_exceed(profile, "values computed from a profile of this size", limit);
+        profile_fail_limit(profile, "values computed from a profile of this size", limit);
     return meter_step(&profile->meter, 1);
 }
 
-void profile_check_table(struct profile *profile)
+void profile_check_sparsity(struct profile *profile)
 {
     size_t scopes = profile->tree.count + profile->graph.slot_count;
-    size_t limit = LIMIT_TABLE_CELLS + LIMIT_TABLE_RATIO * values_size(&profile->values);
+    size_t limit = LIMIT_TABLE_CELLS + LIMIT_TABLE_RATIO * values_cell_count(&profile->values);
     if (scopes * profile->metrics.count > limit)
-        profile_exceed(profile, "scopes times metrics for a profile with so few values", limit);
+        profile_fail_limit(profile, "scopes times metrics for a profile with so few values", limit);
 }
 
-name_id profile_span(struct profile *profile, const char *text, size_t size)
+name_id profile_intern_bytes(struct profile *profile, const char *text, size_t size)
 {
     if (size > LIMIT_NAME_BYTES) {
-        profile_exceed(profile, "bytes in a name", LIMIT_NAME_BYTES);
+        profile_fail_limit(profile, "bytes in a name", LIMIT_NAME_BYTES);
         size = LIMIT_NAME_BYTES;
     }
     return names_add(profile->names, text, size);
 }
 
-name_id profile_name(struct profile *profile, const char *text)
+name_id profile_intern(struct profile *profile, const char *text)
 {
-    return profile_span(profile, text, strlen(text));
+    return profile_intern_bytes(profile, text, strlen(text));
 }
 
 /* The limit on a name's size is not checked here, since the arguments have passed it already. */
@@ -225,13 +226,13 @@ PRINTF_LIKE(2, 0)
 static name_id intern_formatted(const struct profile *profile, const char *format,
                                 va_list arguments)
 {
-    char *text = format_text_list(format, arguments);
+    char *text = vformat_text(format, arguments);
     name_id name = names_add(profile->names, text, strlen(text));
     free(text);
     return name;
 }
 
-name_id profile_format(const struct profile *profile, const char *format, ...)
+name_id profile_intern_printf(const struct profile *profile, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -240,7 +241,7 @@ name_id profile_format(const struct profile *profile, const char *format, ...)
     return name;
 }
 
-const char *profile_string(const struct profile *profile, const char *format, ...)
+const char *profile_sprintf(const struct profile *profile, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -265,11 +266,11 @@ void profile_warn_incomplete(struct profile *profile, const char *format, ...)
     name_id text = intern_formatted(profile, format, arguments);
     va_end(arguments);
     array_push(&profile->warnings, profile_text(profile, text));
-    if (!profile->incomplete)
-        profile->incomplete = profile_text(profile, text);
+    if (!profile->incomplete_warning)
+        profile->incomplete_warning = profile_text(profile, text);
 }
 
-void profile_caveat(struct profile *profile, const char *format, ...)
+void profile_add_caveat(struct profile *profile, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -278,15 +279,15 @@ void profile_caveat(struct profile *profile, const char *format, ...)
     array_push(&profile->caveats, profile_text(profile, text));
 }
 
-void profile_fact(struct profile *profile, const char *section, const char *name,
-                  const char *format, ...)
+void profile_add_fact(struct profile *profile, const char *section, const char *name,
+                      const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     name_id value = intern_formatted(profile, format, arguments);
     va_end(arguments);
-    struct fact fact = {profile_string(profile, "%s", section), profile_string(profile, "%s", name),
-                        profile_text(profile, value)};
+    struct fact fact = {profile_sprintf(profile, "%s", section),
+                        profile_sprintf(profile, "%s", name), profile_text(profile, value)};
     array_push(&profile->facts, fact);
 }
 
@@ -300,15 +301,17 @@ name_id profile_place_name(const struct profile *profile, enum kind kind, struct
                          : kind == KIND_CALL   ? "call at "
                          : kind == KIND_REGION ? "inlined from "
                                                : "";
-    const char *file = place.file ? path_base(profile_text(profile, place.file)) : "<unknown file>";
+    const char *file =
+        place.file ? path_basename(profile_text(profile, place.file)) : "<unknown file>";
     /* The file's name is clipped to NAME_MAX, because every line of that file repeats it. */
-    name = place.line ? profile_format(profile, "%s%.*s:%u", prefix, NAME_MAX, file, place.line)
-                      : profile_format(profile, "%s%.*s", prefix, NAME_MAX, file);
+    name = place.line
+               ? profile_intern_printf(profile, "%s%.*s:%u", prefix, NAME_MAX, file, place.line)
+               : profile_intern_printf(profile, "%s%.*s", prefix, NAME_MAX, file);
     map_put(&profile->place_names[kind], key, name);
     return name;
 }
 
-uint32_t profile_procedure(struct profile *profile, struct procedure procedure)
+uint32_t profile_intern_procedure(struct profile *profile, struct procedure procedure)
 {
     if (!profile_has_room(profile, profile->procedures.count))
         return NO_PROCEDURE;
@@ -317,8 +320,8 @@ uint32_t profile_procedure(struct profile *profile, struct procedure procedure)
 
 uint32_t profile_hidden_procedure(struct profile *profile)
 {
-    return profile_procedure(profile,
-                             (struct procedure){.name = profile_name(profile, "<hidden>")});
+    return profile_intern_procedure(
+        profile, (struct procedure){.name = profile_intern(profile, "<hidden>")});
 }
 
 uint32_t profile_add_metric(struct profile *profile, struct metric metric)
@@ -326,7 +329,7 @@ uint32_t profile_add_metric(struct profile *profile, struct metric metric)
     if (profile->metrics.count < LIMIT_METRICS) {
         array_push(&profile->metrics, metric);
     } else {
-        profile_exceed(profile, "metrics", LIMIT_METRICS);
+        profile_fail_limit(profile, "metrics", LIMIT_METRICS);
         expr_free(metric.formula[INCLUSIVE]);
         expr_free(metric.formula[EXCLUSIVE]);
     }
@@ -335,13 +338,13 @@ uint32_t profile_add_metric(struct profile *profile, struct metric metric)
 
 static const char *intern_or_null(struct profile *profile, const char *text)
 {
-    return text ? profile_string(profile, "%s", text) : NULL;
+    return text ? profile_sprintf(profile, "%s", text) : NULL;
 }
 
 uint32_t profile_add_thread(struct profile *profile, struct thread thread)
 {
     if (profile->threads.count >= LIMIT_THREADS) {
-        profile_exceed(profile, "threads", LIMIT_THREADS);
+        profile_fail_limit(profile, "threads", LIMIT_THREADS);
         return profile->threads.count - 1;
     }
     char *new_label = thread.label ? NULL : thread_make_label(&thread);
@@ -350,13 +353,13 @@ uint32_t profile_add_thread(struct profile *profile, struct thread thread)
     thread.file = intern_or_null(profile, thread.file);
     thread.command = intern_or_null(profile, thread.command);
     free(new_label);
-    array_push(&profile->identities, thread);
+    array_push(&profile->thread_identities, thread);
     return profile->threads.count++;
 }
 
 void profile_rename_thread(struct profile *profile, uint32_t thread, const char *command)
 {
-    struct thread *identity = &profile->identities.items[thread];
+    struct thread *identity = &profile->thread_identities.items[thread];
     if (texts_equal(identity->command, command))
         return;
     identity->command = intern_or_null(profile, command);
@@ -372,8 +375,8 @@ struct thread profile_thread(const struct profile *profile, uint32_t thread)
     const struct threads *threads = &profile->threads;
     if (threads->reader && threads->reader->identify)
         return threads->reader->identify(threads->state, thread);
-    if (thread < profile->identities.count)
-        return profile->identities.items[thread];
+    if (thread < profile->thread_identities.count)
+        return profile->thread_identities.items[thread];
     struct thread sole_thread = thread_unknown();
     sole_thread.label = "thread 0";
     return sole_thread;
@@ -389,23 +392,23 @@ static int by_label(const void *left, const void *right)
     const struct numbered_thread *a = left;
     const struct numbered_thread *b = right;
     int order = strverscmp(a->identity.label, b->identity.label);
-    return order ? order : ORDER(a->thread, b->thread);
+    return order ? order : COMPARE(a->thread, b->thread);
 }
 
 uint32_t *profile_sort_threads(struct profile *profile)
 {
-    size_t count = profile->identities.count;
+    size_t count = profile->thread_identities.count;
     if (count < 2)
         return NULL;
     struct numbered_thread *sorted = allocate(count, sizeof *sorted);
     for (uint32_t thread = 0; thread < count; thread++)
-        sorted[thread] = (struct numbered_thread){profile->identities.items[thread], thread};
+        sorted[thread] = (struct numbered_thread){profile->thread_identities.items[thread], thread};
     qsort(sorted, count, sizeof *sorted, by_label);
 
     uint32_t *renumbered = allocate(count, sizeof *renumbered);
     for (uint32_t thread = 0; thread < count; thread++) {
         renumbered[sorted[thread].thread] = thread;
-        profile->identities.items[thread] = sorted[thread].identity;
+        profile->thread_identities.items[thread] = sorted[thread].identity;
     }
     free(sorted);
     return renumbered;

@@ -31,7 +31,7 @@ struct resources {
     bool are_known;
     double peak_memory;               /* of the largest process, in bytes */
     double bytes_read, bytes_written; /* by all processes */
-    double throttled;                 /* the seconds for which a cgroup's limit held the job back */
+    double throttled_seconds;         /* the seconds for which a cgroup's limit held the job back */
     double recorder_load; /* the share of a core that the busiest recorder itself used */
     /* the launcher's option that binds each thread to a core, or NULL */
     const char *binding_option;
@@ -49,7 +49,7 @@ struct profile {
     struct names *names;
     ARRAY(struct procedure) procedures;
     metric_list metrics;
-    uint32_t first_metric; /* the metric that is shown at first, unless its total is 0 */
+    uint32_t default_metric; /* the metric that is shown at first, unless its total is 0 */
 
     enum shape shape;
     scope_list tree;
@@ -57,29 +57,29 @@ struct profile {
     struct instructions *instructions; /* shared with the profiles that are made from this one */
     struct values values;              /* all threads together */
     struct threads threads;
-    ARRAY(struct thread) identities; /* by thread; read them with profile_thread */
-    struct times times;              /* empty in a profile that is made from another */
-    struct time_range range;         /* the range of time that the costs cover */
+    ARRAY(struct thread) thread_identities; /* by thread; read them with profile_thread */
+    struct times times;                     /* empty in a profile that is made from another */
+    struct time_range range;                /* the range of time that the costs cover */
 
     /* The number of workers, if the file has only their sum; otherwise 0. */
     uint32_t summed_workers;
-    bool adds_runs;     /* its files come from separate runs */
-    bool is_unfinished; /* the job was still running, or was killed, when its recording ended */
-    bool may_grow;      /* its recorder may still be writing */
+    bool has_separate_runs; /* its files come from separate runs */
+    bool is_unfinished;     /* the job was still running, or was killed, when its recording ended */
+    bool may_grow;          /* its recorder may still be writing */
     /* The elapsed seconds, if the file states them but has no times; otherwise 0. */
     double stated_elapsed;
     /* If the profile is the mean of --repeats: each repetition's elapsed seconds, or NaN. */
-    ARRAY(double) repeats;
+    ARRAY(double) repeat_seconds;
 
     /* If the profile has no caller information, a sentence that says why. The roots' inclusive
      * costs may then overlap, and are never added. */
     const char *why_no_calls;
     /* If costs are missing, as when a file is cut short or a rank is lost, the warning that says
      * so. */
-    const char *incomplete;
-    const char *blind_spot;    /* a caveat that the summary must mention, or NULL */
-    bool has_estimated_stacks; /* made from a call graph, so inclusive costs are estimates */
-    bool omits_waiting;        /* it shows no time in libraries, where ranks wait for each other */
+    const char *incomplete_warning;
+    const char *summary_caveat; /* a caveat that the summary must mention, or NULL */
+    bool has_estimated_stacks;  /* made from a call graph, so inclusive costs are estimates */
+    bool omits_waiting;         /* it shows no time in libraries, where ranks wait for each other */
     /* Ranks' communication is not recorded, so their waiting looks like work. */
     bool lacks_communication;
     /* When rows are grouped by file, a cost belongs to the file of its line, and not to that of its
@@ -119,9 +119,10 @@ struct profile *profile_new(void);
 struct profile *profile_derive(const struct profile *origin);
 /* Returns a profile that shares the origin's tree and has its thread count, but no metrics or
  * values. */
-struct profile *profile_borrow(const struct profile *origin);
+struct profile *profile_new_sharing_tree(const struct profile *origin);
 /* Makes building show its progress until the profile is finished. */
-void profile_report_to(struct profile *profile, const struct progress *progress, const char *phase);
+void profile_set_progress(struct profile *profile, const struct progress *progress,
+                          const char *phase);
 /* Called once, when the loader is done. */
 void profile_finish(struct profile *profile);
 void profile_free(struct profile *profile);
@@ -132,11 +133,12 @@ void profile_borrow_names(struct profile *profile, const struct profile *earlier
 void profile_replace(struct profile *earlier, struct profile *profile);
 
 /* These intern a name: `size` bytes of a text, a whole string, or a formatted one. */
-name_id profile_span(struct profile *profile, const char *text, size_t size);
-name_id profile_name(struct profile *profile, const char *text);
-name_id profile_format(const struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+name_id profile_intern_bytes(struct profile *profile, const char *text, size_t size);
+name_id profile_intern(struct profile *profile, const char *text);
+name_id profile_intern_printf(const struct profile *profile, const char *format, ...)
+    PRINTF_LIKE(2, 3);
 /* Like profile_intern_printf, but returns the interned text. The caller does not free it. */
-const char *profile_string(const struct profile *profile, const char *format, ...)
+const char *profile_sprintf(const struct profile *profile, const char *format, ...)
     PRINTF_LIKE(2, 3);
 /* Returns a name such as "loop at solve.c:12", or "solve.c:14" for a line. */
 name_id profile_place_name(const struct profile *profile, enum kind kind, struct place place);
@@ -149,9 +151,9 @@ static inline const char *profile_text(const struct profile *profile, name_id na
 /* Why the profile lacks some of the run's costs, or NULL. */
 static inline const char *profile_why_incomplete(const struct profile *profile)
 {
-    if (!profile->incomplete && profile->is_unfinished)
+    if (!profile->incomplete_warning && profile->is_unfinished)
         return "the job was still running, or was killed, when its recording ended";
-    return profile->incomplete;
+    return profile->incomplete_warning;
 }
 
 /* The mean of --repeats has a copy of its metrics for each repetition, after its own. Returns the
@@ -159,11 +161,12 @@ static inline const char *profile_why_incomplete(const struct profile *profile)
 static inline uint32_t profile_repeat_metric(const struct profile *mean, size_t repeat,
                                              uint32_t metric)
 {
-    return (uint32_t)((repeat + 1) * (mean->metrics.count / (mean->repeats.count + 1)) + metric);
+    return (uint32_t)((repeat + 1) * (mean->metrics.count / (mean->repeat_seconds.count + 1)) +
+                      metric);
 }
 
 /* Finds or adds the procedure, and returns its number. */
-uint32_t profile_procedure(struct profile *profile, struct procedure procedure);
+uint32_t profile_intern_procedure(struct profile *profile, struct procedure procedure);
 /* Returns the procedure "<hidden>", which gets the exclusive cost of hidden roots. */
 uint32_t profile_hidden_procedure(struct profile *profile);
 /* Both always append, and return the new number. */
@@ -174,24 +177,24 @@ void profile_rename_thread(struct profile *profile, uint32_t thread, const char 
 void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Adds a warning that costs are missing. The first such warning becomes `incomplete_warning`. */
 void profile_warn_incomplete(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
-void profile_caveat(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
-void profile_fact(struct profile *profile, const char *section, const char *name,
-                  const char *format, ...) PRINTF_LIKE(4, 5);
+void profile_add_caveat(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+void profile_add_fact(struct profile *profile, const char *section, const char *name,
+                      const char *format, ...) PRINTF_LIKE(4, 5);
 
 /* Sets the profile's error to say that a limit was exceeded. `what` is a plural, such as
  * "metrics". */
-void profile_exceed(struct profile *profile, const char *what, size_t limit);
+void profile_fail_limit(struct profile *profile, const char *what, size_t limit);
 /* Whether one more scope, procedure or slot may be added if there are `count` already. If not, the
  * profile's error is set. */
 bool profile_has_room(struct profile *profile, size_t count);
 /* Guards against small inputs that expand enormously. Fails the profile and returns false if
  * `count` derived values are too many for the `input_size` scopes and values of the input. */
-bool profile_may_compute(struct profile *profile, size_t count, size_t input_size);
+bool profile_check_expansion(struct profile *profile, size_t count, size_t input_size);
 /* Refuses a profile with very many scopes and metrics but few values. Every row holds every metric,
  * so its views would be huge. */
-void profile_check_table(struct profile *profile);
+void profile_check_sparsity(struct profile *profile);
 
-static inline bool profile_is_intact(const struct profile *profile)
+static inline bool profile_is_ok(const struct profile *profile)
 {
     return !failed(&profile->error);
 }

@@ -27,8 +27,8 @@ static bool is_same_cell(const struct tally_entry *a, const struct tally_entry *
 static uint32_t find_entry(const struct tally *tally, const struct tally_entry *key)
 {
     const struct tally_entry *entries = tally->entries.items;
-    uint32_t next = tally_last(tally, key->slot);
-    if (next && tally->sizes.items[key->slot] > MAX_UNINDEXED_ENTRIES) {
+    uint32_t next = tally_last_plus_one(tally, key->slot);
+    if (next && tally->entry_counts.items[key->slot] > MAX_UNINDEXED_ENTRIES) {
         uint32_t hash = hash_entry(key);
         uint32_t step = 0;
         for (uint32_t at; (at = index_next(&tally->index, hash, &step)) != NO_ID;)
@@ -44,7 +44,7 @@ static uint32_t find_entry(const struct tally *tally, const struct tally_entry *
 
 static void index_last_entries(struct tally *tally, uint32_t slot, size_t count)
 {
-    for (uint32_t next = tally_last(tally, slot); count--;) {
+    for (uint32_t next = tally_last_plus_one(tally, slot); count--;) {
         const struct tally_entry *entry = &tally->entries.items[next - 1];
         index_insert(&tally->index, hash_entry(entry), next - 1);
         next = entry->previous_plus_one;
@@ -56,12 +56,12 @@ static void append(struct tally *tally, struct tally_entry entry)
     if (tally->entries.count > LIMIT_VALUES)
         return; /* tally_commit reports the limit */
     array_extend(&tally->last_plus_one, (size_t)entry.slot + 1);
-    array_extend(&tally->sizes, (size_t)entry.slot + 1);
-    entry.previous_plus_one = tally_last(tally, entry.slot);
+    array_extend(&tally->entry_counts, (size_t)entry.slot + 1);
+    entry.previous_plus_one = tally_last_plus_one(tally, entry.slot);
     array_push(&tally->entries, entry);
     tally->last_plus_one.items[entry.slot] = (uint32_t)tally->entries.count;
 
-    uint8_t *size = &tally->sizes.items[entry.slot];
+    uint8_t *size = &tally->entry_counts.items[entry.slot];
     if (*size > MAX_UNINDEXED_ENTRIES)
         index_last_entries(tally, entry.slot, 1);
     else if (++*size > MAX_UNINDEXED_ENTRIES)
@@ -89,7 +89,7 @@ void tally_add_values(struct tally *tally, uint32_t thread, const struct values 
 void tally_clear(struct tally *tally)
 {
     array_each (entry, &tally->entries)
-        tally->last_plus_one.items[entry->slot] = tally->sizes.items[entry->slot] = 0;
+        tally->last_plus_one.items[entry->slot] = tally->entry_counts.items[entry->slot] = 0;
     tally->entries.count = 0;
     index_free(&tally->index);
 }
@@ -98,7 +98,7 @@ void tally_free(struct tally *tally)
 {
     array_free(&tally->entries);
     array_free(&tally->last_plus_one);
-    array_free(&tally->sizes);
+    array_free(&tally->entry_counts);
     index_free(&tally->index);
 }
 
@@ -134,7 +134,7 @@ static void store_by_thread(const struct tally *tally, struct thread_store *stor
 void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered)
 {
     if (tally->entries.count > LIMIT_VALUES)
-        profile_exceed(profile, "values", LIMIT_VALUES);
+        profile_fail_limit(profile, "values", LIMIT_VALUES);
     index_free(&tally->index);
     struct cell_sums sums = {0};
     for (uint32_t slot = 0; slot < tally->last_plus_one.count && meter_step(&profile->meter, 1);
@@ -148,13 +148,13 @@ void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *
             cell_sums_put(&sums, &profile->values, renumbered ? renumbered[slot] : slot);
     }
     cell_sums_free(&sums);
-    struct thread_store *store = thread_store_of(&profile->threads);
+    struct thread_store *store = thread_store_ensure(&profile->threads);
     if (store && tally->last_plus_one.count && meter_step(&profile->meter, 1))
         store_by_thread(tally, store, profile, renumbered);
     tally_free(tally);
 }
 
-void tally_store(const struct tally *tally, struct thread_store *store)
+void tally_copy_to_store(const struct tally *tally, struct thread_store *store)
 {
     array_each (entry, &tally->entries)
         thread_store_add_cell(store, entry->thread, entry->slot, entry->column, entry->value);

@@ -18,7 +18,8 @@ struct tally_entry {
 struct tally {
     ARRAY(struct tally_entry) entries;
     id_list last_plus_one; /* by slot */
-    ARRAY(uint8_t) sizes;  /* by slot; counting stops once the slot's entries are in `index` */
+    ARRAY(uint8_t)
+    entry_counts; /* by slot; counting stops once the slot's entries are in `index` */
     struct index index;
 };
 
@@ -34,7 +35,7 @@ const struct tally_entry *tally_find(struct tally *tally, uint32_t thread, uint3
                                      uint32_t column);
 
 /* One more than the position of a slot's last entry; 0 if it has none. */
-static inline uint32_t tally_last(const struct tally *tally, uint32_t slot)
+static inline uint32_t tally_last_plus_one(const struct tally *tally, uint32_t slot)
 {
     return slot < tally->last_plus_one.count ? tally->last_plus_one.items[slot] : 0;
 }
@@ -48,4 +49,4 @@ uint32_t *tally_sort_threads(struct tally *tally, struct profile *profile);
  * `renumbered` maps the tally's slots to the profile's, or is NULL. Frees the tally. */
 void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered);
 /* Adds the entries to a thread store only, and not to the profile's sums. */
-void tally_store(const struct tally *tally, struct thread_store *store);
+void tally_copy_to_store(const struct tally *tally, struct thread_store *store);

@@ -37,7 +37,7 @@ static inline uint32_t tree_caller(const scope_list *tree, uint32_t scope)
 
 /* Whether the scope is a line that is not nested in another line. Only those count when costs are
  * grouped by line. */
-static inline bool tree_is_own_line(const scope_list *tree, uint32_t scope)
+static inline bool tree_is_outermost_line(const scope_list *tree, uint32_t scope)
 {
     const struct scope *line = &tree->items[scope];
     return kind_is_line(line->kind) && !kind_is_line(tree->items[line->parent].kind);

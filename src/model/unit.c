@@ -22,7 +22,7 @@ struct unit unit_parse(const char *name)
         for (const char *const *each = units[i].names; *each; each++)
             if (strcmp(*each, name) == 0)
                 return units[i].unit;
-    return (struct unit){DIMENSION_COUNT, 1};
+    return (struct unit){DIMENSION_UNITLESS, 1};
 }
 
 double unit_factor(const char *from, const char *to)
@@ -31,7 +31,7 @@ double unit_factor(const char *from, const char *to)
         return 1;
     struct unit source = unit_parse(from);
     struct unit target = unit_parse(to);
-    return source.dimension == target.dimension && source.dimension != DIMENSION_COUNT
+    return source.dimension == target.dimension && source.dimension != DIMENSION_UNITLESS
                ? source.size / target.size
                : 0;
 }

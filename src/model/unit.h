@@ -1,7 +1,7 @@
 /* The units that can be converted into each other. */
 #pragma once
 
-enum dimension { DIMENSION_COUNT, DIMENSION_TIME, DIMENSION_BYTES };
+enum dimension { DIMENSION_UNITLESS, DIMENSION_TIME, DIMENSION_BYTES };
 
 struct unit {
     enum dimension dimension;

@@ -17,8 +17,9 @@ static void put_in_new_space(struct value_sums *sums, uint32_t slot, struct cell
                              size_t capacity, bool are_small)
 {
     id_list *holes = capacity < FEW_CELLS ? &sums->holes[are_small][capacity] : NULL;
-    uint32_t first = holes && holes->count ? array_pop(holes)
-                                           : values_take_room(sums->values, capacity, are_small);
+    uint32_t first = holes && holes->count
+                         ? array_pop(holes)
+                         : values_allocate_cells(sums->values, capacity, are_small);
     values_put_at(sums->values, slot, cells, first, are_small);
 }
 
@@ -32,7 +33,8 @@ static void merge_into_slot(struct value_sums *sums, uint32_t slot, struct cells
     struct cells merged = {sums->merged.cells.items, sums->merged.cells.count};
     struct cell_range old = values_range(values, slot);
     bool are_small = old.are_small && cells_are_small(merged);
-    bool has_spare_capacity = slot < sums->has_room.count && sums->has_room.items[slot];
+    bool has_spare_capacity =
+        slot < sums->has_spare_capacity.count && sums->has_spare_capacity.items[slot];
     if (are_small == old.are_small &&
         merged.count <= (has_spare_capacity ? capacity_for(old.count) : old.count)) {
         values_put_at(values, slot, merged, old.first, are_small);
@@ -41,8 +43,8 @@ static void merge_into_slot(struct value_sums *sums, uint32_t slot, struct cells
             array_push(&sums->holes[old.are_small][old.count], old.first);
         put_in_new_space(sums, slot, merged, capacity_for(merged.count), are_small);
         if (merged.count >= FEW_CELLS) {
-            array_extend(&sums->has_room, (size_t)slot + 1);
-            sums->has_room.items[slot] = true;
+            array_extend(&sums->has_spare_capacity, (size_t)slot + 1);
+            sums->has_spare_capacity.items[slot] = true;
         }
     }
     cell_sums_clear(&sums->merged);
@@ -66,7 +68,7 @@ static size_t add_to_small_cells(struct small_cell *stored, size_t stored_count,
         if (stored[at].column == cells.at[done].column &&
             value_is_small(stored[at].value + cells.at[done].value))
             stored[at] =
-                small_cell_of(stored[at].column, stored[at].value + cells.at[done++].value);
+                make_small_cell(stored[at].column, stored[at].value + cells.at[done++].value);
     return done;
 }
 
@@ -88,7 +90,7 @@ void value_sums_add(struct value_sums *sums, uint32_t slot, struct cells cells)
 
 void value_sums_free(struct value_sums *sums)
 {
-    array_free(&sums->has_room);
+    array_free(&sums->has_spare_capacity);
     for (size_t count = 0; count < FEW_CELLS; count++) {
         array_free(&sums->holes[false][count]);
         array_free(&sums->holes[true][count]);

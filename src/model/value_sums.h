@@ -13,8 +13,8 @@ struct value_sums {
     /* Free lists of the space that was left behind when slots moved. They are indexed by whether
      * the cells are small, and then by the number of cells. */
     id_list holes[2][FEW_CELLS];
-    ARRAY(bool) has_room;    /* by slot: its capacity was rounded up to a power of two */
-    struct cell_sums merged; /* scratch space */
+    ARRAY(bool) has_spare_capacity; /* by slot: its capacity was rounded up to a power of two */
+    struct cell_sums merged;        /* scratch space */
 };
 
 /* `cells` may hold each column at most once. */

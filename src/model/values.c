@@ -14,7 +14,7 @@ bool cells_are_small(struct cells cells)
     return cells.count > 0;
 }
 
-uint32_t values_take_room(struct values *values, size_t count, bool are_small)
+uint32_t values_allocate_cells(struct values *values, size_t count, bool are_small)
 {
     size_t *used = are_small ? &values->small_cells.count : &values->cells.count;
     size_t first = *used;
@@ -37,7 +37,7 @@ void values_put_at(struct values *values, uint32_t slot, struct cells cells, uin
     for (size_t i = 0; i < cells.count; i++) {
         if (are_small)
             values->small_cells.items[first + i] =
-                small_cell_of(cells.at[i].column, cells.at[i].value);
+                make_small_cell(cells.at[i].column, cells.at[i].value);
         else
             values->cells.items[first + i] = cells.at[i];
     }
@@ -47,7 +47,7 @@ void values_put(struct values *values, uint32_t slot, const struct cell *cells, 
 {
     struct cells all = {cells, count};
     bool are_small = cells_are_small(all);
-    values_put_at(values, slot, all, values_take_room(values, count, are_small), are_small);
+    values_put_at(values, slot, all, values_allocate_cells(values, count, are_small), are_small);
 }
 
 double values_get(const struct values *values, uint32_t slot, uint32_t column)

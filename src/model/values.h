@@ -12,14 +12,14 @@ enum { TOTAL_SLOT = 0 }; /* its inclusive cells are the profile's totals */
 /* Columns are the call count, then both sides of each metric. */
 enum { CALLS_COLUMN = 0 };
 
-static inline uint32_t column_of(size_t metric, enum side side)
+static inline uint32_t column_index(size_t metric, enum side side)
 {
     return (uint32_t)(1 + SIDES * metric + side);
 }
 
 static inline uint32_t column_count(size_t metrics)
 {
-    return column_of(metrics, INCLUSIVE);
+    return column_index(metrics, INCLUSIVE);
 }
 
 static inline uint32_t column_metric(uint32_t column)
@@ -58,7 +58,7 @@ static inline bool value_is_small(double value)
 }
 
 /* Only for a cell whose column and value are small. */
-static inline struct small_cell small_cell_of(uint32_t column, double value)
+static inline struct small_cell make_small_cell(uint32_t column, double value)
 {
     return (struct small_cell){column & ((1U << SMALL_COLUMN_BITS) - 1),
                                (uint32_t)value & ((1U << SMALL_VALUE_BITS) - 1)};
@@ -81,7 +81,7 @@ struct values {
 void values_put(struct values *values, uint32_t slot, const struct cell *cells, size_t count);
 /* The three steps of values_put. value_sums.c calls them separately, to reuse freed space. */
 bool cells_are_small(struct cells cells);
-uint32_t values_take_room(struct values *values, size_t count, bool are_small);
+uint32_t values_allocate_cells(struct values *values, size_t count, bool are_small);
 void values_put_at(struct values *values, uint32_t slot, struct cells cells, uint32_t first,
                    bool are_small);
 
@@ -91,7 +91,7 @@ void values_add(struct values *sum, const struct values *added);
 void values_free(struct values *values);
 
 /* The number of stored cells, including the unused gaps. */
-static inline size_t values_size(const struct values *values)
+static inline size_t values_cell_count(const struct values *values)
 {
     return values->cells.count + values->small_cells.count;
 }
@@ -107,7 +107,7 @@ static inline bool values_has(const struct values *values, uint32_t slot)
 }
 
 /* The iterator of values_each: the current cell, and the position of the next. */
-struct slot_cell {
+struct cell_iterator {
     uint32_t column;
     double value;
     const struct values *table;
@@ -115,14 +115,14 @@ struct slot_cell {
     bool is_small;
 };
 
-static inline struct slot_cell slot_cell_before_first(const struct values *values, uint32_t slot)
+static inline struct cell_iterator cell_iterator_start(const struct values *values, uint32_t slot)
 {
     struct cell_range range = values_range(values, slot);
-    return (struct slot_cell){
+    return (struct cell_iterator){
         0, 0, values, range.first, range.first + range.count, range.are_small};
 }
 
-static inline bool slot_cell_advance(struct slot_cell *cell)
+static inline bool cell_iterator_next(struct cell_iterator *cell)
 {
     if (cell->next == cell->end)
         return false;
@@ -139,7 +139,7 @@ static inline bool slot_cell_advance(struct slot_cell *cell)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declared name cannot be parenthesised */
 #define values_each(cell, values, slot)                                                            \
-    for (struct slot_cell cell = slot_cell_before_first(values, slot); slot_cell_advance(&cell);)
+    for (struct cell_iterator cell = cell_iterator_start(values, slot); cell_iterator_next(&cell);)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Must be inlined, because GCC removes calls to a function that only prefetches. */

@@ -60,7 +60,7 @@ static struct finding_words describe_whole_run(const struct summary *summary,
 {
     const struct difference *difference = &finding->difference;
     bool grew = difference->now > difference->before;
-    bool is_length = difference->of == OF_LENGTH;
+    bool is_length = difference->kind == DIFF_LENGTH;
     const char *(*format_cost)(const struct summary *, double) =
         is_length ? phrase_duration : phrase_amount;
     const char *cause =
@@ -69,7 +69,7 @@ static struct finding_words describe_whole_run(const struct summary *summary,
             ? phrase(summary, " Most of the difference is %s, which went from %s to %s%s.",
                      describe_account_part(difference->part),
                      format_cost(summary, difference->part_before),
-                     format_cost(summary, difference->part_now), phrase_whose(summary, NO_ID))
+                     format_cost(summary, difference->part_now), phrase_on_worker(summary, NO_ID))
             : " The difference is spread over many procedures.";
     return (struct finding_words){
         finding->kind == FINDING_SCALING ? "The run does not scale"
@@ -80,9 +80,9 @@ static struct finding_words describe_whole_run(const struct summary *summary,
                : "The run got faster",
         .text =
             phrase(summary, "%s %s, against %s %s.%s",
-                   is_length                    ? "The run takes"
-                   : difference->of == OF_TOTAL ? "All threads together take"
-                                                : "The longest worker takes",
+                   is_length                        ? "The run takes"
+                   : difference->kind == DIFF_TOTAL ? "All threads together take"
+                                                    : "The longest worker takes",
                    format_cost(summary, difference->now), format_cost(summary, difference->before),
                    describe_earlier_run(summary), cause)};
 }
@@ -91,7 +91,7 @@ struct finding_words describe_difference(const struct summary *summary,
                                          const struct finding *finding)
 {
     const struct difference *difference = &finding->difference;
-    if (difference->of != OF_ROW)
+    if (difference->kind != DIFF_ROW)
         return describe_whole_run(summary, finding);
     const char *subject = describe_subject(summary, difference);
     const char *per_worker = summary->workers < 2        ? ""
@@ -122,10 +122,10 @@ struct finding_words describe_difference(const struct summary *summary,
                             amount_or_nothing(summary, difference->before),
                             phrase_amount(summary, fabs(difference->now - difference->before)),
                             grew ? "more" : "less");
-    else if (difference->step)
+    else if (difference->step_label)
         words.text =
             phrase(summary, "%s. It %s in %s, from %s to %s.", opening, grew ? "grew" : "fell",
-                   difference->step, amount_or_nothing(summary, difference->before_step),
+                   difference->step_label, amount_or_nothing(summary, difference->before_step),
                    amount_or_nothing(summary, difference->after_step));
     else
         words.text = phrase(summary, "%s. It %s over several runs, from %s in %s.", opening,
@@ -154,9 +154,9 @@ struct finding_words describe_scaling_limit(const struct summary *summary,
     const struct run_figures *run = &first[limit->position];
     return (struct finding_words){
         phrase(summary, "More workers no longer help at %u", run->workers),
-        limit->as_fast
+        limit->enough_workers
             ? phrase(summary, "The run on %u workers is hardly faster, if at all, than that on %u.",
-                     run->workers, limit->as_fast)
+                     run->workers, limit->enough_workers)
             : phrase(summary,
                      "The run on %u workers is %.2f times as long as ideal scaling from %u would "
                      "make it.",

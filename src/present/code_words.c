@@ -21,12 +21,12 @@ struct finding_words describe_tiny_calls(const struct summary *summary,
                        : phrase(summary, "%s is tiny and called very often", name),
         phrase(summary, "%s is called %s times for %s each. The overhead of %s%s is at most %s%s.",
                name, number_with_digits(tiny->calls, NULL, 3).text,
-               phrase_amount(summary, tiny->each),
+               phrase_amount(summary, tiny->cost_per_call),
                tiny->is_timed ? "timing these calls" : "these calls",
-               tiny->others ? phrase(summary, ", with those of %u more procedure%s like it,",
-                                     tiny->others, tiny->others > 1 ? "s" : "")
-                            : "",
-               phrase_amount(summary, finding->saving), phrase_whose(summary, NO_ID)),
+               tiny->other_count ? phrase(summary, ", with those of %u more procedure%s like it,",
+                                          tiny->other_count, tiny->other_count > 1 ? "s" : "")
+                                 : "",
+               phrase_amount(summary, finding->saving), phrase_on_worker(summary, NO_ID)),
         .advice = tiny->is_timed
                       ? "Leave such procedures uninstrumented."
                       : "Let the compiler inline it: define it in a header, or link with -flto."};
@@ -120,7 +120,7 @@ struct finding_words describe_hot_spot(const struct summary *summary, const stru
                                    summary->profile->procedures.items[finding->procedure].place);
     const char *on_worker = finding->thread == NO_ID && hot->workers < summary->workers
                                 ? phrase(summary, " on each of %u threads", hot->workers)
-                                : phrase_whose(summary, finding->thread);
+                                : phrase_on_worker(summary, finding->thread);
     /* A region is named after the procedure that calls it. */
     bool names_caller = hot->caller && !(starts_with(name, "OpenMP region") &&
                                          ends_with(name, phrase_procedure(summary, hot->caller)));
@@ -129,7 +129,7 @@ struct finding_words describe_hot_spot(const struct summary *summary, const stru
         phrase(summary, "%s%s takes %s%s%s.%s%s%s", name,
                starts_with(name, ".plt") ? ", which holds the jumps into shared libraries,"
                : hot->is_in_library && is_in_shared_library(summary, finding->procedure)
-                   ? phrase(summary, " in %s", path_base(module))
+                   ? phrase(summary, " in %s", path_basename(module))
                    : "",
                phrase_amount(summary, hot->cost), on_worker,
                names_caller
@@ -165,10 +165,10 @@ struct finding_words describe_flaw(const struct summary *summary, const struct f
     const struct remedies *remedies = &summary->profile->remedies;
     double amount = finding->flaw.amount;
     const char *cost =
-        phrase(summary, "%s%s", phrase_amount(summary, amount), phrase_whose(summary, NO_ID));
+        phrase(summary, "%s%s", phrase_amount(summary, amount), phrase_on_worker(summary, NO_ID));
     switch (finding->flaw.kind) {
     case NO_SAMPLES:
-        return summary->is_of_range
+        return summary->is_time_range
                    ? with_remedy(summary, "The range is empty",
                                  "Nothing was recorded in this range of time.", NULL)
                    : with_remedy(

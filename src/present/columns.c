@@ -36,7 +36,7 @@ static void add_with_statistics(const struct study *study, id_list *list, uint32
     for (size_t i = 0; i < COUNT_OF(by_interest); i++)
         array_each (at, &study->listed) {
             struct metric_info info = study->infos.items[*at];
-            if (info.of == metric && info.run == by_interest[i].run &&
+            if (info.base == metric && info.run == by_interest[i].run &&
                 info.statistic == by_interest[i].statistic)
                 add_once(list, *at);
         }
@@ -46,7 +46,7 @@ static void add_series(const struct study *study, id_list *list)
 {
     array_push(list, study->loss);
     for (uint32_t position = 0; position < study->run_count; position++)
-        array_push(list, study->in_first_run + position);
+        array_push(list, study->first_series_metric + position);
 }
 
 /* Returns HPCToolkit's statistic at the end of a name, such as ":Sum", or else the name's end. */
@@ -63,11 +63,12 @@ static void add_measured(const struct study *study, id_list *list, bool is_addit
         const struct metric *metric = &study->metrics.items[*at];
         struct metric_info info = study->infos.items[*at];
         /* The minimum, the mean and the maximum are easier to read than a deviation. */
-        bool is_deviation = study->settings.leads_with_time &&
+        bool is_deviation = study->settings.prefers_time &&
                             words_match(":StdDev :CfVar", statistic_suffix(metric->name));
         bool shown = !is_deviation && (!metric->hidden[INCLUSIVE] || !metric->hidden[EXCLUSIVE]);
         if (info.source == FROM_PROFILE && info.adds_up == is_additive && shown &&
-            fabs(study->totals[column_of(*at, INCLUSIVE)]) > 0 && list->count < MAX_DEFAULT_METRICS)
+            fabs(study->totals[column_index(*at, INCLUSIVE)]) > 0 &&
+            list->count < MAX_DEFAULT_METRICS)
             add_once(list, *at);
     }
 }
@@ -91,7 +92,7 @@ static void add_built_in_formulas(const struct study *study, id_list *list)
     }
 }
 
-id_list columns_usual_metrics(const struct study *study, uint32_t sort_metric)
+id_list columns_default_metrics(const struct study *study, uint32_t sort_metric)
 {
     id_list list = {0};
     if (sort_metric == NO_ID)
@@ -101,12 +102,12 @@ id_list columns_usual_metrics(const struct study *study, uint32_t sort_metric)
     if (study->loss != NO_ID)
         add_series(study, &list);
     else
-        add_with_statistics(study, &list, study->infos.items[sort_metric].of);
-    if (study->minimum != NO_ID)
-        add_with_statistics(study, &list, study->infos.items[study->minimum].of);
+        add_with_statistics(study, &list, study->infos.items[sort_metric].base);
+    if (study->first_spread_metric != NO_ID)
+        add_with_statistics(study, &list, study->infos.items[study->first_spread_metric].base);
     array_each (at, &study->listed)
         if (study->infos.items[*at].source == FROM_USER &&
-            (study->loss == NO_ID || *at != study->infos.items[study->loss].of))
+            (study->loss == NO_ID || *at != study->infos.items[study->loss].base))
             add_with_statistics(study, &list, *at);
     if (study->loss != NO_ID)
         return list;
@@ -114,7 +115,7 @@ id_list columns_usual_metrics(const struct study *study, uint32_t sort_metric)
      * the ratios can explain a cost. */
     add_measured(study, &list, !columns_sides_are_alike(study));
     add_measured(study, &list, columns_sides_are_alike(study));
-    if (study->settings.leads_with_time)
+    if (study->settings.prefers_time)
         add_built_in_formulas(study, &list);
     return list;
 }
@@ -129,8 +130,8 @@ static bool has_calls(const struct study *study)
 static bool shows_side(const struct study *study, uint32_t at, enum side side)
 {
     const struct metric *metric = &study->metrics.items[at];
-    bool other_shows = !metric->lacks[!side] && !metric->hidden[!side];
-    return !metric->lacks[side] && !(metric->hidden[side] && other_shows);
+    bool other_shows = !metric->lacks_side[!side] && !metric->hidden[!side];
+    return !metric->lacks_side[side] && !(metric->hidden[side] && other_shows);
 }
 
 /* Whether the second and third metrics add up to the first. They are then more useful than the
@@ -141,7 +142,7 @@ static bool first_is_sum_of_next(const struct study *study, const id_list *metri
         return false;
     double totals[3];
     for (size_t i = 0; i < COUNT_OF(totals); i++)
-        totals[i] = study->totals[column_of(metrics->items[i], INCLUSIVE)];
+        totals[i] = study->totals[column_index(metrics->items[i], INCLUSIVE)];
     return fabs(totals[0] - totals[1] - totals[2]) < 1e-9 * totals[0];
 }
 
@@ -156,20 +157,21 @@ id_list columns_arrange(const struct study *study, const id_list *metrics, enum 
             add_once(&columns, CALLS_COLUMN);
         /* The view is sorted by the first metric, so its `first_side` is shown even if the profile
          * hides it. */
-        bool has_first_side = at == metrics->items ? !study->metrics.items[*at].lacks[first_side]
-                                                   : shows_side(study, *at, first_side);
-        add_once(&columns, column_of(*at, has_first_side ? first_side : !first_side));
+        bool has_first_side = at == metrics->items
+                                  ? !study->metrics.items[*at].lacks_side[first_side]
+                                  : shows_side(study, *at, first_side);
+        add_once(&columns, column_index(*at, has_first_side ? first_side : !first_side));
         bool ends_group = at + 1 == metrics->items + metrics->count ||
-                          study->infos.items[at[1]].of != study->infos.items[*at].of;
+                          study->infos.items[at[1]].base != study->infos.items[*at].base;
         if (at == metrics->items && ends_group && sides_differ &&
             !first_is_sum_of_next(study, metrics) && shows_side(study, *at, !first_side))
-            add_once(&columns, column_of(*at, !first_side));
+            add_once(&columns, column_index(*at, !first_side));
     }
     if (has_calls(study))
         add_once(&columns, CALLS_COLUMN);
     array_each (at, metrics)
         if (sides_differ && shows_side(study, *at, !first_side))
-            add_once(&columns, column_of(*at, !first_side));
+            add_once(&columns, column_index(*at, !first_side));
     return columns;
 }
 
@@ -180,10 +182,10 @@ id_list columns_by_metric(const struct study *study, const id_list *metrics, enu
     array_each (first, &arranged) {
         if (*first == CALLS_COLUMN)
             continue;
-        uint32_t base_metric = study->infos.items[column_metric(*first)].of;
+        uint32_t base_metric = study->infos.items[column_metric(*first)].base;
         array_each (other, &arranged)
             if (*other != CALLS_COLUMN &&
-                study->infos.items[column_metric(*other)].of == base_metric)
+                study->infos.items[column_metric(*other)].base == base_metric)
                 add_once(&columns, *other);
         if (has_calls(study))
             add_once(&columns, CALLS_COLUMN);

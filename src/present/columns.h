@@ -5,7 +5,7 @@
 
 /* Lists the metrics to show by default: the sort metric and those derived from it, and then a few
  * others that have a cost. The caller frees the list. */
-id_list columns_usual_metrics(const struct study *study, uint32_t sort_metric);
+id_list columns_default_metrics(const struct study *study, uint32_t sort_metric);
 
 /* Lists the metrics' columns, the most useful first. Each metric prefers `first_side`. */
 id_list columns_arrange(const struct study *study, const id_list *metrics, enum side first_side);

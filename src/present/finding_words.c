@@ -58,7 +58,7 @@ struct finding_words finding_words(const struct summary *summary, const struct f
         words.saving = phrase(summary, "saves up to %s", phrase_duration(summary, finding->saving));
     if (finding->procedure)
         words.name = profile_text(profile, procedure->name);
-    if (source_is_named(profile_text(profile, place.file))) {
+    if (source_is_file_name(profile_text(profile, place.file))) {
         words.file = profile_text(profile, place.file);
         words.line = place.line;
     }

@@ -11,13 +11,13 @@
 
 static const char *gpu_amount(const struct summary *summary, double cost)
 {
-    return phrase_amount_of(summary, &summary->gpu_metric, cost);
+    return phrase_metric_amount(summary, &summary->gpu_metric, cost);
 }
 
 static const char *describe_kernel(const struct summary *summary, struct gpu_cost kernel)
 {
     return phrase(summary, "%s takes %s%s%s", phrase_procedure(summary, kernel.procedure),
-                  gpu_amount(summary, kernel.cost), phrase_whose(summary, NO_ID),
+                  gpu_amount(summary, kernel.cost), phrase_on_worker(summary, NO_ID),
                   kernel.stall ? phrase(summary, ", and stalls most often on %s", kernel.stall)
                                : "");
 }
@@ -27,7 +27,8 @@ static bool has_short_kernels(const struct summary *summary)
     struct unit unit = unit_parse(summary->gpu_metric.unit);
     const struct gpu_use *use = &summary->gpu;
     return unit.dimension == DIMENSION_TIME && use->kernel_count >= FEW_SAMPLES &&
-           use->all_kernels * unit.size / NANOSECONDS < SHORT_KERNEL * use->kernel_count;
+           use->kernel_total * unit.size / NANOSECONDS_PER_SECOND <
+               SHORT_KERNEL * use->kernel_count;
 }
 
 static const char *describe_short_kernels(const struct summary *summary)
@@ -36,7 +37,7 @@ static const char *describe_short_kernels(const struct summary *summary)
     return has_short_kernels(summary)
                ? phrase(summary, " Its %s kernels last only %s each, no longer than a launch.",
                         number_with_digits(round(use->kernel_count), NULL, 3).text,
-                        gpu_amount(summary, use->all_kernels / use->kernel_count))
+                        gpu_amount(summary, use->kernel_total / use->kernel_count))
                : "";
 }
 
@@ -52,10 +53,10 @@ struct finding_words describe_gpu_work(const struct summary *summary, const stru
     const struct gpu_use *use = &summary->gpu;
     const char *text = "";
     if (finding->overhead.cost > 0)
-        text =
-            phrase(summary, "Calls to the GPU and waiting for it take %s%s.%s ",
-                   phrase_amount(summary, finding->overhead.cost),
-                   phrase_whose(summary, finding->thread), describe_largest_call(summary, finding));
+        text = phrase(summary, "Calls to the GPU and waiting for it take %s%s.%s ",
+                      phrase_amount(summary, finding->overhead.cost),
+                      phrase_on_worker(summary, finding->thread),
+                      describe_largest_call(summary, finding));
     if (use->busy > 0)
         text = phrase(summary, "%sThe GPU is busy for %s. ", text,
                       phrase_duration(summary, use->busy));
@@ -67,21 +68,21 @@ struct finding_words describe_gpu_work(const struct summary *summary, const stru
                    use->kernels->stall
                        ? phrase(summary, " and stalls most often on %s", use->kernels->stall)
                        : ""));
-    if (use->copies > (1 - NEARLY_ALL) * use->all_kernels)
-        text = phrase(summary, "%sCopies take %s. ", text, gpu_amount(summary, use->copies));
+    if (use->copy_total > (1 - NEARLY_ALL) * use->kernel_total)
+        text = phrase(summary, "%sCopies take %s. ", text, gpu_amount(summary, use->copy_total));
 
     /* Time in GPU calls counts as waiting for the GPU only to the extent that the GPU was busy. */
     double factor = unit_factor(summary->gpu_metric.unit, summary->metric.unit);
     bool is_timed = use->metric != NO_ID &&
                     unit_parse(summary->gpu_metric.unit).dimension == DIMENSION_TIME && factor > 0;
-    bool is_call_overhead = is_timed && (use->all_kernels + use->copies) * factor <
+    bool is_call_overhead = is_timed && (use->kernel_total + use->copy_total) * factor <
                                             (1 - SUBSTANTIAL) * finding->overhead.cost;
-    bool is_mostly_copies = use->copies > use->all_kernels;
+    bool is_mostly_copies = use->copy_total > use->kernel_total;
     bool waits = finding->overhead.cost > 0;
     struct finding_words words = {
         waits ? "The CPU waits for the GPU's kernels" : "The GPU's kernels take much of the run",
         phrase(summary, "%.*s", (int)strlen(text) - 1, text), .advice = tune_advice};
-    if (is_call_overhead || !(use->all_kernels + use->copies > 0)) {
+    if (is_call_overhead || !(use->kernel_total + use->copy_total > 0)) {
         words.headline = "Calls to the GPU hold the CPU up";
         words.advice = has_short_kernels(summary)
                            ? fuse_advice
@@ -104,7 +105,7 @@ struct finding_words describe_gpu_kernel(const struct summary *summary,
         return (struct finding_words){"Copies fill much of the GPU's time",
                                       phrase(summary, "Copies take %s%s.",
                                              gpu_amount(summary, kernel.cost),
-                                             phrase_whose(summary, NO_ID)),
+                                             phrase_on_worker(summary, NO_ID)),
                                       .advice = copy_advice};
     return (struct finding_words){
         kernel.communicates
@@ -117,7 +118,7 @@ struct finding_words describe_gpu_kernel(const struct summary *summary,
 
 struct finding_words describe_gpu_idle(const struct summary *summary, const struct finding *finding)
 {
-    const struct gpu_cost *causes = summary->gpu.meanwhile;
+    const struct gpu_cost *causes = summary->gpu.idle_causes;
     const char *text = " No one procedure on the CPU accounts for much of that time.";
     if (finding->procedure)
         text = phrase(
@@ -145,7 +146,7 @@ struct finding_words describe_gpu_communication(const struct summary *summary,
     return (struct finding_words){
         "The GPU waits for communication",
         phrase(summary, "For %s the GPU only communicates, with no other kernel running.%s",
-               phrase_duration(summary, summary->gpu.bare_communication),
+               phrase_duration(summary, summary->gpu.only_communicating),
                finding->procedure ? phrase(summary, " The costliest such kernel is %s.",
                                            phrase_procedure(summary, finding->procedure))
                                   : ""),

@@ -22,16 +22,16 @@ static const struct scale sizes = {{" B", " kB", " MB", " GB", " TB", " PB"}};
 static const struct scale counts = {{"", "k", "M", "G", "T", "P"}};
 
 static const struct scale *const scales[] = {
-    [DIMENSION_COUNT] = &counts, [DIMENSION_TIME] = &times, [DIMENSION_BYTES] = &sizes};
+    [DIMENSION_UNITLESS] = &counts, [DIMENSION_TIME] = &times, [DIMENSION_BYTES] = &sizes};
 
 enum { DEFAULT_DIGITS = 4 };
 
 bool number_has_scaled_unit(const struct metric *metric)
 {
-    return unit_parse(metric->unit).dimension != DIMENSION_COUNT;
+    return unit_parse(metric->unit).dimension != DIMENSION_UNITLESS;
 }
 
-const char *number_unit_to_name(const struct metric *metric)
+const char *number_heading_unit(const struct metric *metric)
 {
     bool is_needed =
         metric->unit && !number_has_scaled_unit(metric) && !strstr(metric->name, metric->unit);
@@ -60,7 +60,7 @@ struct number number_with_digits(double value, const char *unit_name, int digits
     /* Counts below 100,000 are printed in full. So are fractional counts from 1000 on, such as
      * means, unless fewer digits were asked for. */
     bool is_whole = value == round(value) || (fabs(value) >= 1000 && digits >= DEFAULT_DIGITS);
-    if (unit.dimension == DIMENSION_COUNT && fabs(round(value)) < 1e5 && is_whole)
+    if (unit.dimension == DIMENSION_UNITLESS && fabs(round(value)) < 1e5 && is_whole)
         return format_number("%.0f", value);
     /* From this fraction of a power of ten on, printf would round up to that power. */
     double carry = digits < DEFAULT_DIGITS ? 0.9995 : 0.99995;

@@ -35,5 +35,5 @@ struct number percent_of_cell_within(const struct view *view, const struct row *
                                      uint32_t column, int width);
 
 /* Returns the unit for a column's heading, or NULL if there is none or each value shows it. */
-const char *number_unit_to_name(const struct metric *metric);
+const char *number_heading_unit(const struct metric *metric);
 bool number_has_scaled_unit(const struct metric *metric);

@@ -47,7 +47,7 @@ static uint8_t colour_of_change(const struct view *view, const struct row *row)
     return (is_better ? better : worse)[(int)fmin(SHADES - 1, 2 * SHADES * fabs(change))];
 }
 
-uint8_t palette_of_box(struct map *packages, const struct view *view, const struct row *row)
+uint8_t palette_flame_colour(struct map *packages, const struct view *view, const struct row *row)
 {
     static const uint8_t hues[][SHADES] = {
         {215, 216, 209}, {111, 117, 75},  {114, 150, 151}, {183, 177, 141}, {221, 222, 228},
@@ -60,7 +60,7 @@ uint8_t palette_of_box(struct map *packages, const struct view *view, const stru
     struct row_facts facts = row_facts(view, row);
     const char *name = *facts.procedure ? facts.procedure : facts.name;
     const char *package = package_size(name) ? name
-                          : source_is_named(facts.file) && !strstr(facts.module, ".so")
+                          : source_is_file_name(facts.file) && !strstr(facts.module, ".so")
                               ? facts.file
                               : facts.module;
     size_t size = package == name ? package_size(name) : strlen(package);
@@ -71,7 +71,7 @@ uint8_t palette_of_box(struct map *packages, const struct view *view, const stru
                [hash_bytes(facts.name, strlen(facts.name)) % SHADES];
 }
 
-uint8_t palette_of_part(const char *name)
+uint8_t palette_account_colour(const char *name)
 {
     static const struct {
         const char *name;

@@ -10,10 +10,10 @@ enum { NO_COLOUR = 0, COLOUR_OF_OTHERS = 95 };
 /* Returns the background of a row's box in a flame graph, which has black text. Each package has a
  * hue, and each name a shade of it. In a comparison, red is worse, green is better and grey is
  * unchanged. `packages` starts empty, and records the hues that are in use. */
-uint8_t palette_of_box(struct map *packages, const struct view *view, const struct row *row);
+uint8_t palette_flame_colour(struct map *packages, const struct view *view, const struct row *row);
 
 /* Returns the colour of an activity or a part of the account, given its name in JSON reports. */
-uint8_t palette_of_part(const char *name);
+uint8_t palette_account_colour(const char *name);
 
 /* The colours for a timeline's names, in the order of use. Each list ends in NO_COLOUR. */
 extern const uint8_t palette_for_work[], palette_for_waiting[];

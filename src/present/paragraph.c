@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-void paragraph_put(FILE *out, const char *text, int start, int indent, int width)
+void paragraph_print(FILE *out, const char *text, int start, int indent, int width)
 {
-    char *safe = text_inert(text);
+    char *safe = text_sanitize(text);
     int column = start;
     char *rest = safe;
     for (bool is_first = true; width && rest; is_first = false) {

@@ -6,4 +6,4 @@
 
 /* Prints the text, with control characters made harmless, and a newline. The stream is at column
  * `start`, and later lines start at `indent`. A width of 0 keeps the text on one line. */
-void paragraph_put(FILE *out, const char *text, int start, int indent, int width);
+void paragraph_print(FILE *out, const char *text, int start, int indent, int width);

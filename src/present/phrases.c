@@ -24,7 +24,7 @@ enum { MAX_NAME_WIDTH = 44, MAX_LISTED = 6 };
 /* Moves the text into the profile's strings, and frees it. */
 static const char *intern_text(const struct summary *summary, char *text)
 {
-    const char *interned = profile_string(summary->profile, "%s", text);
+    const char *interned = profile_sprintf(summary->profile, "%s", text);
     free(text);
     return interned;
 }
@@ -33,7 +33,7 @@ const char *phrase(const struct summary *summary, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_text_list(format, arguments);
+    char *text = vformat_text(format, arguments);
     va_end(arguments);
     return intern_text(summary, text);
 }
@@ -51,8 +51,8 @@ const char *phrase_metric(const struct summary *summary)
     return name_of_metric(summary, &summary->metric);
 }
 
-const char *phrase_amount_of(const struct summary *summary, const struct metric *metric,
-                             double cost)
+const char *phrase_metric_amount(const struct summary *summary, const struct metric *metric,
+                                 double cost)
 {
     if (number_has_scaled_unit(metric))
         return phrase(summary, "%s", number_with_digits(cost, metric->unit, 3).text);
@@ -63,7 +63,7 @@ const char *phrase_amount_of(const struct summary *summary, const struct metric 
 
 const char *phrase_amount(const struct summary *summary, double cost)
 {
-    return phrase_amount_of(summary, &summary->metric, cost);
+    return phrase_metric_amount(summary, &summary->metric, cost);
 }
 
 const char *phrase_duration(const struct summary *summary, double cost)
@@ -75,7 +75,7 @@ const char *phrase_duration(const struct summary *summary, double cost)
         number_with_digits(cost * summary->run_length.seconds_per_unit, "seconds", 3).text);
 }
 
-const char *phrase_whose(const struct summary *summary, uint32_t thread)
+const char *phrase_on_worker(const struct summary *summary, uint32_t thread)
 {
     return thread != NO_ID        ? phrase(summary, " on %s", phrase_thread(summary, thread))
            : summary->workers > 1 ? " per worker"
@@ -99,8 +99,8 @@ const char *phrase_procedure_named(const struct summary *summary, const char *na
                                    const char *file)
 {
     /* Clang gives every region the same name. */
-    if (starts_with(name, ".omp_outlined.") && source_is_named(file))
-        return phrase(summary, "a parallel region of %s", path_base(file));
+    if (starts_with(name, ".omp_outlined.") && source_is_file_name(file))
+        return phrase(summary, "a parallel region of %s", path_basename(file));
     if (starts_with(name, "<system time"))
         return "the operating system";
     char *bare = strip_decorations(name);
@@ -167,8 +167,8 @@ const char *phrase_routine(const struct summary *summary, uint32_t procedure)
 const char *phrase_place(const struct summary *summary, const char *before, struct place place)
 {
     const char *file = profile_text(summary->profile, place.file);
-    return place.line && source_is_named(file)
-               ? phrase(summary, "%s%s:%u", before, path_base(file), place.line)
+    return place.line && source_is_file_name(file)
+               ? phrase(summary, "%s%s:%u", before, path_basename(file), place.line)
                : "";
 }
 

@@ -11,12 +11,12 @@ const char *phrase(const struct summary *summary, const char *format, ...) PRINT
 const char *phrase_metric(const struct summary *summary);
 /* These return an amount with its unit, such as "1.25 s" or "4.10G cycles". */
 const char *phrase_amount(const struct summary *summary, double cost);
-const char *phrase_amount_of(const struct summary *summary, const struct metric *metric,
-                             double cost);
+const char *phrase_metric_amount(const struct summary *summary, const struct metric *metric,
+                                 double cost);
 /* Like phrase_amount, but in seconds if the run's elapsed time is known. */
 const char *phrase_duration(const struct summary *summary, double cost);
 /* Returns " on rank 2". For NO_ID it returns " per worker", or "" if there is only one worker. */
-const char *phrase_whose(const struct summary *summary, uint32_t thread);
+const char *phrase_on_worker(const struct summary *summary, uint32_t thread);
 
 /* These return the name to show for one of the user's procedures, and for a library's routine. */
 const char *phrase_procedure(const struct summary *summary, uint32_t procedure);

@@ -55,13 +55,13 @@ char *series_heading(const struct series *series, size_t position)
 
 size_t sparkline_width(const struct series *series)
 {
-    return series->runs.count < WIDEST_SPARKLINE ? series->runs.count : WIDEST_SPARKLINE;
+    return series->runs.count < MAX_SPARKLINE_WIDTH ? series->runs.count : MAX_SPARKLINE_WIDTH;
 }
 
 void sparkline_levels(const struct study *study, const struct row *row, enum side side, int *levels)
 {
     size_t width = sparkline_width(study->settings.series);
-    double means[WIDEST_SPARKLINE] = {0};
+    double means[MAX_SPARKLINE_WIDTH] = {0};
     double max = 0;
     /* The last run is the one of interest, so it has a character to itself. */
     size_t earlier = study->run_count - 1;

@@ -3,7 +3,7 @@
 
 #include "view/view.h"
 
-enum { SPARK_LEVELS = 8, WIDEST_SPARKLINE = 12 };
+enum { SPARK_LEVELS = 8, MAX_SPARKLINE_WIDTH = 12 };
 
 /* Returns a new string, such as "weak scaling from 27 to 343 workers". */
 char *series_title(const struct series *series);

@@ -174,7 +174,7 @@ static char *elide_before_number(char *text, int width, const char *ellipsis)
 char *shorten_name(const char *name, const char *file, int width, const char *ellipsis)
 {
     char *readable = readable_name(shown_name(name), file);
-    char *text = text_inert(readable);
+    char *text = text_sanitize(readable);
     free(readable);
     if (text_width(text) > width)
         drop_anonymous_namespaces(text);

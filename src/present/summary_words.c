@@ -35,7 +35,7 @@ static const char *describe_length(const struct summary *summary)
                                                 : " at most");
 }
 
-const char *summary_extent(const struct summary *summary)
+const char *summary_run_size(const struct summary *summary)
 {
     if (!summary->metric.name)
         return "no metrics";
@@ -50,7 +50,7 @@ const char *summary_extent(const struct summary *summary)
     return summary->series ? phrase(summary, "the last run has %s", text) : text;
 }
 
-const char *summary_against(const struct summary *summary)
+const char *summary_comparison(const struct summary *summary)
 {
     const struct verdict *verdict = &summary->verdict;
     if (summary->runs.count && summary->series->kind != SERIES_HISTORY &&
@@ -73,7 +73,8 @@ shown_part_list summary_parts(const struct summary *summary)
     const double rounds_to_zero = 0.0005;
     shown_part_list parts = {0};
     array_each (part, &summary->account) {
-        struct shown_part shown = {part->name, part->share, palette_of_part(part->name), NULL};
+        struct shown_part shown = {part->name, part->share, palette_account_colour(part->name),
+                                   NULL};
         for (size_t i = 0; i < COUNT_OF(labels); i++)
             shown.name = strcmp(part->name, labels[i][0]) == 0 ? labels[i][1] : shown.name;
         if (strcmp(part->name, "off-cpu") == 0 && !summary->is_cpu_time)
@@ -117,7 +118,7 @@ const char *summary_efficiency_line(const struct summary *summary)
     return line ? phrase(summary, "%c%s.", toupper(*line), line + 1) : NULL;
 }
 
-const char *summary_without_findings(const struct summary *summary)
+const char *summary_no_findings_text(const struct summary *summary)
 {
     return summary->metric.name ? "Nothing stands out: no procedure and no kind of waste is surely "
                                   "over 5% of the run."
@@ -147,7 +148,7 @@ static const char *describe_verdict(const struct summary *summary)
 {
     const struct verdict *verdict = &summary->verdict;
     if (summary->series && summary->series->kind != SERIES_HISTORY && verdict->kind != LACKS_METRIC)
-        return verdict->about_noise;
+        return verdict->noise_note;
     if (verdict->kind == LACKS_METRIC)
         return phrase(summary, "An earlier run has no %s to compare with.", phrase_metric(summary));
     const char *total = verdict->total_now > verdict->total_before
@@ -159,7 +160,7 @@ static const char *describe_verdict(const struct summary *summary)
                   phrase_duration(summary, verdict->now), phrase_duration(summary, verdict->before),
                   summary->series ? "before" : "in the baseline",
                   verdict->kind == WITHIN_NOISE ? ", which is within the noise" : "", total,
-                  verdict->about_noise);
+                  verdict->noise_note);
 }
 
 text_list summary_notes(const struct summary *summary)
@@ -168,15 +169,15 @@ text_list summary_notes(const struct summary *summary)
     text_list notes = {0};
     if (summary->verdict.kind != NOTHING_TO_COMPARE)
         array_push(&notes, describe_verdict(summary));
-    if (summary->taken > 0)
+    if (summary->negative_sum > 0)
         array_push(&notes,
                    phrase(summary,
                           "Costs have both signs, as in a difference of two profiles: %s is added "
                           "and %s taken away. A hot spot's share is of both together.",
-                          phrase_amount(summary, summary->added),
-                          phrase_amount(summary, summary->taken)));
-    if (profile->blind_spot)
-        array_push(&notes, profile->blind_spot);
+                          phrase_amount(summary, summary->positive_sum),
+                          phrase_amount(summary, summary->negative_sum)));
+    if (profile->summary_caveat)
+        array_push(&notes, profile->summary_caveat);
     if (summary->may_skip_callers)
         array_push(&notes, phrase(summary,
                                   "Frame pointers can skip the procedure that calls a library, so "

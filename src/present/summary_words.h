@@ -6,10 +6,10 @@
 #include "findings/summary.h"
 
 /* Returns "8 workers, 18.9 s". */
-const char *summary_extent(const struct summary *summary);
+const char *summary_run_size(const struct summary *summary);
 
 /* Returns a suffix for summary_run_size, such as "; the baseline took 20.1 s", or "". */
-const char *summary_against(const struct summary *summary);
+const char *summary_comparison(const struct summary *summary);
 
 struct shown_part {
     const char *name;
@@ -32,7 +32,7 @@ share_list summary_efficiencies(const struct summary *summary);
 const char *summary_efficiency_line(const struct summary *summary);
 
 /* Returns the sentence to show when there are no findings. */
-const char *summary_without_findings(const struct summary *summary);
+const char *summary_no_findings_text(const struct summary *summary);
 
 /* Returns one line on what more workers could gain, or NULL. */
 const char *summary_forecast(const struct summary *summary);

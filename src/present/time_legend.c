@@ -15,14 +15,14 @@
  * threshold. */
 static bool is_mostly_idle(const struct timeline *timeline, struct time_cell cell)
 {
-    return cell.busy < (timeline->times->are_samples ? 0.05 : 0.5);
+    return cell.busy_fraction < (timeline->times->are_samples ? 0.05 : 0.5);
 }
 
 static int by_cells(const void *left, const void *right)
 {
     const struct legend_entry *a = left;
     const struct legend_entry *b = right;
-    return a->cells != b->cells ? ORDER(b->cells, a->cells) : ORDER(a->label, b->label);
+    return a->cells != b->cells ? COMPARE(b->cells, a->cells) : COMPARE(a->label, b->label);
 }
 
 static struct time_legend count_names(const struct timeline *timeline, const struct time_grid *grid)
@@ -104,7 +104,7 @@ static void choose_colours(struct time_legend *next, const struct time_legend *b
     }
     array_each (entry, &next->entries) {
         if (timeline->naming.by_activity)
-            entry->colour = palette_of_part(timeline_label_text(timeline, entry->label));
+            entry->colour = palette_account_colour(timeline_label_text(timeline, entry->label));
         if (entry->colour == NO_COLOUR && entry->is_waiting)
             entry->colour = first_free_colour(next, palette_for_waiting);
         if (entry->colour == NO_COLOUR)

@@ -15,10 +15,10 @@
 
 char *time_words_naming(struct timeline_naming naming)
 {
-    return naming.by_activity             ? format_text("by activity")
-           : naming.depth == AT_OWN_CODE  ? format_text("by procedure")
-           : naming.depth == AT_ANY_DEPTH ? format_text("by innermost frame")
-                                          : format_text("at depth %d", naming.depth);
+    return naming.by_activity                ? format_text("by activity")
+           : naming.depth == DEPTH_OWN_CODE  ? format_text("by procedure")
+           : naming.depth == DEPTH_INNERMOST ? format_text("by innermost frame")
+                                             : format_text("at depth %d", naming.depth);
 }
 
 char *time_words_band(const struct timeline *timeline, const struct time_grid *grid, uint32_t band)
@@ -27,7 +27,7 @@ char *time_words_band(const struct timeline *timeline, const struct time_grid *g
     uint32_t last = time_grid_lane(grid, band + 1) - 1;
     if (grid->bands < grid->lane_count)
         return first < last ? format_text("%u-%u", first, last) : format_text("%u", first);
-    return text_inert(timeline_lane_text(timeline, first));
+    return text_sanitize(timeline_lane_text(timeline, first));
 }
 
 static const char *next_character(const char *at)
@@ -38,7 +38,7 @@ static const char *next_character(const char *at)
     return at;
 }
 
-char *time_words_fit(char *label, int width, const char *ellipsis)
+char *time_words_elide_middle(char *label, int width, const char *ellipsis)
 {
     if (text_width(label) <= width)
         return label;

@@ -11,7 +11,7 @@ char *time_words_naming(struct timeline_naming naming);
 char *time_words_band(const struct timeline *timeline, const struct time_grid *grid, uint32_t band);
 
 /* Takes ownership of a band's label, and cuts out its middle to fit the width. */
-char *time_words_fit(char *label, int width, const char *ellipsis);
+char *time_words_elide_middle(char *label, int width, const char *ellipsis);
 
 /* Returns a name that is safe to print, shortened to the width. */
 char *time_words_label(const struct timeline *timeline, uint32_t label, int width,

@@ -17,15 +17,15 @@ char *vector_wording(const struct vector_use *use)
     if (use->undecoded > 0)
         return format_text("%s of its cost is on instructions that this objdump cannot decode, "
                            "and %s on known vector ones.",
-                           number_percent(use->undecoded / use->whole).text,
-                           number_percent(cost / use->whole).text);
+                           number_percent(use->undecoded / use->total).text,
+                           number_percent(cost / use->total).text);
     if (!widths)
-        return format_text("%s", use->whole > 0 ? "None of its cost is on vector instructions."
+        return format_text("%s", use->total > 0 ? "None of its cost is on vector instructions."
                                                 : "It has no cost in this metric.");
     struct text_stream stream;
     FILE *out = text_stream_open(&stream);
     fprintf(out, "%s%s of its cost is on vector instructions", use->is_estimated ? "~" : "",
-            number_percent(cost / use->whole).text);
+            number_percent(cost / use->total).text);
     const char *separator = widths > 1 ? ":" : ",";
     for (size_t i = 0; i < COUNT_OF(use->widths); i++) {
         if (!(use->widths[i].cost > 0))
@@ -33,7 +33,7 @@ char *vector_wording(const struct vector_use *use)
         fputs(separator, out);
         separator = ",";
         if (widths > 1)
-            fprintf(out, " %s", number_percent(use->widths[i].cost / use->whole).text);
+            fprintf(out, " %s", number_percent(use->widths[i].cost / use->total).text);
         if (use->widths[i].bits == SCALABLE_BITS)
             fputs(" scalable", out);
         else

@@ -55,7 +55,7 @@ static const char *describe_uneven_work(const struct summary *summary,
     const char *verb = lateness->activity == ACTIVITY_MEMORY || lateness->activity == ACTIVITY_GPU
                            ? "take"
                            : "takes";
-    const char *max = phrase_amount(summary, lateness->most);
+    const char *max = phrase_amount(summary, lateness->max);
     const char *mean =
         phrase(summary, "%s on average%s", phrase_amount(summary, lateness->mean),
                lateness->team_size < summary->workers
@@ -74,7 +74,7 @@ static const char *describe_uneven_work(const struct summary *summary,
         return phrase(summary,
                       "%s %s up to %s on the other workers and %s, but %s has next to no work.",
                       work, verb, max, mean, phrase_thread(summary, lateness->idle_thread));
-    if (lateness->is_on_mains)
+    if (lateness->is_on_main_threads)
         return phrase(summary,
                       "%s %s up to %s on the main thread of each process, and the other threads "
                       "have no part in it.",
@@ -107,7 +107,7 @@ struct finding_words describe_lateness(const struct summary *summary, const stru
                        describe_when(summary, lateness)),
         .advice = "Divide the work by its cost and not by its count, or schedule it dynamically."};
     if (finding->kind == FINDING_SERIAL) {
-        words.headline = lateness->is_on_mains
+        words.headline = lateness->is_on_main_threads
                              ? "The main threads work while the others wait"
                              : phrase(summary, "%s works while the others wait", worker);
         words.advice = "Make that work parallel, or overlap it with other work.";
@@ -213,7 +213,7 @@ static struct finding_words describe_lack_of_cores(const struct summary *summary
                               phrase_capitalised(summary, describe_worker(summary, finding)),
                               phrase_duration(summary, finding->overhead.cost),
                               describe_waiting_workers(summary, finding));
-    if (finding->overhead.cause == CAUSE_LIMIT)
+    if (finding->overhead.cause == CAUSE_QUOTA)
         return (struct finding_words){"A limit on CPU time holds the job back",
                                       phrase(summary, "%s The job's cgroup throttled it.", text),
                                       .advice =
@@ -285,7 +285,7 @@ struct finding_words describe_overhead(const struct summary *summary, const stru
             ? words.headline
             : phrase(summary, "%s on %s", words.headline, phrase_thread(summary, finding->thread)),
         phrase(summary, "%s %s%s.%s%s%s%s", kinds[finding->kind].subject,
-               phrase_amount(summary, overhead->cost), phrase_whose(summary, finding->thread),
+               phrase_amount(summary, overhead->cost), phrase_on_worker(summary, finding->thread),
                describe_largest_call(summary, finding), describe_waiting_workers(summary, finding),
                left_out, caveat),
         .advice = overhead->may_be_symptom ? "First find out why the workers are off the CPU."
@@ -298,7 +298,7 @@ struct finding_words describe_start_up(const struct summary *summary, const stru
     return (struct finding_words){phrase(summary, "Much of the run goes to starting %s", runtime),
                                   phrase(summary, "Starting and ending %s take %s%s.%s", runtime,
                                          phrase_duration(summary, finding->overhead.cost),
-                                         phrase_whose(summary, NO_ID),
+                                         phrase_on_worker(summary, NO_ID),
                                          describe_largest_call(summary, finding)),
                                   .advice = "Profile a longer run, in which this weighs less."};
 }
@@ -323,8 +323,8 @@ struct finding_words describe_hang(const struct summary *summary, const struct f
                         at ? threads : phrase_capitalised(summary, threads),
                         group->threads.count > 1 ? "are" : "is", place);
     }
-    bool has_ranks =
-        profile_thread(summary->profile, hang->groups.items->threads.items[0]).rank != UNNUMBERED;
+    bool has_ranks = profile_thread(summary->profile, hang->groups.items->threads.items[0]).rank !=
+                     UNKNOWN_NUMBER;
     return (struct finding_words){
         "The job is not moving",
         phrase(summary, "No %s has moved for %s. %s%s.", has_ranks ? "rank" : "thread",

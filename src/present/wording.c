@@ -22,7 +22,7 @@ char *wording_of_selection(const struct study *study)
                            strpbrk(selection.ranks, ",-") ? "s" : "", selection.ranks);
     if (run->selected.count == 1)
         return format_text("%s", profile_thread(run->loaded, run->selected.items[0]).label);
-    char *list = selection_list_of(&run->selected);
+    char *list = selection_format_list(&run->selected);
     char *text = format_text("threads %s", list);
     free(list);
     return text;
@@ -33,7 +33,7 @@ char *wording_of_threads(const struct profile *profile)
     uint32_t count = profile->threads.count;
     struct map ranks = {0};
     for (uint32_t thread = 0; count > 1 && thread < count; thread++)
-        if (profile_thread(profile, thread).rank != UNNUMBERED)
+        if (profile_thread(profile, thread).rank != UNKNOWN_NUMBER)
             map_put(&ranks, (uint64_t)profile_thread(profile, thread).rank, 0);
     size_t rank_count = ranks.pairs.count;
     map_free(&ranks);

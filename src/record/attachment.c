@@ -51,10 +51,10 @@ static void *record_to_end(void *state)
 
 static bool open_in_memory(struct recording_folder *folder, struct error *error)
 {
-    folder->log = (int)syscall(SYS_memfd_create, "recording", MFD_CLOEXEC);
-    if (folder->log < 0)
+    folder->log_fd = (int)syscall(SYS_memfd_create, "recording", MFD_CLOEXEC);
+    if (folder->log_fd < 0)
         return fail(error, "cannot start the recording: %s", strerror(errno));
-    folder->path = format_text("/proc/self/fd/%d", folder->log);
+    folder->path = format_text("/proc/self/fd/%d", folder->log_fd);
     return true;
 }
 
@@ -66,7 +66,7 @@ static bool start_recording(struct attachment *attachment, const id_list *proces
     sigset_t all, old_mask;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &old_mask);
-    if (recorder_start(attachment->recorder, attachment->folder.log, attachment->folder.job,
+    if (recorder_start(attachment->recorder, attachment->folder.log_fd, attachment->folder.job_name,
                        error)) {
         array_each (process, processes)
             recorder_add(attachment->recorder, (pid_t)*process, false);
@@ -89,8 +89,8 @@ struct attachment *attachment_open(struct attachment_settings settings, struct e
             return NULL;
     struct attachment *attachment = allocate(1, sizeof *attachment);
     *attachment = (struct attachment){
-        recorder_open((struct recorder_settings){settings.rate, .stays_live = true}, error),
-        .folder.log = -1,
+        recorder_open((struct recorder_settings){settings.rate, .is_shown_live = true}, error),
+        .folder.log_fd = -1,
         .duration = settings.seconds > 0 ? (int64_t)(settings.seconds * SECOND) : INT64_MAX};
     if (attachment->recorder &&
         (settings.folder ? folder_open(&attachment->folder, settings.folder, "", error)

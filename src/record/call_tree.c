@@ -32,22 +32,22 @@ void call_tree_free(struct call_tree *tree)
     names_free(&tree->names);
 }
 
-void call_tree_map(struct call_tree *tree, struct process_code *code, uint64_t start, uint64_t end,
-                   uint64_t offset, uint64_t inode, const char *path)
+void call_tree_add_mapping(struct call_tree *tree, struct process_code *code, uint64_t start,
+                           uint64_t end, uint64_t offset, uint64_t inode, const char *path)
 {
     if (!inode && strcmp(path, "[vdso]") != 0)
         path = GENERATED_CODE;
     size_t size = strlen(path) - (ends_with(path, DELETED) ? strlen(DELETED) : 0);
     struct code_module key = {inode, .path = names_add(&tree->names, path, size)};
-    uint32_t module = index_intern(&tree->module_index, &tree->modules, &key, is_sought);
-    address_space_map(&code->space,
+    uint32_t module = index_intern(&tree->module_index, &tree->modules, &key, open_was_tried);
+    address_space_map(&code->mappings,
                       (struct mapping){start, end, start - (inode ? offset : 0), module});
 }
 
 void call_tree_read_mappings(struct call_tree *tree, struct process_code *code)
 {
-    code->is_fresh = true;
-    if (!proc_read_once(&tree->reader, code->id, 0, "maps"))
+    code->maps_are_current = true;
+    if (!proc_read_once(&tree->reader, code->pid, 0, "maps"))
         return;
     char *rest = tree->reader.text.items;
     for (const char *line; (line = strsep(&rest, "\n"));) {
@@ -56,7 +56,7 @@ void call_tree_read_mappings(struct call_tree *tree, struct process_code *code)
         /* NOLINTNEXTLINE(cert-err34-c): the kernel wrote these numbers */
         if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %*2cx%*c %" SCNx64 " %*s %" SCNu64 " %n", &start,
                    &end, &offset, &inode, &path_at) == 4)
-            call_tree_map(tree, code, start, end, offset, inode, line + path_at);
+            call_tree_add_mapping(tree, code, start, end, offset, inode, line + path_at);
     }
 }
 
@@ -85,27 +85,27 @@ static void open_module(struct call_tree *tree, struct code_module *module, pid_
                      : file                      ? binary_open(file, NULL, &tree->names)
                                                  : NULL;
     module->number = log_add_module(tree->log, path, file);
-    module->is_sought = true;
+    module->open_was_tried = true;
     free(file);
 }
 
 uint32_t call_tree_site(struct call_tree *tree, struct process_code *code, uint64_t address)
 {
-    const struct mapping *mapping = address_space_find(&code->space, address);
-    if (!mapping && !code->is_fresh) {
+    const struct mapping *mapping = address_space_find(&code->mappings, address);
+    if (!mapping && !code->maps_are_current) {
         call_tree_read_mappings(tree, code);
-        mapping = address_space_find(&code->space, address);
+        mapping = address_space_find(&code->mappings, address);
     }
     if (!mapping)
         return NO_ID;
-    struct code_module *module = &tree->modules.items[mapping->origin];
-    if (!module->is_sought)
-        open_module(tree, module, code->id);
+    struct code_module *module = &tree->modules.items[mapping->file_id];
+    if (!module->open_was_tried)
+        open_module(tree, module, code->pid);
 
     /* Without a binary no address gets a name, so the whole module is one site. */
-    struct code_site key = {.module = mapping->origin};
+    struct code_site key = {.module = mapping->file_id};
     if (module->binary)
-        key.address = binary_address(module->binary, address - mapping->bias);
+        key.address = binary_offset_to_address(module->binary, address - mapping->bias);
     if (key.address == NO_ADDRESS)
         return NO_ID;
     size_t old_count = tree->sites.count;

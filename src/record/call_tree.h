@@ -12,7 +12,7 @@
 /* An executable or library that is mapped. The fields before `open_was_tried` are the hash key. */
 struct code_module {
     uint64_t inode, path; /* the path is a name_id, widened so that the key has no padding */
-    bool is_sought;
+    bool open_was_tried;
     struct binary *binary; /* or NULL */
     uint32_t number;       /* in the log */
 };
@@ -34,9 +34,9 @@ struct call_node {
 
 /* The code that one process has mapped. */
 struct process_code {
-    pid_t id;
-    mapping_list space;
-    bool is_fresh; /* /proc/PID/maps was just read, so there is no need to read it again */
+    pid_t pid;
+    mapping_list mappings;
+    bool maps_are_current; /* /proc/PID/maps was just read, so there is no need to read it again */
 };
 
 /* Set `log` and leave the rest zero. */
@@ -53,8 +53,8 @@ struct call_tree {
 
 void call_tree_free(struct call_tree *tree);
 
-void call_tree_map(struct call_tree *tree, struct process_code *code, uint64_t start, uint64_t end,
-                   uint64_t offset, uint64_t inode, const char *path);
+void call_tree_add_mapping(struct call_tree *tree, struct process_code *code, uint64_t start,
+                           uint64_t end, uint64_t offset, uint64_t inode, const char *path);
 void call_tree_read_mappings(struct call_tree *tree, struct process_code *code);
 
 /* Returns the site of an address, or NO_ID if no code is mapped there. */

@@ -31,7 +31,7 @@ static void read_rank_and_job_name(struct recording_folder *folder)
     folder->placement = launcher_placement(environment);
     char date[32];
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime(&(time_t){time(NULL)}));
-    folder->job =
+    folder->job_name =
         job_has_many_ranks(folder) ? launcher_job_name(environment) : format_text("%s", date);
     array_free(&reader.text);
 }
@@ -39,8 +39,8 @@ static void read_rank_and_job_name(struct recording_folder *folder)
 static char *path_of_log(const struct recording_folder *folder, uint64_t rank)
 {
     return job_has_many_ranks(folder)
-               ? format_text("%s/%s-rank%" PRIu64 LOG_SUFFIX, folder->path, folder->job, rank)
-               : format_text("%s/%s" LOG_SUFFIX, folder->path, folder->job);
+               ? format_text("%s/%s-rank%" PRIu64 LOG_SUFFIX, folder->path, folder->job_name, rank)
+               : format_text("%s/%s" LOG_SUFFIX, folder->path, folder->job_name);
 }
 
 /* Whether the folder holds a log of another job. Only the first log is examined, since otherwise
@@ -52,7 +52,8 @@ static bool holds_other_job(const struct recording_folder *folder)
     while (entries && (entry = readdir(entries)) && !ends_with(entry->d_name, LOG_SUFFIX))
         continue;
     const char *name = entry ? entry->d_name : NULL;
-    bool is_other_job = name && !(scan_literal(&name, folder->job) && starts_with(name, "-rank"));
+    bool is_other_job =
+        name && !(scan_literal(&name, folder->job_name) && starts_with(name, "-rank"));
     if (entries)
         closedir(entries);
     return is_other_job;
@@ -69,21 +70,22 @@ static int create_log(struct recording_folder *folder, char *path)
         return errno;
     if (holds_other_job(folder))
         return EEXIST;
-    folder->log = open(folder->log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return folder->log < 0 ? errno : 0;
+    folder->log_fd = open(folder->log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return folder->log_fd < 0 ? errno : 0;
 }
 
 bool folder_open(struct recording_folder *folder, const char *requested, const char *program,
                  struct error *error)
 {
-    *folder = (struct recording_folder){.log = -1};
+    *folder = (struct recording_folder){.log_fd = -1};
     read_rank_and_job_name(folder);
-    int cause = create_log(
-        folder, requested ? format_text("%s", requested)
-                          : format_text("proftree-%.100s-%s", path_base(program), folder->job));
+    int cause =
+        create_log(folder, requested ? format_text("%s", requested)
+                                     : format_text("proftree-%.100s-%s", path_basename(program),
+                                                   folder->job_name));
     for (unsigned number = 2; cause == EEXIST && !requested; number++)
-        cause = create_log(
-            folder, format_text("proftree-%.100s-%s-%u", path_base(program), folder->job, number));
+        cause = create_log(folder, format_text("proftree-%.100s-%s-%u", path_basename(program),
+                                               folder->job_name, number));
     if (cause == EEXIST)
         return fail(error, "%s already holds a recording; remove it, or name another folder",
                     requested);
@@ -93,20 +95,20 @@ bool folder_open(struct recording_folder *folder, const char *requested, const c
 
 void folder_close(struct recording_folder *folder)
 {
-    if (folder->log >= 0)
-        close(folder->log);
+    if (folder->log_fd >= 0)
+        close(folder->log_fd);
     free(folder->path);
-    free(folder->job);
+    free(folder->job_name);
     free(folder->log_path);
 }
 
 void folder_discard(const struct recording_folder *folder)
 {
-    if (folder->log >= 0 && unlink(folder->log_path) == 0 && !job_has_many_ranks(folder))
+    if (folder->log_fd >= 0 && unlink(folder->log_path) == 0 && !job_has_many_ranks(folder))
         rmdir(folder->path);
 }
 
-bool folder_is_first(const struct recording_folder *folder)
+bool folder_is_first_rank(const struct recording_folder *folder)
 {
     return !folder->placement.rank;
 }

@@ -6,10 +6,10 @@
 
 struct recording_folder {
     char *path;
-    char *job;                  /* the prefix of the logs' file names */
+    char *job_name;             /* the prefix of the logs' file names */
     struct placement placement; /* this process's rank, if a launcher started it */
     char *log_path;
-    int log; /* the file descriptor of this process's log, or -1 */
+    int log_fd; /* the file descriptor of this process's log, or -1 */
 };
 
 /* Creates this process's log in the folder `requested`. If that is NULL, it makes a new folder that
@@ -23,6 +23,6 @@ void folder_close(struct recording_folder *folder);
 void folder_discard(const struct recording_folder *folder);
 
 /* Whether this process prints the job's summary, because it is rank 0 or the only one. */
-bool folder_is_first(const struct recording_folder *folder);
+bool folder_is_first_rank(const struct recording_folder *folder);
 /* Waits a few seconds at most until all ranks have ended their logs. */
 void folder_await_ranks(const struct recording_folder *folder);

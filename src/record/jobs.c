@@ -66,7 +66,7 @@ static void list_processes(struct job_search *search)
         if (stat(path, &folder) != 0 || folder.st_uid != getuid() ||
             !proc_parse_status(proc_read_once(&search->reader, process.id, 0, "stat"),
                                &process.status) ||
-            !process.status.image)
+            !process.status.image_hash)
             continue;
         map_put(&search->by_id, *id, (uint32_t)search->processes.count);
         array_push(&search->processes, process);
@@ -149,7 +149,7 @@ static void add_to_job(struct job_search *search, const struct user_process *pro
     }
     struct running_job *job = &search->jobs.items[number];
     const struct task_status *status = &process->status;
-    job->processes++;
+    job->process_count++;
     job->cpu_time += (double)status->cpu_ticks / search->ticks_per_second;
     if (process == root) {
         array_push(&job->roots, (uint32_t)root->id);
@@ -163,7 +163,7 @@ static void add_to_job(struct job_search *search, const struct user_process *pro
     uint64_t rank = map_key(number, (uint32_t)placement.rank);
     if (placement.has_rank && map_get(&search->counted_ranks, rank) == NO_ID) {
         map_put(&search->counted_ranks, rank, 0);
-        job->ranks++;
+        job->rank_count++;
     }
     if (!job->folder)
         job->folder = folder_written_by(find_process(search, status->parent));
@@ -171,14 +171,14 @@ static void add_to_job(struct job_search *search, const struct user_process *pro
 
 static bool is_busy(const struct running_job *job)
 {
-    return job->ranks || (job->cpu_time >= 0.1 && job->cpu_time >= 0.02 * job->age);
+    return job->rank_count || (job->cpu_time >= 0.1 && job->cpu_time >= 0.02 * job->age);
 }
 
 static int busiest_first(const void *left, const void *right)
 {
     const struct running_job *a = left;
     const struct running_job *b = right;
-    return is_busy(a) != is_busy(b) ? is_busy(b) - is_busy(a) : ORDER(b->cpu_time, a->cpu_time);
+    return is_busy(a) != is_busy(b) ? is_busy(b) - is_busy(a) : COMPARE(b->cpu_time, a->cpu_time);
 }
 
 static void job_free(struct running_job *job)

@@ -7,7 +7,7 @@
 struct running_job {
     id_list roots;               /* the processes from which all others descend */
     char command[COMMAND_BYTES]; /* of the process that has used the most CPU time */
-    uint32_t processes, ranks;
+    uint32_t process_count, rank_count;
     double cpu_time, age; /* in seconds */
     char *folder;         /* the folder into which proftree --run is recording the job, or NULL */
 };

@@ -42,14 +42,20 @@ enum log_start_field {
 enum log_module_field {
     MODULE_PATH = 1,
     MODULE_BUILD_ID,
-    MODULE_WRITTEN, /* when the file was last changed, in seconds since 1970 */
+    MODULE_MTIME, /* when the file was last changed, in seconds since 1970 */
 };
 
 /* A site is a packed list of numbers: its module, its link-time address, and then these five for
  * each frame, from the innermost inlined call to the real function. The first file and line are the
  * position in the frame's function, and the second pair is where that function is defined. */
-enum log_frame_word { FRAME_NAME, FRAME_FILE, FRAME_LINE, FRAME_HOME_FILE, FRAME_HOME_LINE };
-enum { FRAME_WORDS = FRAME_HOME_LINE + 1 };
+enum log_frame_word {
+    FRAME_NAME,
+    FRAME_FILE,
+    FRAME_LINE,
+    FRAME_DEFINITION_FILE,
+    FRAME_DEFINITION_LINE
+};
+enum { FRAME_WORDS = FRAME_DEFINITION_LINE + 1 };
 
 /* A later record of the same thread replaces every field except the start time. */
 enum log_thread_field {
@@ -88,7 +94,7 @@ enum log_total {
     TOTAL_SAMPLES, /* of running threads */
     TOTAL_LOST_SAMPLES,
     TOTAL_STACKS, /* of running and of sleeping threads */
-    TOTAL_CUT_STACKS,
+    TOTAL_TRUNCATED_STACKS,
     TOTAL_GUESSED_STACKS,
     TOTAL_FORBIDDEN_STACKS,    /* those that the recorder had no permission to read */
     TOTAL_SWITCHES,            /* context switches of the threads that were sampled */

@@ -60,7 +60,7 @@ static void write_out(struct log_writer *writer, wire_buffer *buffer)
 
 static name_id intern_name(struct log_writer *writer, const char *text)
 {
-    size_t first_unused_id = names_limit(&writer->names);
+    size_t first_unused_id = names_id_limit(&writer->names);
     name_id name = names_add(&writer->names, text, strlen(text));
     if (name >= first_unused_id)
         wire_put_bytes(&writer->site_records, LOG_NAME, text, strlen(text));
@@ -88,7 +88,7 @@ static void put_site(struct log_writer *writer, const struct new_site *site)
         char *name = demangle_briefly(frame->name ? frame->name : "");
         wire_add_varint(&words, intern_name(writer, name));
         add_place(writer, &words, frame->place);
-        add_place(writer, &words, frame->home);
+        add_place(writer, &words, frame->definition);
         free(name);
     }
     wire_put_message(&writer->site_records, LOG_SITE, &words);
@@ -188,7 +188,7 @@ uint32_t log_add_module(struct log_writer *writer, const char *path, const char 
     if (build_id.size)
         wire_put_bytes(&content, MODULE_BUILD_ID, build_id.at, build_id.size);
     else if (readable_path && stat(readable_path, &status) == 0)
-        wire_put(&content, MODULE_WRITTEN, (uint64_t)status.st_mtime);
+        wire_put_nonzero(&content, MODULE_MTIME, (uint64_t)status.st_mtime);
     wire_put_message(&writer->filling.module_records, LOG_MODULE, &content);
     array_free(&content);
     return ++writer->module_count;

@@ -38,8 +38,8 @@ static bool explain_refusal(int cause, struct error *error)
 
 bool permission_open_ring(struct ring *ring, struct ring_settings settings, struct error *error)
 {
-    if (executables_unreadable)
-        return fail(error, "cannot record: %s", executables_unreadable);
+    if (why_no_elf_support)
+        return fail(error, "cannot record: %s", why_no_elf_support);
     if (!settings.layout)
         return fail(error,
                     "cannot record: only the stacks of 64-bit x86, Arm and PowerPC are known");

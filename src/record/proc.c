@@ -147,8 +147,8 @@ bool proc_parse_status(const char *text, struct task_status *status)
     status->thread_count = fields[THREADS];
     status->start_ticks = fields[START_TICKS];
     /* A process that is exiting has given up its memory, and has no image. */
-    status->image = fields[ENVIRONMENT_END]
-                        ? fields[CODE_END] ^ fields[STACK_START] << 8 ^ fields[ENVIRONMENT_END]
-                        : 0;
+    status->image_hash = fields[ENVIRONMENT_END]
+                             ? fields[CODE_END] ^ fields[STACK_START] << 8 ^ fields[ENVIRONMENT_END]
+                             : 0;
     return status->state != 'Z' && status->state != 'X';
 }

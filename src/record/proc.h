@@ -44,7 +44,7 @@ struct task_status {
     char state;
     pid_t parent;
     uint64_t faults, cpu_ticks, thread_count, start_ticks;
-    uint64_t image; /* of its memory layout, so exec changes it; 0 if it has no memory */
+    uint64_t image_hash; /* of its memory layout, so exec changes it; 0 if it has no memory */
 };
 
 /* False if the text is NULL, or the task has exited. */

@@ -63,13 +63,13 @@ struct recorder {
 
 struct recorder *recorder_open(struct recorder_settings settings, struct error *error)
 {
-    uint32_t rate = settings.rate ? settings.rate : USUAL_RATE;
+    uint32_t rate = settings.rate ? settings.rate : DEFAULT_SAMPLE_RATE;
     /* A period that is a round number would fall in step with a program's own timers. */
     int64_t period = (int64_t)(0.9871 * SECOND / rate);
     struct utsname system;
     uname(&system);
-    struct ring_settings wanted = {register_layout_of(system.machine, 0), period,
-                                   .bytes = rate > 2 * USUAL_RATE ? 512 << 10 : 128 << 10};
+    struct ring_settings wanted = {register_layout_find(system.machine, 0), period,
+                                   .bytes = rate > 2 * DEFAULT_SAMPLE_RATE ? 512 << 10 : 128 << 10};
     struct ring probe_ring = {0};
     if (!permission_open_ring(&probe_ring, wanted, error))
         return NULL;
@@ -80,7 +80,7 @@ struct recorder *recorder_open(struct recorder_settings settings, struct error *
     recorder->sampler.settings = wanted;
     recorder->sampler.walk.tree = &recorder->sampler.tree;
     recorder->sampler.walk.layout = wanted.layout;
-    recorder->max_period = settings.stays_live ? MAX_LIVE_PERIOD : MAX_PERIOD;
+    recorder->max_period = settings.is_shown_live ? MAX_LIVE_PERIOD : MAX_PERIOD;
     recorder->next_doubling = PERIODS_AT_ONE_RATE * period;
     return recorder;
 }
@@ -99,8 +99,8 @@ bool recorder_start(struct recorder *recorder, int file, const char *job, struct
     wire_buffer content = {0};
     log_put_text(&content, START_JOB, job);
     log_put_text(&content, START_HOST, system.nodename);
-    wire_put(&content, START_TIME, (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec);
-    wire_put(&content, START_PERIOD, (uint64_t)sampler->settings.period);
+    wire_put_nonzero(&content, START_TIME, (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec);
+    wire_put_nonzero(&content, START_PERIOD, (uint64_t)sampler->settings.period);
     log_add_record(sampler->tree.log, LOG_START, &content);
     array_free(&content);
     return true;
@@ -126,7 +126,7 @@ static bool is_in(const struct map *map, pid_t id)
 static void find_threads(struct recorder *recorder, struct watched_process *process, bool is_new)
 {
     char folder[32];
-    snprintf(folder, sizeof folder, "/proc/%d/task", process->code.id);
+    snprintf(folder, sizeof folder, "/proc/%d/task", process->code.pid);
     proc_list(&recorder->listed_threads, folder);
     array_each (id, &recorder->listed_threads) {
         struct thread_watch *watch =
@@ -154,7 +154,7 @@ static void add_process(struct recorder *recorder, pid_t id, bool is_new, bool i
     if (is_in(&recorder->process_by_id, id) || id == getpid())
         return;
     struct process *process = allocate(1, sizeof *process);
-    *process = (struct process){{.code.id = id}, is_root, .io_file = {id, 0, "io", 0}};
+    *process = (struct process){{.code.pid = id}, is_root, .io_file = {id, 0, "io", 0}};
     size_t first = recorder->threads.count;
     find_threads(recorder, &process->watched, is_new);
     if (!process->watched.thread_count) {
@@ -217,10 +217,10 @@ static void update_ring(struct recorder *recorder, struct thread_watch *watch, i
 {
     const struct ring_settings *wanted = &recorder->sampler.settings;
     const struct ring_settings *current = &watch->ring.settings;
-    bool is_busy = !watch->is_asleep || watch->unsampled > wanted->period / 4;
+    bool is_busy = !watch->is_asleep || watch->pending_unsampled > wanted->period / 4;
     bool needs_new_ring = watch->ring.page
                               ? current->period != wanted->period || current->bytes != wanted->bytes
-                              : !watch->is_refused && !watch->bursts.pause_left &&
+                              : !watch->ring_was_refused && !watch->bursts.pause_left &&
                                     !recorder->rings_are_scarce &&
                                     (is_busy || recorder->ring_count < RINGS_BEFORE_RATIONING);
     if (!needs_new_ring)
@@ -247,15 +247,16 @@ static void poll_threads(struct recorder *recorder, int64_t now, bool polls_all)
     for (size_t at = 0; at < recorder->threads.count; at++) {
         struct thread_watch *watch = recorder->threads.items[at];
         struct watched_process *process = watch->process;
-        enum look result = polls_all || thread_watch_is_due(watch, now) ? thread_watch_look(watch)
-                                                                        : LOOK_UNCHANGED;
+        enum poll_result result = polls_all || thread_watch_needs_poll(watch, now)
+                                      ? thread_watch_poll(watch)
+                                      : POLL_UNCHANGED;
         recorder->threads.items[at] = NULL;
-        if (result == LOOK_HAS_EXITED) {
+        if (result == POLL_HAS_EXITED) {
             close_thread(recorder, watch, true);
-            process->has_lost_thread = true;
+            process->has_exited_thread = true;
             continue;
         }
-        if (result == LOOK_HAS_RUN) {
+        if (result == POLL_HAS_RUN) {
             update_ring(recorder, watch, now);
             if (watch->status.thread_count != process->thread_count)
                 find_threads(recorder, process, true);
@@ -276,9 +277,9 @@ static void drop_ended_processes(struct recorder *recorder)
         struct process *process = *each;
         /* A new thread may have replaced one that exited, which leaves the thread count
          * unchanged. */
-        if (process->watched.has_lost_thread)
+        if (process->watched.has_exited_thread)
             find_threads(recorder, &process->watched, true);
-        process->watched.has_lost_thread = false;
+        process->watched.has_exited_thread = false;
         if (process->watched.thread_count) {
             recorder->processes.items[kept++] = process;
             continue;
@@ -288,9 +289,9 @@ static void drop_ended_processes(struct recorder *recorder)
             recorder->io_of_exited.read += process->io.read;
             recorder->io_of_exited.written += process->io.written;
         }
-        map_put(&recorder->process_by_id, (uint64_t)process->watched.code.id, NO_ID);
+        map_put(&recorder->process_by_id, (uint64_t)process->watched.code.pid, NO_ID);
         proc_close(&recorder->sampler.reader, &process->io_file);
-        array_free(&process->watched.code.space);
+        array_free(&process->watched.code.mappings);
         free(process);
     }
     recorder->processes.count = kept;
@@ -314,7 +315,7 @@ static void read_usage(struct recorder *recorder)
         io.read += process->io.read;
         io.written += process->io.written;
         raise_total(recorder, TOTAL_PEAK_MEMORY,
-                    usage_peak_memory(reader, process->watched.code.id), 0);
+                    usage_peak_memory(reader, process->watched.code.pid), 0);
     }
     raise_total(recorder, TOTAL_BYTES_READ, io.read, recorder->io_before_attach.read);
     raise_total(recorder, TOTAL_BYTES_WRITTEN, io.written, recorder->io_before_attach.written);
@@ -331,7 +332,7 @@ static void put_totals(struct sampler *sampler, int64_t now)
     sampler->totals[TOTAL_PERIOD] = (uint64_t)sampler->settings.period;
     wire_buffer content = {0};
     for (unsigned total = TOTAL_TIME; total < LOG_TOTAL_LIMIT; total++)
-        wire_put(&content, total, sampler->totals[total]);
+        wire_put_nonzero(&content, total, sampler->totals[total]);
     log_add_record(sampler->tree.log, LOG_TOTALS, &content);
     array_free(&content);
 }

@@ -7,11 +7,11 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
-enum { USUAL_RATE = 100, HIGHEST_RATE = 2000 };
+enum { DEFAULT_SAMPLE_RATE = 100, MAX_SAMPLE_RATE = 2000 };
 
 struct recorder_settings {
-    uint32_t rate;   /* initial samples per second and thread; 0 for the default */
-    bool stays_live; /* the log is shown live, so the rate must stay high */
+    uint32_t rate;      /* initial samples per second and thread; 0 for the default */
+    bool is_shown_live; /* the log is shown live, so the rate must stay high */
 };
 
 struct recorder;

@@ -44,7 +44,7 @@ static struct perf_event_attr describe_event(struct ring_settings settings, uint
                        PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
         .exclude_kernel = !settings.samples_kernel,
         .exclude_hv = 1,
-        .sample_regs_user = settings.layout->usual_mask,
+        .sample_regs_user = settings.layout->perf_mask,
         .sample_stack_user = (uint32_t)stack_copy_size(settings.bytes),
     };
 }
@@ -79,7 +79,7 @@ void ring_close(struct ring *ring)
     if (!ring->page)
         return;
     munmap(ring->page, page_size() + ring->settings.bytes);
-    close(ring->event);
+    close(ring->clock_event);
     if (ring->fault_event > 0)
         close(ring->fault_event);
     *ring = (struct ring){0};
@@ -101,7 +101,7 @@ void ring_sample_faults(struct ring *ring, pid_t thread)
         describe_event(ring->settings, PERF_COUNT_SW_PAGE_FAULTS, ring_fault_period(ring));
     ring->fault_event = open_event(thread, &faults);
     if (ring->fault_event > 0)
-        ioctl(ring->fault_event, PERF_EVENT_IOC_SET_OUTPUT, ring->event);
+        ioctl(ring->fault_event, PERF_EVENT_IOC_SET_OUTPUT, ring->clock_event);
 }
 
 static size_t unread_bytes(const struct ring *ring)
@@ -125,7 +125,7 @@ bool ring_is_full(const struct ring *ring)
 int64_t ring_cpu_time(const struct ring *ring)
 {
     int64_t cpu_time;
-    return read(ring->event, &cpu_time, sizeof cpu_time) == sizeof cpu_time ? cpu_time : 0;
+    return read(ring->clock_event, &cpu_time, sizeof cpu_time) == sizeof cpu_time ? cpu_time : 0;
 }
 
 /* The words are in perf_event_open's order: IP, ADDR, CPU, READ, REGS_USER and STACK_USER. */
@@ -134,10 +134,10 @@ static void parse_sample(const struct ring *ring, const uint64_t *words, struct 
     record->address = *words++;
     record->kind = *words++ ? RECORD_OF_FAULT : RECORD_OF_SAMPLE;
     memcpy(&record->cpu, words++, sizeof record->cpu);
-    record->count = (int64_t)*words++;
+    record->cpu_time = (int64_t)*words++;
     if (*words++ != PERF_SAMPLE_REGS_ABI_64)
         return;
-    size_t count = (size_t)__builtin_popcountll(ring->settings.layout->usual_mask);
+    size_t count = (size_t)__builtin_popcountll(ring->settings.layout->perf_mask);
     record->registers = (struct bytes){(const unsigned char *)words, count * WORD};
     words += count;
     /* The stack is stored as its capacity, its bytes, and then the number of bytes in use. */

@@ -20,7 +20,7 @@ size_t ring_smallest_size(void);
 /* A zeroed ring is closed. */
 struct ring {
     struct perf_event_mmap_page *page;
-    int event;       /* the perf event's file descriptor */
+    int clock_event; /* the perf event's file descriptor */
     int fault_event; /* 0 before ring_sample_faults, and -1 if the kernel refused the event */
     struct ring_settings settings;
 };
@@ -56,7 +56,7 @@ enum ring_record_kind {
 struct ring_record {
     enum ring_record_kind kind;
 
-    int64_t count; /* the thread's CPU time, as ring_cpu_time gives it */
+    int64_t cpu_time; /* the thread's CPU time, as ring_cpu_time gives it */
     uint32_t cpu;
     bool is_in_kernel;
     uint64_t address;

@@ -14,7 +14,7 @@
 enum { WORD = sizeof(uint64_t), MAX_FRAMES = 8192, MAX_SEARCH_BYTES = 1 << 20 };
 
 static const enum byte_order host_byte_order =
-    __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? BIG_END : LITTLE_END;
+    __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? ENDIAN_BIG : ENDIAN_LITTLE;
 
 static bool fetch_word(void *state, uint64_t address, uint64_t *word)
 {
@@ -41,7 +41,7 @@ static bool fetch_word(void *state, uint64_t address, uint64_t *word)
 static struct unwinder begin_walk(struct stack_walk *walk, struct process_code *code, pid_t thread)
 {
     walk->sites.count = 0;
-    walk->is_whole = walk->is_guessed = walk->has_fetched = false;
+    walk->is_complete = walk->is_guessed = walk->has_fetched = false;
     walk->fetch_error = 0;
     walk->code = code;
     walk->thread = thread;
@@ -81,7 +81,7 @@ static bool unwind_frame(struct stack_walk *walk, struct unwinder *unwinder)
         return false;
     if (unwind_step(unwinder, site.rules))
         return push_frame(walk, unwinder);
-    walk->is_whole = !unwinder->address || (site.rules && unwind_is_outermost(site.rules));
+    walk->is_complete = !unwinder->address || (site.rules && unwind_is_outermost(site.rules));
     return false;
 }
 
@@ -116,15 +116,15 @@ static enum call_match try_frame_pointer(struct stack_walk *walk, struct unwinde
                                          size_t depth, uint64_t value, enum call_match min_match)
 {
     walk->sites.count = depth;
-    walk->is_whole = false;
+    walk->is_complete = false;
     unwinder.registers[unwinder.machine->frame_pointer] = value;
-    unwinder.known |= (uint64_t)1 << unwinder.machine->frame_pointer;
+    unwinder.known_registers |= (uint64_t)1 << unwinder.machine->frame_pointer;
     enum call_match match = unwind_frame(walk, &unwinder) ? check_last_call(walk) : MATCH_NONE;
     if (match < min_match)
         return MATCH_NONE;
     while (unwind_frame(walk, &unwinder))
         continue;
-    return walk->is_whole ? match : MATCH_NONE;
+    return walk->is_complete ? match : MATCH_NONE;
 }
 
 /* Searches the stack for a sleeping thread's frame pointer. It normally points just above the space
@@ -146,7 +146,7 @@ static void search_frame_pointer(struct stack_walk *walk, const struct unwinder 
 
     /* Most words on a stack are not code addresses, so a miss must not cause /proc/PID/maps to be
      * read again. */
-    walk->code->is_fresh = true;
+    walk->code->maps_are_current = true;
     uint64_t best = match ? expected : 0;
     uint64_t word;
     for (uint64_t value = expected + WORD;
@@ -167,7 +167,7 @@ bool stack_walk_sleeper(struct stack_walk *walk, struct process_code *code, pid_
 {
     struct unwinder unwinder = begin_walk(walk, code, thread);
     unwinder.registers[unwinder.machine->stack_pointer] = unwinder.stack_start = stack_pointer;
-    unwinder.known = (uint64_t)1 << unwinder.machine->stack_pointer;
+    unwinder.known_registers = (uint64_t)1 << unwinder.machine->stack_pointer;
     unwinder.address = address;
     for (bool can_continue = push_frame(walk, &unwinder); can_continue;
          can_continue = unwind_frame(walk, &unwinder)) {
@@ -189,7 +189,7 @@ void stack_walk_sample(struct stack_walk *walk, struct process_code *code, pid_t
     unwinder.address = sample->address;
     bool can_continue =
         sample->registers.size &&
-        registers_load(&unwinder, walk->layout, walk->layout->usual_mask, sample->registers);
+        registers_load(&unwinder, walk->layout, walk->layout->perf_mask, sample->registers);
     can_continue = push_frame(walk, &unwinder) && can_continue;
     size_t frames_in_copy = walk->sites.count;
     while (can_continue && unwind_frame(walk, &unwinder)) {
@@ -200,7 +200,7 @@ void stack_walk_sample(struct stack_walk *walk, struct process_code *code, pid_t
         else if (walk->sites.count == frames_in_copy + 1 && is_x86(walk))
             can_continue = check_last_call(walk) >= MATCH_POSSIBLE;
     }
-    if (!walk->is_whole)
+    if (!walk->is_complete)
         walk->sites.count = frames_in_copy;
     walk->is_guessed = walk->sites.count > frames_in_copy;
 }

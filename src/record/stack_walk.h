@@ -12,9 +12,9 @@ struct stack_walk {
     const struct register_layout *layout;
 
     /* The result of the last walk. */
-    id_list sites;   /* innermost first */
-    bool is_whole;   /* the walk reached the thread's outermost frame */
-    bool is_guessed; /* some callers were guessed, or were read after the sample was taken */
+    id_list sites;    /* innermost first */
+    bool is_complete; /* the walk reached the thread's outermost frame */
+    bool is_guessed;  /* some callers were guessed, or were read after the sample was taken */
 
     struct process_code *code;
     pid_t thread;

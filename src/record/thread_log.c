@@ -8,14 +8,14 @@ void thread_log_identify(struct thread_log *log, const struct thread_identity *i
 {
     const struct placement *placement = &identity->placement;
     wire_buffer content = {0};
-    wire_put(&content, THREAD_NUMBER, log->number);
-    wire_put(&content, THREAD_START, (uint64_t)log->start / LOG_TIME_UNIT);
-    wire_put(&content, THREAD_PROCESS_ID, (uint64_t)identity->process);
-    wire_put(&content, THREAD_ID, (uint64_t)identity->thread);
+    wire_put_nonzero(&content, THREAD_NUMBER, log->number);
+    wire_put_nonzero(&content, THREAD_START, (uint64_t)log->start / LOG_TIME_UNIT);
+    wire_put_nonzero(&content, THREAD_PROCESS_ID, (uint64_t)identity->process);
+    wire_put_nonzero(&content, THREAD_ID, (uint64_t)identity->thread);
     log_put_text(&content, THREAD_COMMAND, identity->command);
     log_put_text(&content, THREAD_AFFINITY, identity->affinity);
-    wire_put(&content, THREAD_RANK_PLUS_ONE, placement->has_rank ? placement->rank + 1 : 0);
-    wire_put(&content, THREAD_RANK_COUNT, placement->rank_count);
+    wire_put_nonzero(&content, THREAD_RANK_PLUS_ONE, placement->has_rank ? placement->rank + 1 : 0);
+    wire_put_nonzero(&content, THREAD_RANK_COUNT, placement->rank_count);
     log_put_text(&content, THREAD_BINDING_OPTION, placement->binding_option);
     log_add_record(log->tree->log, LOG_THREAD, &content);
     array_free(&content);

@@ -51,14 +51,15 @@ static void check_for_exec(struct thread_watch *watch)
 {
     struct watched_process *process = watch->process;
     struct sampler *sampler = watch->sampler;
-    if (process->root && (!watch->status.image || watch->status.image == process->image))
+    if (process->root &&
+        (!watch->status.image_hash || watch->status.image_hash == process->image_hash))
         return;
-    process->image = watch->status.image;
+    process->image_hash = watch->status.image_hash;
     process->root = call_tree_named_child(&sampler->tree, 0, watch->status.command);
     watch->node = process->root;
     call_tree_read_mappings(&sampler->tree, &process->code);
     const char *environment =
-        proc_read_once(&sampler->reader, process->code.id, watch->id, "environ");
+        proc_read_once(&sampler->reader, process->code.pid, watch->id, "environ");
     if (environment && *environment)
         process->placement = launcher_placement(
             (struct bytes){(const unsigned char *)environment, sampler->reader.text.count});
@@ -73,17 +74,17 @@ static void log_identity_if_changed(struct thread_watch *watch)
     const struct watched_process *process = watch->process;
     uint32_t hash = hash_bytes(cpus, sizeof cpus) ^
                     hash_bytes(watch->status.command, strlen(watch->status.command)) ^
-                    hash_bytes(&process->image, sizeof process->image);
+                    hash_bytes(&process->image_hash, sizeof process->image_hash);
     if (hash == watch->identity_hash && hash)
         return;
     const char *list =
-        proc_value(proc_read_once(&watch->sampler->reader, process->code.id, watch->id, "status"),
+        proc_value(proc_read_once(&watch->sampler->reader, process->code.pid, watch->id, "status"),
                    "Cpus_allowed_list:");
     if (!list && watch->identity_hash)
         return;
     watch->identity_hash = hash;
     char *affinity = list ? format_text("%.*s", (int)strcspn(list, "\n"), list) : NULL;
-    thread_log_identify(&watch->log, &(struct thread_identity){process->code.id, watch->id,
+    thread_log_identify(&watch->log, &(struct thread_identity){process->code.pid, watch->id,
                                                                watch->status.command, affinity,
                                                                process->placement});
     free(affinity);
@@ -113,7 +114,7 @@ struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_p
                                        pid_t id, bool is_new)
 {
     struct thread_watch *watch = allocate(1, sizeof *watch);
-    pid_t owner = process->code.id;
+    pid_t owner = process->code.pid;
     *watch = (struct thread_watch){sampler,
                                    process,
                                    id,
@@ -139,7 +140,7 @@ struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_p
         explain_system_time(watch, 0);
     }
     watch->log = (struct thread_log){&sampler->tree, sampler->thread_count++, start, .end = start};
-    watch->looked_at = watch->bursts.window_start = start;
+    watch->last_poll = watch->bursts.window_start = start;
     check_for_exec(watch);
     watch->node = process->root;
     log_identity_if_changed(watch);
@@ -150,7 +151,7 @@ static uint32_t add_walked_stack(struct thread_watch *watch)
 {
     struct sampler *sampler = watch->sampler;
     sampler->totals[TOTAL_STACKS]++;
-    sampler->totals[TOTAL_CUT_STACKS] += !sampler->walk.is_whole;
+    sampler->totals[TOTAL_TRUNCATED_STACKS] += !sampler->walk.is_complete;
     sampler->totals[TOTAL_GUESSED_STACKS] += sampler->walk.is_guessed;
     return stack_walk_node(&sampler->walk, watch->process->root);
 }
@@ -166,7 +167,7 @@ static void log_cpu_time(struct thread_watch *watch, uint32_t node, enum log_sta
                          int64_t length)
 {
     thread_log_add(&watch->log, node, state, length);
-    watch->placed_count += length;
+    watch->logged_cpu_time += length;
     if (!watch->bursts.node) {
         watch->bursts.node = node;
         watch->bursts.state = state;
@@ -204,11 +205,11 @@ static void log_system_time(struct thread_watch *watch, struct drain *drain, uin
 static void log_missed_periods(struct thread_watch *watch, struct drain *drain, int64_t cpu_time)
 {
     int64_t period = watch->ring.settings.period;
-    int64_t missed = max_int64(cpu_time - watch->placed_count, 0) / period;
+    int64_t missed = max_int64(cpu_time - watch->logged_cpu_time, 0) / period;
     if (drain->has_lost_samples) {
         watch->sampler->totals[TOTAL_LOST_SAMPLES] += (uint64_t)missed;
         thread_log_add(&watch->log, watch->process->root, STATE_UNSAMPLED, missed * period);
-        watch->placed_count += missed * period;
+        watch->logged_cpu_time += missed * period;
     } else if (missed && !watch->ring.settings.samples_kernel) {
         watch->node = watch->process->root;
         log_system_time(watch, drain, watch->node, missed * period);
@@ -221,16 +222,16 @@ static void log_sample(struct thread_watch *watch, struct drain *drain,
 {
     struct sampler *sampler = watch->sampler;
     thread_log_set_cpu(&watch->log, sample->cpu);
-    log_missed_periods(watch, drain, sample->count - watch->ring.settings.period / 2);
+    log_missed_periods(watch, drain, sample->cpu_time - watch->ring.settings.period / 2);
     stack_walk_sample(&sampler->walk, &watch->process->code, watch->id, sample);
     watch->node = add_walked_stack(watch);
     sampler->totals[TOTAL_SAMPLES]++;
-    int64_t length = sample->count - watch->placed_count;
+    int64_t length = sample->cpu_time - watch->logged_cpu_time;
     if (sample->is_in_kernel)
         log_system_time(watch, drain, watch->node, length);
     else
         log_cpu_time(watch, watch->node, STATE_RUNNING, length);
-    watch->placed_count = sample->count;
+    watch->logged_cpu_time = sample->cpu_time;
 }
 
 /* Returns false if the ring has ended, because the thread has exited or has run a setuid
@@ -248,10 +249,11 @@ static bool process_records(struct thread_watch *watch, struct drain *drain)
             watch->fault_node = add_walked_stack(watch);
             watch->faults_at_sample = watch->status.faults;
         } else if (record.kind == RECORD_OF_MAPPING) {
-            call_tree_map(&sampler->tree, &process->code, record.start, record.start + record.size,
-                          record.offset, record.inode, record.name);
+            call_tree_add_mapping(&sampler->tree, &process->code, record.start,
+                                  record.start + record.size, record.offset, record.inode,
+                                  record.name);
         } else if (record.kind == RECORD_OF_EXEC) {
-            process->code.space.count = 0;
+            process->code.mappings.count = 0;
             watch->node = process->root = call_tree_named_child(&sampler->tree, 0, record.name);
         }
         drain->has_lost_samples |= record.kind == RECORD_OF_LOSS;
@@ -280,8 +282,8 @@ static void drain_ring(struct thread_watch *watch, int64_t cpu_time)
 
 static void log_unsampled(struct thread_watch *watch)
 {
-    thread_log_add(&watch->log, watch->process->root, STATE_UNSAMPLED, watch->unsampled);
-    watch->unsampled = 0;
+    thread_log_add(&watch->log, watch->process->root, STATE_UNSAMPLED, watch->pending_unsampled);
+    watch->pending_unsampled = 0;
 }
 
 static void log_pending_wait(struct thread_watch *watch)
@@ -295,8 +297,8 @@ static void log_pending_wait(struct thread_watch *watch)
  * is an overestimate, since the kernel updates its counters late. */
 static int64_t unlogged_sleep(const struct thread_watch *watch, int64_t now, int64_t cpu_time)
 {
-    return now - watch->log.end - watch->pending_wait - watch->unsampled -
-           max_int64(cpu_time - watch->placed_count, 0);
+    return now - watch->log.end - watch->pending_wait - watch->pending_unsampled -
+           max_int64(cpu_time - watch->logged_cpu_time, 0);
 }
 
 static uint32_t asleep_child(struct thread_watch *watch, uint32_t node)
@@ -313,7 +315,7 @@ static uint32_t wchan_node(struct thread_watch *watch)
     sampler->totals[TOTAL_STACKS]++;
     sampler->totals[TOTAL_FORBIDDEN_STACKS]++;
     const char *name =
-        proc_read_once(&sampler->reader, watch->process->code.id, watch->id, "wchan");
+        proc_read_once(&sampler->reader, watch->process->code.pid, watch->id, "wchan");
     return name && *name && *name != '0' ? call_tree_named_child(&sampler->tree, node, name) : node;
 }
 
@@ -348,11 +350,11 @@ static uint32_t read_sleeping_stack(struct thread_watch *watch)
 static int64_t end_sleep(struct thread_watch *watch, int64_t now, int64_t cpu_time,
                          bool sleeps_again)
 {
-    int64_t interval = now - watch->looked_at;
+    int64_t interval = now - watch->last_poll;
     int64_t unseen =
         max_int64(interval - watch->sampler->settings.period, 0) / (sleeps_again ? 2 : 1);
     thread_log_add(&watch->log, watch->node, STATE_ASLEEP,
-                   min_int64(watch->looked_at - watch->asleep_since + unseen,
+                   min_int64(watch->last_poll - watch->asleep_since + unseen,
                              unlogged_sleep(watch, now, cpu_time)));
     watch->is_asleep = false;
     return interval - unseen;
@@ -374,9 +376,9 @@ static void begin_sleep(struct thread_watch *watch, int64_t now, int64_t cpu_tim
 /* schedstat counts the time that a context switch takes, but the ring does not. */
 static void log_switch_time(struct thread_watch *watch, int64_t cpu_time)
 {
-    int64_t switching = max_int64(watch->ring_run - cpu_time, 0);
+    int64_t switching = max_int64(watch->run_time_with_ring - cpu_time, 0);
     thread_log_add(&watch->log, watch->process->root, STATE_SYSTEM, switching);
-    watch->ring_run -= switching;
+    watch->run_time_with_ring -= switching;
 }
 
 /* Records sleep that no poll has seen, as when the recorder was suspended along with the job. */
@@ -401,15 +403,15 @@ static void plan_next_poll(struct thread_watch *watch, int64_t now)
     enum { SLEEP_DIVISOR = 32, PERIODS_WITHOUT_RING = 5 };
     int64_t max_delay =
         watch->ring.page ? SECOND : PERIODS_WITHOUT_RING * watch->sampler->settings.period;
-    watch->looked_at = now;
-    watch->next_look = watch->is_asleep
+    watch->last_poll = now;
+    watch->next_poll = watch->is_asleep
                            ? now + min_int64((now - watch->asleep_since) / SLEEP_DIVISOR, max_delay)
                            : 0;
 }
 
-bool thread_watch_is_due(const struct thread_watch *watch, int64_t now)
+bool thread_watch_needs_poll(const struct thread_watch *watch, int64_t now)
 {
-    return now >= watch->next_look || !ring_is_empty(&watch->ring);
+    return now >= watch->next_poll || !ring_is_empty(&watch->ring);
 }
 
 static int64_t update_counter(uint64_t *counter, uint64_t value)
@@ -452,10 +454,10 @@ static void extend_last_burst(struct thread_watch *watch, int64_t run)
 
 static void end_burst(struct thread_watch *watch)
 {
-    extend_last_burst(watch, max_int64(watch->ring_run - watch->placed_count, 0));
+    extend_last_burst(watch, max_int64(watch->run_time_with_ring - watch->logged_cpu_time, 0));
     watch->bursts.pause_left = watch->bursts.pause;
     ring_close(&watch->ring);
-    watch->placed_count = 0;
+    watch->logged_cpu_time = 0;
 }
 
 static void apply_schedstat(struct thread_watch *watch, struct schedstat counts)
@@ -466,32 +468,32 @@ static void apply_schedstat(struct thread_watch *watch, struct schedstat counts)
     watch->bursts.switches += slices;
     if (watch->ring.page) {
         watch->sampler->totals[TOTAL_SWITCHES] += (uint64_t)slices;
-        watch->ring_run += run;
+        watch->run_time_with_ring += run;
     } else if (watch->bursts.pause_left) {
         extend_last_burst(watch, run);
     } else {
-        watch->unsampled += run;
+        watch->pending_unsampled += run;
     }
 }
 
-enum look thread_watch_look(struct thread_watch *watch)
+enum poll_result thread_watch_poll(struct thread_watch *watch)
 {
     int64_t period = watch->sampler->settings.period;
     int64_t now = sampler_now(watch->sampler);
     struct schedstat counts;
     if (!read_schedstat(watch, &counts))
-        return LOOK_HAS_EXITED;
+        return POLL_HAS_EXITED;
     bool has_run = counts.run != watch->run || counts.slices != watch->slices;
     if (watch->is_asleep && !has_run) {
         plan_next_poll(watch, now);
-        return LOOK_UNCHANGED;
+        return POLL_UNCHANGED;
     }
     apply_schedstat(watch, counts);
     struct task_status status;
     if (!proc_parse_status(read_file(watch, &watch->stat), &status))
-        return LOOK_HAS_EXITED;
+        return POLL_HAS_EXITED;
     watch->status = status;
-    watch->process->code.is_fresh = false;
+    watch->process->code.maps_are_current = false;
 
     bool sleeps = status.state != 'R';
     /* Reading the CPU time interrupts the thread, so avoid it where possible. Every clock sample
@@ -500,14 +502,14 @@ enum look thread_watch_look(struct thread_watch *watch)
         sleeps || watch->is_asleep || watch->has_many_faults || ring_is_empty(&watch->ring);
     int64_t cpu_time = watch->ring.page && needs_cpu_time ? ring_cpu_time(&watch->ring) : 0;
     int64_t interval =
-        watch->is_asleep ? end_sleep(watch, now, cpu_time, sleeps) : now - watch->looked_at;
+        watch->is_asleep ? end_sleep(watch, now, cpu_time, sleeps) : now - watch->last_poll;
     if (watch->ring.page)
         drain_ring(watch, cpu_time);
     plan_bursts(watch, now);
     if (watch->ring.page && watch->bursts.pause && watch->bursts.node)
         end_burst(watch);
     cpu_time = watch->ring.page ? cpu_time : 0;
-    if (watch->unsampled >= period)
+    if (watch->pending_unsampled >= period)
         log_unsampled(watch);
     if (watch->pending_wait >= period)
         log_pending_wait(watch);
@@ -522,15 +524,15 @@ enum look thread_watch_look(struct thread_watch *watch)
         begin_sleep(watch, now, cpu_time, interval);
     }
     plan_next_poll(watch, now);
-    return LOOK_HAS_RUN;
+    return POLL_HAS_RUN;
 }
 
 enum ring_outcome thread_watch_open_ring(struct thread_watch *watch)
 {
     thread_watch_close_ring(watch);
     enum ring_outcome outcome = ring_open(&watch->ring, watch->id, watch->sampler->settings);
-    watch->is_refused = outcome == RING_REFUSED;
-    watch->ring_run = 0;
+    watch->ring_was_refused = outcome == RING_REFUSED;
+    watch->run_time_with_ring = 0;
     if (watch->has_many_faults)
         ring_sample_faults(&watch->ring, watch->id);
     if (outcome == RING_OPENED && !watch->is_asleep)
@@ -541,10 +543,11 @@ enum ring_outcome thread_watch_open_ring(struct thread_watch *watch)
 void thread_watch_close_ring(struct thread_watch *watch)
 {
     if (watch->ring.page)
-        watch->unsampled += max_int64(ring_cpu_time(&watch->ring) - watch->placed_count, 0);
+        watch->pending_unsampled +=
+            max_int64(ring_cpu_time(&watch->ring) - watch->logged_cpu_time, 0);
     ring_close(&watch->ring);
-    watch->placed_count = 0;
-    watch->next_look = 0;
+    watch->logged_cpu_time = 0;
+    watch->next_poll = 0;
 }
 
 void thread_watch_close(struct thread_watch *watch, bool has_exited)

@@ -31,10 +31,10 @@ int64_t sampler_now(const struct sampler *sampler);
 struct watched_process {
     struct process_code code;
     struct placement placement;
-    uint64_t image;
+    uint64_t image_hash;
     uint32_t root; /* the call tree's node for the process's command */
     uint32_t thread_count;
-    bool has_lost_thread;
+    bool has_exited_thread;
 };
 
 /* An open ring adds about 2 microseconds to each context switch, which can double the time of a
@@ -59,21 +59,21 @@ struct thread_watch {
     uint32_t identity_hash;
 
     struct ring ring;
-    int64_t placed_count; /* how much of ring_cpu_time has been logged */
-    int64_t ring_run;     /* schedstat's running time since the ring was opened */
+    int64_t logged_cpu_time;    /* how much of ring_cpu_time has been logged */
+    int64_t run_time_with_ring; /* schedstat's running time since the ring was opened */
     struct bursts bursts;
-    bool is_refused; /* the kernel refused to open a ring for this thread */
+    bool ring_was_refused; /* the kernel refused to open a ring for this thread */
 
     uint64_t run, wait, slices; /* schedstat at the last read: ns running, ns waiting, timeslices */
     int64_t pending_wait;       /* time waiting for a core that is not yet logged */
-    int64_t unsampled;          /* running time that no sample covers, and that is not yet logged */
+    int64_t pending_unsampled;  /* running time that no sample covers, and that is not yet logged */
     uint64_t faults, io_bytes, io_calls; /* as they were at the last explain_system_time */
 
     bool has_many_faults; /* page faults cause system time, so they are sampled too */
     uint32_t fault_node;  /* of the last page fault that was sampled */
     uint64_t faults_at_sample;
 
-    int64_t looked_at, next_look;
+    int64_t last_poll, next_poll;
     bool is_asleep;
     int64_t asleep_since; /* the time of the poll that found it asleep */
     uint32_t node;        /* of the last stack that was seen */
@@ -85,11 +85,11 @@ struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_p
                                        pid_t id, bool is_new);
 void thread_watch_close(struct thread_watch *watch, bool has_exited);
 
-enum look { LOOK_UNCHANGED, LOOK_HAS_RUN, LOOK_HAS_EXITED };
+enum poll_result { POLL_UNCHANGED, POLL_HAS_RUN, POLL_HAS_EXITED };
 
 /* Whether it is time to poll the thread. Long sleepers are polled less often. */
-bool thread_watch_is_due(const struct thread_watch *watch, int64_t now);
-enum look thread_watch_look(struct thread_watch *watch);
+bool thread_watch_needs_poll(const struct thread_watch *watch, int64_t now);
+enum poll_result thread_watch_poll(struct thread_watch *watch);
 
 /* Call these only right after a poll, or while the thread sleeps. */
 enum ring_outcome thread_watch_open_ring(struct thread_watch *watch);

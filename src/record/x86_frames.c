@@ -10,7 +10,7 @@ enum { CALL_OPCODE = 0xe8 }; /* call rel32 */
 
 static int64_t read_int32(const unsigned char *at)
 {
-    return (int32_t)read_unsigned(at, sizeof(int32_t), LITTLE_END);
+    return (int32_t)read_unsigned(at, sizeof(int32_t), ENDIAN_LITTLE);
 }
 
 uint64_t x86_reserved_bytes(const struct binary *binary, uint64_t function)

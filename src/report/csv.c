@@ -25,7 +25,7 @@ static bool looks_like_formula(const char *text)
 
 static void put_text(FILE *out, const char *text)
 {
-    char *safe = text_inert(text);
+    char *safe = text_sanitize(text);
     bool quoted = safe[strcspn(safe, "\",;")] != '\0';
     fputs(quoted ? ",\"" : ",", out);
     if (looks_like_formula(safe))
@@ -45,7 +45,8 @@ static void put_values(const struct report *report, const struct row *row)
     const struct study *study = report->view->study;
     array_each (metric, &study->listed)
         for (enum side side = 0; side < SIDES; side++)
-            fprintf(report->out, ",%s", number_exact(row->values[column_of(*metric, side)]).text);
+            fprintf(report->out, ",%s",
+                    number_exact(row->values[column_index(*metric, side)]).text);
 }
 
 static void put_headings(const struct report *report)
@@ -54,7 +55,7 @@ static void put_headings(const struct report *report)
     array_each (metric, &study->listed) {
         for (enum side side = 0; side < SIDES; side++) {
             char *heading = format_text("%s %s", study->metrics.items[*metric].name,
-                                        column_side_name(column_of(*metric, side)));
+                                        column_side_name(column_index(*metric, side)));
             put_text(report->out, heading);
             free(heading);
         }

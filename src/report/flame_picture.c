@@ -23,8 +23,8 @@ enum { DEFAULT_LEVELS = 200, MAX_LEVELS = 1000, MIN_LABEL_CHARS = 3, MAX_TOOLTIP
 
 static char *box_tooltip(const struct view *view, const struct row *row, uint32_t column)
 {
-    uint32_t metric = study_change_of(view->study, column_metric(column));
-    uint32_t change = metric == NO_ID ? NO_ID : column_of(metric, column_side(column));
+    uint32_t metric = study_find_change(view->study, column_metric(column));
+    uint32_t change = metric == NO_ID ? NO_ID : column_index(metric, column_side(column));
     struct number amount =
         change == NO_ID ? (struct number){""} : number_of_cell(view, row, change);
     char *name = wording_of_row(view, row, MAX_TOOLTIP_WIDTH, "..");
@@ -41,14 +41,14 @@ static void put_box(const struct report *report, struct map *packages, struct fl
                     uint32_t column, int y)
 {
     int width = box.end - box.start;
-    int label_chars = width / SVG_LETTER - 1;
+    int label_chars = width / SVG_CHAR_WIDTH - 1;
     char *label = label_chars < MIN_LABEL_CHARS
                       ? format_text("%s", "")
                       : shorten_clip(wording_of_row(report->view, box.row, label_chars, ".."),
                                      label_chars, "..");
     char *tooltip = box_tooltip(report->view, box.row, column);
     svg_put_box(report->out, SVG_MARGIN + box.start, y, width - (width > 2),
-                palette_of_box(packages, report->view, box.row), tooltip, label);
+                palette_flame_colour(packages, report->view, box.row), tooltip, label);
     free(tooltip);
     free(label);
 }
@@ -81,7 +81,7 @@ void report_flame(struct report *report)
     struct map packages = {0};
     array_each (box, &boxes)
         put_box(report, &packages, *box, column,
-                top + SVG_LINE * (int)(box->row->level - base->level));
+                top + SVG_LINE_HEIGHT * (int)(box->row->level - base->level));
     svg_end(report->out);
     map_free(&packages);
     free(title);

@@ -69,10 +69,10 @@ static double cost_printed_below(struct stack_writer *writer, struct row *frame,
     while (pending.count) {
         struct rows below = row_children(view, array_pop(&pending));
         for (uint32_t i = 0; i < below.count; i++) {
-            if (!row_choice_takes(choice, below.at[i]))
+            if (!row_choice_includes(choice, below.at[i]))
                 *has_omitted_row = true;
             else if (is_frame(view, below.at[i]))
-                cost += zero_if_unknown(below.at[i]->values[column_of(metric, INCLUSIVE)]);
+                cost += zero_if_unknown(below.at[i]->values[column_index(metric, INCLUSIVE)]);
             else
                 array_push(&pending, below.at[i]);
         }
@@ -87,8 +87,8 @@ static double stack_weight(struct stack_writer *writer, struct row *row, uint32_
                            double *scale)
 {
     const struct view *view = writer->report->view;
-    double inclusive = row->values[column_of(metric, INCLUSIVE)];
-    double exclusive = zero_if_unknown(row->values[column_of(metric, EXCLUSIVE)]);
+    double inclusive = row->values[column_index(metric, INCLUSIVE)];
+    double exclusive = zero_if_unknown(row->values[column_index(metric, EXCLUSIVE)]);
     /* A cycle's members have flat rows of their own. */
     if (view->layout.kind == VIEW_FLAT)
         return row_depth(view, row) || (row_part(row)->kind == KIND_CYCLE && row != view->top)
@@ -115,7 +115,7 @@ static double stack_weight(struct stack_writer *writer, struct row *row, uint32_
 
 static void push_frame(struct stack_writer *writer, const char *name)
 {
-    char *safe = text_inert(name);
+    char *safe = text_sanitize(name);
     if (writer->stack.count)
         array_push(&writer->stack, ';');
     for (const char *at = safe; *at; at++)
@@ -148,7 +148,7 @@ static void put_stack(struct stack_writer *writer, struct row *row, struct level
         weights[i] = weight >= DBL_MIN && isfinite(weight) ? weight : 0;
         has_cost |= weights[i] > 0;
         writer->has_negative |=
-            weight < 0 && row->values[column_of(writer->metrics[i], EXCLUSIVE)] < 0;
+            weight < 0 && row->values[column_index(writer->metrics[i], EXCLUSIVE)] < 0;
     }
     if (!has_cost || !writer->stack.count)
         return;
@@ -237,8 +237,8 @@ void report_folded(struct report *report)
         return;
     struct view *view = report->view;
     struct stack_writer writer = {report, {column_metric(column)}, .metric_count = 1};
-    if (report->options->folds_change && row_weight_is_change(view)) {
-        struct compared compared = study_compared(view->study, view->order.metric);
+    if (report->options->folds_both_runs && row_weight_is_change(view)) {
+        struct compared_metrics compared = study_compared(view->study, view->order.metric);
         writer = (struct stack_writer){report, {compared.before, compared.now}, .metric_count = 2};
     }
     if (fits_limit(&writer))

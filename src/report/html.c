@@ -77,7 +77,7 @@ static void put_account(FILE *out, const struct summary *summary)
 static void put_findings(FILE *out, const struct summary *summary)
 {
     fputs("<h2>Findings</h2>\n", out);
-    path_list runs = summary_runs_lines(summary, SERIES_TABLE_WIDTH);
+    path_list runs = summary_series_table(summary, SERIES_TABLE_WIDTH);
     array_each (line, &runs)
         put_element(out, "div", "rows", *line);
     path_list_free(&runs);
@@ -93,7 +93,7 @@ static void put_findings(FILE *out, const struct summary *summary)
     fputs("<br>\n", out);
     put_element(out, "p", "",
                 summary->findings.count ? summary_forecast(summary)
-                                        : summary_without_findings(summary));
+                                        : summary_no_findings_text(summary));
     text_list notes = summary_notes(summary);
     array_each (note, &notes)
         put_element(out, "p", "faint", *note);
@@ -118,7 +118,7 @@ static bool has_printed_child(struct tree_writer *tree, const struct row *row)
 {
     struct rows below = row_known_children(row);
     for (uint32_t i = 0; i < below.count; i++)
-        if (row_choice_takes(&tree->choice, below.at[i]))
+        if (row_choice_includes(&tree->choice, below.at[i]))
             return true;
     return false;
 }
@@ -143,26 +143,26 @@ static bool put_row(void *state, struct row *row)
                 change_is_noise(view->study, row->values, tree->change) ? NOISE_WORD : "");
     fprintf(out, "%11s %7s %11s  %*s", number_of_cell(view, row, tree->cost).text,
             percent_of_cell(view, row, tree->cost).text,
-            number_of_cell(view, row, column_of(column_metric(tree->cost), EXCLUSIVE)).text,
+            number_of_cell(view, row, column_index(column_metric(tree->cost), EXCLUSIVE)).text,
             (int)depth * 2, "");
     char *name = wording_of_row(view, row, MAX_NAME_WIDTH, "..");
     fputs("<span class=name>", out);
     markup_put_xml(out, name);
     free(name);
-    fprintf(out, "</span><span class=faint>%s</span>%s", row_remark(view, row),
+    fprintf(out, "</span><span class=faint>%s</span>%s", row_name_suffix(view, row),
             has_children ? "</summary>" : "</div>");
     return !ferror(out);
 }
 
 static void put_tree(FILE *out, struct view *view, uint32_t cost)
 {
-    uint32_t change = study_change_of(view->study, column_metric(cost));
+    uint32_t change = study_find_change(view->study, column_metric(cost));
     explore_pick(view, view->top, MAX_TREE_ROWS);
     struct tree_writer tree = {out,
                                view,
                                {view, MAX_TREE_DEPTH, NO_ID, PICKED_ROWS, .keeps_rows = true},
                                cost,
-                               .change = change == NO_ID ? NO_ID : column_of(change, INCLUSIVE)};
+                               .change = change == NO_ID ? NO_ID : column_index(change, INCLUSIVE)};
     char *metric = column_heading(view->study, column_metric(cost));
     fputs("<h2>Call tree: ", out);
     markup_put_xml(out, metric);
@@ -172,7 +172,7 @@ static void put_tree(FILE *out, struct view *view, uint32_t cost)
     row_choice_walk(&tree.choice, put_row, &tree);
     close_elements(&tree, 0);
     fputs("</div>\n", out);
-    if (tree.choice.cut)
+    if (tree.choice.has_omitted_rows)
         fprintf(out, "<p class=faint>Only the %d rows that matter most are shown.</p>\n",
                 MAX_TREE_ROWS);
 }
@@ -184,7 +184,7 @@ bool html_put_page(const struct summary_report *report, const struct request *re
     tree_request.layout = (struct layout){.kind = VIEW_TREE};
     tree_request.focus = NULL;
     tree_request.zoom.count = request->layout.kind == VIEW_TREE ? request->zoom.count : 0;
-    struct view *view = request_view(&tree_request, study, error);
+    struct view *view = request_open_view(&tree_request, study, error);
     if (!view)
         return false;
     FILE *out = report->out;

@@ -28,7 +28,7 @@ static row_list list_hot_lines(struct view *lines, uint32_t column)
         if (!(cost > 0) || cost < min_share * fabs(lines->root.values[column]))
             break;
         struct row_facts facts = row_facts(lines, all.at[i]);
-        if (facts.line && source_is_named(facts.file))
+        if (facts.line && source_is_file_name(facts.file))
             array_push(&hot, all.at[i]);
     }
     return hot;
@@ -88,7 +88,7 @@ static void put_file(FILE *out, const struct view *lines, const row_list *hot, c
     struct source source;
     source_open(&source, lines->study, file, hints);
     fputs("<h3>", out);
-    markup_put_xml(out, path_base(file));
+    markup_put_xml(out, path_basename(file));
     fprintf(out, "<span class=faint>%s</span></h3>\n<div class=rows>",
             source.text ? "" : "the file was not found");
     id_list numbers = {0};
@@ -117,10 +117,10 @@ static void put_file(FILE *out, const struct view *lines, const row_list *hot, c
 void html_put_hot_source(FILE *out, struct study *study, uint32_t metric,
                          const struct source_hints *hints)
 {
-    struct view *lines =
-        view_new(study, (struct layout){VIEW_FLAT, .grouping = BY_LINE},
-                 (struct order){metric, .key = SORT_EXCLUSIVE}, NULL, NULL, &(struct error){0});
-    uint32_t column = column_of(metric, EXCLUSIVE);
+    struct view *lines = view_new(study, (struct layout){VIEW_FLAT, .grouping = BY_LINE},
+                                  (struct sort_order){metric, .key = SORT_EXCLUSIVE}, NULL, NULL,
+                                  &(struct error){0});
+    uint32_t column = column_index(metric, EXCLUSIVE);
     row_list hot = lines ? list_hot_lines(lines, column) : (row_list){0};
     fputs(hot.count ? "<h2>Hot source lines, by their own cost</h2>\n" : "", out);
     array_each (row, &hot) {

@@ -24,7 +24,8 @@ static void put_side(const struct report *report, const struct row *row, enum si
     const id_list *listed = &report->view->study->listed;
     fputs(side == INCLUSIVE ? ", \"inclusive\": [" : ", \"exclusive\": [", report->out);
     for (size_t i = 0; i < listed->count; i++)
-        json_put_number(report->out, i ? ", " : "", row->values[column_of(listed->items[i], side)]);
+        json_put_number(report->out, i ? ", " : "",
+                        row->values[column_index(listed->items[i], side)]);
     putc(']', report->out);
 }
 
@@ -43,10 +44,10 @@ static bool put_row(void *state, struct row *row)
         fputs(", \"name\": \"\"", out);
     json_put_string(out, ", \"module\": ", facts.module);
     json_put_string(out, ", \"file\": ", facts.file);
-    json_put_line(out, ", \"line\": ", facts.line);
+    json_put_line_number(out, ", \"line\": ", facts.line);
     if (facts.site_line) {
         json_put_string(out, ", \"call_file\": ", facts.site_file);
-        json_put_line(out, ", \"call_line\": ", facts.site_line);
+        json_put_line_number(out, ", \"call_line\": ", facts.site_line);
     }
     if (facts.address)
         fprintf(out, ", \"address\": \"0x%" PRIx64 "\"", facts.address);
@@ -90,15 +91,15 @@ void report_json(struct report *report)
         json_put_string(
             out, at == study->listed.items ? "\n  {\"name\": " : ",\n  {\"name\": ", metric->name);
         json_put_string(out, ", \"unit\": ", metric->unit);
-        json_put_number(out, ", \"total\": ", study->totals[column_of(*at, INCLUSIVE)]);
+        json_put_number(out, ", \"total\": ", study->totals[column_index(*at, INCLUSIVE)]);
         putc('}', out);
     }
     fputs("],\n \"rows\": [", out);
     row_choice_walk(&report->choice, put_row,
                     &(struct json_writer){report, .change = view_change_column(report->view)});
     putc(']', out);
-    json_put_string(out,
-                    ",\n \"cut_to\": ", report->choice.cut ? report->choice.default_rule : NULL);
+    json_put_string(out, ",\n \"cut_to\": ",
+                    report->choice.has_omitted_rows ? report->choice.default_limit_text : NULL);
     json_put_texts(out, "warnings", study->warnings.items, study->warnings.count);
     json_put_texts(out, "caveats", profile->caveats.items, profile->caveats.count);
     fputs("}\n", out);

@@ -13,7 +13,7 @@ void json_put_string(FILE *out, const char *prefix, const char *text)
         fputs("null", out);
         return;
     }
-    char *valid = text_valid(text);
+    char *valid = text_to_valid_utf8(text);
     putc('"', out);
     for (const char *at = valid; *at;) {
         unsigned code;
@@ -37,7 +37,7 @@ void json_put_number(FILE *out, const char *prefix, double value)
     fputs(*number.text ? number.text : "null", out);
 }
 
-void json_put_line(FILE *out, const char *prefix, uint32_t line)
+void json_put_line_number(FILE *out, const char *prefix, uint32_t line)
 {
     json_put_number(out, prefix, line ? (double)line : NAN);
 }

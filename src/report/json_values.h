@@ -9,6 +9,6 @@ enum { JSON_VERSION = 1 };
 
 void json_put_string(FILE *out, const char *prefix, const char *text);
 void json_put_number(FILE *out, const char *prefix, double value);
-void json_put_line(FILE *out, const char *prefix, uint32_t line);
+void json_put_line_number(FILE *out, const char *prefix, uint32_t line);
 /* Writes an array of strings as another member of the outermost object. */
 void json_put_texts(FILE *out, const char *key, const char *const *texts, size_t count);

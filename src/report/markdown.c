@@ -50,12 +50,13 @@ static void put_heading(FILE *out, const struct study *study, uint32_t column)
     if (column != CALLS_COLUMN) {
         uint32_t metric = column_metric(column);
         struct metric_info info = study->infos.items[metric];
-        const char *unit = number_unit_to_name(&study->metrics.items[info.of]);
-        char *name = column_heading(study, info.of);
+        const char *unit = number_heading_unit(&study->metrics.items[info.base]);
+        char *name = column_heading(study, info.base);
         unit = texts_equal(unit, name) ? NULL : unit;
-        char *qualifier = info.statistic == STATISTIC_IN_RUN
-                              ? series_heading(study->settings.series, metric - study->in_first_run)
-                              : format_text("%s", metric == info.of ? "" : metric_info_word(info));
+        char *qualifier =
+            info.statistic == STATISTIC_IN_RUN
+                ? series_heading(study->settings.series, metric - study->first_series_metric)
+                : format_text("%s", metric == info.base ? "" : metric_info_suffix(info));
         char *heading = format_text("%s%s%s%s%s%s", name, unit ? " (" : "", unit ? unit : "",
                                     unit ? ")" : "", *qualifier ? " " : "", qualifier);
         markup_put_cell(out, heading);
@@ -82,7 +83,7 @@ static void put_values(struct table *table, const struct row *row)
         if (has_suffix)
             fprintf(table->report->out, "(%s) ", is_noise ? NOISE_WORD : percent.text);
         table->contents.has_noise |= is_noise;
-        table_notice_value(&table->contents, value.text);
+        table_track_value_marks(&table->contents, value.text);
     }
 }
 
@@ -108,7 +109,7 @@ static bool put_row(void *state, struct row *row)
         markup_put_cell(out, name);
         free(name);
     }
-    fprintf(out, "%s |\n", row_remark(view, row));
+    fprintf(out, "%s |\n", row_name_suffix(view, row));
     table->contents.rows++;
     return !ferror(out);
 }
@@ -170,7 +171,7 @@ void summary_put_markdown(const struct summary_report *report)
     put_paragraph(out, "### ", title);
     free(title);
     put_shares(out, summary);
-    path_list runs = summary_runs_lines(summary, SERIES_TABLE_WIDTH);
+    path_list runs = summary_series_table(summary, SERIES_TABLE_WIDTH);
     fputs(runs.count ? "\n" : "", out);
     array_each (line, &runs)
         markup_put_code_block(out, *line);
@@ -179,7 +180,7 @@ void summary_put_markdown(const struct summary_report *report)
         put_finding(out, summary, finding);
     put_paragraph(out, "\n",
                   summary->findings.count ? summary_forecast(summary)
-                                          : summary_without_findings(summary));
+                                          : summary_no_findings_text(summary));
     text_list notes = summary_notes(summary);
     array_each (note, &notes)
         put_paragraph(out, "\nNote: ", *note);

@@ -9,7 +9,7 @@
 
 void markup_put_xml(FILE *out, const char *text)
 {
-    char *safe = text_inert(text);
+    char *safe = text_sanitize(text);
     for (const char *at = safe; *at;) {
         /* U+FFFE and U+FFFF are valid UTF-8 but not valid XML, so they become U+FFFD. */
         if (scan_literal(&at, "\xef\xbf\xbe") || scan_literal(&at, "\xef\xbf\xbf"))
@@ -58,7 +58,7 @@ static bool is_plain_word(const char *word, size_t size)
 
 void markup_put_sentence(FILE *out, const char *text)
 {
-    char *safe = text_inert(text);
+    char *safe = text_sanitize(text);
     for (const char *at = skip_blanks(safe); *at;) {
         size_t word_size = strcspn(at, " ");
         size_t size = word_size;
@@ -76,7 +76,7 @@ void markup_put_sentence(FILE *out, const char *text)
 
 void markup_put_cell(FILE *out, const char *text)
 {
-    char *safe = text_inert(text);
+    char *safe = text_sanitize(text);
     if (*safe)
         put_code(out, safe, strlen(safe), true);
     free(safe);

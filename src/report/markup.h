@@ -11,5 +11,5 @@ void markup_put_xml(FILE *out, const char *text);
 void markup_put_sentence(FILE *out, const char *text);
 /* Prints all of the text as code, for a cell of a Markdown table. */
 void markup_put_cell(FILE *out, const char *text);
-/* Prints lines as a Markdown code block. The caller must have made them safe with text_inert. */
+/* Prints lines as a Markdown code block. The caller must have made them safe with text_sanitize. */
 void markup_put_code_block(FILE *out, const char *lines);

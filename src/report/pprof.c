@@ -57,7 +57,7 @@ static void flush(struct writer *writer, int flush_mode)
 
 static void put_string(struct writer *writer, unsigned field, const char *text)
 {
-    wire_put(&writer->message, field, pprof_string(writer->code, text));
+    wire_put_nonzero(&writer->message, field, pprof_string(writer->code, text));
 }
 
 static void put_field(void *state, unsigned field, wire_buffer *message)
@@ -76,9 +76,9 @@ static void put_message(struct writer *writer, unsigned field)
 
 static unsigned metric_flags(const struct metric *metric)
 {
-    return metric->is_sampled * IS_SAMPLED | metric->lacks[INCLUSIVE] * LACKS_INCLUSIVE |
-           metric->lacks[EXCLUSIVE] * LACKS_EXCLUSIVE | metric->stays_local * STAYS_LOCAL |
-           metric->is_net * IS_NET | metric->passes_total * PASSES_TOTAL |
+    return metric->is_sampled * IS_SAMPLED | metric->lacks_side[INCLUSIVE] * LACKS_INCLUSIVE |
+           metric->lacks_side[EXCLUSIVE] * LACKS_EXCLUSIVE | metric->no_propagation * STAYS_LOCAL |
+           metric->is_net * IS_NET | metric->may_exceed_total * PASSES_TOTAL |
            metric->no_threads * HAS_NO_THREADS;
 }
 
@@ -86,8 +86,9 @@ static unsigned metric_flags(const struct metric *metric)
  * comes last, since speedscope shows only the last type. */
 static void put_types(struct writer *writer)
 {
-    static const char *const units[] = {
-        [DIMENSION_COUNT] = "count", [DIMENSION_TIME] = "nanoseconds", [DIMENSION_BYTES] = "bytes"};
+    static const char *const units[] = {[DIMENSION_UNITLESS] = "count",
+                                        [DIMENSION_TIME] = "nanoseconds",
+                                        [DIMENSION_BYTES] = "bytes"};
     const id_list *listed = &writer->costs->metrics;
     const struct metric *metrics = writer->costs->stacks->metrics.items;
     for (size_t at = 0; at < listed->count; at++) {
@@ -99,30 +100,30 @@ static void put_types(struct writer *writer)
         put_message(writer, PROFILE_TYPE);
 
         put_string(writer, METRIC_UNIT,
-                   unit.dimension == DIMENSION_COUNT ? metric->unit : units[unit.dimension]);
+                   unit.dimension == DIMENSION_UNITLESS ? metric->unit : units[unit.dimension]);
         wire_put_double(&writer->message, METRIC_PERIOD, metric->period * unit.size);
         put_string(writer, METRIC_DESCRIPTION, metric->description);
-        wire_put(&writer->message, METRIC_FLAGS, metric_flags(metric));
+        wire_put_nonzero(&writer->message, METRIC_FLAGS, metric_flags(metric));
         put_message(writer, PROFILE_METRIC);
     }
-    wire_put(&writer->out, PROFILE_DEFAULT_TYPE,
-             pprof_string(writer->code, metrics[array_last(listed)].name));
+    wire_put_nonzero(&writer->out, PROFILE_DEFAULT_TYPE,
+                     pprof_string(writer->code, metrics[array_last(listed)].name));
 }
 
 /* Writes a caveat twice: in proftree's own field, and as a pprof comment, which other programs
  * show. */
 static void put_caveat(struct writer *writer, const char *text)
 {
-    wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, text));
-    wire_put(&writer->out, PROFILE_COMMENT, pprof_string(writer->code, text));
+    wire_put_nonzero(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, text));
+    wire_put_nonzero(&writer->out, PROFILE_COMMENT, pprof_string(writer->code, text));
 }
 
 static void put_facts(struct writer *writer, struct run *run)
 {
     const struct profile *loaded = run->loaded;
-    wire_put_always(&writer->out, PROFILE_TITLE, pprof_string(writer->code, loaded->title));
+    wire_put_varint(&writer->out, PROFILE_TITLE, pprof_string(writer->code, loaded->title));
     if (loaded->threads.count == 1 || !writer->costs->threads.count)
-        wire_put(&writer->out, PROFILE_SUMMED_WORKERS, run_count_workers(run));
+        wire_put_nonzero(&writer->out, PROFILE_SUMMED_WORKERS, run_count_workers(run));
     array_each (fact, &loaded->facts) {
         put_string(writer, FACT_SECTION, fact->section);
         put_string(writer, FACT_NAME, fact->name);
@@ -130,14 +131,14 @@ static void put_facts(struct writer *writer, struct run *run)
         put_message(writer, PROFILE_FACT);
     }
     array_each (caveat, &loaded->caveats)
-        wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, *caveat));
+        wire_put_nonzero(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, *caveat));
     double elapsed = run_length(run, array_last(&writer->costs->metrics)).elapsed;
     if (elapsed > 0)
         wire_put_double(&writer->out, PROFILE_ELAPSED, elapsed);
-    wire_put(&writer->out, PROFILE_INCOMPLETE,
-             pprof_string(writer->code, profile_why_incomplete(loaded)));
-    const char *lossy_caveat = writer->costs->unfolded ? KEPT_FROM_GRAPH
-                               : loaded->why_no_calls  ? KEPT_FROM_FLAT
+    wire_put_nonzero(&writer->out, PROFILE_INCOMPLETE,
+                     pprof_string(writer->code, profile_why_incomplete(loaded)));
+    const char *lossy_caveat = writer->costs->unfolded ? CAVEAT_FROM_GRAPH
+                               : loaded->why_no_calls  ? CAVEAT_FROM_FLAT
                                                        : NULL;
     put_caveat(writer, lossy_caveat);
     if (writer->costs->drops_threads)
@@ -146,8 +147,8 @@ static void put_facts(struct writer *writer, struct run *run)
 
 static void put_number(struct writer *writer, unsigned field, int64_t number)
 {
-    if (number != UNNUMBERED)
-        wire_put_always(&writer->message, field, (uint64_t)number);
+    if (number != UNKNOWN_NUMBER)
+        wire_put_varint(&writer->message, field, (uint64_t)number);
 }
 
 static void put_threads(struct writer *writer)
@@ -159,20 +160,21 @@ static void put_threads(struct writer *writer)
         uint32_t label = pprof_string(writer->code, identity.label);
         /* Samples refer to their thread by its label, so each label is made unique. */
         while (!label || map_get(&used_labels, label) != NO_ID) {
-            identity.label = profile_string(profile, "%s #%u", identity.label, *thread);
+            identity.label = profile_sprintf(profile, "%s #%u", identity.label, *thread);
             label = pprof_string(writer->code, identity.label);
         }
         map_put(&used_labels, label, *thread);
         writer->labels[*thread] = label;
-        wire_put(&writer->message, IDENTITY_LABEL, label);
+        wire_put_nonzero(&writer->message, IDENTITY_LABEL, label);
         put_string(writer, IDENTITY_NODE, identity.node);
         put_number(writer, IDENTITY_RANK, identity.rank);
         put_string(writer, IDENTITY_FILE, identity.file);
         put_number(writer, IDENTITY_PROCESS, identity.process);
         put_number(writer, IDENTITY_NUMBER, identity.number);
         put_string(writer, IDENTITY_COMMAND, identity.command);
-        wire_put(&writer->message, IDENTITY_KIND, POSITION_IN(kept_thread_kinds, identity.kind));
-        wire_put(&writer->message, IDENTITY_REPEATS, identity.repeats_another);
+        wire_put_nonzero(&writer->message, IDENTITY_KIND,
+                         POSITION_IN(stored_thread_kinds, identity.kind));
+        wire_put_nonzero(&writer->message, IDENTITY_REPEATS, identity.is_duplicate);
         put_message(writer, PROFILE_THREAD);
     }
     map_free(&used_labels);
@@ -211,8 +213,8 @@ static void put_sample(void *state, const struct stack_cost *cost)
         wire_put_message(&writer->message, SAMPLE_LOCATIONS, &writer->inner);
     put_values(writer, cost->values);
     if (cost->thread != NO_ID) {
-        wire_put(&writer->inner, LABEL_KEY, writer->label_key);
-        wire_put(&writer->inner, LABEL_TEXT, writer->labels[cost->thread]);
+        wire_put_nonzero(&writer->inner, LABEL_KEY, writer->label_key);
+        wire_put_nonzero(&writer->inner, LABEL_TEXT, writer->labels[cost->thread]);
         wire_put_message(&writer->message, SAMPLE_LABEL, &writer->inner);
     }
     if (!isnan(cost->calls))
@@ -231,7 +233,7 @@ static void write_costs(struct study *study, struct stack_costs *costs, FILE *fi
         out_of_memory();
     writer.code = pprof_code_new(costs->stacks, &writer.out);
     writer.label_key = pprof_string(writer.code, "thread");
-    pprof_name_program(writer.code, study->runs[THIS_RUN].loaded->title);
+    pprof_add_main_mapping(writer.code, study->runs[THIS_RUN].loaded->title);
     put_types(&writer);
     put_facts(&writer, &study->runs[THIS_RUN]);
     put_threads(&writer);
@@ -278,7 +280,7 @@ void report_pprof(struct report *report)
 {
     struct study *study = report->view->study;
     uint32_t metric = report->view->order.metric;
-    metric = metric == NO_ID ? NO_ID : study->infos.items[metric].of;
+    metric = metric == NO_ID ? NO_ID : study->infos.items[metric].base;
     if (metric >= study_profile(study)->metrics.count || !study->infos.items[metric].adds_up)
         metric = study->first_metric;
     struct stack_costs costs;

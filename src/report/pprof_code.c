@@ -100,10 +100,10 @@ void pprof_code_free(struct pprof_code *code)
 
 uint32_t pprof_string(struct pprof_code *code, const char *text)
 {
-    size_t next_index = names_limit(&code->strings);
+    size_t next_index = names_id_limit(&code->strings);
     name_id index = text ? names_add(&code->strings, text, strlen(text)) : NO_NAME;
     if (index == next_index) {
-        char *valid = text_valid(text);
+        char *valid = text_to_valid_utf8(text);
         wire_put_bytes(code->out, PROFILE_STRING, valid, strlen(valid));
         free(valid);
     }
@@ -124,10 +124,10 @@ static uint32_t intern_mapping(struct pprof_code *code, name_id module)
         return map_get(&code->mappings, module);
     uint32_t id = (uint32_t)code->mappings.pairs.count + 1;
     map_put(&code->mappings, module, id);
-    wire_put(&code->message, MAPPING_ID, id);
-    wire_put(&code->message, MAPPING_FILE, intern_name(code, module));
+    wire_put_nonzero(&code->message, MAPPING_ID, id);
+    wire_put_nonzero(&code->message, MAPPING_FILE, intern_name(code, module));
     for (unsigned flag = MAPPING_HAS_FUNCTIONS; flag <= MAPPING_HAS_INLINED; flag++)
-        wire_put(&code->message, flag, true);
+        wire_put_nonzero(&code->message, flag, true);
     wire_put_message(code->out, PROFILE_MAPPING, &code->message);
     return id;
 }
@@ -144,14 +144,15 @@ static uint32_t intern_function(struct pprof_code *code, uint32_t procedure, nam
     const struct procedure *info = &code->profile->procedures.items[procedure];
     uint32_t id = (uint32_t)code->functions.pairs.count + 1;
     map_put(&code->functions, key, id);
-    wire_put(&code->message, FUNCTION_ID, id);
-    wire_put(&code->message, FUNCTION_NAME, intern_name(code, info->name));
-    wire_put(&code->message, FUNCTION_FILE, intern_name(code, file));
-    wire_put(&code->message, FUNCTION_LINE, primary_id ? 0 : info->place.line);
-    wire_put(&code->message, FUNCTION_VARIANT, primary_id ? 0 : info->variant);
-    wire_put(&code->message, FUNCTION_HINT, primary_id ? 0 : POSITION_IN(kept_hints, info->hint));
-    wire_put(&code->message, FUNCTION_HOME, primary_id);
-    wire_put(&code->message, FUNCTION_FLAGS, primary_id ? 0 : kept_flags_of(info));
+    wire_put_nonzero(&code->message, FUNCTION_ID, id);
+    wire_put_nonzero(&code->message, FUNCTION_NAME, intern_name(code, info->name));
+    wire_put_nonzero(&code->message, FUNCTION_FILE, intern_name(code, file));
+    wire_put_nonzero(&code->message, FUNCTION_LINE, primary_id ? 0 : info->place.line);
+    wire_put_nonzero(&code->message, FUNCTION_VARIANT, primary_id ? 0 : info->variant);
+    wire_put_nonzero(&code->message, FUNCTION_HINT,
+                     primary_id ? 0 : POSITION_IN(stored_hints, info->activity_hint));
+    wire_put_nonzero(&code->message, FUNCTION_ORIGINAL, primary_id);
+    wire_put_nonzero(&code->message, FUNCTION_FLAGS, primary_id ? 0 : encode_procedure_flags(info));
     wire_put_message(code->out, PROFILE_FUNCTION, &code->message);
     return id;
 }
@@ -176,10 +177,11 @@ static void put_inner_scopes(struct pprof_code *code, uint32_t innermost)
         struct inner_scope inner = code->inner_scopes.items[array_pop(&chain)];
         bool has_default_name =
             inner.name == profile_place_name(code->profile, inner.kind, inner.place);
-        wire_put(&code->inner, PART_KIND, POSITION_IN(kept_kinds, inner.kind));
-        wire_put(&code->inner, PART_NAME, has_default_name ? 0 : intern_name(code, inner.name));
-        wire_put(&code->inner, PART_FILE, intern_name(code, inner.place.file));
-        wire_put(&code->inner, PART_LINE, inner.place.line);
+        wire_put_nonzero(&code->inner, PART_KIND, POSITION_IN(stored_kinds, inner.kind));
+        wire_put_nonzero(&code->inner, PART_NAME,
+                         has_default_name ? 0 : intern_name(code, inner.name));
+        wire_put_nonzero(&code->inner, PART_FILE, intern_name(code, inner.place.file));
+        wire_put_nonzero(&code->inner, PART_LINE, inner.place.line);
         wire_put_message(&code->message, LOCATION_PART, &code->inner);
     }
     array_free(&chain);
@@ -198,12 +200,12 @@ static uint32_t intern_location(struct pprof_code *code, uint32_t scope, struct 
     uint32_t mapping =
         intern_mapping(code, code->profile->procedures.items[frame->procedure].module);
     uint32_t function = function_for_location(code, location);
-    wire_put(&code->message, LOCATION_ID, id);
-    wire_put(&code->message, LOCATION_MAPPING, mapping);
-    wire_put(&code->inner, LINE_FUNCTION, function);
-    wire_put(&code->inner, LINE_NUMBER, place.line);
+    wire_put_nonzero(&code->message, LOCATION_ID, id);
+    wire_put_nonzero(&code->message, LOCATION_MAPPING, mapping);
+    wire_put_nonzero(&code->inner, LINE_FUNCTION, function);
+    wire_put_nonzero(&code->inner, LINE_NUMBER, place.line);
     wire_put_message(&code->message, LOCATION_LINE, &code->inner);
-    wire_put(&code->message, LOCATION_KIND, POSITION_IN(kept_kinds, frame->kind));
+    wire_put_nonzero(&code->message, LOCATION_KIND, POSITION_IN(stored_kinds, frame->kind));
     put_inner_scopes(code, location.inner_plus_one);
     wire_put_message(code->out, PROFILE_LOCATION, &code->message);
     return id;
@@ -228,7 +230,7 @@ void pprof_add_stack(struct pprof_code *code, uint32_t scope, wire_buffer *ids)
     }
 }
 
-void pprof_name_program(struct pprof_code *code, const char *title)
+void pprof_add_main_mapping(struct pprof_code *code, const char *title)
 {
     intern_mapping(code, names_add(code->profile->names, title, strlen(title)));
 }

@@ -25,4 +25,4 @@ void pprof_add_stack(struct pprof_code *code, uint32_t scope, wire_buffer *ids);
 size_t pprof_position_in(const unsigned *table, size_t count, unsigned value);
 
 /* pprof treats the first mapping as the main program, so call this before adding any stack. */
-void pprof_name_program(struct pprof_code *code, const char *title);
+void pprof_add_main_mapping(struct pprof_code *code, const char *title);

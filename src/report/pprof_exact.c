@@ -37,14 +37,14 @@ static void finish_message(struct writer *writer, unsigned field)
 
 static void put_name(struct writer *writer, unsigned field, name_id name)
 {
-    wire_put(&writer->message, field,
-             pprof_string(writer->output.code, profile_text(writer->profile, name)));
+    wire_put_nonzero(&writer->message, field,
+                     pprof_string(writer->output.code, profile_text(writer->profile, name)));
 }
 
 static void put_place(struct writer *writer, struct place place)
 {
     put_name(writer, ITEM_FILE, place.file);
-    wire_put(&writer->message, ITEM_LINE, place.line);
+    wire_put_nonzero(&writer->message, ITEM_LINE, place.line);
 }
 
 /* Returns a procedure's number in the file. It may write the procedure's message, so call it before
@@ -57,9 +57,10 @@ static uint32_t intern_procedure(struct writer *writer, uint32_t at)
     put_name(writer, ITEM_NAME, procedure->name);
     put_name(writer, ITEM_MODULE, procedure->module);
     put_place(writer, procedure->place);
-    wire_put(&writer->message, ITEM_VARIANT, procedure->variant);
-    wire_put(&writer->message, ITEM_HINT, POSITION_IN(kept_hints, procedure->hint));
-    wire_put(&writer->message, ITEM_FLAGS, kept_flags_of(procedure));
+    wire_put_nonzero(&writer->message, ITEM_VARIANT, procedure->variant);
+    wire_put_nonzero(&writer->message, ITEM_HINT,
+                     POSITION_IN(stored_hints, procedure->activity_hint));
+    wire_put_nonzero(&writer->message, ITEM_FLAGS, encode_procedure_flags(procedure));
     finish_message(writer, PROFILE_PROCEDURE);
     return writer->procedures[at] = ++writer->procedure_count;
 }
@@ -78,9 +79,10 @@ static void put_tree(struct writer *writer)
         if (!is_used[at])
             continue;
         if (kind_is_frame(scope->kind))
-            wire_put(&writer->message, ITEM_PROCEDURE, intern_procedure(writer, scope->procedure));
-        wire_put(&writer->message, ITEM_OWNER, writer->slots[scope->parent]);
-        wire_put(&writer->message, ITEM_KIND, POSITION_IN(kept_kinds, scope->kind));
+            wire_put_nonzero(&writer->message, ITEM_PROCEDURE,
+                             intern_procedure(writer, scope->procedure));
+        wire_put_nonzero(&writer->message, ITEM_OWNER, writer->slots[scope->parent]);
+        wire_put_nonzero(&writer->message, ITEM_KIND, POSITION_IN(stored_kinds, scope->kind));
         put_name(writer, ITEM_NAME, scope->name);
         put_place(writer, scope->place);
         finish_message(writer, PROFILE_SCOPE);
@@ -98,32 +100,35 @@ static void put_graph(struct writer *writer)
         const struct node *node = &graph->nodes.items[at];
         if (node->kind == KIND_CYCLE)
             continue;
-        wire_put(&writer->message, ITEM_PROCEDURE, intern_procedure(writer, node->procedure));
-        wire_put(&writer->message, ITEM_CONTEXT, node->context);
-        wire_put(&writer->message, ITEM_KIND, POSITION_IN(kept_kinds, node->kind));
-        wire_put(&writer->message, ITEM_FLAGS,
-                 node->estimated * IS_ESTIMATED | node->absorbed * HAS_ABSORBED |
-                     node->is_junction * IS_JUNCTION);
+        wire_put_nonzero(&writer->message, ITEM_PROCEDURE,
+                         intern_procedure(writer, node->procedure));
+        wire_put_nonzero(&writer->message, ITEM_CONTEXT, node->context);
+        wire_put_nonzero(&writer->message, ITEM_KIND, POSITION_IN(stored_kinds, node->kind));
+        wire_put_nonzero(&writer->message, ITEM_FLAGS,
+                         node->estimated * IS_ESTIMATED |
+                             node->includes_hidden_cost * HAS_ABSORBED |
+                             node->is_junction * IS_JUNCTION);
         finish_message(writer, PROFILE_NODE);
         nodes[at] = count++;
         writer->slots[node->slot] = ++writer->slot_count;
         /* Each node has a second slot, for its cost as a root of the graph. */
         writer->slot_count++;
-        writer->slots[node_top_slot(node)] = graph_top_is_root(graph, at) ? writer->slot_count : 0;
+        writer->slots[node_root_slot(node)] =
+            graph_is_outside_cycles(graph, at) ? writer->slot_count : 0;
     }
     array_each (arc, &graph->arcs) {
-        wire_put(&writer->message, ITEM_OWNER, nodes[arc->caller]);
-        wire_put(&writer->message, ITEM_CALLEE, nodes[arc->callee]);
+        wire_put_nonzero(&writer->message, ITEM_OWNER, nodes[arc->caller]);
+        wire_put_nonzero(&writer->message, ITEM_CALLEE, nodes[arc->callee]);
         put_place(writer, arc->site);
-        wire_put(&writer->message, ITEM_FLAGS,
-                 arc->cost == ARC_ESTIMATED ? IS_ESTIMATED
-                 : arc->cost == ARC_UNKNOWN ? IS_UNKNOWN
-                                            : 0);
+        wire_put_nonzero(&writer->message, ITEM_FLAGS,
+                         arc->cost == ARC_ESTIMATED ? IS_ESTIMATED
+                         : arc->cost == ARC_UNKNOWN ? IS_UNKNOWN
+                                                    : 0);
         finish_message(writer, PROFILE_ARC);
         writer->slots[arc->slot] = ++writer->slot_count;
     }
     array_each (line, &graph->lines) {
-        wire_put(&writer->message, ITEM_OWNER, nodes[line->node]);
+        wire_put_nonzero(&writer->message, ITEM_OWNER, nodes[line->node]);
         put_place(writer, line->place);
         finish_message(writer, PROFILE_NODE_LINE);
         writer->slots[line->slot] = ++writer->slot_count;
@@ -135,7 +140,7 @@ static void flush_cells(struct writer *writer, uint32_t thread_plus_one)
 {
     if (!writer->cell_slots.count)
         return;
-    wire_put(&writer->message, CELLS_THREAD, thread_plus_one);
+    wire_put_nonzero(&writer->message, CELLS_THREAD, thread_plus_one);
     wire_put_message(&writer->message, CELLS_SLOTS, &writer->cell_slots);
     wire_put_message(&writer->message, CELLS_COLUMNS, &writer->cell_columns);
     wire_put_message(&writer->message, CELLS_VALUES, &writer->cell_values);
@@ -165,17 +170,18 @@ static void add_slot(struct writer *writer, const struct values *values, uint32_
     for (size_t at = 0; at < listed->count; at++) {
         const struct metric *metric = &metrics->items[listed->items[at]];
         for (enum side side = 0; side < SIDES; side++) {
-            double value = row[column_of(listed->items[at], side)];
+            double value = row[column_index(listed->items[at], side)];
             /* A total is stored as inclusive even for a metric that has no such side. */
-            if (slot == TOTAL_SLOT && side == INCLUSIVE && metric->lacks[side])
-                value = values_get(values, slot, column_of(listed->items[at], side));
+            if (slot == TOTAL_SLOT && side == INCLUSIVE && metric->lacks_side[side])
+                value = values_get(values, slot, column_index(listed->items[at], side));
             if (value != 0 && isfinite(value))
-                add_cell(writer, slot, column_of(at, side), value * unit_parse(metric->unit).size);
+                add_cell(writer, slot, column_index(at, side),
+                         value * unit_parse(metric->unit).size);
         }
     }
     /* Every slot gets at least one cell, since that is what marks a root of a graph. */
     if (writer->cell_slots.count == old_size)
-        add_cell(writer, slot, column_of(0, INCLUSIVE), 0);
+        add_cell(writer, slot, column_index(0, INCLUSIVE), 0);
 }
 
 static void put_values(struct writer *writer, const struct values *values, uint32_t thread_plus_one)
@@ -210,13 +216,14 @@ static void put_threads(struct writer *writer, const struct progress *progress, 
 static void put_description(struct writer *writer)
 {
     const struct profile *profile = writer->profile;
-    wire_put(&writer->message, EXACT_FLAGS,
-             writer->costs->run->shape->is_unfolded * IS_GRAPH | profile->graph.solved * IS_SOLVED |
-                 profile->graph.arcs_have_exclusive * ARCS_HAVE_EXCLUSIVE |
-                 profile->graph.counts_self_calls * COUNTS_SELF_CALLS |
-                 profile->files_follow_lines * FILES_FOLLOW_LINES);
-    wire_put(&writer->message, EXACT_WHY_NO_CALLS,
-             pprof_string(writer->output.code, profile->why_no_calls));
+    wire_put_nonzero(&writer->message, EXACT_FLAGS,
+                     writer->costs->run->shape->is_unfolded * IS_GRAPH |
+                         profile->graph.solved * IS_SOLVED |
+                         profile->graph.arcs_have_exclusive * ARCS_HAVE_EXCLUSIVE |
+                         profile->graph.counts_self_calls * COUNTS_SELF_CALLS |
+                         profile->files_follow_lines * FILES_FOLLOW_LINES);
+    wire_put_nonzero(&writer->message, EXACT_WHY_NO_CALLS,
+                     pprof_string(writer->output.code, profile->why_no_calls));
     finish_message(writer, PROFILE_EXACT);
 }
 

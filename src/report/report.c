@@ -32,7 +32,7 @@ const char *report_kind_name(enum kind kind)
         [KIND_TOTAL] = "total",       [KIND_PROCEDURE] = "procedure",
         [KIND_ENTRY] = "entry",       [KIND_INLINED] = "inlined",
         [KIND_REGION] = "inlined",    [KIND_LOOP] = "loop",
-        [KIND_LINE] = "line",         [KIND_QUIET_LINE] = "line",
+        [KIND_LINE] = "line",         [KIND_FLAT_ONLY_LINE] = "line",
         [KIND_CALL] = "call",         [KIND_CYCLE] = "cycle",
         [KIND_FILE] = "file",         [KIND_MODULE] = "module",
         [KIND_ACTIVITY] = "activity", [KIND_INSTRUCTION] = "instruction",

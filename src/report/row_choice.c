@@ -26,7 +26,7 @@ static void pick_hot_path(struct row_choice *choice)
 static void pick_costliest(struct row_choice *choice, size_t max_rows, const char *description)
 {
     choice->rule = PICKED_ROWS;
-    choice->default_rule = description;
+    choice->default_limit_text = description;
     explore_pick(choice->view, choice->view->top, max_rows);
 }
 
@@ -35,21 +35,22 @@ static void pick_costliest(struct row_choice *choice, size_t max_rows, const cha
 static double default_min_weight(const struct view *view)
 {
     uint32_t metric = view->order.metric;
-    bool by_weight =
-        metric != NO_ID && view->study->infos.items[view->study->infos.items[metric].of].adds_up &&
-        view->order.key != SORT_CALLS && view->order.key != SORT_NAME && !view->order.reverse;
+    bool by_weight = metric != NO_ID &&
+                     view->study->infos.items[view->study->infos.items[metric].base].adds_up &&
+                     view->order.key != SORT_CALLS && view->order.key != SORT_NAME &&
+                     !view->order.reverse;
     return by_weight && !view->filter && !view->focus
-               ? SMALL_ROW * row_weight_bound(view, view->top)
+               ? SMALL_ROW_SHARE * row_weight_bound(view, view->top)
                : 0;
 }
 
 static bool is_small(const struct row_choice *choice, const struct row *row)
 {
-    if (choice->least == 0 || (choice->rule == OPEN_ROWS && row->open))
+    if (choice->min_weight == 0 || (choice->rule == OPEN_ROWS && row->open))
         return false;
     const struct view *view = choice->view;
     uint32_t sort_column = view_sort_column(view);
-    if (fmax(row_weight(view, row), fabs(row->values[sort_column])) >= choice->least)
+    if (fmax(row_weight(view, row), fabs(row->values[sort_column])) >= choice->min_weight)
         return false;
     /* A row with a small change stays if it leads to large changes that cancel each other. */
     ARRAY(const struct row *) pending = {0};
@@ -59,7 +60,7 @@ static bool is_small(const struct row_choice *choice, const struct row *row)
         struct rows below = row_known_children(array_pop(&pending));
         for (uint32_t i = 0; i < below.count; i++) {
             has_large_descendant |=
-                below.at[i]->picked && row_weight(view, below.at[i]) >= choice->least;
+                below.at[i]->picked && row_weight(view, below.at[i]) >= choice->min_weight;
             if (below.at[i]->picked)
                 array_push(&pending, below.at[i]);
         }
@@ -76,7 +77,7 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
     bool is_brief = (options->format == REPORT_TEXT || is_markdown) && options->depth == NO_ID &&
                     options->limit == NO_ID;
     if ((options->width || is_markdown) && is_brief && !options->hot_path)
-        choice.least = default_min_weight(view);
+        choice.min_weight = default_min_weight(view);
     if (options->screen_columns) {
         choice.rule = OPEN_ROWS;
         choice.keeps_rows = true;
@@ -84,9 +85,9 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
         pick_hot_path(&choice);
     } else if (kind == VIEW_TREE && is_brief) {
         pick_costliest(&choice, TEXT_TREE_ROWS,
-                       !row_weight_is_change(view)       ? "the 80 costliest rows"
-                       : study_counts_gains(view->study) ? "the 80 rows that changed most"
-                                                         : "the 80 rows that lose most");
+                       !row_weight_is_change(view)             ? "the 80 costliest rows"
+                       : study_shows_improvements(view->study) ? "the 80 rows that changed most"
+                                                               : "the 80 rows that lose most");
     } else if (kind == VIEW_TREE && options->depth == NO_ID && study_is_unfolded(view->study)) {
         pick_costliest(
             &choice, UNFOLDED_ROWS,
@@ -99,14 +100,15 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
             choice.limit = kind == VIEW_FLAT || view->focus || view->top->level
                                ? TEXT_FLAT_ROWS
                                : TEXT_NEIGHBOUR_ROWS;
-            choice.default_rule = choice.limit == TEXT_FLAT_ROWS ? "at most 50 rows in a list"
-                                                                 : "at most 10 rows in a list";
+            choice.default_limit_text = choice.limit == TEXT_FLAT_ROWS
+                                            ? "at most 50 rows in a list"
+                                            : "at most 10 rows in a list";
         }
     }
     return choice;
 }
 
-bool row_choice_takes(const struct row_choice *choice, const struct row *row)
+bool row_choice_includes(const struct row_choice *choice, const struct row *row)
 {
     if (row_depth(choice->view, row) > choice->depth || row->position >= choice->limit ||
         is_small(choice, row))
@@ -124,9 +126,10 @@ static struct row *next_included_child(struct row_choice *choice, struct row *pa
         return NULL;
     struct rows below = row_children(view, parent);
     for (uint32_t at = from; at < below.count; at++) {
-        if (row_choice_takes(choice, below.at[at]))
+        if (row_choice_includes(choice, below.at[at]))
             return below.at[at];
-        *(is_small(choice, below.at[at]) ? &choice->cut_small : &choice->cut) = true;
+        *(is_small(choice, below.at[at]) ? &choice->has_omitted_small_rows
+                                         : &choice->has_omitted_rows) = true;
     }
     return NULL;
 }
@@ -145,7 +148,7 @@ void row_choice_walk(struct row_choice *choice, bool (*visit)(void *state, struc
             if (row == top)
                 return;
             if (!choice->keeps_rows)
-                row_forget_children(row);
+                row_free_children(row);
             next = next_included_child(choice, row->parent, row->position + 1);
         }
         row = next;

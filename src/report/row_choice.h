@@ -15,7 +15,7 @@ enum report_format {
     REPORT_FORMATS
 };
 
-enum { NARROWEST_REPORT = 40 };
+enum { MIN_REPORT_WIDTH = 40 };
 
 struct report_options {
     enum report_format format;
@@ -24,13 +24,13 @@ struct report_options {
     /* The width of the text in columns. 0 is for scripts, which get whole names and small rows
      * too. */
     uint32_t width;
-    bool folds_change; /* in a comparison, each folded stack has the values of both runs */
+    bool folds_both_runs; /* in a comparison, each folded stack has the values of both runs */
     /* If set, the report has the rows that are open on the screen, and a table has these columns.
      * The view is not changed. */
     const id_list *screen_columns;
 };
 
-#define SMALL_ROW 0.005 /* rows below this share of the total are small */
+#define SMALL_ROW_SHARE 0.005 /* rows below this share of the total are small */
 
 struct row_choice {
     struct view *view;
@@ -38,17 +38,17 @@ struct row_choice {
     /* Within the limits, a report has all rows, those with `picked` set, or those whose parents are
      * open on the screen. */
     enum { EVERY_ROW, PICKED_ROWS, OPEN_ROWS } rule;
-    uint32_t whole_levels;    /* this many top levels are printed whole, picked or not */
-    const char *default_rule; /* the default limit in words, or NULL if none applies */
-    double least;             /* rows with a lower row_weight are not printed */
-    bool keeps_rows;          /* otherwise rows are freed once printed */
-    bool cut, cut_small;      /* set by row_choice_walk */
+    uint32_t whole_levels;          /* this many top levels are printed whole, picked or not */
+    const char *default_limit_text; /* the default limit in words, or NULL if none applies */
+    double min_weight;              /* rows with a lower row_weight are not printed */
+    bool keeps_rows;                /* otherwise rows are freed once printed */
+    bool has_omitted_rows, has_omitted_small_rows; /* set by row_choice_walk */
 };
 
 struct row_choice row_choice_for(struct view *view, const struct report_options *options);
 
 /* Whether a child is printed, given that its parent is. */
-bool row_choice_takes(const struct row_choice *choice, const struct row *row);
+bool row_choice_includes(const struct row_choice *choice, const struct row *row);
 
 /* Calls `visit` for each chosen row in the order of display, until `visit` returns false. */
 void row_choice_walk(struct row_choice *choice, bool (*visit)(void *state, struct row *row),

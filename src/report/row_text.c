@@ -32,7 +32,7 @@ char *row_text(const struct view *view, const struct row *row)
     if (metric != NO_ID)
         fprintf(out, ": %s", view->study->metrics.items[metric].name);
     for (enum side side = 0; metric != NO_ID && side < SIDES; side++) {
-        uint32_t column = column_of(metric, side);
+        uint32_t column = column_index(metric, side);
         struct number value = number_of_cell(view, row, column);
         struct number percent = percent_of_cell(view, row, column);
         if (*value.text)

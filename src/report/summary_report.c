@@ -37,7 +37,7 @@ char *summary_title(const struct summary_report *report)
             : wording_of_selection(study);
     char *title = format_text("%s (%s), summary%s%s: %s", profile->title, profile->format,
                               selection ? " of " : "", selection ? selection : "",
-                              summary_extent(report->summary));
+                              summary_run_size(report->summary));
     free(selection);
     return title;
 }
@@ -46,7 +46,7 @@ char *summary_title(const struct summary_report *report)
  * written. */
 static int put_part(FILE *out, const struct shown_part *part)
 {
-    char *name = shorten_clip(text_inert(part->name), NAME_WIDTH, "..");
+    char *name = shorten_clip(text_sanitize(part->name), NAME_WIDTH, "..");
     fprintf(out, "%s%*s%7s", name, NAME_WIDTH - text_width(name), "",
             number_percent(part->share).text);
     int used = NAME_WIDTH + 7;
@@ -83,7 +83,7 @@ static void put_shares(const struct summary_report *report, int width)
 
 static void put_runs(const struct summary_report *report, int width)
 {
-    path_list lines = summary_runs_lines(report->summary, width);
+    path_list lines = summary_series_table(report->summary, width);
     array_each (line, &lines)
         fprintf(report->out, "%s%s\n", line == lines.items ? "\n" : "", *line);
     path_list_free(&lines);
@@ -94,7 +94,7 @@ static void put_paragraph(FILE *out, const char *text, int width)
     if (!text)
         return;
     fprintf(out, "%*s", TEXT_COLUMN, "");
-    paragraph_put(out, text, TEXT_COLUMN, TEXT_COLUMN, width);
+    paragraph_print(out, text, TEXT_COLUMN, TEXT_COLUMN, width);
 }
 
 static void put_finding(const struct summary_report *report, size_t position, int width)
@@ -105,7 +105,7 @@ static void put_finding(const struct summary_report *report, size_t position, in
     char *headline = words.saving ? format_text("%s (%s)", words.headline, words.saving)
                                   : format_text("%s", words.headline);
     fprintf(out, "\n%4s  ", number_whole_percent(finding->share).text);
-    paragraph_put(out, headline, TEXT_COLUMN, TEXT_COLUMN, width);
+    paragraph_print(out, headline, TEXT_COLUMN, TEXT_COLUMN, width);
     free(headline);
     put_paragraph(out, words.text, width);
     put_paragraph(out, words.advice, width);
@@ -122,22 +122,22 @@ void summary_put_text(const struct summary_report *report)
     FILE *out = report->out;
     int width = report->width ? (int)report->width : LOG_WIDTH;
     char *title = summary_title(report);
-    paragraph_put(out, title, 0, 0, width);
+    paragraph_print(out, title, 0, 0, width);
     free(title);
     put_shares(report, width);
     put_runs(report, width);
     for (size_t at = 0; at < summary->findings.count; at++)
         put_finding(report, at, width);
     const char *closing =
-        summary->findings.count ? summary_forecast(summary) : summary_without_findings(summary);
+        summary->findings.count ? summary_forecast(summary) : summary_no_findings_text(summary);
     if (closing) {
         putc('\n', out);
-        paragraph_put(out, closing, 0, 0, width);
+        paragraph_print(out, closing, 0, 0, width);
     }
     text_list notes = summary_notes(summary);
     array_each (note, &notes) {
         fputs(note == notes.items ? "\nNote: " : "Note: ", out);
-        paragraph_put(out, *note, (int)strlen("Note: "), (int)strlen("Note: "), width);
+        paragraph_print(out, *note, (int)strlen("Note: "), (int)strlen("Note: "), width);
     }
     array_free(&notes);
 }
@@ -149,7 +149,7 @@ static void put_json_finding(FILE *out, const struct summary *summary,
     json_put_string(out, "\n  {\"kind\": ", finding_kinds[finding->kind].name);
     json_put_string(out, ", \"name\": ", words.name);
     json_put_string(out, ", \"file\": ", words.file);
-    json_put_line(out, ", \"line\": ", words.line);
+    json_put_line_number(out, ", \"line\": ", words.line);
     json_put_string(out, ", \"worker\": ", words.worker);
     json_put_number(out, ", \"share\": ", finding->share);
     json_put_number(out, ", \"saving\": ", finding->saving);
@@ -186,12 +186,12 @@ static void put_json_figures(FILE *out, const struct summary *summary)
         json_put_number(out, ", \"bytes_written\": ", resources->bytes_written);
     }
     fputs(",\n \"efficiency\": ", out);
-    if (summary->has_single_workers) {
+    if (summary->has_worker_values) {
         json_put_number(out, "{\"load_balance\": ", summary->efficiency.load_balance);
         json_put_number(out, ", \"communication_efficiency\": ", summary->efficiency.communication);
         json_put_number(out, ", \"parallel_efficiency\": ", summary->efficiency.parallel);
     }
-    fputs(summary->has_single_workers ? "},\n \"forecast\": " : "null,\n \"forecast\": ", out);
+    fputs(summary->has_worker_values ? "},\n \"forecast\": " : "null,\n \"forecast\": ", out);
     for (size_t at = 0; summary->forecast->workers && at < FORECASTS; at++) {
         fprintf(out, "%s{\"workers\": %u", at ? ", " : "[", summary->forecast[at].workers);
         json_put_number(out, ", \"length\": ", summary->forecast[at].length);

@@ -19,7 +19,7 @@ static char *format_run_line(const struct summary *summary, struct run_figures r
     if (isfinite(run.speed_up))
         snprintf(speed_up.text, sizeof speed_up.text, "%.2f", fmin(run.speed_up, 999999));
     bool is_scaling_series = summary->series->kind != SERIES_HISTORY;
-    char *label = text_inert(run.label);
+    char *label = text_sanitize(run.label);
     char *line = format_text(
         "%7u %10s %9s%*s  %s", run.workers,
         summary->runs_are_elapsed
@@ -31,7 +31,7 @@ static char *format_run_line(const struct summary *summary, struct run_figures r
 }
 
 /* For a long history, only the first run and the latest ones are listed. */
-path_list summary_runs_lines(const struct summary *summary, int width)
+path_list summary_series_table(const struct summary *summary, int width)
 {
     path_list lines = {0};
     size_t count = summary->runs.count;

@@ -8,7 +8,7 @@
 
 /* Returns the lines of the table as new strings that are safe to print. The first is the heading.
  * The list is empty without a series. */
-path_list summary_runs_lines(const struct summary *summary, int width);
+path_list summary_series_table(const struct summary *summary, int width);
 
 /* Writes the series and its runs as members of the JSON object of the summary. */
 void summary_runs_put_json(const struct summary *summary, FILE *out);

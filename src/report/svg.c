@@ -11,14 +11,15 @@ enum { BASELINE_OFFSET = 13, PADDING = 3 };
 
 int svg_start(FILE *out, const char *title, int lines)
 {
-    int top = SVG_MARGIN + SVG_LINE * 3 / 2;
-    int height = top + lines * SVG_LINE + SVG_MARGIN;
+    int top = SVG_MARGIN + SVG_LINE_HEIGHT * 3 / 2;
+    int height = top + lines * SVG_LINE_HEIGHT + SVG_MARGIN;
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
             "viewBox=\"0 0 %d %d\" font-family=\"monospace\" font-size=\"11.6\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n<g font-weight=\"bold\">",
             SVG_WIDTH, height, SVG_WIDTH, height);
-    char *fitted = shorten_clip(text_inert(title), (SVG_WIDTH - 2 * SVG_MARGIN) / SVG_LETTER, "..");
+    char *fitted =
+        shorten_clip(text_sanitize(title), (SVG_WIDTH - 2 * SVG_MARGIN) / SVG_CHAR_WIDTH, "..");
     svg_put_text(out, SVG_MARGIN, SVG_MARGIN, fitted);
     free(fitted);
     fputs("</g>\n", out);
@@ -43,7 +44,7 @@ void svg_put_box(FILE *out, int x, int y, int width, uint8_t colour, const char 
     fputs("<g><title>", out);
     markup_put_xml(out, tooltip);
     fprintf(out, "</title><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/>", x,
-            y, width, SVG_LINE - 1, palette_rgb(colour));
+            y, width, SVG_LINE_HEIGHT - 1, palette_rgb(colour));
     if (*label)
         svg_put_text(out, x + PADDING, y, label);
     fputs("</g>\n", out);

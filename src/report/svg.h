@@ -7,8 +7,8 @@
 enum {
     SVG_WIDTH = 1200,
     SVG_MARGIN = 10,
-    SVG_LINE = 18,
-    SVG_LETTER = 7,
+    SVG_LINE_HEIGHT = 18,
+    SVG_CHAR_WIDTH = 7,
 };
 
 /* Starts a picture with room for this many lines under its title. Returns the y of the first

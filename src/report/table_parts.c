@@ -32,7 +32,7 @@ id_list table_columns(const struct report *report)
         return columns;
     }
 
-    id_list metrics = columns_usual_metrics(study, view->order.metric);
+    id_list metrics = columns_default_metrics(study, view->order.metric);
     columns = columns_arrange(study, &metrics, view_sort_side(view, INCLUSIVE));
     /* Metrics that the user asked for all get a column. Others get one while there are fewer than
      * DEFAULT_COLUMN_COUNT. */
@@ -97,7 +97,7 @@ static size_t count_metrics_left_out(const struct report *report, const id_list 
     array_each (metric, &report->view->study->listed) {
         const struct study *study = report->view->study;
         bool shown = report->options->screen_columns != NULL ||
-                     (study->loss != NO_ID && study_change_of(study, *metric) == study->loss);
+                     (study->loss != NO_ID && study_find_change(study, *metric) == study->loss);
         array_each (column, columns)
             shown |= *column != CALLS_COLUMN && column_metric(*column) == *metric;
         left_out += !shown;
@@ -113,26 +113,26 @@ path_list table_notes(const struct report *report, const struct table_contents *
     const struct row_choice *choice = &report->choice;
     if (!table->rows)
         array_push(&notes, format_text("No rows."));
-    if (choice->cut && choice->default_rule && report->options->limit == NO_ID)
+    if (choice->has_omitted_rows && choice->default_limit_text && report->options->limit == NO_ID)
         array_push(&notes,
                    format_text("Rows are left out: this shows %s. --limit and --depth change that.",
-                               choice->default_rule));
-    else if (choice->cut && choice->limit != NO_ID)
+                               choice->default_limit_text));
+    else if (choice->has_omitted_rows && choice->limit != NO_ID)
         array_push(&notes, format_text("Rows are left out: this shows at most %u in a list.",
                                        choice->limit));
-    if (choice->cut_small)
+    if (choice->has_omitted_small_rows)
         array_push(
             &notes,
             format_text(
                 "Rows %s under %.1f%% of the %s are left out. --limit and --depth show them.",
-                row_weight_is_change(view) ? "that changed by" : "with", 100 * SMALL_ROW,
+                row_weight_is_change(view) ? "that changed by" : "with", 100 * SMALL_ROW_SHARE,
                 view->top->level ? "first" : "total"));
     if (metrics_left_out)
         array_push(&notes,
                    format_text(
                        "Metrics left out: %zu. Name one with --metric; csv and json have them all.",
                        metrics_left_out));
-    if (table->lacks_runs)
+    if (table->has_dropped_run_columns)
         array_push(
             &notes,
             format_text("Some runs have no room; a larger --width, csv and json have them all."));
@@ -148,8 +148,8 @@ path_list table_notes(const struct report *report, const struct table_contents *
     if (table->has_unknowns)
         array_push(&notes, format_text("? marks a cost that this profile cannot know."));
     const struct lanes *lanes = view->study->runs[THIS_RUN].lanes;
-    if (lanes && lanes->helpers) {
-        char *helpers = wording_of_helpers(lanes->helpers);
+    if (lanes && lanes->helper_count) {
+        char *helpers = wording_of_helpers(lanes->helper_count);
         array_push(&notes, format_text("Min, mean and max: %s. --per=thread counts all.", helpers));
         free(helpers);
     }

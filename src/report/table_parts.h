@@ -16,10 +16,10 @@ id_list table_columns(const struct report *report);
 struct table_contents {
     id_list columns;
     size_t rows;
-    bool lacks_runs, has_noise, has_estimates, has_unknowns;
+    bool has_dropped_run_columns, has_noise, has_estimates, has_unknowns;
 };
 
-static inline void table_notice_value(struct table_contents *contents, const char *value)
+static inline void table_track_value_marks(struct table_contents *contents, const char *value)
 {
     contents->has_estimates |= *value == '~';
     contents->has_unknowns |= *value == '?';

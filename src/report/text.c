@@ -62,13 +62,13 @@ static bool is_run_column(const struct study *study, uint32_t column)
 static void add_run_column(struct table *table, uint32_t id)
 {
     const struct study *study = table->report->view->study;
-    size_t position = column_metric(id) - study->in_first_run;
+    size_t position = column_metric(id) - study->first_series_metric;
     char *heading = series_heading(study->settings.series, position);
     struct column column = {
         id, .width = table->width && table->width < MIN_WIDE_PAGE ? NARROW_RUN_WIDTH : VALUE_WIDTH,
         .heading = table->width ? format_text("#%zu", position + 1)
-                                : text_inert(study->metrics.items[column_metric(id)].name),
-        .subheading = text_inert(heading)};
+                                : text_sanitize(study->metrics.items[column_metric(id)].name),
+        .subheading = text_sanitize(heading)};
     free(heading);
     column.heading_width = text_width(column.heading);
     column.width =
@@ -81,7 +81,7 @@ static void add_column(struct table *table, uint32_t id)
     const struct study *study = table->report->view->study;
     const struct metric *metric =
         id == CALLS_COLUMN ? NULL : &study->metrics.items[column_metric(id)];
-    const char *unit = metric ? number_unit_to_name(metric) : NULL;
+    const char *unit = metric ? number_heading_unit(metric) : NULL;
     bool is_narrow = table->width && table->width < MIN_WIDE_PAGE;
     char *name = !metric        ? format_text("%s", "")
                  : table->width ? metric_name_without_unit(metric)
@@ -90,7 +90,7 @@ static void add_column(struct table *table, uint32_t id)
     free(name);
     struct column column = {
         id, table->columns.count < (is_narrow ? 1 : 2) && !isnan(study_percent_base(study, id)),
-        VALUE_WIDTH, .heading = text_inert(heading),
+        VALUE_WIDTH, .heading = text_sanitize(heading),
         .subheading = format_text("%s", column_side_name(id))};
     free(heading);
     if (is_narrow)
@@ -119,7 +119,7 @@ static size_t column_to_drop(struct table *table)
     while (first && is_run_column(study, columns[first].id) &&
            is_run_column(study, columns[first - 1].id))
         first--;
-    table->contents.lacks_runs |= is_run_column(study, columns[last].id);
+    table->contents.has_dropped_run_columns |= is_run_column(study, columns[last].id);
     return first == last ? last : last - first > 1 ? first + 1 : first;
 }
 
@@ -147,7 +147,7 @@ static void put_heading(const struct table *table)
 {
     FILE *out = table->report->out;
     char *title = table_title(table->report->view, table->width != 0);
-    paragraph_put(out, title, 0, 0, table->width);
+    paragraph_print(out, title, 0, 0, table->width);
     putc('\n', out);
     free(title);
 
@@ -167,7 +167,7 @@ static void put_heading(const struct table *table)
 
 static void put_sparkline(const struct view *view, const struct row *row, FILE *out)
 {
-    int levels[WIDEST_SPARKLINE];
+    int levels[MAX_SPARKLINE_WIDTH];
     sparkline_levels(view->study, row, view_sort_side(view, INCLUSIVE), levels);
     for (size_t at = 0; at < sparkline_width(view->study->settings.series); at++)
         putc(" _..--==#"[levels[at]], out);
@@ -198,7 +198,7 @@ static const char *put_values(struct table *table, const struct row *row)
                    ? " [" NOISE_WORD "]"
                    : mark;
         table->contents.has_noise |= replaces_percent || *mark;
-        table_notice_value(&table->contents, value.text);
+        table_track_value_marks(&table->contents, value.text);
     }
     if (view->study->settings.series)
         put_sparkline(view, row, out);
@@ -242,7 +242,7 @@ void report_text(struct report *report)
     path_list notes = table_notes(report, &table.contents);
     fputs(notes.count ? "\n" : "", report->out);
     array_each (note, &notes)
-        paragraph_put(report->out, *note, 0, 0, table.width);
+        paragraph_print(report->out, *note, 0, 0, table.width);
     path_list_free(&notes);
     array_free(&table.contents.columns);
     array_each (column, &table.columns) {

@@ -14,7 +14,7 @@ enum { MAX_INDENT_LEVELS = 40 };
 
 static void put_sanitized(FILE *out, const char *before, const char *text, const char *after)
 {
-    char *safe = text_inert(text);
+    char *safe = text_sanitize(text);
     fprintf(out, "%s%s%s", before, safe, after);
     free(safe);
 }
@@ -43,7 +43,7 @@ static int put_indent(const struct name_column *column, const struct row *row, i
         (!column->width || column->width - used > 16))
         used += fprintf(out, "%u: ", site_line);
     struct row_facts facts = row_facts(view, row);
-    if (facts_have_address_and_text(&facts))
+    if (facts_have_disassembly(&facts))
         used += fprintf(out, "%" PRIx64 ": ", facts.address);
     return used;
 }
@@ -57,7 +57,7 @@ static void put_whole_name(const struct name_column *column, const struct row *r
     put_sanitized(out, "", shown_name(facts.name), "");
     if (needs_procedure_name(view, row))
         put_sanitized(out, " in ", facts.procedure, "");
-    fprintf(out, "%s", row_remark(view, row));
+    fprintf(out, "%s", row_name_suffix(view, row));
 }
 
 static void put_fitted_name(const struct name_column *column, const struct row *row)
@@ -70,7 +70,7 @@ static void put_fitted_name(const struct name_column *column, const struct row *
     int room = column->width - put_indent(column, row, indent_width,
                                           (uint32_t)(column->width * 2 / 5 / indent_width));
     int room_with_remark = room;
-    const char *remark = row_remark(view, row);
+    const char *remark = row_name_suffix(view, row);
     /* In a comparison, the name is shortened to make room for the remark, which may say that the
      * row is new or gone. Otherwise the remark is dropped if it does not fit. */
     room -= study_compares(view->study) && room > MIN_NAME_WIDTH ? (int)strlen(remark) : 0;

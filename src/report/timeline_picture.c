@@ -17,7 +17,7 @@
 enum {
     DEFAULT_MAX_BANDS = 64,
     LABEL_CHARS = 22,
-    PLOT_LEFT = SVG_MARGIN + (LABEL_CHARS + 1) * SVG_LETTER,
+    PLOT_LEFT = SVG_MARGIN + (LABEL_CHARS + 1) * SVG_CHAR_WIDTH,
     TICK_PIXELS = 100,
     KEYS_PER_LINE = 4,
     KEY_WIDTH = (SVG_WIDTH - PLOT_LEFT) / KEYS_PER_LINE,
@@ -44,7 +44,8 @@ static uint32_t label_at(const struct picture *picture, uint32_t band, uint32_t 
 static void put_band(const struct picture *picture, uint32_t band, int y)
 {
     const struct time_grid *grid = &picture->grid;
-    char *lane = time_words_fit(time_words_band(picture->timeline, grid, band), LABEL_CHARS, "..");
+    char *lane =
+        time_words_elide_middle(time_words_band(picture->timeline, grid, band), LABEL_CHARS, "..");
     svg_put_text(picture->out, SVG_MARGIN, y, lane);
     free(lane);
     for (uint32_t first = 0, end = 0; first < grid->axis.columns; first = end) {
@@ -71,9 +72,9 @@ static void put_axis(const struct picture *picture, int y)
         int x = PLOT_LEFT + (int)axis_column_at(axis, tick * step);
         char *tick_label = wording_of_moment(tick * step, step);
         fprintf(picture->out, "<rect x=\"%d\" y=\"%d\" width=\"1\" height=\"%d\"/>", x, y,
-                SVG_LINE / 2);
+                SVG_LINE_HEIGHT / 2);
         if (x < SVG_WIDTH - TICK_PIXELS / 2)
-            svg_put_text(picture->out, x + SVG_LETTER / 2, y, tick_label);
+            svg_put_text(picture->out, x + SVG_CHAR_WIDTH / 2, y, tick_label);
         free(tick_label);
     }
 }
@@ -82,9 +83,9 @@ static void put_legend_key(const struct picture *picture, int position, int top,
                            const char *name)
 {
     int x = PLOT_LEFT + position % KEYS_PER_LINE * KEY_WIDTH;
-    int y = top + position / KEYS_PER_LINE * SVG_LINE;
-    svg_put_box(picture->out, x, y, 2 * SVG_LETTER, colour, name, "");
-    svg_put_text(picture->out, x + 3 * SVG_LETTER, y, name);
+    int y = top + position / KEYS_PER_LINE * SVG_LINE_HEIGHT;
+    svg_put_box(picture->out, x, y, 2 * SVG_CHAR_WIDTH, colour, name, "");
+    svg_put_text(picture->out, x + 3 * SVG_CHAR_WIDTH, y, name);
 }
 
 static void put_legend(const struct picture *picture, int top)
@@ -93,7 +94,7 @@ static void put_legend(const struct picture *picture, int top)
     bool has_others = picture->legend.has_others;
     array_each (entry, &picture->legend.entries) {
         char *name =
-            time_words_label(picture->timeline, entry->label, KEY_WIDTH / SVG_LETTER - 4, "..");
+            time_words_label(picture->timeline, entry->label, KEY_WIDTH / SVG_CHAR_WIDTH - 4, "..");
         has_others |= entry->colour == NO_COLOUR;
         if (entry->colour != NO_COLOUR)
             put_legend_key(picture, count++, top, entry->colour, name);
@@ -111,7 +112,7 @@ void timeline_put_picture(FILE *out, const struct timeline *timeline, const stru
                          : options->limit        ? options->limit
                                                  : 1;
     struct picture picture = {out, timeline,
-                              .grid = {{timeline_within(timeline, view->study->interval->range),
+                              .grid = {{timeline_clip_range(timeline, view->study->interval->range),
                                         SVG_WIDTH - PLOT_LEFT - SVG_MARGIN},
                                        .lane_count = lanes,
                                        .bands = lanes < max_bands ? lanes : max_bands,
@@ -127,9 +128,9 @@ void timeline_put_picture(FILE *out, const struct timeline *timeline, const stru
     int top = svg_start(out, title, bands + 2 + (keys + KEYS_PER_LINE - 1) / KEYS_PER_LINE);
     free(title);
     for (int band = 0; band < bands; band++)
-        put_band(&picture, (uint32_t)band, top + band * SVG_LINE);
-    put_axis(&picture, top + bands * SVG_LINE);
-    put_legend(&picture, top + (bands + 2) * SVG_LINE);
+        put_band(&picture, (uint32_t)band, top + band * SVG_LINE_HEIGHT);
+    put_axis(&picture, top + bands * SVG_LINE_HEIGHT);
+    put_legend(&picture, top + (bands + 2) * SVG_LINE_HEIGHT);
     svg_end(out);
     time_legend_free(&picture.legend);
     time_grid_free(&picture.grid);

@@ -41,7 +41,7 @@ static void put_lane(FILE *out, const struct timeline *timeline, uint32_t lane,
 static void put_json(FILE *out, const struct timeline *timeline, const struct study *study)
 {
     const struct profile *profile = timeline->run->loaded;
-    struct time_range range = timeline_within(timeline, study->interval->range);
+    struct time_range range = timeline_clip_range(timeline, study->interval->range);
     fprintf(out, "{\"version\": %d, \"format\": \"%s\", \"view\": \"timeline\", \"threads\": %u",
             JSON_VERSION, profile->format, profile->threads.count);
     put_span(out, ", ",
@@ -72,8 +72,8 @@ bool timeline_report_write(struct view *view, const struct report_options *optio
     bool is_json = options->format == REPORT_JSON;
     struct timeline_naming naming = {view->layout.grouping == BY_ACTIVITY,
                                      options->depth != NO_ID ? (int32_t)options->depth
-                                     : is_json               ? AT_ANY_DEPTH
-                                                             : AT_OWN_CODE};
+                                     : is_json               ? DEPTH_INNERMOST
+                                                             : DEPTH_OWN_CODE};
     struct timeline *timeline = timeline_new(&study->runs[THIS_RUN], naming, true);
     if (!failed(&study->error) && is_json)
         put_json(out, timeline, study);

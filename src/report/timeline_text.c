@@ -30,7 +30,7 @@ char *timeline_title(const struct timeline *timeline, const struct study *study)
     char *naming = time_words_naming(timeline->naming);
     char *selection = timeline->run->selected.count ? wording_of_selection(study) : NULL;
     char *range = study->settings.time.range ? wording_of_range(study->interval->range) : NULL;
-    char *helpers = wording_of_helpers(timeline->lanes.helpers);
+    char *helpers = wording_of_helpers(timeline->lanes.helper_count);
     char *title =
         format_text("%s (%s), timeline %s%s%s%s%s%s%s", profile->title, profile->format, naming,
                     selection ? ", only " : "", selection ? selection : "", range ? ", from " : "",
@@ -55,8 +55,8 @@ static int widest_label(const struct text_chart *chart)
 
 static void put_band(const struct text_chart *chart, uint32_t band)
 {
-    char *label = time_words_fit(time_words_band(chart->timeline, &chart->grid, band),
-                                 chart->label_width, "..");
+    char *label = time_words_elide_middle(time_words_band(chart->timeline, &chart->grid, band),
+                                          chart->label_width, "..");
     fputs(label, chart->out);
     int blanks = chart->label_width + 1 - text_width(label);
     free(label);
@@ -86,7 +86,7 @@ static void put_legend(const struct text_chart *chart)
 /* Writes a note, and frees the text. */
 static void put_note(const struct text_chart *chart, char *text)
 {
-    paragraph_put(chart->out, text, 0, 0, chart->width);
+    paragraph_print(chart->out, text, 0, 0, chart->width);
     free(text);
 }
 
@@ -116,11 +116,11 @@ void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *
                          : options->limit        ? options->limit
                                                  : 1;
     const struct row *marked = view->focus ? walk_first(view) : NULL;
-    bool *marks = time_rows_mark(view, marked);
+    bool *marks = time_rows_mark_slots(view, marked);
     struct text_chart chart = {
         out,
         timeline,
-        {.axis.range = timeline_within(timeline, view->study->interval->range),
+        {.axis.range = timeline_clip_range(timeline, view->study->interval->range),
          .lane_count = lanes,
          .bands = lanes < max_bands ? lanes : max_bands,
          .marks = marks,

@@ -58,7 +58,7 @@ static uint32_t resolve_operand(void *state, const struct expr_reference *refere
         const struct metric *metric = &study->metrics.items[*at];
         if (counts_events(study, *at) &&
             (wanted ? event_meaning(metric) == wanted : strcmp(metric->name, reference->name) == 0))
-            return column_of(*at, resolver->side);
+            return column_index(*at, resolver->side);
     }
     return NO_ID;
 }
@@ -67,7 +67,7 @@ static bool is_name_taken(const struct study *study, const char *name)
 {
     bool taken = false;
     array_each (definition, &study->settings.derive) {
-        char *derived = derive_name_in(*definition);
+        char *derived = derive_parse_name(*definition);
         taken |= strcasecmp(derived, name) == 0;
         free(derived);
     }
@@ -83,13 +83,13 @@ static void add_built_in(struct study *study, struct built_in built_in, bool is_
     for (enum side side = 0; side < SIDES && !is_name_taken(study, built_in.name); side++)
         metric.formula[side] =
             expr_parse(built_in.formula,
-                       &(struct expr_scope){resolve_operand, &(struct resolver){study, side}},
-                       &(struct expr_mistake){0});
+                       &(struct expr_resolver){resolve_operand, &(struct resolver){study, side}},
+                       &(struct expr_error){0});
     if (!metric.formula[INCLUSIVE])
         return;
     struct metric_info info = {.source = FROM_BUILT_IN,
                                .adds_up = expr_is_linear(metric.formula[INCLUSIVE])};
-    derive_compare(study, study_add_metric(study, metric, info));
+    derive_add_formula_change(study, study_add_metric(study, metric, info));
 }
 
 /* For each cause of GPU stalls, adds a hidden metric with its percentage of the GPU's samples. */
@@ -102,10 +102,10 @@ static void add_stall_shares(struct study *study)
         if (!cause)
             continue;
         add_built_in(study,
-                     (struct built_in){profile_string(profile, "stall share: %s", cause), "%",
-                                       profile_string(profile, "100 * ${%s} / ${%s}",
-                                                      profile->metrics.items[at].name,
-                                                      profile->metrics.items[samples].name)},
+                     (struct built_in){profile_sprintf(profile, "stall share: %s", cause), "%",
+                                       profile_sprintf(profile, "100 * ${%s} / ${%s}",
+                                                       profile->metrics.items[at].name,
+                                                       profile->metrics.items[samples].name)},
                      true);
     }
 }

@@ -24,7 +24,7 @@ struct resolver {
 static uint32_t resolve_by_index(void *state, const struct expr_reference *reference)
 {
     const struct resolver *resolver = state;
-    return column_of(reference->number, resolver->side);
+    return column_index(reference->number, resolver->side);
 }
 
 static uint32_t resolve_listed(void *state, const struct expr_reference *reference)
@@ -39,7 +39,8 @@ static uint32_t resolve_listed(void *state, const struct expr_reference *referen
     else if (reference->number - 1 < study->listed.count &&
              study_is_numbered(study, study->listed.items[reference->number - 1]))
         metric = study->listed.items[reference->number - 1];
-    return metric == NO_ID || reference->sigil == '#' ? NO_ID : column_of(metric, resolver->side);
+    return metric == NO_ID || reference->sigil == '#' ? NO_ID
+                                                      : column_index(metric, resolver->side);
 }
 
 void derive_set_formulas(const struct study *study, struct metric *metric,
@@ -47,15 +48,15 @@ void derive_set_formulas(const struct study *study, struct metric *metric,
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_text_list(format, arguments);
+    char *text = vformat_text(format, arguments);
     va_end(arguments);
     for (enum side side = 0; side < SIDES; side++) {
-        struct expr_mistake unused_mistake;
+        struct expr_error unused_mistake;
         struct resolver resolver = {study, side};
         metric->formula[side] =
-            expr_parse(text, &(struct expr_scope){resolve_by_index, &resolver}, &unused_mistake);
+            expr_parse(text, &(struct expr_resolver){resolve_by_index, &resolver}, &unused_mistake);
         assert(metric->formula[side]);
-        metric->lacks[side] = like->lacks[side];
+        metric->lacks_side[side] = like->lacks_side[side];
     }
     free(text);
 }
@@ -67,7 +68,7 @@ static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
     struct metric_info info = {metric,          BASELINE,
                                STATISTIC_VALUE, FROM_OTHER_METRIC,
                                NO_ID,           study->infos.items[metric].adds_up};
-    study->metrics.items[baseline].name = study_name_for(study, info);
+    study->metrics.items[baseline].name = study_make_metric_name(study, info);
     study->metrics.items[baseline].internal = false;
     study->infos.items[baseline] = info;
     study->infos.items[metric].baseline = baseline;
@@ -76,7 +77,7 @@ static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
     info.run = THIS_RUN;
     info.statistic = STATISTIC_CHANGE;
     const struct metric *original = &study->metrics.items[metric];
-    struct metric change = {study_name_for(study, info), original->unit,
+    struct metric change = {study_make_metric_name(study, info), original->unit,
                             "this run less the baseline", .no_percent = original->no_percent};
     derive_set_formulas(study, &change, original, "$%u - $%u", metric, baseline);
 
@@ -102,7 +103,7 @@ static uint32_t find_counterpart(const metric_list *others, const bool *is_paire
             strcmp(others->items[at].name, wanted->name) == 0)
             return at;
     for (uint32_t at = 0;
-         unit_parse(wanted->unit).dimension != DIMENSION_COUNT && at < others->count; at++)
+         unit_parse(wanted->unit).dimension != DIMENSION_UNITLESS && at < others->count; at++)
         if (!is_paired[at] && !others->items[at].internal &&
             differ_in_unit_alone(&others->items[at], wanted))
             return at;
@@ -115,10 +116,11 @@ static void compare_measured(struct study *study, uint32_t metric, uint32_t base
     struct metric earlier = study->metrics.items[baseline];
     double factor = unit_factor(earlier.unit, current.unit);
     if (factor == 0) {
-        array_push(&study->warnings,
-                   profile_string(study_profile(study),
-                                  "%s is not compared: it is in %s here, and in %s in the baseline",
-                                  current.name, current.unit, earlier.unit));
+        array_push(
+            &study->warnings,
+            profile_sprintf(study_profile(study),
+                            "%s is not compared: it is in %s here, and in %s in the baseline",
+                            current.name, current.unit, earlier.unit));
         return;
     }
     if (factor != 1) {
@@ -176,7 +178,7 @@ static struct expr *formula_for_baseline(const struct study *study, const struct
 {
     struct expr *copy = expr_copy(formula);
     array_each (step, &copy->steps) {
-        if (!expr_step_reads(step))
+        if (!expr_step_reads_column(step))
             continue;
         if (step->column == CALLS_COLUMN) {
             step->column = study->runs[BASELINE].offset;
@@ -187,12 +189,12 @@ static struct expr *formula_for_baseline(const struct study *study, const struct
             expr_free(copy);
             return NULL;
         }
-        step->column = column_of(baseline, column_side(step->column));
+        step->column = column_index(baseline, column_side(step->column));
     }
     return copy;
 }
 
-void derive_compare(struct study *study, uint32_t metric)
+void derive_add_formula_change(struct study *study, uint32_t metric)
 {
     if (!study_compares(study) || study->settings.series)
         return;
@@ -229,7 +231,7 @@ static bool formula_adds_up(const struct study *study, const struct expr *formul
     return expr_is_linear(formula);
 }
 
-char *derive_name_in(const char *definition)
+char *derive_parse_name(const char *definition)
 {
     const char *name = skip_blanks(definition);
     return format_text("%.*s", (int)trimmed_size(name, strcspn(name, "=")), name);
@@ -243,25 +245,25 @@ static bool is_name_taken(const struct study *study, const char *name)
 }
 
 static struct expr *parse_definition(const struct study *study, const char *definition,
-                                     enum side side, struct expr_mistake *mistake)
+                                     enum side side, struct expr_error *mistake)
 {
     const char *equals = strchr(definition, '=');
-    char *name = derive_name_in(definition);
+    char *name = derive_parse_name(definition);
     *mistake =
-        (struct expr_mistake){0, !equals || !*name            ? "expected NAME = EXPRESSION"
-                                 : is_name_taken(study, name) ? "a metric has this name already"
-                                                              : NULL};
+        (struct expr_error){0, !equals || !*name            ? "expected NAME = EXPRESSION"
+                               : is_name_taken(study, name) ? "a metric has this name already"
+                                                            : NULL};
     free(name);
     if (!equals || mistake->cause)
         return NULL;
     struct resolver resolver = {study, side};
     struct expr *formula =
-        expr_parse(equals + 1, &(struct expr_scope){resolve_listed, &resolver}, mistake);
+        expr_parse(equals + 1, &(struct expr_resolver){resolve_listed, &resolver}, mistake);
     mistake->offset += (size_t)(equals + 1 - definition);
     return formula;
 }
 
-bool derive_check(const struct study *study, const char *definition, struct expr_mistake *mistake)
+bool derive_check(const struct study *study, const char *definition, struct expr_error *mistake)
 {
     struct expr *formula = parse_definition(study, definition, INCLUSIVE, mistake);
     bool is_valid = formula != NULL;
@@ -271,16 +273,16 @@ bool derive_check(const struct study *study, const char *definition, struct expr
 
 bool derive_metric(struct study *study, const char *definition, struct error *error)
 {
-    struct expr_mistake mistake;
+    struct expr_error mistake;
     if (!derive_check(study, definition, &mistake))
         return fail(error, "cannot derive '%s': at character %zu: %s", definition,
                     mistake.offset + 1, mistake.cause);
 
     const struct profile *owner = study->runs[THIS_RUN].loaded;
-    char *name = derive_name_in(definition);
+    char *name = derive_parse_name(definition);
     struct metric metric = {
-        .name = profile_string(owner, "%s", name),
-        .description = profile_string(owner, "%s", skip_blanks(strchr(definition, '=') + 1)),
+        .name = profile_sprintf(owner, "%s", name),
+        .description = profile_sprintf(owner, "%s", skip_blanks(strchr(definition, '=') + 1)),
     };
     free(name);
     for (enum side side = 0; side < SIDES; side++)
@@ -291,6 +293,6 @@ bool derive_metric(struct study *study, const char *definition, struct error *er
     if (!info.adds_up)
         metric.unit = NULL;
     uint32_t added = study_add_metric(study, metric, info);
-    derive_compare(study, added);
+    derive_add_formula_change(study, added);
     return true;
 }

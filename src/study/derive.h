@@ -13,10 +13,10 @@ bool derive_metric(struct study *study, const char *definition, struct error *er
 
 /* Whether derive_metric would accept the definition. The offset in `mistake` counts from the start
  * of the definition. */
-bool derive_check(const struct study *study, const char *definition, struct expr_mistake *mistake);
+bool derive_check(const struct study *study, const char *definition, struct expr_error *mistake);
 
 /* The NAME of a definition, as a new string. */
-char *derive_name_in(const char *definition);
+char *derive_parse_name(const char *definition);
 
 /* Sets a metric's formulas from a printf format, in which $N is the study's metric N counted from
  * 0. If `like` has no inclusive or no exclusive values, neither has the new metric. */
@@ -25,7 +25,7 @@ void derive_set_formulas(const struct study *study, struct metric *metric,
 
 /* For a metric that is a formula, adds "NAME baseline" and "NAME change", if the baseline has its
  * operands. */
-void derive_compare(struct study *study, uint32_t metric);
+void derive_add_formula_change(struct study *study, uint32_t metric);
 
 /* Returns the index, in the baseline's profile, of the metric that `metric` is compared with, or
  * NO_ID. */

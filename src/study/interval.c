@@ -40,12 +40,12 @@ bool interval_is_range(const char *text)
 
 static void print_time(FILE *out, int64_t nanoseconds)
 {
-    int64_t fraction = nanoseconds % NANOSECONDS;
+    int64_t fraction = nanoseconds % NANOSECONDS_PER_SECOND;
     int decimals = NANOSECOND_DECIMALS;
     for (; decimals && fraction % 10 == 0; decimals--)
         fraction /= 10;
-    fprintf(out, "%" PRId64 "%s%.*" PRId64, nanoseconds / NANOSECONDS, decimals ? "." : "",
-            decimals, fraction);
+    fprintf(out, "%" PRId64 "%s%.*" PRId64, nanoseconds / NANOSECONDS_PER_SECOND,
+            decimals ? "." : "", decimals, fraction);
 }
 
 char *interval_text(struct time_range range)
@@ -70,8 +70,8 @@ static bool needs_trace(const struct profile *loaded, struct interval_rules rule
 {
     bool is_small = loaded->times.record_count <= SMALL_TRACE_RECORDS &&
                     loaded->tree.count <= SMALL_TRACE_SCOPES;
-    return loaded->times.is_own_metric &&
-           (rules.trace == TRACE_ALWAYS || !values_size(&loaded->values) ||
+    return loaded->times.is_separate_metric &&
+           (rules.trace == TRACE_ALWAYS || !values_cell_count(&loaded->values) ||
             (rules.trace == TRACE_IF_SMALL && is_small));
 }
 
@@ -80,14 +80,14 @@ static void add_warnings(struct interval *interval, const struct profile *loaded
 {
     if (extent.dropped)
         array_push(&interval->warnings,
-                   profile_string(loaded,
-                                  "%s: %" PRIu64 " of the trace's records name no known "
-                                  "scope, and are left out",
-                                  loaded->path, extent.dropped));
+                   profile_sprintf(loaded,
+                                   "%s: %" PRIu64 " of the trace's records name no known "
+                                   "scope, and are left out",
+                                   loaded->path, extent.dropped));
     if (interval->range.from > extent.length)
         array_push(&interval->warnings,
-                   profile_string(loaded, "%s: the range of time lies after its end at %.9g s",
-                                  loaded->path, time_in_seconds(extent.length)));
+                   profile_sprintf(loaded, "%s: the range of time lies after its end at %.9g s",
+                                   loaded->path, time_in_seconds(extent.length)));
     if (interval->rules.range && loaded->times.caveat)
         array_push(&interval->warnings, loaded->times.caveat);
 }
@@ -109,20 +109,21 @@ static struct profile *cut_profile(struct interval *interval, const struct profi
     return profile;
 }
 
-struct interval *interval_for(const profile_list *loaded, const struct reduction *reduction,
-                              struct interval_rules rules, struct interval *earlier,
-                              const struct progress *progress, struct error *error)
+struct interval *interval_acquire(const profile_list *loaded, const struct reduction *reduction,
+                                  struct interval_rules rules, struct interval *earlier,
+                                  const struct progress *progress, struct error *error)
 {
     if (earlier && earlier->reduction == reduction && earlier->rules.trace == rules.trace &&
         texts_equal(earlier->rules.range, rules.range)) {
-        earlier->users++;
+        earlier->reference_count++;
         return earlier;
     }
     for (size_t run = 0; rules.range && run < loaded->count; run++)
         if (!interval_check_times(loaded->items[run], loaded->items[run]->path, error))
             return NULL;
     struct interval *interval = allocate(1, sizeof *interval);
-    *interval = (struct interval){rules, ALL_TIME, reduction, .progress = progress, .users = 1};
+    *interval =
+        (struct interval){rules, ALL_TIME, reduction, .progress = progress, .reference_count = 1};
     if (rules.range)
         interval_parse(rules.range, &interval->range);
     for (size_t run = 0; run < loaded->count && !failed(error); run++) {
@@ -130,7 +131,7 @@ struct interval *interval_for(const profile_list *loaded, const struct reduction
         const struct profile *reduced = reduction->reduced.items[run];
         array_push(&interval->cut, unreduced);
         array_push(&interval->shown,
-                   unreduced && reduced ? cut_carry_over(unreduced, reduced) : unreduced);
+                   unreduced && reduced ? cut_apply_hiding(unreduced, reduced) : unreduced);
     }
     if (!failed(error))
         return interval;
@@ -140,7 +141,7 @@ struct interval *interval_for(const profile_list *loaded, const struct reduction
 
 void interval_release(struct interval *interval)
 {
-    if (!interval || --interval->users)
+    if (!interval || --interval->reference_count)
         return;
     for (size_t run = 0; run < interval->cut.count; run++) {
         if (interval->shown.items[run] != interval->cut.items[run])

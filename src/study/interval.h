@@ -27,14 +27,14 @@ struct interval {
     profile_list cut, shown;
     text_list warnings;
     const struct progress *progress; /* thread readers use it after the interval is made */
-    unsigned users;
+    unsigned reference_count;
 };
 
 /* Returns a new reference to `earlier` if that has the same rules and reduction, and otherwise a
  * new interval. `earlier` may be NULL. Returns NULL on failure. */
-struct interval *interval_for(const profile_list *loaded, const struct reduction *reduction,
-                              struct interval_rules rules, struct interval *earlier,
-                              const struct progress *progress, struct error *error);
+struct interval *interval_acquire(const profile_list *loaded, const struct reduction *reduction,
+                                  struct interval_rules rules, struct interval *earlier,
+                                  const struct progress *progress, struct error *error);
 void interval_release(struct interval *interval);
 
 /* Fails if the profile has no times, with a message that says how to record them. `label` names the

@@ -42,7 +42,7 @@ static term_list find_terms(const struct profile *profile, uint32_t metric, enum
 static term_list find_total_terms(const struct profile *profile, uint32_t metric)
 {
     return find_terms(profile, metric,
-                      profile->metrics.items[metric].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);
+                      profile->metrics.items[metric].lacks_side[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);
 }
 
 struct ledger *ledger_new(const struct run *run, const struct classifier_rules *rules,
@@ -77,12 +77,12 @@ struct owner charge_owner(const struct charge *charge)
     uint32_t owner = frame_class.owner;
     /* If the user's procedure has no symbol, naming it would hide a library routine that has one.
      * So a named procedure is preferred. */
-    if (frame_class.marks & FRAME_HAS_NAMELESS_OWNER && frame_class.routine)
+    if (frame_class.flags & FRAME_HAS_NAMELESS_OWNER && frame_class.routine)
         owner = computes ? NO_PROCEDURE : frame_class.caller;
     if (!owner)
         return (struct owner){.procedure = computes || !frame_class.routine ? charge->procedure
                                                                             : frame_class.routine};
-    uint32_t routine = frame_class.marks & FRAME_IN_OWN_CODE ? NO_PROCEDURE
+    uint32_t routine = frame_class.flags & FRAME_IN_OWN_CODE ? NO_PROCEDURE
                        : frame_class.routine                 ? frame_class.routine
                                                              : charge->procedure;
     return (struct owner){owner, routine, true};
@@ -106,7 +106,7 @@ static double sum_terms(const term_list *terms, const struct values *values, uin
 {
     double sum = 0;
     array_each (term, terms)
-        sum += term->factor * values_get(values, slot, column_of(term->metric, side));
+        sum += term->factor * values_get(values, slot, column_index(term->metric, side));
     return sum;
 }
 
@@ -135,8 +135,8 @@ static void add_terms_by_thread(const struct ledger *ledger, const term_list *te
     array_each (term, terms) {
         double factor = fraction * term->factor;
         double *term_sums = factor == 1 ? sums : allocate(threads->count, sizeof *term_sums);
-        threads_add_across(threads, slot, column_of(term->metric, side), term_sums,
-                           ledger->progress, ledger->error);
+        threads_add_per_thread(threads, slot, column_index(term->metric, side), term_sums,
+                               ledger->progress, ledger->error);
         for (uint32_t thread = 0; term_sums != sums && thread < threads->count; thread++)
             sums[thread] += factor * term_sums[thread];
         if (term_sums != sums)
@@ -144,7 +144,7 @@ static void add_terms_by_thread(const struct ledger *ledger, const term_list *te
     }
 }
 
-void ledger_add_across(const struct ledger *ledger, const struct charge *charge, double *sums)
+void ledger_add_by_thread(const struct ledger *ledger, const struct charge *charge, double *sums)
 {
     if (!charge)
         add_terms_by_thread(ledger, &ledger->total_terms, TOTAL_SLOT, INCLUSIVE, 1, sums);
@@ -157,7 +157,7 @@ void ledger_add_totals(const struct run *run, uint32_t metric, double *sums)
 {
     struct ledger partial = {run, .total_terms = find_total_terms(run->profile, metric),
                              .progress = *run->context->progress, .error = run->context->error};
-    ledger_add_across(&partial, NULL, sums);
+    ledger_add_by_thread(&partial, NULL, sums);
     array_free(&partial.total_terms);
 }
 

@@ -47,7 +47,7 @@ void ledger_free(struct ledger *ledger);
 struct owner {
     uint32_t procedure; /* the nearest procedure in the user's code, or else a library routine */
     uint32_t routine;   /* the library routine that `procedure` called, or NO_PROCEDURE */
-    bool is_users;
+    bool is_user_code;
 };
 
 struct owner charge_owner(const struct charge *charge);
@@ -66,7 +66,7 @@ double ledger_cost(const struct ledger *ledger, const struct values *values,
 double ledger_inclusive(const struct ledger *ledger, const struct values *values, uint32_t slot);
 
 /* Adds each thread's cost in a charge to sums[thread]. A charge of NULL means the total. */
-void ledger_add_across(const struct ledger *ledger, const struct charge *charge, double *sums);
+void ledger_add_by_thread(const struct ledger *ledger, const struct charge *charge, double *sums);
 
 /* Adds each thread's total in `metric` to sums[thread], without needing a ledger. The metric must
  * be one that can be summed. */

@@ -23,7 +23,7 @@ double own_vector_share(const struct run *run, const struct ledger *ledger, uint
     const struct profile *profile = run->profile;
     if (!profile->instructions->all.count)
         return NAN;
-    own_entry_list entries = own_entries_of(profile);
+    own_entry_list entries = own_entries_list(profile);
     id_list instructions = {0};
     ARRAY(double) costs = {0};
     double total_cost = 0;
@@ -55,8 +55,8 @@ double own_vector_share(const struct run *run, const struct ledger *ledger, uint
                 &reader, &profile->instructions->all.items[instructions.items[at]]);
             for (size_t operation = span.first; operation < span.end; operation++) {
                 double cost = costs.items[at] / (double)(span.end - span.first);
-                struct effect effect =
-                    mnemonic_effect(reader.disassembly.operations.items[operation].text);
+                struct instruction_traits effect =
+                    mnemonic_traits(reader.disassembly.operations.items[operation].text);
                 decoded_cost += effect.is_undecoded ? 0 : cost;
                 vector_cost += effect.vector_bits && !effect.is_undecoded ? cost : 0;
             }
@@ -78,7 +78,7 @@ static double sum_exclusive(const struct run *run, const struct ledger *ledger, 
     array_each (charge, &ledger->charges)
         if (charge->procedure == procedure && metric != NO_ID)
             count += charge->fraction *
-                     values_get(run->values, charge->slot, column_of(metric, EXCLUSIVE));
+                     values_get(run->values, charge->slot, column_index(metric, EXCLUSIVE));
     return count;
 }
 

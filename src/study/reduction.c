@@ -69,12 +69,12 @@ static struct profile *reduce(const struct profile *profile, const struct reduct
     return reduced;
 }
 
-struct reduction *reduction_for(const profile_list *loaded, const struct reduction_rules *rules,
-                                struct reduction *earlier, const struct progress *progress,
-                                struct error *error)
+struct reduction *reduction_acquire(const profile_list *loaded, const struct reduction_rules *rules,
+                                    struct reduction *earlier, const struct progress *progress,
+                                    struct error *error)
 {
     if (earlier && reduction_rules_equal(&earlier->rules, rules)) {
-        earlier->users++;
+        earlier->reference_count++;
         return earlier;
     }
     if (!check_patterns(loaded, &rules->hide, error) ||
@@ -83,7 +83,7 @@ struct reduction *reduction_for(const profile_list *loaded, const struct reducti
          !reduction_check_pattern(loaded, rules->own_code, error)))
         return NULL;
     struct reduction *reduction = allocate(1, sizeof *reduction);
-    *reduction = (struct reduction){reduction_rules_copy(rules), .users = 1};
+    *reduction = (struct reduction){reduction_rules_copy(rules), .reference_count = 1};
     for (size_t run = 0; run < loaded->count && !failed(error); run++)
         array_push(&reduction->reduced, reduce(loaded->items[run], rules, progress, error));
     if (!failed(error))
@@ -94,7 +94,7 @@ struct reduction *reduction_for(const profile_list *loaded, const struct reducti
 
 void reduction_release(struct reduction *reduction)
 {
-    if (!reduction || --reduction->users)
+    if (!reduction || --reduction->reference_count)
         return;
     array_each (profile, &reduction->reduced)
         profile_free(*profile);

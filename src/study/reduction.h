@@ -18,14 +18,14 @@ void reduction_rules_free(struct reduction_rules *rules);
 struct reduction {
     struct reduction_rules rules;
     profile_list reduced; /* by run; NULL if no frame is removed */
-    unsigned users;
+    unsigned reference_count;
 };
 
 /* Returns a new reference to `earlier` if that has the same rules, and otherwise a new reduction.
  * `earlier` may be NULL. Returns NULL on failure. */
-struct reduction *reduction_for(const profile_list *loaded, const struct reduction_rules *rules,
-                                struct reduction *earlier, const struct progress *progress,
-                                struct error *error);
+struct reduction *reduction_acquire(const profile_list *loaded, const struct reduction_rules *rules,
+                                    struct reduction *earlier, const struct progress *progress,
+                                    struct error *error);
 void reduction_release(struct reduction *reduction);
 
 /* Fails if the pattern is not a valid regular expression, unless it matches as plain text in some

@@ -18,8 +18,8 @@
 static bool is_unknown_for_threads(const struct run *run, size_t metric)
 {
     return run->is_partial && (run->profile->metrics.items[metric].no_threads ||
-                               (run->loaded->times.is_own_metric &&
-                                isnan(run->stored_totals[column_of(metric, INCLUSIVE)])));
+                               (run->loaded->times.is_separate_metric &&
+                                isnan(run->stored_totals[column_index(metric, INCLUSIVE)])));
 }
 
 static void evaluate(const struct run *run, double *row, bool merged, const double *totals)
@@ -29,8 +29,8 @@ static void evaluate(const struct run *run, double *row, bool merged, const doub
     for (size_t at = 0; at < profile->metrics.count; at++) {
         const struct metric *metric = &profile->metrics.items[at];
         for (enum side side = 0; side < SIDES; side++) {
-            uint32_t column = column_of(at, side);
-            if ((metric->lacks[side] && row != totals) || is_unknown_for_threads(run, at))
+            uint32_t column = column_index(at, side);
+            if ((metric->lacks_side[side] && row != totals) || is_unknown_for_threads(run, at))
                 row[column] = NAN;
             else if (merged && metric->merge != MERGE_SUM)
                 row[column] = metric->merge == MERGE_AS_TOTAL ? run->stored_totals[column] : NAN;
@@ -39,7 +39,7 @@ static void evaluate(const struct run *run, double *row, bool merged, const doub
     metrics_evaluate(&profile->metrics, &profile->formula_order, row, totals);
     for (size_t at = 0; run->is_partial && at < profile->metrics.count; at++)
         if (is_unknown_for_threads(run, at))
-            row[column_of(at, INCLUSIVE)] = row[column_of(at, EXCLUSIVE)] = NAN;
+            row[column_index(at, INCLUSIVE)] = row[column_index(at, EXCLUSIVE)] = NAN;
 }
 
 void run_evaluate(const struct run *run, double *row, bool merged)
@@ -61,8 +61,8 @@ static void find_totals(struct run *run)
     run->totals = duplicate(stored, width, sizeof *stored);
     evaluate(run, run->totals, false, run->totals);
     for (size_t at = 0; at < metrics->count; at++) {
-        double *total = &run->totals[column_of(at, INCLUSIVE)];
-        enum side known_side = metrics->items[at].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE;
+        double *total = &run->totals[column_index(at, INCLUSIVE)];
+        enum side known_side = metrics->items[at].lacks_side[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE;
         total[INCLUSIVE] = total[EXCLUSIVE] = total[known_side];
     }
 }
@@ -82,7 +82,7 @@ static bool outermost_frames_overlap(const struct run *run)
     const double tolerance = 1.0001;
     bool overlap = false;
     for (size_t metric = 0; metric < metrics->count; metric++) {
-        uint32_t column = column_of(metric, INCLUSIVE);
+        uint32_t column = column_index(metric, INCLUSIVE);
         overlap |= metric_adds_up(metrics, metric) &&
                    sums[column] > run->stored_totals[column] * tolerance;
     }
@@ -174,7 +174,7 @@ uint32_t run_choose_metric(const struct run *run, bool prefers_time)
     int best_score = -1;
     for (uint32_t at = 0; at < metrics->count; at++) {
         const struct metric *metric = &metrics->items[at];
-        uint32_t column = column_of(at, INCLUSIVE);
+        uint32_t column = column_index(at, INCLUSIVE);
         bool has_cost = values_get(&run->loaded->values, TOTAL_SLOT, column) != 0 ||
                         fabs(run->totals[column]) > 0;
         /* Each criterion outweighs all the later ones together. */
@@ -182,7 +182,7 @@ uint32_t run_choose_metric(const struct run *run, bool prefers_time)
             64 * has_cost + 32 * metric_adds_up(metrics, at) +
             4 * (prefers_time && at < run->loaded->metrics.count ? rank_as_time(metric) : 0) +
             2 * !(metric->hidden[INCLUSIVE] && metric->hidden[EXCLUSIVE]) +
-            (at == run->loaded->first_metric);
+            (at == run->loaded->default_metric);
         if (!metric->internal && score > best_score) {
             best = at;
             best_score = score;

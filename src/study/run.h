@@ -8,11 +8,11 @@
 
 /* The name of a program or library in this run, and in the study's first run. */
 struct rename {
-    const char *here, *there;
+    const char *name, *first_run_name;
 };
 
 /* The argument of --per: the unit into which threads are grouped. */
-enum per { PER_WORKER, PER_RANK, PER_NODE, PER_THREAD, PERS };
+enum per { PER_WORKER, PER_RANK, PER_NODE, PER_THREAD, PER_COUNT };
 
 /* What the runs of a study share. */
 struct run_context {

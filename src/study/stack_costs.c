@@ -37,7 +37,7 @@ static double sum_over_threads(const struct profile *profile, uint32_t column, s
 {
     const struct threads *threads = &profile->threads;
     double *totals = allocate(threads->count, sizeof *totals);
-    threads->reader->add_across(threads->state, TOTAL_SLOT, column, totals, error);
+    threads->reader->add_per_thread(threads->state, TOTAL_SLOT, column, totals, error);
     double sum = 0;
     for (uint32_t thread = 0; thread < threads->count; thread++)
         sum += isnan(totals[thread]) ? 0 : totals[thread]; /* NaN: the thread has only a trace */
@@ -64,7 +64,7 @@ static bool threads_add_up(struct stack_costs *costs, struct error *error)
     run_evaluate(costs->run, summed, false);
     bool differs = false;
     array_each (metric, &costs->metrics) {
-        uint32_t column = column_of(*metric, INCLUSIVE);
+        uint32_t column = column_index(*metric, INCLUSIVE);
         costs->are_lossy |= fabs(summed[column] - stored[column]) > 1e-12 * fabs(stored[column]);
         differs |= !profile->metrics.items[*metric].no_threads &&
                    fabs(summed[column] - stored[column]) > rounding * fabs(stored[column]);
@@ -140,7 +140,7 @@ static void add_to_below(const struct walk *walk, const struct values *values, u
 {
     if (read_row(walk, values, scope, walk->child))
         array_each (metric, &walk->costs->metrics)
-            walk->below[column_of(*metric, side)] += walk->child[column_of(*metric, side)];
+            walk->below[column_index(*metric, side)] += walk->child[column_index(*metric, side)];
 }
 
 static bool is_call(enum kind kind)
@@ -170,8 +170,8 @@ static double cost_ending_at(const struct walk *walk, uint32_t scope, uint32_t m
 {
     const double rounding = 1e-5;
     const struct profile *profile = walk->costs->stacks;
-    const double *row_values = &walk->row[column_of(metric, INCLUSIVE)];
-    const double *below = &walk->below[column_of(metric, INCLUSIVE)];
+    const double *row_values = &walk->row[column_index(metric, INCLUSIVE)];
+    const double *below = &walk->below[column_index(metric, INCLUSIVE)];
     double rest = row_values[INCLUSIVE] - below[INCLUSIVE];
     double own = scope ? row_values[EXCLUSIVE] - below[EXCLUSIVE] : 0;
     if (fabs(own) <= 1e-12 * fabs(row_values[EXCLUSIVE]) ||
@@ -182,7 +182,7 @@ static double cost_ending_at(const struct walk *walk, uint32_t scope, uint32_t m
      * twice. */
     if (profile->why_no_calls && profile->tree.items[scope].kind == KIND_CALL)
         return 0;
-    if (isnan(rest) || profile->why_no_calls || profile->metrics.items[metric].stays_local)
+    if (isnan(rest) || profile->why_no_calls || profile->metrics.items[metric].no_propagation)
         return isnan(own) ? 0 : own;
     if (fabs(rest - own) <= rounding * fabs(row_values[INCLUSIVE]))
         return own;
@@ -204,7 +204,7 @@ static void add_loops_and_lines(const struct walk *walk, const struct values *va
             continue;
         add_children(&inner, values, at);
         array_each (metric, &walk->costs->metrics)
-            walk->below[column_of(*metric, EXCLUSIVE)] += cost_ending_at(&inner, at, *metric);
+            walk->below[column_index(*metric, EXCLUSIVE)] += cost_ending_at(&inner, at, *metric);
     }
 }
 

@@ -53,7 +53,7 @@ void study_settings_free(struct study_settings *settings)
     array_free(&settings->activities);
 }
 
-const char *metric_info_word(struct metric_info info)
+const char *metric_info_suffix(struct metric_info info)
 {
     static const char *const words[] = {
         [STATISTIC_VALUE] = "",      [STATISTIC_CHANGE] = "change",       [STATISTIC_IN_RUN] = "",
@@ -63,13 +63,14 @@ const char *metric_info_word(struct metric_info info)
     return info.run == THIS_RUN ? words[info.statistic] : "baseline";
 }
 
-const char *study_name_for(const struct study *study, struct metric_info info)
+const char *study_make_metric_name(const struct study *study, struct metric_info info)
 {
     if (info.statistic == STATISTIC_IN_RUN)
-        return profile_string(study_profile(study), "%s #%zu", study->metrics.items[info.of].name,
-                              series_position_of(study->settings.series, info.run) + 1);
-    return profile_string(study_profile(study), "%s %s", study->metrics.items[info.of].name,
-                          metric_info_word(info));
+        return profile_sprintf(study_profile(study), "%s #%zu",
+                               study->metrics.items[info.base].name,
+                               series_position_of(study->settings.series, info.run) + 1);
+    return profile_sprintf(study_profile(study), "%s %s", study->metrics.items[info.base].name,
+                           metric_info_suffix(info));
 }
 
 static bool deselect_helpers(const struct study *study, const struct profile *loaded,
@@ -102,7 +103,7 @@ static bool select_threads(const struct study *study, const struct profile *load
                (!selection_is_of_workers(study->settings.selection) ||
                 deselect_helpers(study, loaded, selected, error));
     if (series)
-        array_each (thread, &series->runs.items[series_position_of(series, run)].counted)
+        array_each (thread, &series->runs.items[series_position_of(series, run)].counted_threads)
             array_push(selected, *thread);
     return true;
 }
@@ -140,7 +141,7 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
  * when there is no range of time. */
 static bool is_built_in(const struct study *study, uint32_t metric)
 {
-    uint32_t subject = study->infos.items[metric].of;
+    uint32_t subject = study->infos.items[metric].base;
     const struct run *run = &study->runs[THIS_RUN];
     return study->infos.items[subject].source == FROM_BUILT_IN ||
            (!study->settings.time.range && subject >= run->loaded->metrics.count &&
@@ -171,7 +172,7 @@ uint32_t study_add_metric(struct study *study, struct metric metric, struct metr
 {
     uint32_t at = (uint32_t)study->metrics.count;
     if (info.source != FROM_OTHER_METRIC)
-        info.of = at;
+        info.base = at;
     info.baseline = NO_ID;
     array_push(&study->metrics, metric);
     array_push(&study->infos, info);
@@ -185,7 +186,7 @@ static void add_measured_metrics(struct study *study, uint32_t run)
     /* A run's columns start with its calls. For each run after the first, an unlisted filler metric
      * provides that column. */
     if (run != THIS_RUN)
-        study->runs[run].offset = column_of(
+        study->runs[run].offset = column_index(
             study_add_metric(study, (struct metric){"", .internal = true}, (struct metric_info){0}),
             EXCLUSIVE);
     const metric_list *metrics = &study->runs[run].profile->metrics;
@@ -202,7 +203,7 @@ static void add_measured_metrics(struct study *study, uint32_t run)
 static bool is_spread_metric_name(const struct study *study, uint32_t metric, const char *name)
 {
     for (size_t i = 0; i < SPREAD_METRICS; i++)
-        if (strcasecmp(name, study_name_for(study, spread_info(metric, i))) == 0)
+        if (strcasecmp(name, study_make_metric_name(study, spread_info(metric, i))) == 0)
             return true;
     return false;
 }
@@ -214,7 +215,7 @@ static uint32_t find_spread_subject(const struct study *study, const char *name)
     for (size_t i = 0; metric == NO_ID && i < study->listed.count; i++)
         if (is_spread_metric_name(study, study->listed.items[i], name))
             metric = study->listed.items[i];
-    return metric == NO_ID ? NO_ID : study->infos.items[metric].of;
+    return metric == NO_ID ? NO_ID : study->infos.items[metric].base;
 }
 
 /* Adds the metrics of a series as soon as the followed metric exists. They are added earlier if the
@@ -227,9 +228,9 @@ static bool add_series_metrics_when_ready(struct study *study, const char *next_
         return true;
     uint32_t subject = name ? loss_find_subject(study, name) : NO_ID;
     if (subject == NO_ID && name && next_definition &&
-        derive_check(study, next_definition, &(struct expr_mistake){0}))
+        derive_check(study, next_definition, &(struct expr_error){0}))
         return true;
-    return loss_add_metrics(study, subject == NO_ID ? loss_usual_subject(study) : subject, error);
+    return loss_add_metrics(study, subject == NO_ID ? loss_default_subject(study) : subject, error);
 }
 
 /* Min, mean, max and imbalance are added as soon as their metric exists, so later formulas can use
@@ -246,15 +247,15 @@ static bool add_derived_metrics(struct study *study, const struct study_settings
             return false;
         uint32_t subject =
             settings->imbalance ? find_spread_subject(study, settings->imbalance) : NO_ID;
-        if (subject != NO_ID && study->minimum == NO_ID)
+        if (subject != NO_ID && study->first_spread_metric == NO_ID)
             spread_add_metrics(study, subject);
         if (next == settings->derive.count)
             break;
         if (!derive_metric(study, settings->derive.items[next], error))
             return false;
     }
-    return !settings->imbalance || !*settings->imbalance || study->minimum != NO_ID ||
-           study_fail_on_metric(study, settings->imbalance, error);
+    return !settings->imbalance || !*settings->imbalance || study->first_spread_metric != NO_ID ||
+           study_fail_unknown_metric(study, settings->imbalance, error);
 }
 
 bool *study_mark_operands(const struct study *study, uint32_t metric)
@@ -266,7 +267,7 @@ bool *study_mark_operands(const struct study *study, uint32_t metric)
             marked[at] ? study->metrics.items[at].formula[INCLUSIVE] : NULL;
         for (size_t i = 0; formula && i < formula->steps.count; i++) {
             const struct expr_step *step = &formula->steps.items[i];
-            if (expr_step_reads(step) && step->column != CALLS_COLUMN)
+            if (expr_step_reads_column(step) && step->column != CALLS_COLUMN)
                 marked[column_metric(step->column)] = true;
         }
     }
@@ -289,7 +290,7 @@ static void complete_values(struct study *study, const struct part *part, bool i
                             double *values)
 {
     uint32_t count = (uint32_t)study->metrics.count;
-    uint32_t split = study->minimum == NO_ID ? count : study->minimum;
+    uint32_t split = study->first_spread_metric == NO_ID ? count : study->first_spread_metric;
     study_evaluate(study, values, study->measured_count, split);
     if (split < count)
         spread_fill_columns(study, part, is_total, values);
@@ -309,7 +310,7 @@ static void find_counterparts(struct study *study)
 {
     for (uint32_t metric = 0; metric < study->measured_count; metric++) {
         struct metric_info info = study->infos.items[metric];
-        if (info.of == study->first_metric)
+        if (info.base == study->first_metric)
             study->runs[info.run].first_metric = metric;
     }
 }
@@ -346,19 +347,19 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
 {
     assert(profiles->count > 0);
     struct study *study = allocate(1, sizeof *study);
-    study->minimum = study->loss = NO_ID;
+    study->first_spread_metric = study->loss = NO_ID;
     study->progress = progress;
     study->settings = study_settings_copy(settings);
-    study->reduction = reduction_for(profiles, &settings->reduction,
-                                     earlier ? earlier->reduction : NULL, progress, error);
+    study->reduction = reduction_acquire(profiles, &settings->reduction,
+                                         earlier ? earlier->reduction : NULL, progress, error);
     if (study->reduction)
-        study->interval = interval_for(profiles, study->reduction, settings->time,
-                                       earlier ? earlier->interval : NULL, progress, error);
+        study->interval = interval_acquire(profiles, study->reduction, settings->time,
+                                           earlier ? earlier->interval : NULL, progress, error);
     if (study->interval && check_activities(profiles, &settings->activities, error) &&
         open_runs(study, profiles, error)) {
         for (uint32_t run = 0; run < study->run_count; run++)
             add_measured_metrics(study, run);
-        study->first_metric = run_choose_metric(&study->runs[THIS_RUN], settings->leads_with_time);
+        study->first_metric = run_choose_metric(&study->runs[THIS_RUN], settings->prefers_time);
         set_context(study, earlier);
         if (add_derived_metrics(study, settings, error)) {
             find_counterparts(study);
@@ -440,7 +441,7 @@ uint32_t study_find_metric(const struct study *study, const char *name)
             caseless_match = *at;
         /* The prefix "cy" selects a measured "cycles", although it also fits the built-in "cycle
          * estimate". */
-        if (*name && study->infos.items[*at].of == *at &&
+        if (*name && study->infos.items[*at].base == *at &&
             !(prefix_matches && is_built_in(study, *at)) &&
             strncasecmp(candidate, name, strlen(name)) == 0) {
             prefix_match = *at;
@@ -450,7 +451,7 @@ uint32_t study_find_metric(const struct study *study, const char *name)
     return caseless_match == NO_ID && prefix_matches == 1 ? prefix_match : caseless_match;
 }
 
-bool study_fail_on_metric(const struct study *study, const char *name, struct error *error)
+bool study_fail_unknown_metric(const struct study *study, const char *name, struct error *error)
 {
     enum { MAX_NAMES_SHOWN = 12 };
     char names[1024] = "none";
@@ -464,7 +465,7 @@ bool study_fail_on_metric(const struct study *study, const char *name, struct er
 
 enum preference study_preference(const struct study *study, uint32_t metric)
 {
-    uint32_t subject = study->infos.items[metric].of;
+    uint32_t subject = study->infos.items[metric].base;
     const struct metric *definition = &study->metrics.items[subject];
     bool is_cost = study->infos.items[subject].adds_up ||
                    unit_parse(definition->unit).dimension == DIMENSION_TIME ||
@@ -473,21 +474,22 @@ enum preference study_preference(const struct study *study, uint32_t metric)
     return event_preference(definition->name, is_cost);
 }
 
-uint32_t study_change_of(const struct study *study, uint32_t metric)
+uint32_t study_find_change(const struct study *study, uint32_t metric)
 {
     for (uint32_t at = study->measured_count; metric != NO_ID && at < study->metrics.count; at++)
         if (statistic_is_change(study->infos.items[at].statistic) &&
-            study->infos.items[at].of == study->infos.items[metric].of)
+            study->infos.items[at].base == study->infos.items[metric].base)
             return at;
     return NO_ID;
 }
 
-struct compared study_compared(const struct study *study, uint32_t change)
+struct compared_metrics study_compared(const struct study *study, uint32_t change)
 {
-    uint32_t subject = study->infos.items[change].of;
+    uint32_t subject = study->infos.items[change].base;
     /* The loss directly follows the last run's value and the ideal value. */
-    return change == study->loss ? (struct compared){change - 1, change - 2}
-                                 : (struct compared){study->infos.items[subject].baseline, subject};
+    return change == study->loss
+               ? (struct compared_metrics){change - 1, change - 2}
+               : (struct compared_metrics){study->infos.items[subject].baseline, subject};
 }
 
 double study_percent_base(const struct study *study, uint32_t column)
@@ -502,22 +504,23 @@ double study_percent_base(const struct study *study, uint32_t column)
         metric = study_compared(study, metric).before;
     else if (info.statistic == STATISTIC_LOSS)
         metric = study_compared(study, metric).now;
-    double base = study->totals[column_of(metric, INCLUSIVE)];
+    double base = study->totals[column_index(metric, INCLUSIVE)];
     return base != 0 ? base : NAN;
 }
 
 uint32_t study_cost_column(const struct study *study, uint32_t metric)
 {
-    if (metric == NO_ID || !study->infos.items[study->infos.items[metric].of].adds_up)
+    if (metric == NO_ID || !study->infos.items[study->infos.items[metric].base].adds_up)
         metric = study->first_metric;
     else if (metric == study->loss)
         metric = study_compared(study, metric).now;
     else if (study->infos.items[metric].run == THIS_RUN &&
              study->infos.items[metric].statistic != STATISTIC_IN_RUN)
-        metric = study->infos.items[metric].of;
+        metric = study->infos.items[metric].base;
     if (metric == NO_ID)
         return NO_ID;
-    return column_of(metric, study->metrics.items[metric].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);
+    return column_index(metric,
+                        study->metrics.items[metric].lacks_side[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);
 }
 
 unsigned study_measure(struct study *study, const struct part *const *parts,

@@ -29,7 +29,7 @@ struct study_settings {
     /* In a series, the name of the metric to follow through the runs, or NULL. */
     const char *followed;
     /* Sort by a time or by cycles, rather than by the profile's first metric. */
-    bool leads_with_time;
+    bool prefers_time;
 };
 
 /* A copy shares the strings, but has lists of its own. */
@@ -66,7 +66,7 @@ static inline bool statistic_is_change(enum statistic statistic)
 /* Describes a metric of the study. For example, "time max" is STATISTIC_MAXIMUM of the metric
  * "time" in THIS_RUN. Names are made from this record, and never parsed. */
 struct metric_info {
-    uint32_t of; /* the metric that this is a statistic of, or else its own number */
+    uint32_t base; /* the metric that this is a statistic of, or else its own number */
     uint32_t run;
     enum statistic statistic;
     enum { FROM_PROFILE, FROM_USER, FROM_BUILT_IN, FROM_OTHER_METRIC } source;
@@ -75,7 +75,7 @@ struct metric_info {
 };
 
 /* The word that follows the base metric's name, such as "change" or "max"; or "". */
-const char *metric_info_word(struct metric_info info);
+const char *metric_info_suffix(struct metric_info info);
 
 struct study {
     struct run *runs;
@@ -87,13 +87,13 @@ struct study {
 
     metric_list metrics;
     ARRAY(struct metric_info) infos;
-    id_list listed;          /* the metrics that users see, in order */
-    uint32_t first_metric;   /* the one to sort by; NO_ID if there are none */
-    uint32_t minimum;        /* min, followed by mean, max and imbalance; or NO_ID */
+    id_list listed;               /* the metrics that users see, in order */
+    uint32_t first_metric;        /* the one to sort by; NO_ID if there are none */
+    uint32_t first_spread_metric; /* min, followed by mean, max and imbalance; or NO_ID */
     uint32_t measured_count; /* how many metrics come from the runs; the study computes the rest */
     /* In a series, the index of the metric with the value in the first run. It is followed by the
      * metrics for the other runs, then by the ideal value, and then by the loss. */
-    uint32_t in_first_run;
+    uint32_t first_series_metric;
     uint32_t loss;                     /* or NO_ID */
     struct significance *significance; /* NULL unless runs are compared */
     double *totals;
@@ -135,7 +135,7 @@ static inline size_t study_width(const struct study *study)
  * none. */
 uint32_t study_find_metric(const struct study *study, const char *name);
 /* Fails with a message that no metric has this name, and lists those that exist. */
-bool study_fail_on_metric(const struct study *study, const char *name, struct error *error);
+bool study_fail_unknown_metric(const struct study *study, const char *name, struct error *error);
 /* Whether a formula can refer to the metric as $n, by its position in the list. The metrics that
  * proftree adds by itself depend on the settings, so they are listed last and can only be referred
  * to by name. */
@@ -153,20 +153,20 @@ static inline bool study_is_history(const struct study *study)
 }
 
 /* Whether an improvement is worth showing too. In a scaling series, only losses are. */
-static inline bool study_counts_gains(const struct study *study)
+static inline bool study_shows_improvements(const struct study *study)
 {
     return !study->settings.series || study_is_history(study);
 }
 
 /* Returns the change or loss that belongs to a metric or to its base metric, or NO_ID. */
-uint32_t study_change_of(const struct study *study, uint32_t metric);
+uint32_t study_find_change(const struct study *study, uint32_t metric);
 
-struct compared {
+struct compared_metrics {
     uint32_t before, now;
 };
 
 /* The two metrics that a change or a loss is the difference of. */
-struct compared study_compared(const struct study *study, uint32_t change);
+struct compared_metrics study_compared(const struct study *study, uint32_t change);
 
 /* Whether higher or lower values of a metric are better. */
 enum preference study_preference(const struct study *study, uint32_t metric);
@@ -191,7 +191,7 @@ struct progress_meter study_meter(struct study *study, const char *phase);
 /* The rest is for the modules that add metrics. */
 
 /* Makes the name of a metric such as "time max". It lasts as long as the profiles. */
-const char *study_name_for(const struct study *study, struct metric_info info);
+const char *study_make_metric_name(const struct study *study, struct metric_info info);
 /* Adds a metric to `listed`, which makes it visible to the user. */
 void study_list_metric(struct study *study, uint32_t metric);
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_info info);

@@ -5,8 +5,8 @@
 
 struct mapping {
     uint64_t start, end;
-    uint64_t bias;   /* subtract it from an address to get the offset in the module */
-    uint32_t origin; /* the caller's own number for the mapped file */
+    uint64_t bias;    /* subtract it from an address to get the offset in the module */
+    uint32_t file_id; /* the caller's own number for the mapped file */
 };
 
 /* The mappings are sorted by address, and none overlaps another. */

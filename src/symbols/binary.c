@@ -46,7 +46,7 @@ struct binary *binary_open(const char *path, const char *debug_path, struct name
         return NULL;
     struct binary *binary = allocate(1, sizeof *binary);
     struct error error = {0};
-    struct input input = input_for(path, &error, NULL);
+    struct input input = input_for_path(path, &error, NULL);
     bool opened = executable_open(&binary->executable, &input);
     input_close(&input);
     if (!opened) {
@@ -55,7 +55,7 @@ struct binary *binary_open(const char *path, const char *debug_path, struct name
     }
     binary->file_names = file_names;
     if (debug_path)
-        debug_file_offer(&binary->executable, debug_path);
+        debug_file_try(&binary->executable, debug_path);
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(binary->executable.files->program, i, &segment); i++)
         if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
@@ -119,7 +119,7 @@ struct bytes binary_build_id(struct binary *binary)
     return elf_file_build_id(binary->executable.files->program);
 }
 
-uint64_t binary_address(const struct binary *binary, uint64_t offset)
+uint64_t binary_offset_to_address(const struct binary *binary, uint64_t offset)
 {
     array_each (segment, &binary->segments)
         if (offset - segment->p_offset < segment->p_filesz)
@@ -160,8 +160,8 @@ void binary_frames_at(struct binary *binary, uint64_t address, binary_frame_list
     struct binary_frame *outermost = &array_last(frames);
     if (symbol)
         outermost->name = symbol->name;
-    if (!outermost->home.file)
-        outermost->home = (struct source_place){outermost->place.file, 0};
+    if (!outermost->definition.file)
+        outermost->definition = (struct source_place){outermost->place.file, 0};
 }
 
 const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t address)
@@ -178,7 +178,7 @@ static uint64_t search_frame_index(struct bytes index, uint64_t base, enum byte_
     if (index.size < PAIRS_OFFSET || !bytes_start_with(index, usual_encoding))
         return NO_ADDRESS;
     uint64_t end = read_unsigned(index.at + COUNT_OFFSET, FIELD_BYTES, order);
-    if (!bytes_hold(index, PAIRS_OFFSET, end, PAIR_BYTES))
+    if (!bytes_in_bounds(index, PAIRS_OFFSET, end, PAIR_BYTES))
         return NO_ADDRESS;
     uint64_t found = NO_ADDRESS;
     for (uint64_t first = 0; first < end;) {
@@ -202,7 +202,7 @@ uint64_t binary_function_start(struct binary *binary, uint64_t address)
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
         if (segment.p_type == PT_GNU_EH_FRAME &&
-            bytes_hold(file, segment.p_offset, segment.p_filesz, 1))
+            bytes_in_bounds(file, segment.p_offset, segment.p_filesz, 1))
             return search_frame_index((struct bytes){file.at + segment.p_offset, segment.p_filesz},
                                       segment.p_vaddr, binary->executable.order, address);
     return NO_ADDRESS;

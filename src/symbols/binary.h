@@ -19,7 +19,7 @@ struct binary_frame {
     /* Both names are mangled or NULL, and live as long as the binary. `source_name` is from DWARF.
      * So is `name` in an inlined frame, but any other frame takes `name` from the symbol table. */
     const char *name, *source_name;
-    struct source_place place, home; /* where it is executing, and where it is defined */
+    struct source_place place, definition; /* where it is executing, and where it is defined */
 };
 
 typedef ARRAY(struct binary_frame) binary_frame_list;
@@ -43,7 +43,7 @@ const char *binary_path(const struct binary *binary);
 /* Empty if the binary has no build id. */
 struct bytes binary_build_id(struct binary *binary);
 /* The address of the code at an offset in the file, or NO_ADDRESS. */
-uint64_t binary_address(const struct binary *binary, uint64_t offset);
+uint64_t binary_offset_to_address(const struct binary *binary, uint64_t offset);
 
 /* The symbols, including PLT entries. If an address has several names, the one that perf prints is
  * used. */

@@ -54,7 +54,7 @@ struct bytes binary_build_id(struct binary *binary)
     return (struct bytes){0};
 }
 
-uint64_t binary_address(const struct binary *binary, uint64_t offset)
+uint64_t binary_offset_to_address(const struct binary *binary, uint64_t offset)
 {
     (void)binary;
     (void)offset;

@@ -85,14 +85,14 @@ static bool is_debug_file_of(Elf *debug, Elf *program)
     struct bytes build_id = elf_file_build_id(program);
     struct bytes all = elf_file_bytes(debug);
     GElf_Word checksum;
-    if (same_bytes(all, elf_file_bytes(program)))
+    if (same_nonempty_bytes(all, elf_file_bytes(program)))
         return false;
     if (build_id.size)
-        return same_bytes(build_id, elf_file_build_id(debug));
+        return same_nonempty_bytes(build_id, elf_file_build_id(debug));
     return dwelf_elf_gnu_debuglink(program, &checksum) && crc32_z(0, all.at, all.size) == checksum;
 }
 
-void debug_file_offer(struct executable *executable, const char *path)
+void debug_file_try(struct executable *executable, const char *path)
 {
     struct elf_files *files = executable->files;
     Elf *debug = files->debug ? NULL : elf_file_map(path);
@@ -108,9 +108,9 @@ void debug_file_offer(struct executable *executable, const char *path)
 Elf *debug_file(struct executable *executable)
 {
     struct elf_files *files = executable->files;
-    if (files->debug_sought)
+    if (files->debug_was_searched)
         return files->debug;
-    files->debug_sought = true;
+    files->debug_was_searched = true;
     GElf_Word checksum;
     const char *link = dwelf_elf_gnu_debuglink(files->program, &checksum);
     path_list paths = {0};
@@ -118,7 +118,7 @@ Elf *debug_file(struct executable *executable)
     if (link)
         add_link_paths(&paths, executable, link);
     array_each (path, &paths)
-        debug_file_offer(executable, *path);
+        debug_file_try(executable, *path);
     path_list_free(&paths);
     return files->debug;
 }
@@ -174,11 +174,11 @@ static Elf *find_supplement(const struct executable *executable, const char *ref
         add_system_path(&paths, executable, format_text("%s", link));
     else
         array_push(&paths, path_join(directory, link));
-    array_push(&paths, path_join(directory, path_base(link)));
+    array_push(&paths, path_join(directory, path_basename(link)));
     Elf *found = NULL;
     array_each (path, &paths) {
         Elf *elf = found ? NULL : elf_file_map(*path);
-        if (elf && same_bytes(build_id, elf_file_build_id(elf))) {
+        if (elf && same_nonempty_bytes(build_id, elf_file_build_id(elf))) {
             found = elf;
             watch_add(&executable->files->watch, *path, WATCH_MAPPED);
         } else {
@@ -239,9 +239,9 @@ static Dwarf *reopen_by_descriptor(Dwarf *dwarf, const char *path)
     if (file < 0)
         return dwarf;
     Dwarf *reopened = dwarf_begin(file, DWARF_C_READ);
-    bool is_same =
-        reopened && elf_cntl(dwarf_getelf(reopened), ELF_C_FDREAD) == 0 &&
-        same_bytes(elf_file_bytes(dwarf_getelf(reopened)), elf_file_bytes(dwarf_getelf(dwarf)));
+    bool is_same = reopened && elf_cntl(dwarf_getelf(reopened), ELF_C_FDREAD) == 0 &&
+                   same_nonempty_bytes(elf_file_bytes(dwarf_getelf(reopened)),
+                                       elf_file_bytes(dwarf_getelf(dwarf)));
     close(file);
     dwarf_end(is_same ? dwarf : reopened);
     return is_same ? reopened : dwarf;

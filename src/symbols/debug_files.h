@@ -8,7 +8,7 @@
 /* The separate debug file that belongs to the executable, or NULL. */
 Elf *debug_file(struct executable *executable);
 /* Uses this file as the debug file, if it has the executable's build id. */
-void debug_file_offer(struct executable *executable, const char *path);
+void debug_file_try(struct executable *executable, const char *path);
 
 /* The symbols that a stripped file keeps in .gnu_debugdata, or NULL. */
 Elf *debug_file_embedded(struct executable *executable);

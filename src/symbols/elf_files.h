@@ -13,7 +13,7 @@ struct elf_files {
     char *unpacked; /* the program's bytes, if they could not be mapped */
     Elf *debug;
     char *debug_path;
-    bool debug_sought;
+    bool debug_was_searched;
     Elf *embedded; /* .gnu_debugdata */
     char *embedded_bytes;
     Elf *supplement; /* what dwz has moved out of the DWARF */
@@ -37,7 +37,7 @@ Elf_Scn *elf_file_debug_section(Elf *elf, const char *name);
  * libdw has opened the file, and only if libdw supports its compression. */
 struct bytes elf_file_contents(Elf_Scn *section);
 
-static inline bool same_bytes(struct bytes a, struct bytes b)
+static inline bool same_nonempty_bytes(struct bytes a, struct bytes b)
 {
     return a.size && a.size == b.size && memcmp(a.at, b.at, a.size) == 0;
 }

@@ -94,11 +94,11 @@ static struct entry make_entry(const struct executable *executable, const struct
     struct entry entry = {.address = symbol->st_value,
                           .size = symbol->st_size,
                           .kind = ENTRY_OTHER,
-                          .local = GELF_ST_BIND(symbol->st_info) == STB_LOCAL};
+                          .is_local = GELF_ST_BIND(symbol->st_info) == STB_LOCAL};
     int type = GELF_ST_TYPE(symbol->st_info);
     bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
     uint64_t offset = entry.address - table->descriptors_start;
-    if (is_function && bytes_hold(table->descriptors, offset, 1, sizeof(uint64_t)))
+    if (is_function && bytes_in_bounds(table->descriptors, offset, 1, sizeof(uint64_t)))
         entry.address =
             read_unsigned(table->descriptors.at + offset, sizeof(uint64_t), executable->order);
     else if ((!is_function && type != STT_NOTYPE) ||
@@ -122,10 +122,10 @@ static bool starts_threads(const char *name)
 static void read_entries(struct executable *executable, const struct symtab *table,
                          entry_list *entries, struct symbols *symbols, struct progress_meter *meter)
 {
-    size_t symbol_count = table->symbols
-                              ? table->symbols->d_size /
-                                    (executable->width == 8 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym))
-                              : 0;
+    size_t symbol_count = table->symbols ? table->symbols->d_size / (executable->address_bytes == 8
+                                                                         ? sizeof(Elf64_Sym)
+                                                                         : sizeof(Elf32_Sym))
+                                         : 0;
     array_reserve(entries, entries->count + symbol_count);
     index_reserve(&symbols->names.index, symbol_count);
     uint32_t unit = 0;
@@ -138,12 +138,12 @@ static void read_entries(struct executable *executable, const struct symtab *tab
         const char *name = elf_strptr(table->elf, table->string_section, symbol.st_name);
         if (!name)
             continue;
-        executable->threaded |= starts_threads(name);
+        executable->starts_threads |= starts_threads(name);
         if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
             unit = *name ? (uint32_t)i : 0;
         } else if (symbol.st_shndx != SHN_UNDEF) {
             struct entry entry = make_entry(executable, table, &symbol, extended_section_index);
-            entry.unit = entry.local ? unit : 0;
+            entry.unit = entry.is_local ? unit : 0;
             entries_add(entries, symbols, entry, name, strlen(name));
         }
     }
@@ -153,7 +153,7 @@ bool executable_read_symbols(struct executable *executable, struct symbols *symb
                              const struct progress *progress, struct error *error)
 {
     struct symtabs tables = find_symbol_tables(executable);
-    symbols->thumb = executable->arm;
+    symbols->has_thumb_bit = executable->is_arm32;
     struct progress_meter meter = {progress, "reading symbols", error, .fraction = -1};
     entry_list entries = {0};
     if (tables.full.symbols) {
@@ -220,7 +220,7 @@ void executable_read_sampled_symbols(struct executable *executable, struct symbo
     read_aliases(executable, &tables.full, &aliases, symbols);
     read_aliases(executable, &tables.dynamic, &aliases, symbols);
     plt_add_entries(executable, &aliases.entries, symbols);
-    symbols->thumb = executable->arm;
+    symbols->has_thumb_bit = executable->is_arm32;
     entries_finish(&aliases.entries, symbols);
     array_free(&aliases.scores);
     map_free(&aliases.best_by_address);

@@ -39,7 +39,7 @@ void entries_add(entry_list *entries, struct symbols *symbols, struct entry entr
     name = names_text(&symbols->names, entry.name);
     size_t underscores = strspn(name, "_");
     entry.underscores = underscores < 2 ? (uint8_t)underscores : 2;
-    entry.cold = size_before_cold(name) > 0;
+    entry.is_cold = size_before_cold(name) > 0;
     entry.position = (uint32_t)entries->count;
     if (name[0] == '$' || starts_with(name, ".L"))
         entry.kind = ENTRY_OTHER;
@@ -51,8 +51,8 @@ void entries_add(entry_list *entries, struct symbols *symbols, struct entry entr
 /* Of several names for one address, the one with the lowest rank is used. */
 static unsigned alias_rank(const struct entry *entry)
 {
-    return (unsigned)(!is_code(entry) << 4 | entry->local << 3 | (entry->kind == ENTRY_LABEL) << 2 |
-                      entry->underscores);
+    return (unsigned)(!is_code(entry) << 4 | entry->is_local << 3 |
+                      (entry->kind == ENTRY_LABEL) << 2 | entry->underscores);
 }
 
 static int by_address_best_first(const void *left, const void *right)
@@ -60,9 +60,9 @@ static int by_address_best_first(const void *left, const void *right)
     const struct entry *a = left;
     const struct entry *b = right;
     if (a->address != b->address)
-        return ORDER(a->address, b->address);
-    int order = ORDER(alias_rank(a), alias_rank(b));
-    return order ? order : ORDER(a->position, b->position);
+        return COMPARE(a->address, b->address);
+    int order = COMPARE(alias_rank(a), alias_rank(b));
+    return order ? order : COMPARE(a->position, b->position);
 }
 
 static uint64_t entry_end(const struct entry *entry)
@@ -86,15 +86,15 @@ static void add_symbol(struct symbols *symbols, const struct entry *entry, uint3
         .end = entry_end(entry),
         .name = names_text(&symbols->names, entry->name),
         .module = entry->module ? names_text(&symbols->names, entry->module) : NULL,
-        .whole = (uint32_t)symbols->code.count,
-        .namesakes = same_name_count,
+        .owner_index = (uint32_t)symbols->code.count,
+        .same_name_count = same_name_count,
     };
     array_push(&symbols->code, symbol);
 }
 
 static void build_code_symbols(const entry_list *entries, struct symbols *symbols)
 {
-    uint32_t *name_counts = allocate(names_limit(&symbols->names), sizeof *name_counts);
+    uint32_t *name_counts = allocate(names_id_limit(&symbols->names), sizeof *name_counts);
     array_reserve(&symbols->code, entries->count);
     uint64_t function_end = 0;
     bool has_size = false; /* whether any alias of the last function has a size */
@@ -142,7 +142,7 @@ static struct scoped_names scope_names(const entry_list *entries, const struct s
             continue;
         uint32_t units[] = {entry->unit, 0, NO_ID};
         for (size_t i = 0; i < COUNT_OF(units); i++) {
-            if (units[i] == 0 && entry->local && entry->unit)
+            if (units[i] == 0 && entry->is_local && entry->unit)
                 continue;
             struct scoped_name name = {entry->name, entry->module, units[i],
                                        symbol_index(symbols, entry)};
@@ -176,7 +176,7 @@ static void join_cold_parts(const entry_list *entries, struct symbols *symbols)
 {
     struct scoped_names names = {0};
     array_each (entry, entries) {
-        if (!entry->cold || !is_code(entry))
+        if (!entry->is_cold || !is_code(entry))
             continue;
         const char *name = names_text(&symbols->names, entry->name);
         struct symbol *cold_part = &symbols->code.items[symbol_index(symbols, entry)];
@@ -187,7 +187,7 @@ static void join_cold_parts(const entry_list *entries, struct symbols *symbols)
         name_id base_name = names_find(&symbols->names, name, size_before_cold(name));
         uint32_t hot_part = find_hot_part(&names, entry, base_name);
         if (hot_part != NO_ID && !size_before_cold(symbols->code.items[hot_part].name))
-            cold_part->whole = hot_part;
+            cold_part->owner_index = hot_part;
     }
     array_free(&names.all);
     index_free(&names.index);
@@ -195,7 +195,7 @@ static void join_cold_parts(const entry_list *entries, struct symbols *symbols)
 
 static void index_names(const entry_list *entries, struct symbols *symbols)
 {
-    array_extend(&symbols->addresses, names_limit(&symbols->names));
+    array_extend(&symbols->addresses, names_id_limit(&symbols->names));
     array_each (address, &symbols->addresses)
         *address = NO_ADDRESS;
     array_each (entry, entries)
@@ -206,7 +206,7 @@ static void index_names(const entry_list *entries, struct symbols *symbols)
 void entries_finish(entry_list *entries, struct symbols *symbols)
 {
     array_each (entry, entries)
-        if (symbols->thumb && is_code(entry))
+        if (symbols->has_thumb_bit && is_code(entry))
             entry->address &= ~(uint64_t)1;
     array_sort(entries, by_address_best_first);
     build_code_symbols(entries, symbols);

@@ -19,10 +19,10 @@ struct entry {
     name_id name, module; /* in the table's names */
     uint32_t unit;        /* the source file of a local symbol, as a number; or 0 */
     enum entry_kind kind;
-    bool local;
+    bool is_local;
 
     /* Set by entries_add. */
-    bool cold;           /* the name is like `f.cold` */
+    bool is_cold;        /* the name is like `f.cold` */
     uint8_t underscores; /* at the start of the name, counted up to 2 */
     uint32_t position;   /* the order in which it was added */
 };

@@ -8,12 +8,12 @@
 
 #include <stdlib.h>
 
-const char *const executables_unreadable = NULL;
+const char *const why_no_elf_support = NULL;
 
 static void open_elf(struct elf_files *files, struct input *input)
 {
     elf_version(EV_CURRENT);
-    if (input_open(input) && input->regular) {
+    if (input_open(input) && input->is_regular_file) {
         input_close(input); /* the process may be at its limit of open files */
         watch_add(&files->watch, input->path, WATCH_MAPPED);
         files->program = elf_file_map(input->path);
@@ -29,7 +29,7 @@ static int by_start(const void *left, const void *right)
 {
     const struct section *a = left;
     const struct section *b = right;
-    return ORDER(a->start, b->start);
+    return COMPARE(a->start, b->start);
 }
 
 static void list_code_sections(struct executable *executable, Elf *elf)
@@ -40,8 +40,8 @@ static void list_code_sections(struct executable *executable, Elf *elf)
         if (!gelf_getshdr(each, &header) || !(header.sh_flags & SHF_EXECINSTR) ||
             header.sh_addr + header.sh_size <= header.sh_addr)
             continue;
-        bool stored =
-            header.sh_type != SHT_NOBITS && bytes_hold(file, header.sh_offset, header.sh_size, 1);
+        bool stored = header.sh_type != SHT_NOBITS &&
+                      bytes_in_bounds(file, header.sh_offset, header.sh_size, 1);
         array_push(&executable->code,
                    (struct section){header.sh_addr, header.sh_addr + header.sh_size,
                                     elf_file_section_name(elf, &header),
@@ -72,17 +72,17 @@ bool executable_open(struct executable *executable, struct input *input)
         return fail(input->error, "%s: %s, not a linked executable", input->name,
                     header.e_type == ET_CORE ? "a core dump" : "an object file");
     struct bytes file = elf_file_bytes(elf);
-    if (!bytes_hold(file, header.e_shoff, header.e_shnum, header.e_shentsize))
+    if (!bytes_in_bounds(file, header.e_shoff, header.e_shnum, header.e_shentsize))
         return fail_at_byte(input->error, input->name, file.size,
                             "truncated: the executable ends before its table of sections");
 
-    executable->width = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
-    executable->order = header.e_ident[EI_DATA] == ELFDATA2MSB ? BIG_END : LITTLE_END;
+    executable->address_bytes = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
+    executable->order = header.e_ident[EI_DATA] == ELFDATA2MSB ? ENDIAN_BIG : ENDIAN_LITTLE;
     executable->entry = header.e_entry;
-    executable->x86 = header.e_machine == EM_386 || header.e_machine == EM_X86_64;
-    executable->arm = header.e_machine == EM_ARM;
-    executable->movable = header.e_type == ET_DYN;
-    executable->dynamic = has_interpreter(elf);
+    executable->is_x86 = header.e_machine == EM_386 || header.e_machine == EM_X86_64;
+    executable->is_arm32 = header.e_machine == EM_ARM;
+    executable->is_pie = header.e_type == ET_DYN;
+    executable->is_dynamic = has_interpreter(elf);
     list_code_sections(executable, elf);
     return true;
 }
@@ -112,10 +112,10 @@ bool executable_is_unchanged(const struct executable *executable, struct error *
     return !executable->files || watch_check(&executable->files->watch, error);
 }
 
-bool executable_same(const struct executable *a, const struct executable *b)
+bool executable_is_same_build(const struct executable *a, const struct executable *b)
 {
     Elf *one = a->files->program;
     Elf *other = b->files->program;
-    return same_bytes(elf_file_build_id(one), elf_file_build_id(other)) ||
-           same_bytes(elf_file_bytes(one), elf_file_bytes(other));
+    return same_nonempty_bytes(elf_file_build_id(one), elf_file_build_id(other)) ||
+           same_nonempty_bytes(elf_file_bytes(one), elf_file_bytes(other));
 }

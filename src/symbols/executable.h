@@ -20,13 +20,13 @@ struct section {
 /* A zeroed executable is closed. */
 struct executable {
     char *path;
-    size_t width; /* of an address, in bytes */
+    size_t address_bytes; /* of an address, in bytes */
     enum byte_order order;
     uint64_t entry;
-    bool x86, arm;
-    bool movable;               /* position-independent: a PIE or a shared library */
-    bool dynamic;               /* it needs a dynamic linker */
-    bool threaded;              /* known once its symbols are read */
+    bool is_x86, is_arm32;
+    bool is_pie;                /* position-independent: a PIE or a shared library */
+    bool is_dynamic;            /* it needs a dynamic linker */
+    bool starts_threads;        /* known once its symbols are read */
     ARRAY(struct section) code; /* the sections of code, sorted by address */
     struct elf_files *files;
     const char *root;    /* where the recorded machine's debug files are, or NULL */
@@ -34,7 +34,7 @@ struct executable {
 };
 
 /* A message if this build of proftree cannot open executables, and otherwise NULL. */
-extern const char *const executables_unreadable;
+extern const char *const why_no_elf_support;
 
 /* The input is no longer needed afterwards. Close the executable even on failure. */
 bool executable_open(struct executable *executable, struct input *input);
@@ -44,7 +44,7 @@ void executable_close(struct executable *executable);
 bool executable_is_unchanged(const struct executable *executable, struct error *error);
 
 /* Whether both come from one run of the linker. */
-bool executable_same(const struct executable *a, const struct executable *b);
+bool executable_is_same_build(const struct executable *a, const struct executable *b);
 
 /* The section of code that holds an address, or NULL. */
 static inline const struct section *executable_section(const struct executable *executable,

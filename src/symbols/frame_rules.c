@@ -24,10 +24,10 @@ static Dwarf_Frame *look_up_frame(Dwarf_CFI *table, uint64_t address)
 static Dwarf_Frame *find_frame(struct frame_tables *tables, struct executable *executable,
                                uint64_t address)
 {
-    if (!tables->opened)
-        tables->for_exceptions = dwarf_getcfi_elf(executable->files->program);
-    tables->opened = true;
-    Dwarf_Frame *frame = look_up_frame(tables->for_exceptions, address);
+    if (!tables->eh_frame_opened)
+        tables->eh_frame = dwarf_getcfi_elf(executable->files->program);
+    tables->eh_frame_opened = true;
+    Dwarf_Frame *frame = look_up_frame(tables->eh_frame, address);
     for (size_t i = 0; !frame && !tables->dwarfs_opened && i < COUNT_OF(tables->dwarfs); i++) {
         Elf *elf = i ? debug_file(executable) : executable->files->program;
         /* Check first: opening the DWARF decompresses all of it, and few files have a
@@ -94,21 +94,21 @@ const struct frame_rules *frame_rules_at(struct frame_tables *tables, struct exe
     for (uint8_t target = 0; target < (uint8_t)UNWIND_REGISTERS; target++)
         read_register(rules, frame, target);
     free(frame);
-    array_push(&tables->made, rules);
+    array_push(&tables->owned_rules, rules);
     return rules;
 }
 
 void frame_tables_close(struct frame_tables *tables)
 {
-    array_each (rules, &tables->made) {
+    array_each (rules, &tables->owned_rules) {
         array_each (rule, &(*rules)->saved)
             array_free(&rule->expression);
         array_free(&(*rules)->saved);
         array_free(&(*rules)->cfa.expression);
         free(*rules);
     }
-    array_free(&tables->made);
-    dwarf_cfi_end(tables->for_exceptions);
+    array_free(&tables->owned_rules);
+    dwarf_cfi_end(tables->eh_frame);
     for (size_t i = 0; i < COUNT_OF(tables->dwarfs); i++)
         dwarf_end(tables->dwarfs[i]);
 }

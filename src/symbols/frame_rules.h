@@ -24,10 +24,10 @@ struct frame_rules {
 
 /* A zeroed struct is ready for use. */
 struct frame_tables {
-    Dwarf_CFI *for_exceptions;
+    Dwarf_CFI *eh_frame;
     Dwarf *dwarfs[2]; /* of the program and its debug file, for .debug_frame */
-    bool opened, dwarfs_opened;
-    ARRAY(struct frame_rules *) made;
+    bool eh_frame_opened, dwarfs_opened;
+    ARRAY(struct frame_rules *) owned_rules;
 };
 
 /* NULL if no table covers the address. The rules last as long as the tables. */

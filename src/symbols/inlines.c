@@ -96,7 +96,7 @@ static int by_start(const void *left, const void *right)
 {
     const struct body_range *a = left;
     const struct body_range *b = right;
-    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(b->body, a->body);
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->body, a->body);
 }
 
 /* Lists the functions of a unit, or the calls that are inlined straight into a body. */

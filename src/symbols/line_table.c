@@ -25,7 +25,7 @@ static uint64_t read_leb128(struct cursor *cursor, bool is_signed)
     uint64_t weight = 1;
     uint64_t byte;
     do {
-        byte = take_number(cursor, 1);
+        byte = cursor_read_uint(cursor, 1);
         value += (byte & 0x7f) * weight;
         weight <<= 7;
     } while (byte & 0x80);
@@ -35,22 +35,22 @@ static uint64_t read_leb128(struct cursor *cursor, bool is_signed)
 /* Returns the program that follows the header; an empty one if the header makes no sense. */
 static struct cursor read_header(struct line_machine *machine, struct cursor *section)
 {
-    uint64_t size = take_number(section, 4);
+    uint64_t size = cursor_read_uint(section, 4);
     size_t offset_bytes = size == UINT32_MAX ? 8 : 4;
     struct cursor unit =
-        take_cursor(section, size == UINT32_MAX ? take_number(section, 8) : size, 1);
-    uint64_t version = take_number(&unit, 2);
+        cursor_read_nested(section, size == UINT32_MAX ? cursor_read_uint(section, 8) : size, 1);
+    uint64_t version = cursor_read_uint(&unit, 2);
     skip_bytes(&unit, version >= 5 ? 2 : 0); /* the sizes of addresses and segments */
-    struct cursor header = take_cursor(&unit, take_number(&unit, offset_bytes), 1);
-    machine->instruction_bytes = take_number(&header, 1);
+    struct cursor header = cursor_read_nested(&unit, cursor_read_uint(&unit, offset_bytes), 1);
+    machine->instruction_bytes = cursor_read_uint(&header, 1);
     skip_bytes(&header, version >= 4 ? 2 : 1); /* operations per instruction, default_is_stmt */
     /* line_base is a signed byte. */
-    machine->line_base = (int64_t)(take_number(&header, 1) ^ 0x80) - 0x80;
-    machine->line_range = take_number(&header, 1);
-    machine->opcode_base = take_number(&header, 1);
-    machine->operand_counts = take_items(&header, machine->opcode_base - 1, 1);
+    machine->line_base = (int64_t)(cursor_read_uint(&header, 1) ^ 0x80) - 0x80;
+    machine->line_range = cursor_read_uint(&header, 1);
+    machine->opcode_base = cursor_read_uint(&header, 1);
+    machine->operand_counts = cursor_read_items(&header, machine->opcode_base - 1, 1);
     if (header.overran || !machine->line_range || version < 2 || version > 5)
-        unit.left.size = 0;
+        unit.remaining.size = 0;
     return unit;
 }
 
@@ -73,11 +73,11 @@ static void end_sequence(struct line_machine *machine)
 
 static void run_extended(struct line_machine *machine, struct cursor operation)
 {
-    uint64_t opcode = take_number(&operation, 1);
+    uint64_t opcode = cursor_read_uint(&operation, 1);
     if (opcode == DW_LNE_end_sequence)
         end_sequence(machine);
     else if (opcode == DW_LNE_set_address)
-        machine->row.address = take_number(&operation, operation.left.size);
+        machine->row.address = cursor_read_uint(&operation, operation.remaining.size);
 }
 
 static void run_standard(struct line_machine *machine, uint64_t opcode, struct cursor *program)
@@ -99,7 +99,7 @@ static void run_standard(struct line_machine *machine, uint64_t opcode, struct c
         advance(machine, (UINT8_MAX - machine->opcode_base) / machine->line_range);
         break;
     case DW_LNS_fixed_advance_pc:
-        machine->row.address += take_number(program, 2);
+        machine->row.address += cursor_read_uint(program, 2);
         break;
     default:
         for (unsigned left = machine->operand_counts.at[opcode - 1]; left; left--)
@@ -120,14 +120,14 @@ struct line_table line_table_decode(struct bytes section, uint64_t offset, enum 
     struct line_machine machine = {.row = initial_row};
     struct cursor cursor = {section, order, false};
     skip_bytes(&cursor, offset);
-    for (struct cursor program = read_header(&machine, &cursor); program.left.size;) {
-        uint64_t opcode = take_number(&program, 1);
+    for (struct cursor program = read_header(&machine, &cursor); program.remaining.size;) {
+        uint64_t opcode = cursor_read_uint(&program, 1);
         if (opcode >= machine.opcode_base)
             run_special(&machine, opcode - machine.opcode_base);
         else if (opcode)
             run_standard(&machine, opcode, &program);
         else
-            run_extended(&machine, take_cursor(&program, read_leb128(&program, false), 1));
+            run_extended(&machine, cursor_read_nested(&program, read_leb128(&program, false), 1));
     }
     return machine.table;
 }

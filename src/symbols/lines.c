@@ -43,7 +43,7 @@ static int by_sequence_start(const void *left, const void *right)
 {
     const struct line_sequence *a = left;
     const struct line_sequence *b = right;
-    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->first_row, b->first_row);
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->first_row, b->first_row);
 }
 
 static struct line_table decode_real_code(const struct lines *lines, uint64_t offset)
@@ -90,7 +90,7 @@ static int by_start(const void *left, const void *right)
 {
     const struct unit_range *a = left;
     const struct unit_range *b = right;
-    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->end, b->end);
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->end, b->end);
 }
 
 static struct lines *open_lines_in(Elf *elf, struct executable *executable, struct names *names)
@@ -130,7 +130,7 @@ static bool is_packed_with_zstd(Elf *elf)
     return false;
 }
 
-const char *lines_remedy(struct executable *executable)
+const char *lines_missing_advice(struct executable *executable)
 {
     Elf *program = executable->files->program;
     Elf *debug = debug_file(executable);

@@ -4,8 +4,8 @@
 #include "symbols/executable.h"
 
 struct source_line {
-    bool listed;  /* a line table covers the address */
-    name_id file; /* with its directory */
+    bool is_covered; /* a line table covers the address */
+    name_id file;    /* with its directory */
     uint32_t line;
     uint64_t end; /* the file and line stay the same up to this address */
 };
@@ -15,7 +15,7 @@ struct source_line {
 struct lines *lines_open(struct executable *executable, struct names *file_names);
 void lines_close(struct lines *lines);
 /* After lines_open has failed, says what the user can do to get source lines. */
-const char *lines_remedy(struct executable *executable);
+const char *lines_missing_advice(struct executable *executable);
 
 /* If several rows have one address the last is used, so inlined code gets its own line and not its
  * caller's. */

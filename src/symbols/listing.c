@@ -59,19 +59,19 @@ static void add_line(entry_list *entries, struct symbols *symbols, const char *l
     if (!digits || !at[0] || !is_blank(at[1]) || entry.address == NO_ADDRESS)
         return;
     entry.kind = kind_of_type(at[0]);
-    entry.local = at[0] == 't';
+    entry.is_local = at[0] == 't';
     const char *name = skip_blanks(at + 1);
 
     /* On PowerPC64, the names of code start with a dot. So do section names, so such a symbol
      * becomes a label, which any other alias outranks. */
-    if (entry.kind == ENTRY_FUNCTION && name[0] == '.' && !(name[1] == 'L' && entry.local)) {
+    if (entry.kind == ENTRY_FUNCTION && name[0] == '.' && !(name[1] == 'L' && entry.is_local)) {
         name++;
         entry.kind = ENTRY_LABEL;
     }
     size_t size = split_module(symbols, name, &entry.module);
     entries_add(entries, symbols, entry, name, size);
     /* Arm's mapping symbol $t marks the start of Thumb code. */
-    symbols->thumb |= starts_with(name, "$t") && (size == 2 || name[2] == '.');
+    symbols->has_thumb_bit |= starts_with(name, "$t") && (size == 2 || name[2] == '.');
     if (digits > symbols->address_digits)
         symbols->address_digits = digits;
 }
@@ -94,12 +94,12 @@ static bool check_code(const struct symbols *symbols, const struct input *input)
 bool symbols_read_listing(struct symbols *symbols, const char *path,
                           const struct progress *progress, struct error *error)
 {
-    struct input input = input_for(path, error, progress);
+    struct input input = input_for_path(path, error, progress);
     entry_list entries = {0};
     if (starts_as_elf(input_peek(&input)))
         fail(error, "%s: an executable, but --symbols takes a listing; make one with nm",
              input.name);
-    for (const char *line; (line = input_line(&input, NULL));) {
+    for (const char *line; (line = input_read_line(&input, NULL));) {
         if (entries.count < LIMIT_SCOPES)
             add_line(&entries, symbols, line);
         else

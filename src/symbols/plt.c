@@ -33,8 +33,8 @@ static bool read_relocation(Elf_Data *data, int number, GElf_Rela *relocation)
 
 static int by_slot(const void *left, const void *right)
 {
-    return ORDER(((const struct relocation *)left)->got_slot,
-                 ((const struct relocation *)right)->got_slot);
+    return COMPARE(((const struct relocation *)left)->got_slot,
+                   ((const struct relocation *)right)->got_slot);
 }
 
 /* Returns the relocations sorted by their slots in the GOT, which is also the order of the
@@ -79,12 +79,12 @@ static struct stubs find_stubs(const struct executable *executable, size_t count
     uint64_t start = header.sh_addr;
     uint64_t end = start + header.sh_size;
     /* A static program has no lazy binding, so its PLT has no header. */
-    if (has_plt_sec || (executable->x86 && !section_named(elf, ".dynamic", &(GElf_Shdr){0})))
+    if (has_plt_sec || (executable->is_x86 && !section_named(elf, ".dynamic", &(GElf_Shdr){0})))
         return (struct stubs){start, end, has_plt_sec ? STUB_BYTES : header.sh_size / count};
-    if (executable->arm)
+    if (executable->is_arm32)
         return (struct stubs){start + ARM_HEADER_BYTES, end, ARM_STUB_BYTES};
-    if (executable->x86 || file_header.e_machine == EM_AARCH64)
-        return (struct stubs){start + (executable->x86 ? STUB_BYTES : AARCH64_HEADER_BYTES), end,
+    if (executable->is_x86 || file_header.e_machine == EM_AARCH64)
+        return (struct stubs){start + (executable->is_x86 ? STUB_BYTES : AARCH64_HEADER_BYTES), end,
                               STUB_BYTES};
     return (struct stubs){0};
 }

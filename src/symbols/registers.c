@@ -11,7 +11,7 @@
 /* The kernel's register numbers are those of its asm/perf_regs.h. */
 static const struct register_layout layouts[] = {
     {.machine = "x86_64",
-     .usual_mask = 0xff0fff,
+     .perf_mask = 0xff0fff,
      .program_counter = 8,
      .registers = {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8},
      .register_count = 17,
@@ -20,10 +20,10 @@ static const struct register_layout layouts[] = {
     {"ppc64", 0x1fffffffffff, 32, {REGISTERS_0_TO_31, 36}, 33, {1, 0, UINT64_MAX}},
 };
 
-const struct register_layout *register_layout_of(const char *machine, uint64_t mask)
+const struct register_layout *register_layout_find(const char *machine, uint64_t mask)
 {
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
-        if (machine ? starts_with(machine, layouts[i].machine) : mask == layouts[i].usual_mask)
+        if (machine ? starts_with(machine, layouts[i].machine) : mask == layouts[i].perf_mask)
             return &layouts[i];
     return NULL;
 }
@@ -35,15 +35,16 @@ bool registers_load(struct unwinder *unwinder, const struct register_layout *lay
     uint64_t values[64] = {0};
     size_t at = 0;
     for (uint64_t left = mask; left && at + WORD <= stored.size; left &= left - 1, at += WORD)
-        values[__builtin_ctzll(left)] = unwinder->order == LITTLE_END
-                                            ? read_unsigned(stored.at + at, WORD, LITTLE_END)
-                                            : read_unsigned(stored.at + at, WORD, BIG_END);
+        values[__builtin_ctzll(left)] = unwinder->order == ENDIAN_LITTLE
+                                            ? read_unsigned(stored.at + at, WORD, ENDIAN_LITTLE)
+                                            : read_unsigned(stored.at + at, WORD, ENDIAN_BIG);
     for (uint8_t i = 0; i < layout->register_count; i++) {
         unwinder->registers[i] = values[layout->registers[i]];
-        unwinder->known |= (mask >> layout->registers[i] & 1) << i;
+        unwinder->known_registers |= (mask >> layout->registers[i] & 1) << i;
     }
     unwinder->machine = &layout->unwinding;
     unwinder->address = values[layout->program_counter];
     unwinder->stack_start = unwinder->registers[layout->unwinding.stack_pointer];
-    return mask >> layout->program_counter & unwinder->known >> layout->unwinding.stack_pointer & 1;
+    return mask >> layout->program_counter &
+           unwinder->known_registers >> layout->unwinding.stack_pointer & 1;
 }

@@ -5,7 +5,7 @@
 
 struct register_layout {
     const char *machine;     /* the start of the architecture's name, as uname gives it */
-    uint64_t usual_mask;     /* the registers that perf asks for */
+    uint64_t perf_mask;      /* the registers that perf asks for */
     uint8_t program_counter; /* the kernel's number for it */
     uint8_t registers[UNWIND_REGISTERS]; /* the kernel's numbers, in the unwinder's order */
     uint8_t register_count;
@@ -14,7 +14,7 @@ struct register_layout {
 
 /* The layout for a machine's name, or NULL if its stacks cannot be unwound. If `machine` is NULL,
  * it is guessed from the mask. */
-const struct register_layout *register_layout_of(const char *machine, uint64_t mask);
+const struct register_layout *register_layout_find(const char *machine, uint64_t mask);
 
 /* `stored` has a word for each bit of the mask, in the unwinder's byte order. Returns false if the
  * mask lacks the program counter or the stack pointer. */

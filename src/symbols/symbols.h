@@ -10,11 +10,11 @@
 
 /* A range of code, with the best of its names. */
 struct symbol {
-    uint64_t start, end; /* `end` is NO_ADDRESS if it is not known */
-    const char *name;    /* not demangled; see demangle.h */
-    const char *module;  /* a kernel module, or NULL */
-    uint32_t whole;      /* its own position in the table; for `f.cold`, that of `f` */
-    uint32_t namesakes;  /* how many earlier symbols have the same name */
+    uint64_t start, end;      /* `end` is NO_ADDRESS if it is not known */
+    const char *name;         /* not demangled; see demangle.h */
+    const char *module;       /* a kernel module, or NULL */
+    uint32_t owner_index;     /* its own position in the table; for `f.cold`, that of `f` */
+    uint32_t same_name_count; /* how many earlier symbols have the same name */
 };
 
 /* A zeroed table is empty. It owns all its strings. */
@@ -25,7 +25,7 @@ struct symbols {
     id_list first_in_bucket; /* the first symbol in each bucket of addresses */
     unsigned bucket_bits;
     size_t address_digits; /* of a listing's longest address */
-    bool thumb;            /* bit 0 of a code address only marks ARM's Thumb code */
+    bool has_thumb_bit;    /* bit 0 of a code address only marks ARM's Thumb code */
 };
 
 /* Builds the index for lookups by address. Call it once `code` is complete. */

@@ -21,15 +21,15 @@ static enum read_result read_word(const struct unwinder *unwinder, uint64_t addr
                    ? FOUND
                    : BEYOND_COPY;
     const unsigned char *at = unwinder->stack.at + offset;
-    *value = unwinder->order == LITTLE_END ? read_unsigned(at, WORD, LITTLE_END)
-                                           : read_unsigned(at, WORD, BIG_END);
+    *value = unwinder->order == ENDIAN_LITTLE ? read_unsigned(at, WORD, ENDIAN_LITTLE)
+                                              : read_unsigned(at, WORD, ENDIAN_BIG);
     return FOUND;
 }
 
 static enum read_result read_register(const struct unwinder *unwinder, uint8_t number,
                                       uint64_t offset, uint64_t *value)
 {
-    if (number >= UNWIND_REGISTERS || !(unwinder->known >> number & 1))
+    if (number >= UNWIND_REGISTERS || !(unwinder->known_registers >> number & 1))
         return UNKNOWN;
     *value = unwinder->registers[number] + offset;
     return FOUND;
@@ -129,7 +129,7 @@ static enum read_result recover_register(const struct unwinder *unwinder,
 static void set_register(struct unwinder *unwinder, uint8_t number, uint64_t value)
 {
     unwinder->registers[number] = value;
-    unwinder->known |= (uint64_t)1 << number;
+    unwinder->known_registers |= (uint64_t)1 << number;
 }
 
 /* All registers are read before any is set, since a rule may refer to another register. */
@@ -150,8 +150,9 @@ static void restore_all(struct unwinder *unwinder, const struct frame_rules *rul
         if (found[i].outcome == FOUND)
             set_register(unwinder, target, found[i].value);
         else if (found[i].outcome != BELOW_STACK)
-            unwinder->known &= ~((uint64_t)1 << target);
-        unwinder->cut |= found[i].outcome == BEYOND_COPY && target == rules->return_register;
+            unwinder->known_registers &= ~((uint64_t)1 << target);
+        unwinder->is_truncated |=
+            found[i].outcome == BEYOND_COPY && target == rules->return_register;
     }
 }
 
@@ -163,7 +164,7 @@ static bool follow_rules(struct unwinder *unwinder, const struct frame_rules *ru
     enum read_result outcome =
         rules->cfa.is_offset ? read_register(unwinder, rules->cfa.target, rules->cfa.offset, &cfa)
                              : evaluate(unwinder, &rules->cfa, 0, &cfa);
-    unwinder->cut = outcome == BEYOND_COPY;
+    unwinder->is_truncated = outcome == BEYOND_COPY;
     if (outcome != FOUND)
         return false;
     restore_all(unwinder, rules, cfa);
@@ -206,7 +207,7 @@ bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct fr
                                    ? rules->cfa.target == number
                                    : rules->cfa.expression.count &&
                                          rules->cfa.expression.items->atom == DW_OP_breg0 + number;
-    if (!number || !needs_frame_pointer || unwinder->known >> number & 1)
+    if (!number || !needs_frame_pointer || unwinder->known_registers >> number & 1)
         return false;
     int64_t lowest = 0;
     array_each (rule, &rules->saved)

@@ -21,10 +21,10 @@ struct unwinder {
     uint64_t stack_start; /* the address from which `stack` was copied */
 
     uint64_t registers[UNWIND_REGISTERS];
-    uint64_t known;   /* a bit for each register */
-    uint64_t address; /* the current frame's program counter */
-    bool interrupted; /* the address is that of a running instruction, not a return address */
-    bool cut;         /* the copy of the stack ends before the caller's frame */
+    uint64_t known_registers; /* a bit for each register */
+    uint64_t address;         /* the current frame's program counter */
+    bool interrupted;  /* the address is that of a running instruction, not a return address */
+    bool is_truncated; /* the copy of the stack ends before the caller's frame */
 
     /* Optional: reads a word beyond the copy of the stack from the live process. */
     bool (*fetch)(void *state, uint64_t address, uint64_t *word);

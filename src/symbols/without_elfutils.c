@@ -4,13 +4,13 @@
 #include "symbols/executable.h"
 #include "symbols/lines.h"
 
-const char *const executables_unreadable =
+const char *const why_no_elf_support =
     "this proftree was built without elfutils and cannot read executables";
 
 static bool refuse(struct error *error, const char *path)
 {
     return fail(error, "%s: %s; give the output of nm with --symbols=FILE", path,
-                executables_unreadable);
+                why_no_elf_support);
 }
 
 bool executable_open(struct executable *executable, struct input *input)
@@ -38,7 +38,7 @@ bool executable_is_unchanged(const struct executable *executable, struct error *
     return true;
 }
 
-bool executable_same(const struct executable *a, const struct executable *b)
+bool executable_is_same_build(const struct executable *a, const struct executable *b)
 {
     return a == b;
 }
@@ -50,10 +50,10 @@ struct lines *lines_open(struct executable *executable, struct names *file_names
     return NULL;
 }
 
-const char *lines_remedy(struct executable *executable)
+const char *lines_missing_advice(struct executable *executable)
 {
     (void)executable;
-    return executables_unreadable;
+    return why_no_elf_support;
 }
 
 void lines_close(struct lines *lines)

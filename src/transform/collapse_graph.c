@@ -49,7 +49,7 @@ static double old_value(const struct collapser *collapser, uint32_t slot, enum s
 static uint32_t find_or_add_node(struct collapser *collapser, uint32_t old)
 {
     const struct node *node = &collapser->old->nodes.items[old];
-    uint32_t at = graph_node(collapser->profile, node->procedure, node->context);
+    uint32_t at = graph_intern_node(collapser->profile, node->procedure, node->context);
     struct node *copy = &collapser->profile->graph.nodes.items[at];
     copy->kind = node->kind;
     copy->estimated |= node->estimated;
@@ -66,7 +66,7 @@ static void add_to_line(struct collapser *collapser, uint32_t node, struct place
 {
     if (cost == 0)
         return;
-    uint32_t line = graph_line(collapser->profile, node, place);
+    uint32_t line = graph_intern_line(collapser->profile, node, place);
     add_cell(collapser, collapser->profile->graph.lines.items[line].slot, EXCLUSIVE, cost);
 }
 
@@ -77,7 +77,7 @@ static double find_kept_fraction(const struct collapser *collapser)
     double kept =
         collapser->column == CALLS_COLUMN
             ? 0
-            : inflow_from_top(inflow, collapser->values, column_metric(collapser->column));
+            : inflow_root_cost(inflow, collapser->values, column_metric(collapser->column));
     double total = kept;
     bool is_reachable = !inflow->arcs.count;
     array_each (at, &inflow->arcs) {
@@ -102,8 +102,8 @@ static double copy_arcs(struct collapser *collapser, uint32_t node, double kept)
             absorbed += collapser->column == CALLS_COLUMN ? 0 : value;
         } else if (value != 0 && (arc->cost != ARC_UNKNOWN || collapser->column == CALLS_COLUMN)) {
             uint32_t caller = find_or_add_node(collapser, node);
-            uint32_t at = graph_arc(collapser->profile, caller,
-                                    find_or_add_node(collapser, arc->callee), arc->site);
+            uint32_t at = graph_intern_arc(collapser->profile, caller,
+                                           find_or_add_node(collapser, arc->callee), arc->site);
             struct arc *copy = &collapser->profile->graph.arcs.items[at];
             copy->cost = kept < 1 || arc->cost == ARC_ESTIMATED ? ARC_ESTIMATED : copy->cost;
             add_cell(collapser, copy->slot, INCLUSIVE, value);
@@ -140,13 +140,14 @@ static void copy_node(struct collapser *collapser, uint32_t node, double kept)
         return;
     uint32_t at = find_or_add_node(collapser, node);
     struct node *copy = &collapser->profile->graph.nodes.items[at];
-    copy->absorbed |= old->absorbed || (own != 0 && kept < 1) || (absorbed != 0 && old->estimated);
+    copy->includes_hidden_cost |=
+        old->includes_hidden_cost || (own != 0 && kept < 1) || (absorbed != 0 && old->estimated);
     add_cell(collapser, copy->slot, EXCLUSIVE, own);
     add_cell(collapser, copy->slot, INCLUSIVE, inclusive);
     for (enum side side = 0; !collapser->old->solved && side < SIDES; side++)
         if (side == INCLUSIVE || collapser->column != CALLS_COLUMN)
-            add_cell(collapser, node_top_slot(copy), side,
-                     old_value(collapser, node_top_slot(old),
+            add_cell(collapser, node_root_slot(copy), side,
+                     old_value(collapser, node_root_slot(old),
                                is_collapsed(collapser, node) ? INCLUSIVE : side));
     if (!is_collapsed(collapser, node))
         copy_lines(collapser, node, at, kept);
@@ -176,7 +177,7 @@ static void copy_values(void *state, const struct values *values, struct tally *
     collapser->tally = tally;
     collapser->thread = thread;
     for (size_t metric = 0; metric <= collapser->profile->metrics.count; metric++) {
-        collapser->column = metric ? column_of(metric - 1, INCLUSIVE) : CALLS_COLUMN;
+        collapser->column = metric ? column_index(metric - 1, INCLUSIVE) : CALLS_COLUMN;
         add_cell(collapser, TOTAL_SLOT, INCLUSIVE, old_value(collapser, TOTAL_SLOT, INCLUSIVE));
         while (meter_step(&collapser->profile->meter, collapser->inflow.arcs.count + 1) &&
                inflow_next(&collapser->inflow)) {

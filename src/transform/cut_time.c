@@ -22,7 +22,7 @@ static struct profile *fill_values(struct profile *profile, struct time_query qu
                                    const struct progress *const *progress, struct error *error)
 {
     const struct profile *loaded = query.profile;
-    struct own_costs costs = own_costs_for(loaded);
+    struct own_costs costs = own_costs_new(loaded);
     if (!time_costs_add(&query, 0, loaded->threads.count, &costs, *progress, error)) {
         own_costs_free(&costs);
         profile_free(profile);
@@ -41,21 +41,21 @@ static struct profile *fill_values(struct profile *profile, struct time_query qu
 struct profile *cut_time(const struct profile *loaded, struct time_range range,
                          const struct progress *const *progress, struct error *error)
 {
-    struct profile *profile = profile_borrow(loaded);
+    struct profile *profile = profile_new_sharing_tree(loaded);
     profile->range = range;
-    if (loaded->times.is_own_metric)
-        profile->first_metric = profile_add_metric(profile, trace_time);
+    if (loaded->times.is_separate_metric)
+        profile->default_metric = profile_add_metric(profile, trace_time);
     else
         append_metrics(profile, &loaded->metrics);
-    if (loaded->times.first_untimed)
-        profile->metrics.count = loaded->times.first_untimed;
+    if (loaded->times.first_untimed_metric)
+        profile->metrics.count = loaded->times.first_untimed_metric;
     return fill_values(profile, (struct time_query){loaded, .range = range}, progress, error);
 }
 
 struct profile *cut_whole_trace(const struct profile *loaded,
                                 const struct progress *const *progress, struct error *error)
 {
-    struct profile *profile = append_metrics(profile_borrow(loaded), &loaded->metrics);
+    struct profile *profile = append_metrics(profile_new_sharing_tree(loaded), &loaded->metrics);
     array_push(&profile->metrics, trace_time);
     return fill_values(
         profile,
@@ -63,11 +63,11 @@ struct profile *cut_whole_trace(const struct profile *loaded,
         progress, error);
 }
 
-struct profile *cut_carry_over(const struct profile *cut, const struct profile *reduced)
+struct profile *cut_apply_hiding(const struct profile *cut, const struct profile *reduced)
 {
-    struct profile *profile = append_metrics(profile_borrow(reduced), &cut->metrics);
-    profile->first_metric = cut->first_metric;
-    flows_carry(reduced->flows, cut, profile);
+    struct profile *profile = append_metrics(profile_new_sharing_tree(reduced), &cut->metrics);
+    profile->default_metric = cut->default_metric;
+    flows_apply(reduced->flows, cut, profile);
     profile_finish(profile);
     return profile;
 }

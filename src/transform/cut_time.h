@@ -15,4 +15,4 @@ struct profile *cut_whole_trace(const struct profile *loaded,
 
 /* Maps `cut`, a result of cut_time or cut_whole_trace, onto `reduced`, a tree in which frames were
  * hidden. */
-struct profile *cut_carry_over(const struct profile *cut, const struct profile *reduced);
+struct profile *cut_apply_hiding(const struct profile *cut, const struct profile *reduced);

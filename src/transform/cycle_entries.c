@@ -53,11 +53,11 @@ static void add_costs_of_member(struct redirector *redirector, uint32_t member)
     const struct graph *graph = payers->graph;
     add_cost_to_payers(
         redirector, member,
-        -values_get(payers->values, node_top_slot(&graph->nodes.items[member]), payers->column));
+        -values_get(payers->values, node_root_slot(&graph->nodes.items[member]), payers->column));
     struct ids arcs = buckets_get(&graph->arcs_in, member);
     for (uint32_t a = 0; a < arcs.count; a++) {
         const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-        double cost = graph_arc_is_inner(graph, arc)
+        double cost = graph_arc_is_recursive(graph, arc)
                           ? 0
                           : values_get(payers->values, arc->slot, payers->column);
         if (payers->hidden[arc->caller])
@@ -76,7 +76,7 @@ static void list_redirects(struct redirector *redirector, uint32_t member, redir
     struct ids arcs = buckets_get(&payers->graph->arcs_out, member);
     for (uint32_t a = 0; a < arcs.count; a++) {
         const struct arc *arc = &payers->graph->arcs.items[arcs.at[a]];
-        if (!graph_arc_is_inner(payers->graph, arc) || payers->hidden[arc->callee])
+        if (!graph_arc_is_recursive(payers->graph, arc) || payers->hidden[arc->callee])
             continue;
         double calls = fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN));
         for (size_t i = range.first; i < range.first + range.count; i++) {
@@ -89,9 +89,10 @@ static void list_redirects(struct redirector *redirector, uint32_t member, redir
     }
 }
 
-void entries_reroute(const struct payers *payers, uint32_t cycle,
-                     void (*report)(void *state, uint32_t payer, uint32_t member, double cost),
-                     void *state)
+void cycle_entries_reroute(const struct payers *payers, uint32_t cycle,
+                           void (*report)(void *state, uint32_t payer, uint32_t member,
+                                          double cost),
+                           void *state)
 {
     struct redirector redirector = {.payers = payers};
     redirect_list redirects = {0};

@@ -9,19 +9,20 @@
 
 /* Converts one table of the old graph's values, and adds the resulting cells of the new graph to
  * `tally`. */
-typedef void graph_carrier(void *state, const struct values *values, struct tally *tally,
-                           uint32_t thread);
+typedef void graph_value_copier(void *state, const struct values *values, struct tally *tally,
+                                uint32_t thread);
 
 /* Returns an empty graph with the origin's procedures, metrics and flags. */
 struct profile *graph_copy_start(const struct profile *origin, const struct progress *progress,
                                  const char *phase);
 
-void graph_copy_sum(struct profile *profile, graph_carrier *copy_values, void *state);
+void graph_copy_sum(struct profile *profile, graph_value_copier *copy_values, void *state);
 /* graph_copy_thread adds the cells of one of the origin's threads to `store`. graph_copy_threads
  * copies every thread into the new profile. */
-void graph_copy_thread(const struct profile *origin, uint32_t thread, graph_carrier *copy_values,
-                       void *state, struct thread_store *store, struct error *error);
-void graph_copy_threads(struct profile *profile, graph_carrier *copy_values, void *state);
+void graph_copy_thread(const struct profile *origin, uint32_t thread,
+                       graph_value_copier *copy_values, void *state, struct thread_store *store,
+                       struct error *error);
+void graph_copy_threads(struct profile *profile, graph_value_copier *copy_values, void *state);
 
 /* Finishes the profile and returns it. On failure, frees it and returns NULL. */
 struct profile *graph_copy_finish(struct profile *profile, struct error *error);

@@ -71,7 +71,7 @@ static void add_to_line(struct rerouter *rerouter, uint32_t node, struct place p
 {
     if (cost == 0 || !rerouter->old->lines.count)
         return;
-    uint32_t line = graph_line(rerouter->profile, node, place);
+    uint32_t line = graph_intern_line(rerouter->profile, node, place);
     add_cell(rerouter, rerouter->profile->graph.lines.items[line].slot,
              rerouter->column + EXCLUSIVE, cost);
 }
@@ -109,7 +109,7 @@ static void add_amount(struct rerouter *rerouter, uint32_t slot, struct amount a
 static void add_to_root(struct rerouter *rerouter, uint32_t node, struct amount amount)
 {
     if (rerouter->has_contexts == (new_node(rerouter, node)->context != 0))
-        add_amount(rerouter, node_top_slot(new_node(rerouter, node)), amount);
+        add_amount(rerouter, node_root_slot(new_node(rerouter, node)), amount);
 }
 
 /* Adds one payer's fraction of a hidden node's exclusive cost to the node that makes that call. */
@@ -124,16 +124,16 @@ static void move_cost_to_payer(struct rerouter *rerouter, const struct node *hid
         rerouter->absorbed_cost[arc->caller] += cost;
     if (arc && rerouter->payers.is_junction[arc->caller])
         return;
-    uint32_t node =
-        arc ? rerouter->renumbered[arc->caller]
-            : graph_node(rerouter->profile, rerouter->hidden_procedure, hidden->context != 0);
+    uint32_t node = arc ? rerouter->renumbered[arc->caller]
+                        : graph_intern_node(rerouter->profile, rerouter->hidden_procedure,
+                                            hidden->context != 0);
     add_cell(rerouter, new_node(rerouter, node)->slot, rerouter->column + EXCLUSIVE, cost);
     /* If the caller has several incoming arcs with measured exclusive costs, each gets only an
      * estimated share of this cost. */
     bool is_shared = arc && rerouter->old->arcs_have_exclusive &&
                      buckets_get(&rerouter->old->arcs_in, arc->caller).count > 1;
     if (!rerouter->sum_is_done)
-        new_node(rerouter, node)->absorbed |=
+        new_node(rerouter, node)->includes_hidden_cost |=
             is_shared || rerouter->payers.is_junction[hidden - rerouter->old->nodes.items] ||
             (payer.fraction < 1 && !rerouter->old->arcs_have_exclusive);
     if (!hidden->context)
@@ -175,7 +175,7 @@ static void copy_inclusive_cost(struct rerouter *rerouter, uint32_t node)
         return;
     add_cell(rerouter, new_node(rerouter, target)->slot, rerouter->column,
              old_value(rerouter, old->slot, INCLUSIVE));
-    add_to_root(rerouter, target, amount_into(rerouter, node_top_slot(old), node));
+    add_to_root(rerouter, target, amount_into(rerouter, node_root_slot(old), node));
 }
 
 /* Adds an arc with the caller and site of the old arc `old_arc`, or a root if that is NO_ID. */
@@ -188,8 +188,8 @@ static void add_call(struct rerouter *rerouter, uint32_t old_arc, uint32_t calle
     }
     const struct arc *old = &rerouter->old->arcs.items[old_arc];
     size_t old_arc_count = rerouter->profile->graph.arcs.count;
-    uint32_t at = graph_arc(rerouter->profile, rerouter->renumbered[old->caller],
-                            rerouter->renumbered[callee], old->site);
+    uint32_t at = graph_intern_arc(rerouter->profile, rerouter->renumbered[old->caller],
+                                   rerouter->renumbered[callee], old->site);
     struct arc *arc = &rerouter->profile->graph.arcs.items[at];
     if (estimated && (!rerouter->sum_is_done || at == old_arc_count))
         arc->cost = ARC_ESTIMATED;
@@ -289,7 +289,7 @@ static void copy_column(struct rerouter *rerouter, uint32_t column)
         if (!old->solved)
             copy_inclusive_cost(rerouter, node);
         else if (is_cost && old->nodes.items[node].kind == KIND_CYCLE)
-            entries_reroute(&rerouter->payers, node, add_redirected_call, rerouter);
+            cycle_entries_reroute(&rerouter->payers, node, add_redirected_call, rerouter);
     }
 }
 
@@ -302,7 +302,7 @@ static void copy_values(void *state, const struct values *values, struct tally *
     rerouter->thread = thread;
     copy_column(rerouter, CALLS_COLUMN);
     for (size_t metric = 0; metric < rerouter->profile->metrics.count; metric++)
-        copy_column(rerouter, column_of(metric, INCLUSIVE));
+        copy_column(rerouter, column_index(metric, INCLUSIVE));
 }
 
 static void keep_visible_nodes(struct rerouter *rerouter, const bool *hidden_procedures,
@@ -315,7 +315,8 @@ static void keep_visible_nodes(struct rerouter *rerouter, const bool *hidden_pro
         rerouter->renumbered[node] = NO_ID;
         if (hidden[node] || old->kind == KIND_CYCLE)
             continue;
-        rerouter->renumbered[node] = graph_node(rerouter->profile, old->procedure, old->context);
+        rerouter->renumbered[node] =
+            graph_intern_node(rerouter->profile, old->procedure, old->context);
         new_node(rerouter, rerouter->renumbered[node])->kind = old->kind;
         new_node(rerouter, rerouter->renumbered[node])->estimated = old->estimated;
     }
@@ -347,7 +348,7 @@ static void add_junctions(struct rerouter *rerouter)
             continue;
         const char *name =
             profile_text(profile, profile->procedures.items[old->nodes.items[node].procedure].name);
-        struct procedure junction = {profile_name(profile, "<hidden calls>"),
+        struct procedure junction = {profile_intern(profile, "<hidden calls>"),
                                      .variant = hash_bytes(name, strlen(name))};
         rerouter->renumbered[node] = graph_append_node(profile, junction);
         new_node(rerouter, rerouter->renumbered[node])->is_junction = true;
@@ -366,8 +367,8 @@ static void add_spare_slots(struct rerouter *rerouter)
     for (uint32_t slot = 0;
          slot <= rerouter->old->slot_count && meter_step(&rerouter->profile->meter, 1); slot++) {
         cell_sums_add(&cells, CALLS_COLUMN, 1);
-        cell_sums_add(&cells, column_of(0, INCLUSIVE), 2);
-        cell_sums_add(&cells, column_of(0, EXCLUSIVE), 1);
+        cell_sums_add(&cells, column_index(0, INCLUSIVE), 2);
+        cell_sums_add(&cells, column_index(0, EXCLUSIVE), 1);
         cell_sums_put(&cells, &dummy_values, slot);
     }
     rerouter->sum_is_done = true;
@@ -375,8 +376,8 @@ static void add_spare_slots(struct rerouter *rerouter)
     rerouter->tally = NULL;
     graph->first_spare_slot = graph->slot_count + 1;
     copy_column(rerouter, CALLS_COLUMN);
-    copy_column(rerouter, column_of(0, INCLUSIVE));
-    graph->spare_slots = graph->slot_count + 1 - graph->first_spare_slot;
+    copy_column(rerouter, column_index(0, INCLUSIVE));
+    graph->spare_slot_count = graph->slot_count + 1 - graph->first_spare_slot;
     graph->keeps_indexes = true;
     cell_sums_free(&cells);
     values_free(&dummy_values);
@@ -390,7 +391,7 @@ static void reroute_thread(void *state, uint32_t thread, struct thread_store *st
     struct error error = {0};
     uint32_t slots = rerouter->profile->graph.slot_count;
     graph_copy_thread(rerouter->profile->origin, thread, copy_values, rerouter, store, &error);
-    assert(!failed(&error) && profile_is_intact(rerouter->profile) &&
+    assert(!failed(&error) && profile_is_ok(rerouter->profile) &&
            rerouter->profile->graph.slot_count == slots);
     (void)slots;
 }
@@ -423,7 +424,7 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
         .absorbed_cost = allocate(old->nodes.count, sizeof(double)),
     };
     keep_visible_nodes(rerouter, hidden, hidden_nodes);
-    payers_plan(&rerouter->payers, &origin->values, origin->threads.count);
+    payers_choose_junctions(&rerouter->payers, &origin->values, origin->threads.count);
     add_junctions(rerouter);
     graph_copy_sum(profile, copy_values, rerouter);
 

@@ -40,9 +40,9 @@ static void add_flow(struct hider *hider, struct flow flow)
 static uint32_t flow_to_line(struct hider *hider, uint32_t from, uint32_t parent,
                              struct place place)
 {
-    uint32_t line =
-        merger_child(&hider->merger, (struct scope){parent, KIND_QUIET_LINE, .place = place});
-    add_flow(hider, (struct flow){from, line, OWN_AS_BOTH});
+    uint32_t line = merger_intern_child(
+        &hider->merger, (struct scope){parent, KIND_FLAT_ONLY_LINE, .place = place});
+    add_flow(hider, (struct flow){from, line, FLOW_TO_BOTH_SIDES});
     return line;
 }
 
@@ -57,19 +57,19 @@ static uint32_t fold_into_caller(struct hider *hider, uint32_t frame,
     for (bool in_loop = false; node && !kind_is_frame(nodes[node].kind);
          node = nodes[node].parent) {
         if (!in_loop || nodes[node].kind != KIND_LOOP)
-            add_flow(hider, (struct flow){frame, node, OWN_AS_EXCLUSIVE});
+            add_flow(hider, (struct flow){frame, node, FLOW_TO_EXCLUSIVE});
         in_loop |= nodes[node].kind == KIND_LOOP;
     }
     if (node) {
-        add_flow(hider, (struct flow){frame, node, OWN_AS_EXCLUSIVE});
+        add_flow(hider, (struct flow){frame, node, FLOW_TO_EXCLUSIVE});
         return flow_to_line(hider, frame, destination.node, destination.site);
     }
     /* No visible frame is above this one, so a placeholder procedure takes the cost instead. */
     hider->flows->list.count = first_flow;
     struct scope placeholder = {destination.node, KIND_PROCEDURE,
                                 .procedure = hider->hidden_procedure};
-    node = merger_child(&hider->merger, placeholder);
-    add_flow(hider, (struct flow){frame, node, OWN_AS_BOTH});
+    node = merger_intern_child(&hider->merger, placeholder);
+    add_flow(hider, (struct flow){frame, node, FLOW_TO_BOTH_SIDES});
     return flow_to_line(hider, frame, node, (struct place){0});
 }
 
@@ -83,22 +83,22 @@ static bool has_own_cost(const struct values *values, uint32_t scope)
 
 /* Adds an old scope to the new tree, or folds it into its caller. Returns where its children go. */
 static struct destination move_scope(struct hider *hider, uint32_t at, struct destination parent,
-                                     enum fate action)
+                                     enum scope_action action)
 {
     const struct profile *origin = hider->origin;
     struct scope scope = origin->tree.items[at];
     bool is_frame = kind_is_frame(scope.kind);
-    bool is_instruction = instructions_of_scope(origin, at) != NO_ID;
+    bool is_instruction = instructions_find_by_scope(origin, at) != NO_ID;
     if (is_instruction && parent.line)
         parent = (struct destination){.node = parent.line};
     /* The trace may charge time to any line of this frame, even if the frame has no cost now. */
-    bool may_be_traced = origin->times.is_own_metric && action != FATE_KEPT;
+    bool may_be_traced = origin->times.is_separate_metric && action != SCOPE_KEEP;
     bool has_cost = is_frame && (may_be_traced || has_own_cost(&origin->values, at));
     if (parent.is_hidden && !is_frame)
         return parent;
     if (parent.is_hidden)
         scope.place = parent.site;
-    if (is_frame && action == FATE_HIDDEN) {
+    if (is_frame && action == SCOPE_HIDE) {
         struct destination destination = {parent.node, true, scope.place,
                                           .has_real_call =
                                               parent.has_real_call || scope.kind != KIND_INLINED};
@@ -107,43 +107,44 @@ static struct destination move_scope(struct hider *hider, uint32_t at, struct de
         return destination;
     }
 
-    if (action == FATE_HIDDEN)
-        scope = (struct scope){.kind = KIND_QUIET_LINE};
+    if (action == SCOPE_HIDE)
+        scope = (struct scope){.kind = KIND_FLAT_ONLY_LINE};
     scope.parent = parent.node;
-    uint32_t node = merger_child(&hider->merger, scope);
-    add_flow(hider, (struct flow){at, node, WHOLE});
+    uint32_t node = merger_intern_child(&hider->merger, scope);
+    add_flow(hider, (struct flow){at, node, FLOW_ALL_VALUES});
     /* The frame may gain lines from hidden callees, and its lines must then hold all its exclusive
      * cost. */
-    bool needs_line = has_cost && (action == FATE_PLAIN || !tree_frame_has_lines(origin, at));
+    bool needs_line =
+        has_cost && (action == SCOPE_KEEP_FRAME_ONLY || !tree_frame_has_lines(origin, at));
     uint32_t line = needs_line ? flow_to_line(hider, at, node, (struct place){0}) : 0;
-    return (struct destination){node, .is_hidden = action == FATE_PLAIN, .line = line};
+    return (struct destination){node, .is_hidden = action == SCOPE_KEEP_FRAME_ONLY, .line = line};
 }
 
 static void commit(struct hider *hider, struct profile *profile)
 {
     struct flows *flows = hider->flows;
-    uint32_t *renumbered = merger_commit_shape(&hider->merger);
+    uint32_t *renumbered = merger_commit_tree_only(&hider->merger);
     array_each (item, &flows->list)
         item->to = renumbered[item->to];
     free(renumbered);
     if (!meter_report(&profile->meter))
         return;
     flows->scope_count = profile->tree.count;
-    flows->into = buckets_by(&flows->list, to, flows->scope_count);
-    flows_carry(flows, hider->origin, profile);
+    flows->by_destination = buckets_by(&flows->list, to, flows->scope_count);
+    flows_apply(flows, hider->origin, profile);
 }
 
-struct profile *hide_in_tree(const struct profile *origin, const enum fate *actions,
+struct profile *hide_in_tree(const struct profile *origin, const enum scope_action *actions,
                              const struct progress *progress, struct error *error)
 {
     struct profile *profile = profile_derive(origin);
     struct flows *flows = allocate(1, sizeof *flows);
     profile->flows = flows;
-    profile_report_to(profile, progress, "hiding");
+    profile_set_progress(profile, progress, "hiding");
     struct hider hider = {origin, flows, {.profile = profile}, profile_hidden_procedure(profile)};
 
     struct destination *destinations = allocate(origin->tree.count, sizeof *destinations);
-    add_flow(&hider, (struct flow){TOTAL_SLOT, TOTAL_SLOT, WHOLE});
+    add_flow(&hider, (struct flow){TOTAL_SLOT, TOTAL_SLOT, FLOW_ALL_VALUES});
     for (uint32_t at = 1; at < origin->tree.count && meter_step(&profile->meter, 1); at++) {
         profile->meter.fraction = at / (double)origin->tree.count;
         destinations[at] =
@@ -153,7 +154,7 @@ struct profile *hide_in_tree(const struct profile *origin, const enum fate *acti
     if (meter_report(&profile->meter))
         commit(&hider, profile);
     merger_free(&hider.merger);
-    if (!profile_is_intact(profile)) {
+    if (!profile_is_ok(profile)) {
         fail(error, "%s", profile->error.text);
         profile_free(profile);
         return NULL;

@@ -6,13 +6,13 @@
 #include "model/profile.h"
 
 /* What hide_in_tree does with a scope. */
-enum fate {
-    FATE_KEPT,
-    FATE_HIDDEN, /* a frame is removed; a line keeps its cost, but becomes line 0 */
-    FATE_PLAIN,  /* a frame that is kept without its loops and lines */
+enum scope_action {
+    SCOPE_KEEP,
+    SCOPE_HIDE,            /* a frame is removed; a line keeps its cost, but becomes line 0 */
+    SCOPE_KEEP_FRAME_ONLY, /* a frame that is kept without its loops and lines */
 };
 
 /* `actions` is indexed by scope. The result points into `origin`, which must outlive it. NULL on
  * failure. */
-struct profile *hide_in_tree(const struct profile *origin, const enum fate *actions,
+struct profile *hide_in_tree(const struct profile *origin, const enum scope_action *actions,
                              const struct progress *progress, struct error *error);

@@ -8,7 +8,7 @@
 
 struct inflow inflow_for(const struct graph *graph)
 {
-    return (struct inflow){graph, components_find(graph), .left = graph->nodes.count};
+    return (struct inflow){graph, components_find(graph), .nodes_left = graph->nodes.count};
 }
 
 void inflow_free(struct inflow *inflow)
@@ -22,17 +22,20 @@ bool inflow_next(struct inflow *inflow)
     const struct graph *graph = inflow->graph;
     const uint32_t *order = inflow->components.order;
     /* Skip the nodes that stand for whole cycles, since they only repeat their members' costs. */
-    while (inflow->left && graph->nodes.items[order[inflow->left - 1]].kind == KIND_CYCLE)
-        inflow->left--;
-    size_t end = inflow->left;
+    while (inflow->nodes_left &&
+           graph->nodes.items[order[inflow->nodes_left - 1]].kind == KIND_CYCLE)
+        inflow->nodes_left--;
+    size_t end = inflow->nodes_left;
     if (!end) {
-        inflow->left = graph->nodes.count;
+        inflow->nodes_left = graph->nodes.count;
         return false;
     }
     const uint32_t *component = inflow->components.component;
-    while (inflow->left && component[order[inflow->left - 1]] == component[order[end - 1]])
-        inflow->left--;
-    inflow->members = (struct ids){order + inflow->left, (uint32_t)(end - inflow->left)};
+    while (inflow->nodes_left &&
+           component[order[inflow->nodes_left - 1]] == component[order[end - 1]])
+        inflow->nodes_left--;
+    inflow->members =
+        (struct ids){order + inflow->nodes_left, (uint32_t)(end - inflow->nodes_left)};
     inflow->arcs.count = 0;
     for (uint32_t m = 0; m < inflow->members.count; m++) {
         struct ids arcs = buckets_get(&graph->arcs_in, inflow->members.at[m]);
@@ -43,14 +46,14 @@ bool inflow_next(struct inflow *inflow)
     return true;
 }
 
-double inflow_from_top(const struct inflow *inflow, const struct values *values, size_t metric)
+double inflow_root_cost(const struct inflow *inflow, const struct values *values, size_t metric)
 {
     const struct graph *graph = inflow->graph;
-    uint32_t inclusive = column_of(metric, INCLUSIVE);
+    uint32_t inclusive = column_index(metric, INCLUSIVE);
     double total = 0;
     for (uint32_t m = 0; m < inflow->members.count; m++) {
         total += values_get(values, graph->nodes.items[inflow->members.at[m]].slot,
-                            column_of(metric, EXCLUSIVE));
+                            column_index(metric, EXCLUSIVE));
         struct ids arcs = buckets_get(&graph->arcs_out, inflow->members.at[m]);
         for (uint32_t a = 0; a < arcs.count; a++)
             if (!inflow_arc_is_inner(inflow, &graph->arcs.items[arcs.at[a]]))

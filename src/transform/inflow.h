@@ -8,7 +8,7 @@
 struct inflow {
     const struct graph *graph;
     struct components components;
-    size_t left; /* the number of nodes that are still to be visited */
+    size_t nodes_left; /* the number of nodes that are still to be visited */
 
     /* Set by inflow_next. */
     struct ids members;
@@ -29,4 +29,4 @@ static inline bool inflow_arc_is_inner(const struct inflow *inflow, const struct
 
 /* Returns the part of the component's cost that comes through no incoming arc, which is its cost as
  * a root. */
-double inflow_from_top(const struct inflow *inflow, const struct values *values, size_t metric);
+double inflow_root_cost(const struct inflow *inflow, const struct values *values, size_t metric);

@@ -85,14 +85,14 @@ static void add_metrics_of_repeat(struct profile *mean, const struct repeat *rep
     uint32_t shift = column_count(mean->metrics.count) - column_count(0);
     for (size_t at = 0; at < count; at++) {
         struct metric metric = mean->metrics.items[at];
-        metric.name = profile_string(mean, "#%u %s", repeat->position + 1, metric.name);
+        metric.name = profile_sprintf(mean, "#%u %s", repeat->position + 1, metric.name);
         metric.internal = true;
         for (enum side side = 0; side < SIDES; side++) {
             if (!metric.formula[side])
                 continue;
             metric.formula[side] = expr_copy(metric.formula[side]);
             array_each (step, &metric.formula[side]->steps)
-                if (expr_step_reads(step) && step->column != CALLS_COLUMN)
+                if (expr_step_reads_column(step) && step->column != CALLS_COLUMN)
                     step->column += shift;
         }
         profile_add_metric(mean, metric);
@@ -125,11 +125,12 @@ static size_t match_threads(struct profile *mean, struct repeat *repeat, struct 
     for (uint32_t at = 0; at < profile->threads.count; at++) {
         struct thread thread = profile_thread(profile, at);
         /* File names are interned, so the pointer identifies the file. */
-        uint64_t rank = thread.rank != UNNUMBERED ? (uint64_t)thread.rank : (uintptr_t)thread.file;
+        uint64_t rank =
+            thread.rank != UNKNOWN_NUMBER ? (uint64_t)thread.rank : (uintptr_t)thread.file;
         if (map_get(&ranks, rank) == NO_ID)
             map_put(&ranks, rank, (uint32_t)ranks.pairs.count);
         char *group = format_text("%" PRIu64 " %d %s",
-                                  thread.rank != UNNUMBERED ? rank : map_get(&ranks, rank),
+                                  thread.rank != UNKNOWN_NUMBER ? rank : map_get(&ranks, rank),
                                   thread.kind, thread.command ? thread.command : "");
         name_id id = names_add(&groups, group, strlen(group));
         uint32_t order = map_get(&seen, id) == NO_ID ? 0 : map_get(&seen, id) + 1;
@@ -137,7 +138,7 @@ static size_t match_threads(struct profile *mean, struct repeat *repeat, struct 
         char *key = format_text("%u %s", order, group);
         repeat->threads[at] = names_add(known, key, strlen(key)) - 1;
         if (repeat->threads[at] == mean->threads.count) {
-            thread.affinity = thread.affinity ? profile_string(mean, "%s", thread.affinity) : NULL;
+            thread.affinity = thread.affinity ? profile_sprintf(mean, "%s", thread.affinity) : NULL;
             profile_add_thread(mean, thread);
         }
         free(key);
@@ -172,18 +173,19 @@ struct adder {
     struct cell_sums cells;
 };
 
-static void gather_cell(struct adder *adder, const struct repeat *repeat, struct slot_cell cell,
+static void gather_cell(struct adder *adder, const struct repeat *repeat, struct cell_iterator cell,
                         enum side side)
 {
-    double count = (double)adder->mean->repeats.count;
+    double count = (double)adder->mean->repeat_seconds.count;
     if (cell.column == CALLS_COLUMN) {
         cell_sums_add(&adder->cells, CALLS_COLUMN, cell.value / count);
         return;
     }
     struct metric_match match = repeat->metrics[column_metric(cell.column)];
     uint32_t repeat_metric = profile_repeat_metric(adder->mean, repeat->position, match.metric);
-    cell_sums_add(&adder->cells, column_of(match.metric, side), cell.value * match.factor / count);
-    cell_sums_add(&adder->cells, column_of(repeat_metric, side), cell.value * match.factor);
+    cell_sums_add(&adder->cells, column_index(match.metric, side),
+                  cell.value * match.factor / count);
+    cell_sums_add(&adder->cells, column_index(repeat_metric, side), cell.value * match.factor);
 }
 
 /* Stores the gathered cells in a slot. `thread` is NO_ID for the sum of all threads. */
@@ -193,7 +195,7 @@ static void put_gathered(struct adder *adder, uint32_t thread, uint32_t slot)
     if (cells.count && thread == NO_ID)
         value_sums_add(&adder->sums, slot, cells);
     else if (cells.count)
-        thread_store_add(thread_store_of(&adder->mean->threads), thread, slot, cells);
+        thread_store_add(thread_store_ensure(&adder->mean->threads), thread, slot, cells);
     cell_sums_clear(&adder->cells);
 }
 
@@ -262,27 +264,27 @@ static void fill_mean(struct profile *mean, const profile_list *profiles, struct
 static void merge_metadata(struct profile *mean, const struct profile *repeat, double elapsed,
                            double share)
 {
-    array_push(&mean->repeats, elapsed);
+    array_push(&mean->repeat_seconds, elapsed);
     mean->stated_elapsed += elapsed * share;
     mean->has_estimated_stacks |= repeat->has_estimated_stacks;
     mean->lost_fraction += repeat->lost_fraction * share;
     mean->resources.peak_memory += repeat->resources.peak_memory * share;
     mean->resources.bytes_read += repeat->resources.bytes_read * share;
     mean->resources.bytes_written += repeat->resources.bytes_written * share;
-    mean->resources.throttled += repeat->resources.throttled * share;
+    mean->resources.throttled_seconds += repeat->resources.throttled_seconds * share;
     mean->resources.recorder_load += repeat->resources.recorder_load * share;
     array_each (file, &repeat->files)
-        array_push(&mean->files, profile_string(mean, "%s", *file));
+        array_push(&mean->files, profile_sprintf(mean, "%s", *file));
     array_each (warning, &repeat->warnings) {
-        const char *text = profile_string(mean, "%s", *warning);
+        const char *text = profile_sprintf(mean, "%s", *warning);
         bool is_new = true;
         array_each (earlier, &mean->warnings)
             is_new &= *earlier != text;
         if (is_new)
             array_push(&mean->warnings, text);
     }
-    if (profile_why_incomplete(repeat) && !mean->incomplete)
-        mean->incomplete = profile_string(mean, "%s", profile_why_incomplete(repeat));
+    if (profile_why_incomplete(repeat) && !mean->incomplete_warning)
+        mean->incomplete_warning = profile_sprintf(mean, "%s", profile_why_incomplete(repeat));
 }
 
 /* Returns a profile with the names and metrics of the first repetition, and no procedures yet. */
@@ -293,10 +295,10 @@ static struct profile *start_mean(const profile_list *repeats, const double *ela
     mean->origin = NULL;
     mean->procedures.count = NO_PROCEDURE + 1;
     mean->threads.count = 0;
-    mean->path = profile_string(mean, "%s ... %s", first->path, array_last(repeats)->path);
+    mean->path = profile_sprintf(mean, "%s ... %s", first->path, array_last(repeats)->path);
     mean->summed_workers = first->summed_workers;
-    mean->adds_runs = first->adds_runs;
-    mean->blind_spot = first->blind_spot;
+    mean->has_separate_runs = first->has_separate_runs;
+    mean->summary_caveat = first->summary_caveat;
     mean->omits_waiting = first->omits_waiting;
     mean->lacks_communication = first->lacks_communication;
     mean->remedies = first->remedies;
@@ -307,7 +309,7 @@ static struct profile *start_mean(const profile_list *repeats, const double *ela
         array_push(&mean->facts, *fact);
     array_each (caveat, &first->caveats)
         array_push(&mean->caveats, *caveat);
-    profile_caveat(mean, "values are the means of %zu repetitions", repeats->count);
+    profile_add_caveat(mean, "values are the means of %zu repetitions", repeats->count);
     for (size_t at = 0; at < repeats->count; at++)
         merge_metadata(mean, repeats->items[at], elapsed[at], 1 / (double)repeats->count);
     if (isnan(mean->stated_elapsed))
@@ -327,9 +329,9 @@ struct profile *mean_of_repeats(const profile_list *profiles, const double *elap
     }
     struct profile *mean = failed(error) ? NULL : start_mean(profiles, elapsed);
     if (mean) {
-        profile_report_to(mean, progress, "averaging repetitions");
+        profile_set_progress(mean, progress, "averaging repetitions");
         fill_mean(mean, profiles, repeats);
-        if (!profile_is_intact(mean))
+        if (!profile_is_ok(mean))
             fail(error, "the mean of %s cannot be made: %s", mean->path, mean->error.text);
         profile_finish(mean);
         first->origin = mean;

@@ -40,7 +40,7 @@ struct builder {
 
 static name_id name_in_mean(const struct builder *builder, name_id name)
 {
-    return name ? profile_name(builder->mean, profile_text(builder->repeat, name)) : NO_NAME;
+    return name ? profile_intern(builder->mean, profile_text(builder->repeat, name)) : NO_NAME;
 }
 
 static struct place place_in_mean(const struct builder *builder, struct place place)
@@ -76,10 +76,10 @@ static uint32_t instruction_in_mean(const struct builder *builder, uint32_t at)
     struct code_file file = builder->repeat->instructions->files.items[original.file];
     file.module = name_in_mean(builder, file.module);
     file.path = name_in_mean(builder, file.path);
-    file.why_not = name_in_mean(builder, file.why_not);
-    return instructions_add(
+    file.why_no_path = name_in_mean(builder, file.why_no_path);
+    return instructions_intern(
         builder->mean,
-        (struct instruction){original.address, instructions_file(builder->mean, file),
+        (struct instruction){original.address, instructions_intern_file(builder->mean, file),
                              original.bin_size, .place = place_in_mean(builder, original.place)});
 }
 
@@ -103,17 +103,17 @@ static void add_tree(struct builder *builder, uint32_t *nodes)
         struct scope original = repeat->tree.items[at];
         /* Skip a line without values or children. It exists only for the trace, and the mean has no
          * trace. */
-        if (repeat->times.is_own_metric && original.kind == KIND_LINE && original.end == at + 1 &&
-            !values_has(&repeat->values, at)) {
+        if (repeat->times.is_separate_metric && original.kind == KIND_LINE &&
+            original.end == at + 1 && !values_has(&repeat->values, at)) {
             nodes[at] = TOTAL_SLOT;
             continue;
         }
-        uint32_t instruction = instructions_of_scope(repeat, at);
-        nodes[at] = merger_child(
+        uint32_t instruction = instructions_find_by_scope(repeat, at);
+        nodes[at] = merger_intern_child(
             &builder->merger,
             instruction != NO_ID
-                ? instructions_scope(builder->mean, instruction_in_mean(builder, instruction),
-                                     nodes[original.parent])
+                ? instructions_make_scope(builder->mean, instruction_in_mean(builder, instruction),
+                                          nodes[original.parent])
                 : (struct scope){nodes[original.parent], original.kind,
                                  builder->procedures[original.procedure],
                                  name_in_mean(builder, original.name),
@@ -130,10 +130,10 @@ static void add_unnumbered_scopes(struct builder *builder, struct slot_map map)
         if (!has_lines(builder, map.slots[at]) || tree_frame_has_lines(repeat, at))
             continue;
         uint32_t procedure = builder->merger.nodes.items[map.slots[at]].procedure;
-        map.unnumbered_lines[at] = merger_child(
+        map.unnumbered_lines[at] = merger_intern_child(
             &builder->merger,
-            (struct scope){map.slots[at], KIND_QUIET_LINE, procedure,
-                           profile_name(builder->mean, "<no line>"),
+            (struct scope){map.slots[at], KIND_FLAT_ONLY_LINE, procedure,
+                           profile_intern(builder->mean, "<no line>"),
                            .place.file = builder->mean->procedures.items[procedure].place.file});
     }
 }
@@ -144,7 +144,8 @@ static uint32_t context_node(struct builder *builder, uint32_t caller, uint32_t 
     uint64_t key = map_key(caller, procedure);
     if (map_get(&builder->contexts, key) == NO_ID)
         map_put(&builder->contexts, key,
-                graph_node(builder->mean, procedure, (uint32_t)builder->contexts.pairs.count + 1));
+                graph_intern_node(builder->mean, procedure,
+                                  (uint32_t)builder->contexts.pairs.count + 1));
     return map_get(&builder->contexts, key);
 }
 
@@ -179,7 +180,7 @@ static uint32_t *match_nodes(struct builder *builder)
         const struct node *node = &graph->nodes.items[at];
         nodes[at] = node->context || node->kind == KIND_CYCLE
                         ? NO_ID
-                        : graph_node(builder->mean, builder->procedures[node->procedure], 0);
+                        : graph_intern_node(builder->mean, builder->procedures[node->procedure], 0);
     }
     /* The first pass starts from the roots, and the second from the contexts that no root
      * reaches. */
@@ -187,7 +188,7 @@ static uint32_t *match_nodes(struct builder *builder)
         for (uint32_t at = 0; at < graph->nodes.count; at++) {
             const struct node *node = &graph->nodes.items[at];
             if (node->context && nodes[at] == NO_ID &&
-                (pass || values_has(&builder->repeat->values, node_top_slot(node))))
+                (pass || values_has(&builder->repeat->values, node_root_slot(node))))
                 match_contexts_from(builder, at, nodes);
         }
     return nodes;
@@ -204,8 +205,8 @@ static void add_nodes(struct builder *builder, const uint32_t *nodes, uint32_t *
         copy->kind = original->kind;
         copy->estimated |= original->estimated;
         slots[original->slot] = copy->slot;
-        if (graph_top_is_root(graph, at))
-            slots[node_top_slot(original)] = node_top_slot(copy);
+        if (graph_is_outside_cycles(graph, at))
+            slots[node_root_slot(original)] = node_root_slot(copy);
     }
 }
 
@@ -217,14 +218,15 @@ static void add_graph(struct builder *builder, uint32_t *slots)
     slots[TOTAL_SLOT] = TOTAL_SLOT;
     add_nodes(builder, nodes, slots);
     array_each (arc, &graph->arcs) {
-        uint32_t at = graph_arc(mean, nodes[arc->caller], nodes[arc->callee],
-                                place_in_mean(builder, arc->site));
+        uint32_t at = graph_intern_arc(mean, nodes[arc->caller], nodes[arc->callee],
+                                       place_in_mean(builder, arc->site));
         struct arc *copy = &mean->graph.arcs.items[at];
         copy->cost = arc->cost > copy->cost ? arc->cost : copy->cost;
         slots[arc->slot] = copy->slot;
     }
     array_each (line, &graph->lines) {
-        uint32_t at = graph_line(mean, nodes[line->node], place_in_mean(builder, line->place));
+        uint32_t at =
+            graph_intern_line(mean, nodes[line->node], place_in_mean(builder, line->place));
         slots[line->slot] = mean->graph.lines.items[at].slot;
         set_has_lines(builder, nodes[line->node]);
     }
@@ -251,7 +253,7 @@ static void add_unnumbered_graph_lines(struct builder *builder, struct slot_map 
         uint32_t node = map_get(&nodes_with_lines, map.slots[slot]);
         if (node == NO_ID || buckets_get(&lines, at).count)
             continue;
-        uint32_t line = graph_line(mean, node, (struct place){0});
+        uint32_t line = graph_intern_line(mean, node, (struct place){0});
         map.unnumbered_lines[slot] = mean->graph.lines.items[line].slot;
     }
     buckets_free(&lines);
@@ -265,7 +267,7 @@ static size_t count_slots(const struct profile *profile)
 
 static void commit_tree(struct builder *builder, const profile_list *repeats, struct slot_map *maps)
 {
-    uint32_t *scopes = merger_commit_shape(&builder->merger);
+    uint32_t *scopes = merger_commit_tree_only(&builder->merger);
     for (size_t at = 0; at < repeats->count; at++)
         for (size_t slot = 0; slot < count_slots(repeats->items[at]); slot++) {
             maps[at].slots[slot] = scopes[maps[at].slots[slot]];

@@ -60,8 +60,8 @@ static double slot_weight(const struct payers *payers, uint32_t slot, uint32_t c
 {
     if (column == NO_ID)
         return 1;
-    double subtracted = column == payers->column && payers->less != NO_ID
-                            ? values_get(payers->values, slot, payers->less)
+    double subtracted = column == payers->column && payers->minus_column != NO_ID
+                            ? values_get(payers->values, slot, payers->minus_column)
                             : 0;
     return values_get(payers->values, slot, column) - subtracted;
 }
@@ -111,7 +111,7 @@ static void set_range(struct payers *payers, uint32_t node, struct payer_range r
 
 static bool may_continue(const struct payers *payers)
 {
-    return payers->rerouted <= payers->most_rerouted && !failed(payers->meter->error);
+    return payers->rerouted <= payers->max_rerouted && !failed(payers->meter->error);
 }
 
 /* Gives the nodes a common list of payers. Arcs are weighted by cost, or by calls if none has a
@@ -124,12 +124,12 @@ static void find_for_nodes(struct payers *payers, struct ids nodes)
         for (uint32_t i = 0; i < nodes.count; i++) {
             struct ids arcs = buckets_get(&graph->arcs_in, nodes.at[i]);
             for (uint32_t a = 0; a < arcs.count; a++)
-                if (!graph_arc_is_inner(graph, &graph->arcs.items[arcs.at[a]]))
+                if (!graph_arc_is_recursive(graph, &graph->arcs.items[arcs.at[a]]))
                     add_arc(payers, arcs.at[a],
                             slot_weight(payers, graph->arcs.items[arcs.at[a]].slot, columns[c]));
         }
         uint32_t top =
-            node_top_slot(&graph->nodes.items[graph->nodes.items[nodes.at[0]].component]);
+            node_root_slot(&graph->nodes.items[graph->nodes.items[nodes.at[0]].component]);
         if (columns[c] != NO_ID)
             add_payer(payers, NO_ID, slot_weight(payers, top, columns[c]));
     }
@@ -165,7 +165,7 @@ static void find_for_member(struct payers *payers, uint32_t member)
     for (uint32_t a = 0; a < arcs.count; a++) {
         const struct arc *arc = &graph->arcs.items[arcs.at[a]];
         calls += arc_call_weight(payers, arc);
-        inner_calls += graph_arc_is_inner(graph, arc) ? arc_call_weight(payers, arc) : 0;
+        inner_calls += graph_arc_is_recursive(graph, arc) ? arc_call_weight(payers, arc) : 0;
     }
     uint32_t cycle = graph->nodes.items[graph->nodes.items[member].component].slot;
     double total = payers->column == CALLS_COLUMN ? 0 : slot_weight(payers, cycle, payers->column);
@@ -173,7 +173,7 @@ static void find_for_member(struct payers *payers, uint32_t member)
     for (int inner = 0; inner < 2; inner++) {
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-            if (graph_arc_is_inner(graph, arc) != inner)
+            if (graph_arc_is_recursive(graph, arc) != inner)
                 continue;
             double fraction = arc_call_weight(payers, arc) / (inner ? inner_calls : calls);
             if (!inner && total > 0)
@@ -222,7 +222,7 @@ static bool find_all(struct payers *payers, const struct values *values, uint32_
     size_t count = payers->graph->nodes.count;
     payers->values = values;
     payers->column = column;
-    payers->less = minus_column;
+    payers->minus_column = minus_column;
     payers->all.count = payers->rerouted = 0;
     memset(payers->ranges, 0, count * sizeof *payers->ranges);
 
@@ -249,13 +249,13 @@ static size_t limit_for_threads(size_t limit, uint32_t threads)
 }
 
 /* Only a solved graph can have junctions, since solving the new graph computes their calls. */
-void payers_plan(struct payers *payers, const struct values *values, uint32_t threads)
+void payers_choose_junctions(struct payers *payers, const struct values *values, uint32_t threads)
 {
     size_t arcs = payers->graph->arcs.count;
-    payers->most_rerouted =
+    payers->max_rerouted =
         limit_for_threads(JUNCTION_THRESHOLD, threads) + JUNCTION_THRESHOLD_PER_ARC * arcs;
     payers->makes_junctions = payers->graph->solved && !find_all(payers, values, NO_ID, NO_ID);
-    payers->most_rerouted =
+    payers->max_rerouted =
         limit_for_threads(LIMIT_REROUTED_CALLS, threads) + LIMIT_REROUTED_RATIO * arcs;
     array_free(&payers->all);
     if (payers->makes_junctions)
@@ -270,5 +270,5 @@ bool payers_find(struct payers *payers, const struct values *values, uint32_t co
            fail(payers->meter->error,
                 "hiding these would reroute more than the limit of %zu calls; hide fewer, or "
                 "collapse them",
-                payers->most_rerouted);
+                payers->max_rerouted);
 }

@@ -34,16 +34,16 @@ struct payers {
 
     /* The state of a search. */
     const struct values *values;
-    uint32_t column, less;
-    double *sums;    /* scratch weights: one for each arc, and one for being a root */
-    id_list touched; /* the positions in `sums` that are not zero */
-    size_t rerouted, most_rerouted; /* the number of new arcs so far, and its limit */
+    uint32_t column, minus_column;
+    double *sums;                  /* scratch weights: one for each arc, and one for being a root */
+    id_list touched;               /* the positions in `sums` that are not zero */
+    size_t rerouted, max_rerouted; /* the number of new arcs so far, and its limit */
     bool makes_junctions;
 };
 
 struct payers payers_for(const struct graph *graph, bool *hidden, struct progress_meter *meter);
 /* Chooses the junctions, if the graph needs any. The choice holds for all columns and threads. */
-void payers_plan(struct payers *payers, const struct values *values, uint32_t threads);
+void payers_choose_junctions(struct payers *payers, const struct values *values, uint32_t threads);
 /* Finds the payers of every hidden node. An arc's weight is its value in `column`, minus its value
  * in `minus_column` unless that is NO_ID. A failure is left in the meter's error. */
 bool payers_find(struct payers *payers, const struct values *values, uint32_t column,

@@ -64,11 +64,11 @@ static void list_entrances(struct unfolder *unfolder)
         array_push(&unfolder->entrances,
                    graph_in_cycle(graph, at)
                        ? (struct entrance){at, node->component, .slot = node->slot}
-                       : (struct entrance){at, NO_ID, .slot = node_top_slot(node)});
+                       : (struct entrance){at, NO_ID, .slot = node_root_slot(node)});
     }
     array_each (arc, &graph->arcs) {
         uint32_t callee = graph->nodes.items[arc->callee].component;
-        if (!graph_arc_is_inner(graph, arc))
+        if (!graph_arc_is_recursive(graph, arc))
             array_push(&unfolder->entrances,
                        (struct entrance){callee, arc->caller, arc->slot, arc->site});
     }
@@ -79,10 +79,10 @@ static void list_entrances(struct unfolder *unfolder)
 static uint32_t add_frame(struct unfolder *unfolder, uint32_t parent, struct entrance entrance)
 {
     const struct node *node = &unfolder->graph->nodes.items[entrance.node];
-    return merger_child(&unfolder->merger,
-                        (struct scope){parent,
-                                       kind_is_frame(node->kind) ? node->kind : KIND_PROCEDURE,
-                                       node->procedure, .place = entrance.site});
+    return merger_intern_child(
+        &unfolder->merger,
+        (struct scope){parent, kind_is_frame(node->kind) ? node->kind : KIND_PROCEDURE,
+                       node->procedure, .place = entrance.site});
 }
 
 /* Returns a node's costliest entrance. Between equal costs, the one with more calls is chosen. */
@@ -91,7 +91,7 @@ static struct entrance main_entrance(const struct unfolder *unfolder, uint32_t n
     const struct values *sums = &unfolder->origin->values;
     struct ids all = buckets_get(&unfolder->by_node, node);
     struct entrance best = unfolder->entrances.items[all.at[0]];
-    uint32_t column = column_of(unfolder->origin->first_metric, INCLUSIVE);
+    uint32_t column = column_index(unfolder->origin->default_metric, INCLUSIVE);
     for (uint32_t i = 1; i < all.count; i++) {
         struct entrance next = unfolder->entrances.items[all.at[i]];
         double difference =
@@ -140,13 +140,13 @@ static void charge_stack(struct unfolder *unfolder, uint32_t node, const struct 
         path = add_frame(unfolder, path, unfolder->trail.items[at]);
     use_steps(unfolder, unfolder->trail.count);
     if (line && line->line)
-        path =
-            merger_child(&unfolder->merger, (struct scope){path, KIND_QUIET_LINE, .place = *line});
+        path = merger_intern_child(&unfolder->merger,
+                                   (struct scope){path, KIND_FLAT_ONLY_LINE, .place = *line});
     if (unfolder->column == CALLS_COLUMN)
-        tally_add(&unfolder->merger.stored, unfolder->thread, path, CALLS_COLUMN, cost);
+        tally_add(&unfolder->merger.raw_values, unfolder->thread, path, CALLS_COLUMN, cost);
     else
-        merger_charge(&unfolder->merger, unfolder->thread, path, column_metric(unfolder->column),
-                      cost);
+        merger_add_cost(&unfolder->merger, unfolder->thread, path, column_metric(unfolder->column),
+                        cost);
 }
 
 static double entrance_weight(const struct unfolder *unfolder, uint32_t entrance)
@@ -225,7 +225,7 @@ static void unfold_slot(struct unfolder *unfolder, uint32_t node, const struct p
     values_each (cell, unfolder->values, slot) {
         if (cell.column == CALLS_COLUMN || column_side(cell.column) != EXCLUSIVE || cell.value == 0)
             continue;
-        unfolder->column = column_of(column_metric(cell.column), INCLUSIVE);
+        unfolder->column = column_index(column_metric(cell.column), INCLUSIVE);
         unfolder->min_split_cost =
             fabs(values_get(unfolder->values, TOTAL_SLOT, unfolder->column)) * min_share *
             coarseness;
@@ -306,7 +306,7 @@ struct profile *unfold_graph(const struct profile *origin, const id_list *thread
     buckets_free(&unfolder.lines);
     free(unfolder.main_paths);
     free(unfolder.is_on_trail);
-    if (!profile_is_intact(profile))
+    if (!profile_is_ok(profile))
         fail(error, "the calls cannot be unfolded: %s", profile->error.text);
     if (!failed(error))
         return profile;

@@ -25,7 +25,7 @@ static int by_address(const void *left, const void *right)
 {
     const struct instruction *a = ((const struct instruction_row *)left)->instruction;
     const struct instruction *b = ((const struct instruction_row *)right)->instruction;
-    return a->address != b->address ? ORDER(a->address, b->address) : ORDER(a, b);
+    return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(a, b);
 }
 
 static instruction_rows list_instruction_rows(const struct assembly *assembly,
@@ -121,14 +121,14 @@ void assembly_show(struct assembly *assembly, struct study *study, struct hot_in
         assembly_close(assembly);
         *assembly = (struct assembly){study, .hints = hints};
         code_reader_open(&assembly->reader, run->profile, file);
-    } else if (assembly->host == spot.host) {
+    } else if (assembly->host_procedure == spot.host) {
         return;
     }
-    assembly->host = spot.host;
+    assembly->host_procedure = spot.host;
     view_free(assembly->costs);
-    assembly->costs =
-        view_new(study, (struct layout){VIEW_FLAT, BY_INSTRUCTION, NULL, run, spot.host},
-                 (struct order){.metric = study->first_metric}, NULL, NULL, &(struct error){0});
+    assembly->costs = view_new(
+        study, (struct layout){VIEW_FLAT, BY_INSTRUCTION, NULL, run, spot.host},
+        (struct sort_order){.metric = study->first_metric}, NULL, NULL, &(struct error){0});
     id_list instructions = {0};
     instruction_rows entries = list_instruction_rows(assembly, &instructions);
     code_reader_read(&assembly->reader, &instructions, WHOLE_SYMBOLS, study->progress,
@@ -163,7 +163,7 @@ double assembly_cost(const struct assembly_line *line, uint32_t column)
     return line->row ? fmax(0, fabs(line->row->values[column])) : 0;
 }
 
-double assembly_most(const struct assembly *assembly, uint32_t column)
+double assembly_max_cost(const struct assembly *assembly, uint32_t column)
 {
     double max = 0;
     array_each (line, &assembly->lines)
@@ -183,10 +183,10 @@ ranked_list assembly_hot_lines(const struct assembly *assembly, uint32_t column)
 const char *assembly_source_text(struct assembly *assembly, struct place place)
 {
     const char *recorded = profile_text(assembly->reader.profile, place.file);
-    if (!source_is_named(recorded))
+    if (!source_is_file_name(recorded))
         return "";
     size_t at = 0;
-    while (at < assembly->sources.count && assembly->sources.items[at].recorded != recorded)
+    while (at < assembly->sources.count && assembly->sources.items[at].recorded_path != recorded)
         at++;
     if (at == assembly->sources.count) {
         array_extend(&assembly->sources, at + 1);
@@ -202,17 +202,17 @@ struct vector_use assembly_vector_use(const struct assembly *assembly, const dou
     struct vector_use use = {.widths = {{SCALABLE_BITS, 0}, {512, 0}, {256, 0}, {128, 0}, {64, 0}}};
     array_each (line, &assembly->lines) {
         double cost = line->row ? costs[row_part(line->row)->instructions[0]] : 0;
-        use.whole += cost;
+        use.total += cost;
         if (cost == 0 || !line->text)
             continue;
         size_t count = 1;
         while (line + count <= &array_last(&assembly->lines) && line[count].shares_row)
             count++;
         for (size_t at = 0; at < count; at++) {
-            struct effect effect = mnemonic_effect(line[at].text);
+            struct instruction_traits effect = mnemonic_traits(line[at].text);
             uint16_t bits = effect.vector_bits;
             use.undecoded += effect.is_undecoded ? cost / (double)count : 0;
-            use.is_estimated |= at && bits != mnemonic_effect(line->text).vector_bits;
+            use.is_estimated |= at && bits != mnemonic_traits(line->text).vector_bits;
             for (size_t i = 0; i < COUNT_OF(use.widths); i++)
                 use.widths[i].cost += use.widths[i].bits == bits ? cost / (double)count : 0;
         }

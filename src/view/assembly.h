@@ -26,8 +26,8 @@ struct assembly {
     struct study *study;
     const struct source_hints *hints;
     struct code_reader reader;
-    uint32_t host;      /* the procedure whose machine code is listed */
-    struct view *costs; /* a flat view of this procedure, grouped by instruction */
+    uint32_t host_procedure; /* the procedure whose machine code is listed */
+    struct view *costs;      /* a flat view of this procedure, grouped by instruction */
     ARRAY(struct assembly_line) lines;
     ARRAY(struct source) sources;
 };
@@ -41,7 +41,7 @@ void assembly_close(struct assembly *assembly);
 /* Returns the position of an instruction's line, or 0. */
 size_t assembly_find(const struct assembly *assembly, uint32_t instruction);
 double assembly_cost(const struct assembly_line *line, uint32_t column);
-double assembly_most(const struct assembly *assembly, uint32_t column);
+double assembly_max_cost(const struct assembly *assembly, uint32_t column);
 
 /* Lists the lines that have a cost, the costliest first. The caller frees the list. */
 ranked_list assembly_hot_lines(const struct assembly *assembly, uint32_t column);
@@ -51,7 +51,7 @@ const char *assembly_source_text(struct assembly *assembly, struct place place);
 
 /* How the cost of a procedure's code divides by the width of its vector instructions. */
 struct vector_use {
-    double whole;     /* the cost of all the code */
+    double total;     /* the cost of all the code */
     double undecoded; /* the cost of the instructions that the disassembler does not know */
     struct {
         uint16_t bits;

@@ -52,7 +52,7 @@ void explore_pick(struct view *view, struct row *from, size_t max_rows)
     from->picked = true;
     frontier_add_children(&frontier, from);
     size_t count = 0;
-    for (struct row *row; count < max_rows && (row = frontier_take(&frontier));) {
+    for (struct row *row; count < max_rows && (row = frontier_pop(&frontier));) {
         frontier_add_children(&frontier, row);
         for (; !row->picked; row = row->parent, count++)
             row->picked = true;
@@ -69,7 +69,7 @@ void explore_open(struct view *view, struct row *from, double min_fraction)
     map_put(&opened, (uintptr_t)from, 0);
     double heaviest = row_weight(view, from);
     size_t shown = 0;
-    for (struct row *row; shown < MAX_OPENED_ROWS && (row = frontier_take(&frontier));) {
+    for (struct row *row; shown < MAX_OPENED_ROWS && (row = frontier_pop(&frontier));) {
         heaviest = fmax(heaviest, row_weight(view, row));
         if (row_weight(view, row) < min_fraction * heaviest)
             break;
@@ -85,7 +85,7 @@ void explore_open(struct view *view, struct row *from, double min_fraction)
     frontier_free(&frontier);
 }
 
-bool visit_once(struct visits *visits, const struct view *view, const struct row *row)
+bool mark_first_visit(struct visited_nodes *visits, const struct view *view, const struct row *row)
 {
     size_t run = row_run(row);
     if (!row->level || !view->study->runs[run].shape->is_unfolded ||
@@ -102,16 +102,16 @@ bool visit_once(struct visits *visits, const struct view *view, const struct row
 struct row *explore_costliest(struct view *view, struct row *from, struct matchers *matchers)
 {
     struct frontier frontier = frontier_by_cost(view);
-    struct visits visits = {0};
+    struct visited_nodes visits = {0};
     frontier_add_children(&frontier, from);
     /* Every procedure has a row at the top of these views, with all its cost. */
     bool top_level_suffices =
         !from->level && (view->layout.kind == VIEW_CALLERS || view->layout.kind == VIEW_CALLEES) &&
         !view->focus;
     struct row *row;
-    while ((row = frontier_take(&frontier)) && !row_matches(matchers, row))
+    while ((row = frontier_pop(&frontier)) && !row_matches(matchers, row))
         if (!top_level_suffices && row_leads_to_match(view, matchers, row) &&
-            visit_once(&visits, view, row))
+            mark_first_visit(&visits, view, row))
             frontier_add_children(&frontier, row);
     map_free(&visits.seen);
     frontier_free(&frontier);
@@ -186,7 +186,7 @@ static bool reports_use_same_weights(const struct view *view)
 {
     const struct metric_info *infos = view->study->infos.items;
     const struct run *run = &view->study->runs[THIS_RUN];
-    return (view->order.metric != NO_ID && infos[infos[view->order.metric].of].adds_up) ||
+    return (view->order.metric != NO_ID && infos[infos[view->order.metric].base].adds_up) ||
            run_choose_metric(run, true) == run_choose_metric(run, false);
 }
 

@@ -42,8 +42,8 @@ struct row *explore_top_row_named(struct view *view, const char *name);
 /* A call graph that is shown as a tree has a row for every path to a node, and those can be
  * exponentially many. So a search descends only into the first row of each node, for which
  * mark_first_visit returns true. */
-struct visits {
+struct visited_nodes {
     struct map seen;
 };
 
-bool visit_once(struct visits *visits, const struct view *view, const struct row *row);
+bool mark_first_visit(struct visited_nodes *visits, const struct view *view, const struct row *row);

@@ -19,7 +19,7 @@ struct row *flame_base(struct view *view, struct row *selected)
 
 static double exclusive_cost(const struct view *view, const struct row *row)
 {
-    return fabs(row->values[column_of(
+    return fabs(row->values[column_index(
         column_metric(study_cost_column(view->study, view->order.metric)), EXCLUSIVE)]);
 }
 
@@ -100,13 +100,14 @@ struct row *flame_widest_child(struct view *view, struct row *row)
 double flame_change(const struct view *view, const struct row *row)
 {
     uint32_t column = study_cost_column(view->study, view->order.metric);
-    uint32_t metric = column == NO_ID ? NO_ID : study_change_of(view->study, column_metric(column));
+    uint32_t metric =
+        column == NO_ID ? NO_ID : study_find_change(view->study, column_metric(column));
     if (metric == NO_ID ||
-        change_is_noise(view->study, row->values, column_of(metric, column_side(column))))
+        change_is_noise(view->study, row->values, column_index(metric, column_side(column))))
         return 0;
-    struct compared compared = study_compared(view->study, metric);
-    double now = row->values[column_of(compared.now, column_side(column))];
-    double before = row->values[column_of(compared.before, column_side(column))];
+    struct compared_metrics compared = study_compared(view->study, metric);
+    double now = row->values[column_index(compared.now, column_side(column))];
+    double before = row->values[column_index(compared.before, column_side(column))];
     double change = (now - before) / fmax(fabs(now), fabs(before));
     return isfinite(change) ? change : 0;
 }

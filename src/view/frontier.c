@@ -15,13 +15,13 @@ struct frontier frontier_by_cost(struct view *view)
 
 struct frontier frontier_by_weight(struct view *view)
 {
-    return (struct frontier){view, row_weight, .look_ahead = MAX_LOOK_AHEAD_ROWS};
+    return (struct frontier){view, row_weight, .look_ahead_budget = MAX_LOOK_AHEAD_ROWS};
 }
 
 void frontier_free(struct frontier *frontier)
 {
     array_free(&frontier->heap);
-    map_free(&frontier->entered);
+    map_free(&frontier->expanded);
 }
 
 static bool has_priority(struct frontier_entry a, struct frontier_entry b)
@@ -61,28 +61,29 @@ static struct frontier_entry pop(struct frontier *frontier)
 
 void frontier_add_children(struct frontier *frontier, struct row *row)
 {
-    if (map_get(&frontier->entered, (uintptr_t)row) != NO_ID)
+    if (map_get(&frontier->expanded, (uintptr_t)row) != NO_ID)
         return;
-    map_put(&frontier->entered, (uintptr_t)row, 0);
+    map_put(&frontier->expanded, (uintptr_t)row, 0);
     struct rows children = row_children(frontier->view, row);
     struct progress_meter meter = study_meter(frontier->view->study, "opening rows");
     for (uint32_t i = 0; i < children.count && meter_step(&meter, 1); i++) {
         double weight = frontier->weigh(frontier->view, children.at[i]);
         push(frontier, children.at[i], weight, false);
-        if (frontier->look_ahead && row_weight_bound(frontier->view, children.at[i]) > weight)
+        if (frontier->look_ahead_budget &&
+            row_weight_bound(frontier->view, children.at[i]) > weight)
             push(frontier, children.at[i], row_weight_bound(frontier->view, children.at[i]), true);
     }
 }
 
-struct row *frontier_take(struct frontier *frontier)
+struct row *frontier_pop(struct frontier *frontier)
 {
     while (frontier->heap.count && progress_report(frontier->view->study->progress, "opening rows",
                                                    -1, &frontier->view->study->error)) {
         struct frontier_entry next = pop(frontier);
         if (!next.is_for_children)
             return next.row;
-        if (frontier->look_ahead) {
-            frontier->look_ahead--;
+        if (frontier->look_ahead_budget) {
+            frontier->look_ahead_budget--;
             frontier_add_children(frontier, next.row);
         }
     }

@@ -17,10 +17,10 @@ struct frontier {
     double (*weigh)(const struct view *view, const struct row *row);
     /* Increases and decreases can cancel, so a light row may have heavy children. This is how many
      * more rows may be opened early to look for such children. */
-    size_t look_ahead;
+    size_t look_ahead_budget;
     ARRAY(struct frontier_entry) heap;
     size_t arrivals;
-    struct map entered; /* the set of rows whose children have been added */
+    struct map expanded; /* the set of rows whose children have been added */
 };
 
 /* In the order of cost, a parent always comes before its children. In the order of row_weight,
@@ -31,4 +31,4 @@ void frontier_free(struct frontier *frontier);
 
 void frontier_add_children(struct frontier *frontier, struct row *row);
 /* Returns NULL at the end, or when the user has stopped the work. */
-struct row *frontier_take(struct frontier *frontier);
+struct row *frontier_pop(struct frontier *frontier);

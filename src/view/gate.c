@@ -37,18 +37,18 @@ static void judge_run(struct gate *gate, struct study *study, uint32_t change_me
 {
     struct run_change run_change = study_run_change(study, change_metric);
     if (run_change.is_elapsed)
-        add_if_grown("Elapsed time", run_change.measures[RUN_LENGTH], fraction, &gate->failed);
+        add_if_grown("Elapsed time", run_change.measures[RUN_LENGTH], fraction, &gate->over_limit);
     if (run_change.workers_before > 1 || run_change.workers_now > 1)
         add_if_grown("Longest worker", run_change.measures[RUN_LONGEST_WORKER], fraction,
-                     &gate->failed);
-    add_if_grown("Total", run_change.measures[RUN_TOTAL], fraction, &gate->failed);
+                     &gate->over_limit);
+    add_if_grown("Total", run_change.measures[RUN_TOTAL], fraction, &gate->over_limit);
     if (run_change.workers_before != run_change.workers_now &&
         study->infos.items[change_metric].adds_up)
         array_push(&study->warnings,
-                   profile_string(study_profile(study),
-                                  "the number of workers went from %u to %u, so --fail-above does "
-                                  "not judge their total",
-                                  run_change.workers_before, run_change.workers_now));
+                   profile_sprintf(study_profile(study),
+                                   "the number of workers went from %u to %u, so --fail-above does "
+                                   "not judge their total",
+                                   run_change.workers_before, run_change.workers_now));
 }
 
 static bool has_estimated_stacks(const struct study *study)
@@ -65,16 +65,16 @@ static uint32_t column_to_judge(const struct view *view, const struct row *row,
                                 uint32_t change_metric, enum side side)
 {
     if (has_estimated_stacks(view->study))
-        return column_of(change_metric, EXCLUSIVE);
-    return column_of(change_metric,
-                     isnan(row->values[column_of(change_metric, side)]) ? !side : side);
+        return column_index(change_metric, EXCLUSIVE);
+    return column_index(change_metric,
+                        isnan(row->values[column_index(change_metric, side)]) ? !side : side);
 }
 
 static double cost_in_both_runs(const struct view *view, const struct row *row, uint32_t column)
 {
-    struct compared compared = study_compared(view->study, column_metric(column));
-    return fmax(0, fabs(row->values[column_of(compared.before, column_side(column))]) +
-                       fabs(row->values[column_of(compared.now, column_side(column))]));
+    struct compared_metrics compared = study_compared(view->study, column_metric(column));
+    return fmax(0, fabs(row->values[column_index(compared.before, column_side(column))]) +
+                       fabs(row->values[column_index(compared.now, column_side(column))]));
 }
 
 /* The more rows are judged, the likelier it is that one looks changed by chance. So the rows divide
@@ -93,7 +93,7 @@ static void judge_rows(struct gate *gate, const struct view *view, struct rows r
         add_if_grown(row_facts(view, row).name,
                      change_of_row_among(view->study, row->values, column,
                                          cost_in_both_runs(view, row, column) / total_cost),
-                     fraction, &gate->failed);
+                     fraction, &gate->over_limit);
     }
 }
 
@@ -102,10 +102,10 @@ static const char *find_missing_costs(const struct study *study, uint32_t change
 {
     const double tolerance = 1e-9;
     const char *missing = profile_why_incomplete(study->runs[THIS_RUN].loaded);
-    double total = study->totals[column_of(study_compared(study, change_metric).now, INCLUSIVE)];
+    double total = study->totals[column_index(study_compared(study, change_metric).now, INCLUSIVE)];
     bool is_same =
         profile_why_incomplete(study->runs[BASELINE].loaded) &&
-        fabs(study->totals[column_of(change_metric, INCLUSIVE)]) <= tolerance * fabs(total);
+        fabs(study->totals[column_index(change_metric, INCLUSIVE)]) <= tolerance * fabs(total);
     return is_same ? NULL : missing;
 }
 
@@ -115,9 +115,9 @@ static void list_blamed_procedures(struct gate *gate, struct study *study, uint3
     const double min_share = 0.05;
     struct view *view =
         view_new(study, (struct layout){.kind = VIEW_FLAT},
-                 (struct order){change_metric, .key = SORT_EXCLUSIVE}, NULL, NULL, error);
+                 (struct sort_order){change_metric, .key = SORT_EXCLUSIVE}, NULL, NULL, error);
     struct rows rows = view ? row_children(view, &view->root) : (struct rows){0};
-    uint32_t column = column_of(change_metric, EXCLUSIVE);
+    uint32_t column = column_index(change_metric, EXCLUSIVE);
     growth_list *blamed = &gate->blamed;
     for (uint32_t at = 0; at < rows.count && blamed->count < MAX_BLAMED; at++)
         if (!blamed->count ||
@@ -131,26 +131,26 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
                 double percent, struct error *error)
 {
     *gate = (struct gate){0};
-    struct order order;
-    if (!request_order(request, study, &order, error))
+    struct sort_order order;
+    if (!request_sort_order(request, study, &order, error))
         return false;
-    uint32_t change_metric = study_change_of(study, order.metric);
+    uint32_t change_metric = study_find_change(study, order.metric);
     if (change_metric == NO_ID)
         return fail(error, "--fail-above needs a metric that the earlier run has too");
-    gate->metric = study->infos.items[change_metric].of;
+    gate->metric = study->infos.items[change_metric].base;
     gate->missing_costs = find_missing_costs(study, change_metric);
-    gate->about_noise = change_describe_noise(study, change_metric);
+    gate->noise_description = change_describe_noise(study, change_metric);
 
     struct view *view =
-        view_new(study, request->layout, (struct order){change_metric, .key = SORT_INCLUSIVE}, NULL,
-                 request->focus, error);
+        view_new(study, request->layout, (struct sort_order){change_metric, .key = SORT_INCLUSIVE},
+                 NULL, request->focus, error);
     if (!view)
         return false;
-    if (isnan(study->totals[column_of(change_metric, INCLUSIVE)]) && !request->focus)
+    if (isnan(study->totals[column_index(change_metric, INCLUSIVE)]) && !request->focus)
         fail(error, "--fail-above cannot judge %s, whose total is unknown; name rows with --focus",
              study->metrics.items[gate->metric].name);
     judge_run(gate, study, change_metric, percent / 100);
-    bool run_failed = gate->failed.count > 0;
+    bool run_failed = gate->over_limit.count > 0;
     struct rows focused = request->focus ? row_children(view, &view->root) : (struct rows){0};
     enum side side = request->sort == SORT_EXCLUSIVE ? EXCLUSIVE : INCLUSIVE;
     judge_rows(gate, view, focused, change_metric, side, percent / 100);
@@ -170,6 +170,6 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
 
 void gate_free(struct gate *gate)
 {
-    array_free(&gate->failed);
+    array_free(&gate->over_limit);
     array_free(&gate->blamed);
 }

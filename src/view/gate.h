@@ -13,12 +13,12 @@ struct growth {
 typedef ARRAY(struct growth) growth_list;
 
 struct gate {
-    uint32_t metric;    /* the metric that is judged */
-    growth_list failed; /* what grew too much: measures of the whole run, and rows of --focus */
-    growth_list blamed; /* the procedures whose own cost grew most, if the whole run failed */
-    const char *missing_costs; /* why the run is incomplete, and so cannot pass; or NULL */
-    const char *about_noise;   /* a sentence that says how the noise was estimated */
-    bool focus_is_empty;       /* --focus matched no row */
+    uint32_t metric;        /* the metric that is judged */
+    growth_list over_limit; /* what grew too much: measures of the whole run, and rows of --focus */
+    growth_list blamed;     /* the procedures whose own cost grew most, if the whole run failed */
+    const char *missing_costs;     /* why the run is incomplete, and so cannot pass; or NULL */
+    const char *noise_description; /* a sentence that says how the noise was estimated */
+    bool focus_is_empty;           /* --focus matched no row */
 };
 
 /* Parses "5" or "0.5%". Returns NaN for anything else. */
@@ -31,5 +31,5 @@ void gate_free(struct gate *gate);
 
 static inline bool gate_has_failed(const struct gate *gate)
 {
-    return gate->failed.count || gate->missing_costs;
+    return gate->over_limit.count || gate->missing_costs;
 }

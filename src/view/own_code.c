@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-struct row *own_code_end(const struct view *view, struct row *end)
+struct row *own_code_last_row(const struct view *view, struct row *end)
 {
     if (!end || !end->level)
         return end;
@@ -26,9 +26,9 @@ struct row *own_code_end(const struct view *view, struct row *end)
         if (part && kind_is_frame(part->kind))
             frame_class =
                 classifier_step(classifier, frame_class, part->procedure, part->kind, part->place);
-        bool is_own = frame_class.marks & FRAME_IN_OWN_CODE;
+        bool is_own = frame_class.flags & FRAME_IN_OWN_CODE;
         bool is_library_call = was_in_own_code && !is_own && part && kind_is_frame(part->kind) &&
-                               !classifier_is_scaffolding(classifier, part->procedure, part->kind);
+                               !classifier_is_system_frame(classifier, part->procedure, part->kind);
         last = (is_own || is_library_call) && level >= view->top->level ? path[level] : last;
         was_in_own_code = is_own || (was_in_own_code && !is_library_call);
     }

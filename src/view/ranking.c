@@ -6,7 +6,7 @@ static int by_cost(const void *left, const void *right)
 {
     const struct ranked *a = left;
     const struct ranked *b = right;
-    return a->cost != b->cost ? ORDER(b->cost, a->cost) : ORDER(a->id, b->id);
+    return a->cost != b->cost ? COMPARE(b->cost, a->cost) : COMPARE(a->id, b->id);
 }
 
 void ranking_sort(ranked_list *list)

@@ -11,16 +11,16 @@
 const char *const view_kind_names[VIEW_KINDS] = {"tree", "callers", "callees", "flat"};
 const char *const grouping_names[GROUPINGS] = {"procedure", "line",        "file", "module",
                                                "activity",  "instruction", "owner"};
-const char *const sort_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
+const char *const sort_key_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
 
 static bool mentions_trace(const char *text)
 {
     return text && strcasestr(text, "trace");
 }
 
-struct study *request_study(const struct request *request, const profile_list *profiles,
-                            const struct study *earlier, const struct progress *progress,
-                            struct error *error)
+struct study *request_open_study(const struct request *request, const profile_list *profiles,
+                                 const struct study *earlier, const struct progress *progress,
+                                 struct error *error)
 {
     struct study_settings settings = request->study;
     if (settings.imbalance && !*settings.imbalance && request->metric)
@@ -38,7 +38,7 @@ bool request_needs_new_study(const struct request *request, const struct study *
 {
     uint32_t subject =
         study->loss != NO_ID && request->metric ? loss_find_subject(study, request->metric) : NO_ID;
-    return subject != NO_ID && subject != study->infos.items[study->loss].of;
+    return subject != NO_ID && subject != study->infos.items[study->loss].base;
 }
 
 static uint32_t default_sort_metric(const struct study *study)
@@ -47,28 +47,29 @@ static uint32_t default_sort_metric(const struct study *study)
     array_each (at, &study->listed) {
         struct metric_info info = study->infos.items[*at];
         if (info.statistic == STATISTIC_CHANGE &&
-            (change == NO_ID || info.of == study->first_metric))
+            (change == NO_ID || info.base == study->first_metric))
             change = *at;
     }
     return change == NO_ID ? study->first_metric : change;
 }
 
-bool request_order(const struct request *request, const struct study *study, struct order *order,
-                   struct error *error)
+bool request_sort_order(const struct request *request, const struct study *study,
+                        struct sort_order *order, struct error *error)
 {
     uint32_t metric =
         request->metric ? study_find_metric(study, request->metric) : default_sort_metric(study);
-    if (study->loss != NO_ID && metric == study->infos.items[study->loss].of)
+    if (study->loss != NO_ID && metric == study->infos.items[study->loss].base)
         metric = study->loss;
-    *order = (struct order){metric, request->sort, request->reverse};
+    *order = (struct sort_order){metric, request->sort, request->reverse};
     return metric != NO_ID || !request->metric ||
-           study_fail_on_metric(study, request->metric, error);
+           study_fail_unknown_metric(study, request->metric, error);
 }
 
-struct view *request_view(const struct request *request, struct study *study, struct error *error)
+struct view *request_open_view(const struct request *request, struct study *study,
+                               struct error *error)
 {
-    struct order order;
-    if (!request_order(request, study, &order, error))
+    struct sort_order order;
+    if (!request_sort_order(request, study, &order, error))
         return NULL;
     const char *focus = request->layout.kind == VIEW_TREE ? NULL : request->focus;
     struct view *view = view_new(study, request->layout, order, request->filter, focus, error);

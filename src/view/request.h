@@ -14,9 +14,9 @@ struct request {
 };
 
 /* Makes the study that the request describes. `earlier` is passed on to study_new. */
-struct study *request_study(const struct request *request, const profile_list *profiles,
-                            const struct study *earlier, const struct progress *progress,
-                            struct error *error);
+struct study *request_open_study(const struct request *request, const profile_list *profiles,
+                                 const struct study *earlier, const struct progress *progress,
+                                 struct error *error);
 
 /* A study of a series computes the loss of one metric only. Returns whether the request asks for a
  * different metric, and so needs a new study. */
@@ -24,13 +24,14 @@ bool request_needs_new_study(const struct request *request, const struct study *
 
 /* Works out the sort order. If the request names no metric, that is the first one, or its change if
  * there is a baseline. In a series, rows are sorted by the metric's loss. */
-bool request_order(const struct request *request, const struct study *study, struct order *order,
-                   struct error *error);
+bool request_sort_order(const struct request *request, const struct study *study,
+                        struct sort_order *order, struct error *error);
 
 /* Returns NULL on failure. */
-struct view *request_view(const struct request *request, struct study *study, struct error *error);
+struct view *request_open_view(const struct request *request, struct study *study,
+                               struct error *error);
 
 extern const char *const view_kind_names[VIEW_KINDS];
 extern const char *const grouping_names[GROUPINGS];
 /* indexed by sort_key minus 1, since SORT_DEFAULT has no name */
-extern const char *const sort_names[SORT_NAME];
+extern const char *const sort_key_names[SORT_NAME];

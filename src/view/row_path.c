@@ -55,7 +55,7 @@ struct row *row_path_follow(struct view *view, const row_path *path)
     return row;
 }
 
-open_rows open_rows_of(const struct view *view)
+open_rows open_rows_save(const struct view *view)
 {
     open_rows open = {0};
     ARRAY(const struct row *) pending = {0};

@@ -26,5 +26,5 @@ struct row *row_path_follow(struct view *view, const row_path *path);
 /* The rows that are open, each after its parent. A zeroed list has none. */
 typedef ARRAY(struct row_step) open_rows;
 
-open_rows open_rows_of(const struct view *view);
+open_rows open_rows_save(const struct view *view);
 void open_rows_restore(struct view *view, const open_rows *open);

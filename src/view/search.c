@@ -10,30 +10,31 @@
 
 static uint32_t count_matches_in(struct search *search, const struct row *row)
 {
-    if (!search->by_ranges)
+    if (!search->counts_from_tree)
         return row->matches;
     const struct run *run = &search->view->study->runs[THIS_RUN];
     return row_matches(search->matchers, row) +
            run->shape->count_inside(&search->matchers->of_run[THIS_RUN], row->parts[THIS_RUN]);
 }
 
-static bool is_worth_entering(struct search *search, struct visits *visits, const struct row *row)
+static bool is_worth_entering(struct search *search, struct visited_nodes *visits,
+                              const struct row *row)
 {
     const struct view *view = search->view;
     if (row->open || row == view->top)
-        return visit_once(visits, view, row) || row->open;
+        return mark_first_visit(visits, view, row) || row->open;
     /* The callers and callees views list every procedure at the top level, so their closed rows are
      * searched only in a zoom. */
     if (!view->top->level && part_direction(row_part(row)) != INTO_CONTEXTS)
         return false;
-    return row_leads_to_match(view, search->matchers, row) && visit_once(visits, view, row);
+    return row_leads_to_match(view, search->matchers, row) && mark_first_visit(visits, view, row);
 }
 
 /* Sets `matches` in every row whose parent contains a match. */
 static void count_in_rows(struct search *search)
 {
     struct view *view = search->view;
-    struct visits visits = {0};
+    struct visited_nodes visits = {0};
     ARRAY(struct row *) pending = {0};
     ARRAY(struct row *) seen = {0};
     array_push(&pending, view->top);
@@ -59,7 +60,7 @@ static void count_in_rows(struct search *search)
 /* The count can change as rows are opened. */
 static void count_all_matches(struct search *search)
 {
-    if (!search->by_ranges)
+    if (!search->counts_from_tree)
         count_in_rows(search);
     search->count = count_matches_in(search, search->view->top);
 }
@@ -72,9 +73,9 @@ bool search_start(struct search *search, struct view *view, const char *pattern,
                               .meter = study_meter(view->study, "searching")};
     for (size_t run = 0; run < study->run_count; run++)
         search->matchers->of_run[run].meter = &search->meter;
-    search->by_ranges = view->layout.kind == VIEW_TREE && !study_is_unfolded(study) &&
-                        !study_compares(study) && !study->runs[THIS_RUN].is_partial &&
-                        !view->filter && !view->focus;
+    search->counts_from_tree = view->layout.kind == VIEW_TREE && !study_is_unfolded(study) &&
+                               !study_compares(study) && !study->runs[THIS_RUN].is_partial &&
+                               !view->filter && !view->focus;
 
     count_all_matches(search);
     return matchers_check(search->matchers, error);

@@ -7,7 +7,7 @@
 struct search {
     struct view *view;
     struct matchers *matchers;
-    bool by_ranges; /* the counts come from the tree itself, without making rows */
+    bool counts_from_tree; /* the counts come from the tree itself, without making rows */
     uint32_t count;
     struct progress_meter meter; /* reports the matchers' progress */
 };

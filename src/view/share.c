@@ -23,7 +23,7 @@ static double sum_matching_flat_rows(struct search *search, uint32_t column, boo
     struct rows rows = row_children(search->view, &search->view->root);
     for (uint32_t i = 0; i < rows.count; i++) {
         if (row_matches(search->matchers, rows.at[i])) {
-            cost += rows.at[i]->values[column_of(column_metric(column), EXCLUSIVE)];
+            cost += rows.at[i]->values[column_index(column_metric(column), EXCLUSIVE)];
             *found = true;
         }
     }

@@ -27,16 +27,16 @@ static int compare_entries(const void *left, const void *right, void *meter)
     const struct sort_entry *a = *(const struct sort_entry *const *)left;
     const struct sort_entry *b = *(const struct sort_entry *const *)right;
     if (a->value != b->value)
-        return ORDER(b->value, a->value);
+        return COMPARE(b->value, a->value);
     int name_order = a->by_name ? strverscmp(a->name, b->name) : 0;
     if (name_order)
         return name_order;
     if (a->cost != b->cost || a->calls != b->calls)
-        return a->cost != b->cost ? ORDER(b->cost, a->cost) : ORDER(b->calls, a->calls);
+        return a->cost != b->cost ? COMPARE(b->cost, a->cost) : COMPARE(b->calls, a->calls);
     name_order = strverscmp(a->name, b->name);
     return name_order           ? name_order
-           : a->line != b->line ? ORDER(a->line, b->line)
-                                : ORDER(a->row, b->row);
+           : a->line != b->line ? COMPARE(a->line, b->line)
+                                : COMPARE(a->row, b->row);
 }
 
 /* A row that costs nothing in the sort metric is ranked by its share of another metric. Subtracting
@@ -46,11 +46,11 @@ static double cost_for_ties(const struct view *view, const struct row *row)
     /* For a ratio, row_cost falls back on the default metric. The browser and the reports have
      * different defaults but must sort alike, so row_cost is not used here for a ratio. */
     const struct metric_info *infos = view->study->infos.items;
-    bool is_cost = view->order.metric != NO_ID && infos[infos[view->order.metric].of].adds_up;
+    bool is_cost = view->order.metric != NO_ID && infos[infos[view->order.metric].base].adds_up;
     double cost = is_cost ? row_cost(view, row) : 0;
     double share = 0;
     for (size_t i = 0; cost == 0 && i < view->study->listed.count && !(share > 0); i++) {
-        uint32_t column = column_of(view->study->listed.items[i], INCLUSIVE);
+        uint32_t column = column_index(view->study->listed.items[i], INCLUSIVE);
         share = row->values[column] / study_percent_base(view->study, column);
     }
     return cost > 0 ? cost : share > 0 ? share - 2 : -2;
@@ -60,7 +60,7 @@ static struct sort_entry make_entry(const struct view *view, struct row *row, ui
 {
     const struct study *study = view->study;
     double value = column == NO_ID ? 0 : row->values[column];
-    if (column != NO_ID && study_is_change(study, column) && study_counts_gains(study))
+    if (column != NO_ID && study_is_change(study, column) && study_shows_improvements(study))
         value = fabs(value);
     /* Unknown values stay last when the order is reversed. */
     if (isnan(value))

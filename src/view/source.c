@@ -16,7 +16,7 @@
 
 enum { MAX_SOURCE_BYTES = 64 << 20 };
 
-bool source_is_named(const char *recorded)
+bool source_is_file_name(const char *recorded)
 {
     return *recorded && !strchr("<[~", *recorded);
 }
@@ -43,7 +43,7 @@ static void split_lines(struct source *source, struct bytes bytes)
 void source_read(struct source *source, const struct study *study, const char *recorded,
                  const struct source_hints *hints)
 {
-    *source = (struct source){.recorded = recorded};
+    *source = (struct source){.recorded_path = recorded};
     source->path = source_search(study->runs[THIS_RUN].loaded, recorded, hints, &source->tried);
     struct bytes bytes = {0};
     if (source->path && bytes_map(&bytes, source->path, &source->error)) {
@@ -64,7 +64,7 @@ void source_open(struct source *source, struct study *study, const char *recorde
     struct error unused_error = {0};
     source->costs =
         view_new(study, (struct layout){VIEW_FLAT, BY_LINE, .only_file = recorded},
-                 (struct order){.metric = study->first_metric}, NULL, NULL, &unused_error);
+                 (struct sort_order){.metric = study->first_metric}, NULL, NULL, &unused_error);
     struct rows rows = row_known_children(&source->costs->root);
     for (uint32_t i = 0; i < rows.count; i++)
         if (rows.at[i]->parts[THIS_RUN])
@@ -91,7 +91,7 @@ const struct row *source_row(const struct source *source, uint32_t line)
 
 uint32_t source_column(const struct row *row, uint32_t column)
 {
-    return isnan(row->values[column]) ? column_of(column_metric(column), EXCLUSIVE) : column;
+    return isnan(row->values[column]) ? column_index(column_metric(column), EXCLUSIVE) : column;
 }
 
 static double cost_at(const struct source *source, uint32_t column, uint32_t line)
@@ -100,8 +100,8 @@ static double cost_at(const struct source *source, uint32_t column, uint32_t lin
     return row && line ? fabs(row->values[source_column(row, column)]) : 0;
 }
 
-double source_hottest(const struct source *source, uint32_t column, const char *procedure,
-                      uint32_t *line)
+double source_hottest_line(const struct source *source, uint32_t column, const char *procedure,
+                           uint32_t *line)
 {
     double max_cost = 0;
     *line = 0;
@@ -149,7 +149,7 @@ bool source_any_is_found(const struct profile *profile, const struct source_hint
          !path && at < profile->procedures.count && searched.pairs.count < MAX_SEARCHES; at++) {
         name_id file = profile->procedures.items[at].place.file;
         const char *recorded = profile_text(profile, file);
-        if (map_get(&searched, file) != NO_ID || !source_is_named(recorded) ||
+        if (map_get(&searched, file) != NO_ID || !source_is_file_name(recorded) ||
             origin_is_system_file(recorded))
             continue;
         map_put(&searched, file, 0);

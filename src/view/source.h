@@ -9,10 +9,10 @@
 #include "view/view.h"
 
 struct source {
-    const char *recorded; /* the path that the profile gives */
-    char *path;           /* where it was found, or NULL */
-    path_list tried;      /* the paths that were tried without success */
-    struct error error;   /* why it could not be read */
+    const char *recorded_path; /* the path that the profile gives */
+    char *path;                /* where it was found, or NULL */
+    path_list tried;           /* the paths that were tried without success */
+    struct error error;        /* why it could not be read */
 
     char *text;
     uint8_t *syntax;           /* an enum syntax for each byte of the text */
@@ -23,7 +23,7 @@ struct source {
 };
 
 /* Whether the name is that of a file, unlike "<unknown file>" or "[libc.so]". */
-bool source_is_named(const char *recorded);
+bool source_is_file_name(const char *recorded);
 
 /* Whether any of the program's own source files is on this machine. */
 bool source_any_is_found(const struct profile *profile, const struct source_hints *hints);
@@ -43,8 +43,8 @@ const struct row *source_row(const struct source *source, uint32_t line);
 uint32_t source_column(const struct row *row, uint32_t column);
 
 /* Finds the costliest line, within `procedure` unless that is NULL, and returns its cost. */
-double source_hottest(const struct source *source, uint32_t column, const char *procedure,
-                      uint32_t *line);
+double source_hottest_line(const struct source *source, uint32_t column, const char *procedure,
+                           uint32_t *line);
 
 /* Lists the lines that have a cost, the costliest first. The caller frees the list. */
 ranked_list source_hot_lines(const struct source *source, uint32_t column);

@@ -81,7 +81,8 @@ static void try_subfolders(struct lookup *lookup, const char *recorded, const te
         size_t count = 1 + count_common_tail(path, recorded);
         if (path_is_directory(path)) {
             path_list_matching(&entries, path, "[!.]*");
-        } else if (strcmp(path_base(path), path_base(recorded)) == 0 && count >= best_count) {
+        } else if (strcmp(path_basename(path), path_basename(recorded)) == 0 &&
+                   count >= best_count) {
             best = count > best_count ? path : NULL;
             best_count = count;
         }
@@ -111,7 +112,7 @@ char *source_search(const struct profile *profile, const char *recorded,
     /* The source may be one of the profile's input files: GPGPU-Sim's _1.ptx is the file
      * _cuobjdump_1.ptx. */
     array_each (file, &profile->files)
-        if (ends_with(*file, path_base(recorded)))
+        if (ends_with(*file, path_basename(recorded)))
             try_path(&lookup, format_text("%s", *file));
     if (!lookup.found)
         try_subfolders(&lookup, recorded, &hints->folders);

@@ -72,7 +72,7 @@ uint8_t *syntax_classify(const char *path, const char *text, size_t size)
     uint8_t *kinds = allocate(size + 1, 1);
     const struct language *language = languages;
     while (language < languages + COUNT_OF(languages) &&
-           !words_match(language->file_patterns, path_base(path)))
+           !words_match(language->file_patterns, path_basename(path)))
         language++;
     if (language == languages + COUNT_OF(languages))
         return kinds;

@@ -14,7 +14,7 @@ static int64_t column_start(struct time_axis axis, uint32_t column)
            span % axis.columns * column / axis.columns;
 }
 
-struct time_range axis_column(struct time_axis axis, uint32_t column)
+struct time_range axis_column_range(struct time_axis axis, uint32_t column)
 {
     return (struct time_range){column_start(axis, column), column_start(axis, column + 1)};
 }

@@ -8,7 +8,7 @@ struct time_axis {
     uint32_t columns;        /* at least one */
 };
 
-struct time_range axis_column(struct time_axis axis, uint32_t column);
+struct time_range axis_column_range(struct time_axis axis, uint32_t column);
 /* Returns the nearest column if the moment is outside the range. */
 uint32_t axis_column_at(struct time_axis axis, int64_t moment);
 

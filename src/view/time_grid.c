@@ -105,11 +105,11 @@ static void fill_band(struct filler *filler, uint32_t band)
     uint32_t threads_read = read_band(filler, threads);
     struct buckets columns = buckets_by(&filler->pieces.list, column, grid->axis.columns);
     for (uint32_t column = 0; column < grid->axis.columns; column++) {
-        struct time_range when = axis_column(grid->axis, column);
+        struct time_range when = axis_column_range(grid->axis, column);
         struct time_cell cell = make_cell(filler, buckets_get(&columns, column),
                                           (double)(when.to - when.from) * threads_read);
         grid->cells[(size_t)band * grid->axis.columns + column] = cell;
-        grid->marked[column] += share * cell.marked;
+        grid->marked_fractions[column] += share * cell.marked_fraction;
     }
     buckets_free(&columns);
 }
@@ -117,7 +117,7 @@ static void fill_band(struct filler *filler, uint32_t band)
 void time_grid_fill(struct time_grid *grid, const struct timeline *timeline)
 {
     grid->cells = allocate((size_t)grid->bands * grid->axis.columns, sizeof *grid->cells);
-    grid->marked = allocate(grid->axis.columns, sizeof *grid->marked);
+    grid->marked_fractions = allocate(grid->axis.columns, sizeof *grid->marked_fractions);
     struct filler filler = {
         grid, timeline, .by_slot = allocate(timeline->run->profile->tree.count, sizeof(double))};
     /* The files may have changed since the last drawing. */
@@ -134,7 +134,7 @@ void time_grid_fill(struct time_grid *grid, const struct timeline *timeline)
 void time_grid_free(struct time_grid *grid)
 {
     free(grid->cells);
-    free(grid->marked);
+    free(grid->marked_fractions);
     grid->cells = NULL;
-    grid->marked = NULL;
+    grid->marked_fractions = NULL;
 }

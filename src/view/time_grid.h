@@ -10,7 +10,7 @@ struct time_cell {
     uint32_t slot; /* the slot with most time under the label, or TOTAL_SLOT if nothing ran */
     /* The fractions of the cell's time that were spent under its label, under any label, and in
      * marked slots. */
-    float named, busy, marked;
+    float label_fraction, busy_fraction, marked_fraction;
     bool is_marked; /* whether most of the label's time is in marked slots */
 };
 
@@ -23,8 +23,8 @@ struct time_grid {
     /* If false, only a sample is read where a band has many threads or a cell has many records. */
     bool reads_all;
 
-    struct time_cell *cells; /* band after band */
-    double *marked;          /* by column: the marked fraction of all the threads' time */
+    struct time_cell *cells;  /* band after band */
+    double *marked_fractions; /* by column: the marked fraction of all the threads' time */
     bool is_estimate;
 };
 

@@ -57,7 +57,7 @@ void time_pieces_add(struct time_pieces *pieces, const struct timeline *timeline
     struct track track = timeline_track(timeline, thread);
     size_t next = track_seek(&track, 0, track.count, axis.range.from);
     for (uint32_t number = 0; number < axis.columns && next < track.count; number++) {
-        struct column column = {number, axis_column(axis, number), .first = next};
+        struct column column = {number, axis_column_range(axis, number), .first = next};
         next = track_seek(&track, next, track.count, column.when.to);
         column.end = next + (next < track.count);
         if (probes != EVERY_RECORD &&

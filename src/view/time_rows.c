@@ -19,7 +19,7 @@ static void mark_exclusive_scopes(bool *marks, const struct scope *scopes, uint3
     }
 }
 
-bool *time_rows_mark(const struct view *view, const struct row *row)
+bool *time_rows_mark_slots(const struct view *view, const struct row *row)
 {
     const struct run *run = &view->study->runs[THIS_RUN];
     const struct scope *scopes = run->profile->tree.items;
@@ -29,7 +29,7 @@ bool *time_rows_mark(const struct view *view, const struct row *row)
         uint32_t member = part->members[i];
         if (part_is_of_activity(part))
             mark_exclusive_scopes(marks, scopes, run->ledger->charges.items[member].slot);
-        else if (part->type == ROW_UNPLACED)
+        else if (part->type == ROW_NO_LINE)
             mark_exclusive_scopes(marks, scopes, member);
         else if (!marks[member])
             memset(marks + member, true, scopes[member].end - member);

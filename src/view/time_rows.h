@@ -4,7 +4,7 @@
 #include "view/view.h"
 
 /* Returns a new array by slot: whether time there is part of the row's inclusive cost. */
-bool *time_rows_mark(const struct view *view, const struct row *row);
+bool *time_rows_mark_slots(const struct view *view, const struct row *row);
 
 /* Returns a scope's row in the tree view, or that of its nearest ancestor that has a row. */
 struct row *time_rows_find(struct view *view, uint32_t slot);

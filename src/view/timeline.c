@@ -50,11 +50,11 @@ struct timeline *timeline_new(struct run *run, struct timeline_naming naming, bo
                                       sizeof(uint32_t), 0, timeline_count_lanes(timeline));
     timeline->has_lane_per_rank =
         timeline->lanes.first_threads.count > 1 && lanes_are_ranks(&timeline->lanes, run) &&
-        profile_thread(run->loaded, timeline->lanes.first_threads.items[0]).rank != UNNUMBERED;
+        profile_thread(run->loaded, timeline->lanes.first_threads.items[0]).rank != UNKNOWN_NUMBER;
     const struct ledger *ledger = run_ledger(run);
     timeline->charges = ledger_charges_by_slot(ledger);
     timeline->names = allocate(ledger->charges.count, sizeof *timeline->names);
-    timeline_rename(timeline, naming);
+    timeline_set_naming(timeline, naming);
     return timeline;
 }
 
@@ -77,14 +77,14 @@ static uint32_t naming_procedure(const struct profile *profile, const struct cha
 {
     struct frame_class frame_class = charge->frame_class;
     const struct procedure *procedure = &profile->procedures.items[charge->procedure];
-    if (procedure->is_gpu_operation || procedure->hint == ACTIVITY_GPU)
+    if (procedure->is_gpu_operation || procedure->activity_hint == ACTIVITY_GPU)
         return charge->procedure;
     if (frame_class.routine && frame_class.activity != ACTIVITY_COMPUTE)
         return frame_class.routine;
     return frame_class.owner ? frame_class.owner : charge->procedure;
 }
 
-void timeline_rename(struct timeline *timeline, struct timeline_naming naming)
+void timeline_set_naming(struct timeline *timeline, struct timeline_naming naming)
 {
     const struct profile *profile = timeline->run->profile;
     const struct ledger *ledger = timeline->run->ledger;
@@ -98,20 +98,20 @@ void timeline_rename(struct timeline *timeline, struct timeline_naming naming)
         struct timeline_name name = {charge->procedure, charge->frame_class.activity};
         if (naming.by_activity)
             name.label = name.activity;
-        else if (naming.depth == AT_OWN_CODE)
+        else if (naming.depth == DEPTH_OWN_CODE)
             name.label = naming_procedure(profile, charge);
         else if (naming.depth >= 0 && depth > naming.depth)
             name = timeline->names[array_last(&ancestors)];
         timeline->names[at] = name;
-        timeline->deepest = depth > timeline->deepest ? depth : timeline->deepest;
+        timeline->max_depth = depth > timeline->max_depth ? depth : timeline->max_depth;
         array_push(&ancestors, at);
     }
     array_free(&ancestors);
 }
 
-struct time_range timeline_within(const struct timeline *timeline, struct time_range range)
+struct time_range timeline_clip_range(const struct timeline *timeline, struct time_range range)
 {
-    range = time_common(range, (struct time_range){0, timeline->extent.length});
+    range = time_intersection(range, (struct time_range){0, timeline->extent.length});
     range.to = range.to > range.from ? range.to : range.from + 1;
     return range;
 }
@@ -140,7 +140,7 @@ uint32_t timeline_naming_frame(const struct timeline *timeline, uint32_t slot)
         array_push(&frames, frame);
     struct timeline_naming naming = timeline->naming;
     size_t at = 0;
-    if (!naming.by_activity && naming.depth != AT_OWN_CODE) {
+    if (!naming.by_activity && naming.depth != DEPTH_OWN_CODE) {
         at = (size_t)naming.depth < frames.count ? frames.count - 1 - (size_t)naming.depth : 0;
     } else {
         uint32_t procedure = naming_procedure(timeline->run->profile, charge);
@@ -195,7 +195,7 @@ static void add_segments(segment_list *segments, const struct track *track, stru
             return;
         if (span.slot == TOTAL_SLOT || !time_overlap(span.when, range))
             continue;
-        struct segment segment = {time_common(span.when, range),
+        struct segment segment = {time_intersection(span.when, range),
                                   timeline_name_at(track->timeline, span.slot).label};
         struct segment *last = segments->count > first ? &array_last(segments) : NULL;
         if (last && last->label == segment.label && last->when.to == segment.when.from)
@@ -209,9 +209,9 @@ static int by_start(const void *left, const void *right)
 {
     const struct segment *a = left;
     const struct segment *b = right;
-    return a->when.from != b->when.from ? ORDER(a->when.from, b->when.from)
-           : a->when.to != b->when.to   ? ORDER(a->when.to, b->when.to)
-                                        : ORDER(a->label, b->label);
+    return a->when.from != b->when.from ? COMPARE(a->when.from, b->when.from)
+           : a->when.to != b->when.to   ? COMPARE(a->when.to, b->when.to)
+                                        : COMPARE(a->label, b->label);
 }
 
 segment_list timeline_segments(const struct timeline *timeline, uint32_t lane,

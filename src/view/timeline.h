@@ -10,7 +10,7 @@
 /* Special values of timeline_naming.depth. DEPTH_INNERMOST names a slot after its innermost frame.
  * DEPTH_OWN_CODE names it after the user's procedure, or after the library routine if the activity
  * is not compute. */
-enum { AT_ANY_DEPTH = -1, AT_OWN_CODE = -2 };
+enum { DEPTH_INNERMOST = -1, DEPTH_OWN_CODE = -2 };
 
 struct timeline_naming {
     bool by_activity;
@@ -35,13 +35,13 @@ struct timeline {
     uint32_t *destinations;
     uint32_t *charges;           /* by slot: its frame's entry in the ledger, or NO_ID */
     struct timeline_name *names; /* by entry in the ledger */
-    int32_t deepest;
+    int32_t max_depth;
 };
 
 /* The run must have times, and outlive the timeline. `thorough` is passed to the reader's scan. */
 struct timeline *timeline_new(struct run *run, struct timeline_naming naming, bool thorough);
 void timeline_free(struct timeline *timeline);
-void timeline_rename(struct timeline *timeline, struct timeline_naming naming);
+void timeline_set_naming(struct timeline *timeline, struct timeline_naming naming);
 
 static inline uint32_t timeline_count_lanes(const struct timeline *timeline)
 {
@@ -49,7 +49,7 @@ static inline uint32_t timeline_count_lanes(const struct timeline *timeline)
 }
 
 /* Clips a range to the length of the run. The result is never empty. */
-struct time_range timeline_within(const struct timeline *timeline, struct time_range range);
+struct time_range timeline_clip_range(const struct timeline *timeline, struct time_range range);
 
 /* `slot` must come from a span that track_at returned, and must not be TOTAL_SLOT. */
 static inline struct timeline_name timeline_name_at(const struct timeline *timeline, uint32_t slot)

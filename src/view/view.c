@@ -33,8 +33,8 @@ struct children {
     double *values;
     struct row **sorted;
     uint32_t count;
-    struct order order;   /* the order that they are now in */
-    size_t members_above; /* the number of members in the parent row and its ancestors */
+    struct sort_order order; /* the order that they are now in */
+    size_t members_above;    /* the number of members in the parent row and its ancestors */
 };
 
 struct matchers *view_matchers(const struct view *view, const char *pattern)
@@ -75,8 +75,8 @@ static bool is_omitted_if_empty(const struct study *study, const struct row *row
     const struct run *run = &study->runs[row_run(row)];
     const struct part *part = row_part(row);
     return study->runs[THIS_RUN].is_partial || study->settings.time.range ||
-           (run->loaded->times.is_own_metric &&
-            (part->kind == KIND_LINE || part->type == ROW_UNPLACED ||
+           (run->loaded->times.is_separate_metric &&
+            (part->kind == KIND_LINE || part->type == ROW_NO_LINE ||
              part->procedure >= run->loaded->procedures.count));
 }
 
@@ -176,7 +176,7 @@ size_t row_members_on_path(const struct row *row)
 static bool may_open(struct view *view, const struct row *row)
 {
     const struct run *run = &view->study->runs[row_run(row)];
-    size_t limit = LIMIT_PATH_FRAMES + LIMIT_PATH_RATIO * run->shape->count_pieces(run->profile);
+    size_t limit = LIMIT_PATH_FRAMES + LIMIT_PATH_RATIO * run->shape->count_elements(run->profile);
     return row_members_on_path(row) <= limit ||
            fail(&view->study->error,
                 "the rows down to depth %u stand for more than the limit of %zu frames; the tree "
@@ -205,7 +205,7 @@ struct rows row_children(struct view *view, struct row *row)
     }
     if (make_rows(view, row, children))
         return row_known_children(row);
-    row_forget_children(row);
+    row_free_children(row);
     row->open = !row->level;
     return (struct rows){0};
 }
@@ -242,7 +242,7 @@ bool row_can_open(struct view *view, const struct row *row)
     return !row->level;
 }
 
-void row_forget_children(struct row *row)
+void row_free_children(struct row *row)
 {
     ARRAY(struct children *) pending = {0};
     if (row->children)
@@ -265,7 +265,7 @@ void row_forget_children(struct row *row)
     array_free(&pending);
 }
 
-struct view *view_new(struct study *study, struct layout layout, struct order order,
+struct view *view_new(struct study *study, struct layout layout, struct sort_order order,
                       const char *filter, const char *focus, struct error *error)
 {
     struct view *view = allocate(1, sizeof *view);
@@ -292,7 +292,7 @@ void view_free(struct view *view)
 {
     if (!view)
         return;
-    row_forget_children(&view->root);
+    row_free_children(&view->root);
     matchers_free(view->filter);
     matchers_free(view->focus);
     free((void *)view->root.parts);
@@ -324,15 +324,15 @@ const char *view_why_no_instructions(struct view *view)
             run->profile->instructions->files.items[instruction_of_part(run, part)->file]
                 .why_no_text;
         if (why_no_text)
-            return profile_string(run->profile, "some instructions are only addresses: %s",
-                                  why_no_text);
+            return profile_sprintf(run->profile, "some instructions are only addresses: %s",
+                                   why_no_text);
     }
     return NULL;
 }
 
 uint32_t view_sort_column(const struct view *view)
 {
-    struct order order = view->order;
+    struct sort_order order = view->order;
     if (order.key == SORT_CALLS)
         return CALLS_COLUMN;
     if (order.key == SORT_NAME || order.metric == NO_ID)
@@ -340,8 +340,8 @@ uint32_t view_sort_column(const struct view *view)
     bool exclusive = order.key == SORT_EXCLUSIVE ||
                      (order.key == SORT_DEFAULT && view->layout.kind == VIEW_FLAT);
     enum side side = exclusive ? EXCLUSIVE : INCLUSIVE;
-    return column_of(order.metric,
-                     view->study->metrics.items[order.metric].lacks[side] ? !side : side);
+    return column_index(order.metric,
+                        view->study->metrics.items[order.metric].lacks_side[side] ? !side : side);
 }
 
 enum side view_sort_side(const struct view *view, enum side otherwise)
@@ -368,7 +368,7 @@ struct row_facts row_facts(const struct view *view, const struct row *row)
         .module = profile_text(profile, module),
         .procedure = is_procedure ? "" : profile_text(profile, procedure->name),
         .file = profile_text(profile, place.file),
-        .line = part->type == ROW_UNPLACED || part->type == ROW_NO_INSTRUCTION ? 0 : place.line,
+        .line = part->type == ROW_NO_LINE || part->type == ROW_NO_INSTRUCTION ? 0 : place.line,
         .site_file = profile_text(profile, site.file),
         .site_line = site.line,
         .address = part->type == ROW_INSTRUCTION ? instruction_of_part(run, part)->start
@@ -382,11 +382,11 @@ bool row_is_new_or_gone(const struct view *view, const struct row *row)
     return study_compares(view->study) && !(row->parts[THIS_RUN] && row->parts[BASELINE]);
 }
 
-const char *row_remark(const struct view *view, const struct row *row)
+const char *row_name_suffix(const struct view *view, const struct row *row)
 {
     if (row_is_new_or_gone(view, row))
         return row->parts[THIS_RUN] ? " [new]" : " [gone]";
-    if (row_part(row)->type == ROW_UNPLACED)
+    if (row_part(row)->type == ROW_NO_LINE)
         return " [no line]";
     if (row_part(row)->type == ROW_NO_INSTRUCTION)
         return " [no instruction]";
@@ -421,7 +421,7 @@ bool row_weight_is_change(const struct view *view)
 /* Returns the inclusive value, or the exclusive one if a call graph provides only that. */
 static double inclusive_or_exclusive(const struct row *row, uint32_t metric)
 {
-    const double *sides = &row->values[column_of(metric, INCLUSIVE)];
+    const double *sides = &row->values[column_index(metric, INCLUSIVE)];
     double value = isnan(sides[INCLUSIVE]) ? sides[EXCLUSIVE] : sides[INCLUSIVE];
     return isnan(value) ? 0 : value;
 }
@@ -431,21 +431,22 @@ double row_weight(const struct view *view, const struct row *row)
     if (!row_weight_is_change(view))
         return row_cost(view, row);
     double change = inclusive_or_exclusive(row, view->order.metric);
-    return study_counts_gains(view->study) ? fabs(change) : fmax(0, change);
+    return study_shows_improvements(view->study) ? fabs(change) : fmax(0, change);
 }
 
 double row_weight_bound(const struct view *view, const struct row *row)
 {
     if (!row_weight_is_change(view))
         return row_cost(view, row);
-    struct compared compared = study_compared(view->study, view->order.metric);
+    struct compared_metrics compared = study_compared(view->study, view->order.metric);
     return fmax(fabs(inclusive_or_exclusive(row, compared.now)),
-                study_counts_gains(view->study) ? fabs(inclusive_or_exclusive(row, compared.before))
-                                                : 0);
+                study_shows_improvements(view->study)
+                    ? fabs(inclusive_or_exclusive(row, compared.before))
+                    : 0);
 }
 
 uint32_t view_change_column(const struct view *view)
 {
-    uint32_t change = study_change_of(view->study, view->order.metric);
-    return change == NO_ID ? NO_ID : column_of(change, view_sort_side(view, INCLUSIVE));
+    uint32_t change = study_find_change(view->study, view->order.metric);
+    return change == NO_ID ? NO_ID : column_index(change, view_sort_side(view, INCLUSIVE));
 }

@@ -6,13 +6,13 @@
 
 enum sort_key { SORT_DEFAULT, SORT_INCLUSIVE, SORT_EXCLUSIVE, SORT_CALLS, SORT_NAME };
 
-struct order {
+struct sort_order {
     uint32_t metric; /* NO_ID if the profile has none */
     enum sort_key key;
     bool reverse;
 };
 
-static inline bool orders_equal(struct order a, struct order b)
+static inline bool orders_equal(struct sort_order a, struct sort_order b)
 {
     return a.metric == b.metric && a.key == b.key && a.reverse == b.reverse;
 }
@@ -41,7 +41,7 @@ struct view {
     struct layout layout;
     /* The order may be set at any time, and rows are sorted again when they are next asked for. If
      * the user stops that sort, this field is reset to the rows' existing order. */
-    struct order order;
+    struct sort_order order;
 
     struct matchers *filter, *focus; /* or NULL */
 
@@ -63,14 +63,14 @@ struct row_facts {
 
 /* Whether the row is an instruction with a disassembly. One without is named after its address,
  * which starts with "0x". */
-static inline bool facts_have_address_and_text(const struct row_facts *facts)
+static inline bool facts_have_disassembly(const struct row_facts *facts)
 {
     return facts->kind == KIND_INSTRUCTION && *facts->name != '0';
 }
 
 /* `filter` keeps the rows that match and the paths to them. `focus` keeps the top-level rows that
  * match. Either may be NULL. Returns NULL on failure. */
-struct view *view_new(struct study *study, struct layout layout, struct order order,
+struct view *view_new(struct study *study, struct layout layout, struct sort_order order,
                       const char *filter, const char *focus, struct error *error);
 void view_free(struct view *view);
 
@@ -98,7 +98,7 @@ struct rows row_known_children(const struct row *row);
 size_t row_members_on_path(const struct row *row);
 bool row_can_open(struct view *view, const struct row *row);
 /* Frees the row's descendants. No pointer to them may remain. */
-void row_forget_children(struct row *row);
+void row_free_children(struct row *row);
 
 /* Splits a row of the callers or callees view into one row for each call site. They belong to
  * `holder`; free them with row_free_children. */
@@ -127,7 +127,7 @@ static inline uint32_t row_depth(const struct view *view, const struct row *row)
 struct row_facts row_facts(const struct view *view, const struct row *row);
 bool row_is_new_or_gone(const struct view *view, const struct row *row);
 /* Returns what to put after the name, such as " [inlined]" or " [gone]", or "". */
-const char *row_remark(const struct view *view, const struct row *row);
+const char *row_name_suffix(const struct view *view, const struct row *row);
 bool row_is_estimated(const struct view *view, const struct row *row, uint32_t column);
 /* Returns the absolute inclusive cost in the sort metric, or 0 if it is unknown. */
 double row_cost(const struct view *view, const struct row *row);

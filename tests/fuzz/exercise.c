@@ -32,7 +32,7 @@ static void exercise_times(struct request request, struct study *study, size_t c
 {
     request.layout =
         (struct layout){.kind = VIEW_FLAT, .grouping = choice % 4 ? BY_PROCEDURE : BY_ACTIVITY};
-    struct view *view = request_view(&request, study, &(struct error){0});
+    struct view *view = request_open_view(&request, study, &(struct error){0});
     if (!view)
         return;
     FILE *out = fopen("/dev/null", "w");
@@ -43,9 +43,9 @@ static void exercise_times(struct request request, struct study *study, size_t c
     timeline_report_write(view, &options, out, &(struct error){0});
     fclose(out);
     /* As the screen draws it: a large trace is trusted to be in order, and is only probed. */
-    struct timeline *timeline =
-        timeline_new(&study->runs[THIS_RUN], (struct timeline_naming){false, AT_OWN_CODE}, false);
-    struct time_grid grid = {{timeline_within(timeline, ALL_TIME), 3},
+    struct timeline *timeline = timeline_new(
+        &study->runs[THIS_RUN], (struct timeline_naming){false, DEPTH_OWN_CODE}, false);
+    struct time_grid grid = {{timeline_clip_range(timeline, ALL_TIME), 3},
                              .lane_count = timeline_count_lanes(timeline),
                              .bands = 1};
     time_grid_fill(&grid, timeline);
@@ -60,10 +60,10 @@ static void open_views(struct request request, struct profile *profile, struct p
 {
     struct profile *profiles[] = {profile, baseline};
     profile_list list = {profiles, baseline ? 2 : 1, 2};
-    struct study *study = request_study(&request, &list, NULL, NULL, &(struct error){0});
+    struct study *study = request_open_study(&request, &list, NULL, NULL, &(struct error){0});
     for (size_t i = 0; study && i < COUNT_OF(layouts); i++) {
         request.layout = layouts[i];
-        struct view *view = request_view(&request, study, &(struct error){0});
+        struct view *view = request_open_view(&request, study, &(struct error){0});
         if (!view)
             continue;
         explore_pick(view, view->top, MOST_ROWS);

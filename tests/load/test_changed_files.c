@@ -42,8 +42,8 @@ static void check_refused(size_t at, const char *command)
     const struct threads *threads = &profile->threads;
     struct error across = {0};
     double *sums = keep(allocate(threads->count, sizeof *sums));
-    cr_assert_not(threads->reader->add_across(threads->state, TOTAL_SLOT, column_of(0, INCLUSIVE),
-                                              sums, &across));
+    cr_assert_not(threads->reader->add_per_thread(threads->state, TOTAL_SLOT,
+                                                  column_index(0, INCLUSIVE), sums, &across));
     assert_contains(across.text, "changed while it was open");
 
     struct error one = {0};
@@ -74,7 +74,7 @@ Test(changed_files, a_mapped_one_outlasts_its_removal)
     struct error error = {0};
     struct values values = {0};
     cr_assert(profile->threads.reader->read_thread(profile->threads.state, 0, &values, &error));
-    cr_assert_gt(values_size(&values), 0);
+    cr_assert_gt(values_cell_count(&values), 0);
     values_free(&values);
     profile_free(profile);
 }

@@ -24,7 +24,7 @@ Test(hpc_trace, a_gpu_stream_is_sorted_for_drawing_even_in_a_large_trace)
 {
     enum { RECORDS = 2000001 };
     struct error error = {0};
-    struct hpc_trace trace = {.order = LITTLE_END, .ticks_per_second = NANOSECONDS};
+    struct hpc_trace trace = {.order = ENDIAN_LITTLE, .ticks_per_second = NANOSECONDS_PER_SECOND};
     cr_assert(hpc_trace_map(&trace, write_unordered_records(RECORDS), &error));
     array_push(&trace.tracks, (struct hpc_track){.count = RECORDS, .stride = HPC_RECORD_BYTES});
 

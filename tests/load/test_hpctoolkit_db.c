@@ -90,7 +90,7 @@ static void check_across(const struct profile *profile, uint32_t thread)
     for (uint32_t slot = 0; slot < profile->tree.count; slot++) {
         for (uint32_t column = 0; column < column_count(profile->metrics.count); column++) {
             double sums[3] = {0};
-            cr_assert(threads->reader->add_across(threads->state, slot, column, sums, &error));
+            cr_assert(threads->reader->add_per_thread(threads->state, slot, column, sums, &error));
             assert_near(sums[thread], values_get(&values, slot, column));
             assert_near(sums[0] + sums[1] + sums[2], values_get(&profile->values, slot, column));
         }
@@ -178,7 +178,7 @@ static struct copy copy_of(const char *name)
 /* The pointer at an offset. */
 static size_t follow(const struct copy *copy, size_t offset)
 {
-    return read_unsigned(copy->at + offset, 8, LITTLE_END);
+    return read_unsigned(copy->at + offset, 8, ENDIAN_LITTLE);
 }
 
 static const char *database_with(const struct copy *changed)

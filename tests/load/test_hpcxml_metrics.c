@@ -61,10 +61,10 @@ Test(hpctoolkit_xml_metrics, it_opens_on_a_shown_metric_that_adds_up_and_has_a_c
     struct profile *profile = load_profile(&path, 1, &(struct load_options){0}, &error);
     cr_assert_not_null(profile, "%s", error.text);
     const struct metric *metrics = profile->metrics.items;
-    cr_assert_str_eq(metrics[profile->first_metric].name, "COUNT:Sum");
+    cr_assert_str_eq(metrics[profile->default_metric].name, "COUNT:Sum");
     cr_assert(metrics[0].internal);
     cr_assert(metrics[1].hidden[INCLUSIVE] && !metrics[1].hidden[EXCLUSIVE]);
-    cr_assert(!metrics[4].hidden[INCLUSIVE] && metrics[4].lacks[EXCLUSIVE]);
+    cr_assert(!metrics[4].hidden[INCLUSIVE] && metrics[4].lacks_side[EXCLUSIVE]);
     profile_free(profile);
 }
 

@@ -18,7 +18,7 @@ static void copy_folder(const char *folder)
         struct bytes bytes;
         struct error error = {0};
         cr_assert(bytes_map(&bytes, *path, &error));
-        scratch_bytes(path_base(*path), bytes.at, bytes.size);
+        scratch_bytes(path_basename(*path), bytes.at, bytes.size);
         bytes_unmap(&bytes);
     }
     path_list_free(&paths);
@@ -68,8 +68,8 @@ Test(hpctoolkit_xml_threads, one_cell_is_read_across_all_threads)
         cr_assert_not_null(profile, "%s", error.text);
         const struct threads *threads = &profile->threads;
         double sums[] = {100, 100, 100};
-        cr_assert(threads->reader->add_across(threads->state, MAIN_SLOT, column_of(0, EXCLUSIVE),
-                                              sums, &error));
+        cr_assert(threads->reader->add_per_thread(threads->state, MAIN_SLOT,
+                                                  column_index(0, EXCLUSIVE), sums, &error));
         cr_assert(sums[0] == 101 && sums[1] == 102 && sums[2] == 103);
         cr_assert_str_eq(profile_thread(profile, 0).label, "rank 2 thread 0");
         assert_contains(profile_thread(profile, 1).label, "rank 2 thread 500");

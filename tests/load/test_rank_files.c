@@ -9,7 +9,8 @@
 static const char *missing_from(const char *path)
 {
     struct profile *profile = loaded(path);
-    const char *missing = keep(format_text("%s", profile->incomplete ? profile->incomplete : ""));
+    const char *missing =
+        keep(format_text("%s", profile->incomplete_warning ? profile->incomplete_warning : ""));
     profile_free(profile);
     return missing;
 }

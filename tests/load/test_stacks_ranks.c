@@ -29,7 +29,7 @@ Test(stacks_ranks, a_file_that_is_alone_is_no_rank)
     struct profile *profile = loaded(scratch_text("in", "app 5/7 1.5: 9 " WORK));
     struct thread thread = profile_thread(profile, 0);
     cr_assert_str_eq(thread.label, "thread 7 (app)");
-    cr_assert(thread.rank == UNNUMBERED && thread.process == 5);
+    cr_assert(thread.rank == UNKNOWN_NUMBER && thread.process == 5);
     profile_free(profile);
 }
 

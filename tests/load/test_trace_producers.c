@@ -42,10 +42,10 @@ static const char *join(const char *const *parts)
 static enum activity hint_of(const char *path, const char *name)
 {
     struct profile *profile = loaded(path);
-    enum activity hint = KNOWN_ACTIVITIES;
+    enum activity hint = BUILTIN_ACTIVITY_COUNT;
     array_each (procedure, &profile->procedures)
         if (strcmp(profile_text(profile, procedure->name), name) == 0)
-            hint = procedure->hint;
+            hint = procedure->activity_hint;
     profile_free(profile);
     return hint;
 }
@@ -138,8 +138,8 @@ Test(trace_producers, an_asyncio_task_repeats_the_thread_that_runs_it)
         loaded(trace("\"viztracer_metadata\": {},",
                      ALL(naming(10, "thread", "MainThread"), naming(11, "thread", "Task-2"),
                          slice(10, "FEE", "Context.run", 0, 3), slice(11, "FEE", "parse", 1, 2))));
-    cr_assert_not(profile_thread(profile, 0).repeats_another);
-    cr_assert(profile_thread(profile, 1).repeats_another);
+    cr_assert_not(profile_thread(profile, 0).is_duplicate);
+    cr_assert(profile_thread(profile, 1).is_duplicate);
     profile_free(profile);
 }
 
@@ -156,9 +156,9 @@ Test(trace_producers, the_backward_pass_and_gloo_work_for_the_main_thread)
         PYTORCH, ALL(slice(10, "cpu_op", "aten::mm", 1, 4), slice(10, "cpu_op", backward, 4, 10),
                      slice(11, "cpu_op", backward, 4, 10), slice(11, "cpu_op", "aten::mm", 5, 9),
                      slice(12, "user_annotation", "gloo:barrier", 2, 3))));
-    cr_assert_not(profile_thread(profile, 0).repeats_another);
-    cr_assert(profile_thread(profile, 1).repeats_another);
-    cr_assert(profile_thread(profile, 2).repeats_another);
+    cr_assert_not(profile_thread(profile, 0).is_duplicate);
+    cr_assert(profile_thread(profile, 1).is_duplicate);
+    cr_assert(profile_thread(profile, 2).is_duplicate);
     profile_free(profile);
 }
 

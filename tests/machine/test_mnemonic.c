@@ -42,16 +42,16 @@ Test(mnemonic, vector_widths)
         {"vle64.v v1,(a1)", SCALABLE_BITS},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        cr_assert_eq(mnemonic_effect(cases[i].text).vector_bits, cases[i].bits, "%s",
+        cr_assert_eq(mnemonic_traits(cases[i].text).vector_bits, cases[i].bits, "%s",
                      cases[i].text);
 }
 
 Test(mnemonic, an_undecoded_instruction_is_not_called_scalar)
 {
-    cr_assert(mnemonic_effect("<unknown>").is_undecoded);
-    cr_assert(mnemonic_effect(".inst 0x04e0e3e3 ; undefined").is_undecoded);
-    cr_assert_not(mnemonic_effect("call 1040 <unknown>").is_undecoded);
-    struct vector_use use = {.whole = 4, .undecoded = 3};
+    cr_assert(mnemonic_traits("<unknown>").is_undecoded);
+    cr_assert(mnemonic_traits(".inst 0x04e0e3e3 ; undefined").is_undecoded);
+    cr_assert_not(mnemonic_traits("call 1040 <unknown>").is_undecoded);
+    struct vector_use use = {.total = 4, .undecoded = 3};
     assert_contains(keep(vector_wording(&use)), "75.0% of its cost is on instructions that this");
 }
 
@@ -67,7 +67,7 @@ Test(mnemonic, sve_is_decoded)
     objdump_read(&code, keep(format_text("%s/sve.o", scratch_folder())),
                  (struct address_range){0, 4}, &(struct progress_meter){.error = &error}, &error);
     cr_assert_eq(code.operations.count, 1);
-    cr_assert_eq(mnemonic_effect(code.operations.items->text).vector_bits, SCALABLE_BITS);
+    cr_assert_eq(mnemonic_traits(code.operations.items->text).vector_bits, SCALABLE_BITS);
     disassembly_free(&code);
 }
 
@@ -92,7 +92,7 @@ Test(mnemonic, jumps)
         {"ble cr7,7a0 <dot+0x18>", 0x7a0, true},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct effect effect = mnemonic_effect(cases[i].text);
+        struct instruction_traits effect = mnemonic_traits(cases[i].text);
         cr_assert_eq(effect.target, cases[i].target, "%s", cases[i].text);
         cr_assert_eq(effect.falls_through, cases[i].falls_through, "%s", cases[i].text);
     }

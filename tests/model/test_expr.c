@@ -12,11 +12,11 @@ static uint32_t resolve(void *state, const struct expr_reference *reference)
     return reference->number < COUNT_OF(row) ? (uint32_t)reference->number : UINT32_MAX;
 }
 
-static struct expr_mistake mistake;
+static struct expr_error mistake;
 
 static struct expr *parsed(const char *text)
 {
-    return expr_parse(text, &(struct expr_scope){resolve, NULL}, &mistake);
+    return expr_parse(text, &(struct expr_resolver){resolve, NULL}, &mistake);
 }
 
 static double value_of(const char *text)

@@ -50,12 +50,12 @@ Test(thread_store, slots_and_threads_can_be_renumbered)
     uint32_t threads[THREADS];
     for (uint32_t thread = 0; thread < THREADS; thread++)
         threads[thread] = THREADS - 1 - thread;
-    thread_store_renumber(store, slots);
-    thread_store_reorder(store, threads);
+    thread_store_renumber_slots(store, slots);
+    thread_store_reorder_threads(store, threads);
 
     double sums[THREADS] = {0};
-    thread_store_add_across(store, 2000, 1, sums);
-    thread_store_add_across(store, 5, 1, sums);
+    thread_store_add_per_thread(store, 2000, 1, sums);
+    thread_store_add_per_thread(store, 5, 1, sums);
     for (uint32_t thread = 0; thread < THREADS; thread++)
         cr_assert_eq(sums[threads[thread]], value_at(thread, 4, 1) + value_at(thread, 900, 1));
     thread_store_free(store);

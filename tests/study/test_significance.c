@@ -16,7 +16,7 @@ Test(significance, the_quantiles_are_those_of_the_printed_tables)
 Test(significance, unequal_variances_are_judged_as_welch_does)
 {
     const double values[] = {9, 10, 11, 16, 20, 24};
-    struct change change = significance_test((struct observations){values, 3, .present = 3});
+    struct change change = significance_test((struct observations){values, 3, .present_count = 3});
     assert_near(change.before, 10);
     assert_near(change.now, 20);
     cr_assert_float_eq(change.noise, 4.849 * sqrt(17.0 / 3), 0.01);

@@ -91,7 +91,7 @@ static bool collect_row(void *state, struct row *row)
     values[CALLS_COLUMN] = row->values[CALLS_COLUMN];
     for (size_t i = 0; i < listed->count; i++)
         for (enum side side = 0; side < SIDES; side++)
-            values[column_of(i, side)] = row->values[column_of(listed->items[i], side)];
+            values[column_index(i, side)] = row->values[column_index(listed->items[i], side)];
     struct answer_row added = {path,
                                report_kind_name(facts.kind),
                                name,
@@ -146,7 +146,7 @@ const struct answer *ask(const char *format, ...)
         const struct metric *metric = &study->metrics.items[*at];
         array_push(&answer->metrics,
                    (struct answer_metric){copy(metric->name), copy(metric->unit),
-                                          study->totals[column_of(*at, INCLUSIVE)]});
+                                          study->totals[column_index(*at, INCLUSIVE)]});
     }
     struct collector collector = {answer, .view = session.view};
     struct row_choice choice = row_choice_for(session.view, &options.report);
@@ -222,12 +222,12 @@ static double sum_at(const struct answer *answer, const char *path, uint32_t col
 
 double inclusive(const struct answer *answer, const char *path, const char *metric)
 {
-    return sum_at(answer, path, column_of(metric_named(answer, metric), INCLUSIVE));
+    return sum_at(answer, path, column_index(metric_named(answer, metric), INCLUSIVE));
 }
 
 double exclusive(const struct answer *answer, const char *path, const char *metric)
 {
-    return sum_at(answer, path, column_of(metric_named(answer, metric), EXCLUSIVE));
+    return sum_at(answer, path, column_index(metric_named(answer, metric), EXCLUSIVE));
 }
 
 double calls(const struct answer *answer, const char *path)

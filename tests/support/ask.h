@@ -81,7 +81,7 @@ int open_command_line(const char *line, struct options *options, struct session 
     __extension__({                                                                                \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        char *text = keep(format_text_list(format, arguments));                                    \
+        char *text = keep(vformat_text(format, arguments));                                        \
         va_end(arguments);                                                                         \
         text;                                                                                      \
     })

@@ -28,7 +28,7 @@ Test(line_table, each_operation_moves_its_register)
     static const struct line_row rows[] = {
         {0x1000, 1, 100}, {0x1008, 2, 98}, {0x1050, 2, 97}, {0, 1, 1}};
     struct line_table table =
-        line_table_decode((struct bytes){section, sizeof section}, 0, BIG_END);
+        line_table_decode((struct bytes){section, sizeof section}, 0, ENDIAN_BIG);
     cr_assert_eq(table.rows.count, COUNT_OF(rows));
     cr_assert_arr_eq(table.rows.items, rows, sizeof rows);
     cr_assert_eq(table.sequences.count, 2);
@@ -41,11 +41,11 @@ Test(line_table, damage_gives_no_rows_but_its_own)
 {
     for (size_t at = 0; at < sizeof section; at++) {
         unsigned char *copy = keep(duplicate(section, sizeof section, 1));
-        cr_assert_eq(line_table_decode((struct bytes){copy, at}, 0, BIG_END).rows.count, 0);
+        cr_assert_eq(line_table_decode((struct bytes){copy, at}, 0, ENDIAN_BIG).rows.count, 0);
         for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
             copy[at] = (unsigned char)byte;
             struct line_table table =
-                line_table_decode((struct bytes){copy, sizeof section}, 0, BIG_END);
+                line_table_decode((struct bytes){copy, sizeof section}, 0, ENDIAN_BIG);
             array_each (sequence, &table.sequences)
                 cr_assert_leq(sequence->first_row + sequence->row_count, table.rows.count);
             line_table_free(&table);

@@ -21,7 +21,7 @@ static bool read_listing(const char *text)
 static const char *name_at(uint64_t address)
 {
     const struct symbol *symbol = symbols_at(&table, address);
-    return symbol ? table.code.items[symbol->whole].name : "none";
+    return symbol ? table.code.items[symbol->owner_index].name : "none";
 }
 
 Test(symbols, code_ends_at_its_size_or_at_the_next_code_mark_or_data)

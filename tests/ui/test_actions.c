@@ -8,7 +8,7 @@ Test(actions, no_key_and_no_name_stands_for_two_actions)
 {
     for (enum action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         cr_assert(bindings[action].name && bindings[action].help, "action %d has no name", action);
-        for (size_t i = 0; i < MOST_KEYS && bindings[action].keys[i]; i++)
+        for (size_t i = 0; i < MAX_BINDING_KEYS && bindings[action].keys[i]; i++)
             cr_assert_eq(action_of_key(bindings[action].keys[i]), action, "%s",
                          bindings[action].name);
         for (enum action other = ACTION_NONE + 1; other < action; other++)

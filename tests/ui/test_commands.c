@@ -24,8 +24,8 @@ static void assert_command_prints_the_screen(const char *keys)
         cr_assert_str_eq(answer->rows.items[at].name, row_facts(view, row).name, "%s: %s\n%s", keys,
                          command, screen_text());
         for (size_t i = 0; i < listed->count; i++)
-            assert_near(answer->rows.items[at].values[column_of(i, INCLUSIVE)],
-                        row->values[column_of(listed->items[i], INCLUSIVE)]);
+            assert_near(answer->rows.items[at].values[column_index(i, INCLUSIVE)],
+                        row->values[column_index(listed->items[i], INCLUSIVE)]);
     }
 }
 

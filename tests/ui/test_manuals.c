@@ -44,7 +44,7 @@ Test(manuals, the_reference_has_every_action_with_its_keys)
     for (enum action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         const struct binding *binding = &bindings[action];
         const char *keys =
-            keep(format_text("%s%s%s", key_of(action).text, binding->keys[1] ? ", " : "",
+            keep(format_text("%s%s%s", action_key_name(action).text, binding->keys[1] ? ", " : "",
                              name_of_key(binding->keys[1]).text));
         assert_contains(page, keep(format_text("\n.AC \"%s\" \"%s\"\n", keys, binding->name)));
     }
@@ -53,8 +53,8 @@ Test(manuals, the_reference_has_every_action_with_its_keys)
 Test(manuals, the_reference_has_every_option)
 {
     const char *tags = tags_in(".SH OPTIONS");
-    const struct option_help *option;
-    for (size_t i = 0; (option = option_help(i)); i++)
+    const struct option_spec *option;
+    for (size_t i = 0; (option = option_spec(i)); i++)
         assert_contains(tags,
                         keep(format_text(" --%s%c", option->name,
                                          option->value && *option->value != '[' ? '=' : ' ')));

@@ -30,7 +30,7 @@ static struct picker after(const catalog *entries, const char *keys)
 Test(picker, it_lists_only_profiles_and_marks_two_to_compare)
 {
     screen_open("stacks/folded");
-    catalog entries = catalog_of(two_runs(), &(struct load_options){0});
+    catalog entries = catalog_list(two_runs(), &(struct load_options){0});
     cr_assert_eq(entries.count, 2);
     struct picker picker = after(&entries, "\n");
     assert_selected("tuesday.stacks");

@@ -94,7 +94,7 @@ static bool open_timeline(struct opened *opened, const char *arguments, bool by_
             &opened->options, &opened->session, &(struct error){0}))
         return false;
     opened->timeline = timeline_new(&opened->session.study->runs[THIS_RUN],
-                                    (struct timeline_naming){by_activity, AT_ANY_DEPTH}, true);
+                                    (struct timeline_naming){by_activity, DEPTH_INNERMOST}, true);
     return true;
 }
 
@@ -179,14 +179,14 @@ Test(timeline, a_cell_of_many_records_is_estimated_without_keeping_step_with_a_l
     struct opened opened;
     cr_assert(open_timeline(&opened, schedule_close(&schedule, 1, 3200), false));
     for (int reads_all = 0; reads_all < 2; reads_all++) {
-        struct time_grid grid = {{timeline_within(opened.timeline, ALL_TIME), 10},
+        struct time_grid grid = {{timeline_clip_range(opened.timeline, ALL_TIME), 10},
                                  .lane_count = 1,
                                  .bands = 1,
                                  .reads_all = reads_all};
         time_grid_fill(&grid, opened.timeline);
         cr_assert_eq(grid.is_estimate, !reads_all);
         for (uint32_t column = 0; column < 10; column++)
-            cr_assert_float_eq(time_grid_cell(&grid, 0, column).named, 0.75,
+            cr_assert_float_eq(time_grid_cell(&grid, 0, column).label_fraction, 0.75,
                                reads_all ? 1e-6 : 0.1);
         time_grid_free(&grid);
     }

@@ -32,7 +32,7 @@ static double sum_of_flat(const struct answer *answer, const char *metric)
     size_t at = position_of(answer, metric);
     double sum = 0;
     array_each (row, &answer->rows)
-        sum += row->values[column_of(at, EXCLUSIVE)];
+        sum += row->values[column_index(at, EXCLUSIVE)];
     return sum;
 }
 
@@ -50,8 +50,8 @@ Test(every_format, a_profile_against_itself_changes_nothing)
                 for (size_t at = 0; at < both->metrics.count; at++)
                     for (enum side side = 0;
                          side < SIDES && ends_with(both->metrics.items[at].name, " change"); side++)
-                        cr_assert(!(fabs(row->values[column_of(at, side)]) > 0), "%s %s: %s", *each,
-                                  view, row->path);
+                        cr_assert(!(fabs(row->values[column_index(at, side)]) > 0), "%s %s: %s",
+                                  *each, view, row->path);
         }
     }
 }
@@ -121,7 +121,7 @@ Test(every_format, threads_add_up_to_the_whole_and_to_the_imbalance_columns)
             /* Procedures of one name are added here, and their maxima may lie in different threads.
              */
             bool is_unique = exclusive(whole, row->path, metric) ==
-                             row->values[column_of(position_of(whole, metric), EXCLUSIVE)];
+                             row->values[column_index(position_of(whole, metric), EXCLUSIVE)];
             cr_assert(!is_unique || near(most, highest, most), "%s: %s", *each, row->path);
         }
     }

@@ -228,8 +228,8 @@ Test(options, baseline_survives_moved_lines_and_another_build_folder)
     const struct answer *tree = ask("%s", both);
     cr_assert_eq(tree->rows.count, 9);
     array_each (row, &tree->rows)
-        assert_near(row->values[column_of(2, INCLUSIVE)],
-                    row->values[column_of(0, INCLUSIVE)] >= 80 ? 30 : 0);
+        assert_near(row->values[column_index(2, INCLUSIVE)],
+                    row->values[column_index(0, INCLUSIVE)] >= 80 ? 30 : 0);
     const struct answer *lines = ask("--group-by=line %s", both);
     assert_near(exclusive(lines, "m.c:20", "t baseline"), 50);
     assert_near(exclusive(lines, "m.c:36", "t baseline"), 4);
@@ -249,7 +249,7 @@ Test(options, baseline_does_not_take_stray_samples_for_an_edit)
                                              (char *)keep(format_text(sample, 1, 3, 10)))))));
     const struct answer *tree = ask("%s", both);
     array_each (row, &tree->rows)
-        cr_assert_leq(fabs(row->values[column_of(2, INCLUSIVE)]), 1, "%s", row->path);
+        cr_assert_leq(fabs(row->values[column_index(2, INCLUSIVE)]), 1, "%s", row->path);
     const struct answer *lines = ask("--group-by=line %s", both);
     assert_near(exclusive(lines, "a.c:4", "t change"), 0);
     assert_near(exclusive(lines, "a.c:5", "t change"), -1);

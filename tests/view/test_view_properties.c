@@ -104,9 +104,9 @@ static void check_view(const struct samples *samples, const char *view, const ch
     array_each (row, &answer->rows) {
         const char *calls = calls_on(row->path, strcmp(view, "callers") == 0);
         for (enum side side = 0; side < SIDES; side++)
-            cr_assert_eq(row->values[column_of(0, side)], counted(samples, calls, side, is_tree),
+            cr_assert_eq(row->values[column_index(0, side)], counted(samples, calls, side, is_tree),
                          "%s: %s", view, row->path);
-        above[row->depth + 1] = row->values[column_of(0, INCLUSIVE)];
+        above[row->depth + 1] = row->values[column_index(0, INCLUSIVE)];
         cr_assert_leq(above[row->depth + 1], above[row->depth]);
     }
     /* And no row is missing. */
@@ -208,10 +208,10 @@ Test(properties, imbalance_sums_up_the_threads)
                     least = fmin(least, counted(&one, calls_on(row->path, upward), side, false));
                     most = fmax(most, counted(&one, calls_on(row->path, upward), side, false));
                 }
-                double mean = row->values[column_of(0, side)] / THREADS;
+                double mean = row->values[column_index(0, side)] / THREADS;
                 const double wanted[] = {least, mean, most, most - mean};
                 for (size_t i = 0; i < COUNT_OF(wanted); i++)
-                    assert_near(row->values[column_of(1 + i, side)], wanted[i]);
+                    assert_near(row->values[column_index(1 + i, side)], wanted[i]);
             }
         }
     }
@@ -247,8 +247,8 @@ Test(properties, groups_count_each_cost_once)
                                               seed % 2 ? "--hide=^a" : "", path);
             double own = 0;
             array_each (row, &answer->rows) {
-                own += row->values[column_of(0, EXCLUSIVE)];
-                cr_assert_leq(row->values[column_of(0, INCLUSIVE)], total(answer, "cost"));
+                own += row->values[column_index(0, EXCLUSIVE)];
+                cr_assert_leq(row->values[column_index(0, INCLUSIVE)], total(answer, "cost"));
             }
             assert_near(own, total(answer, "cost"));
         }
@@ -266,11 +266,11 @@ static const char *report_after_wandering(const char *arguments, uint64_t seed, 
     struct error error = {0};
     cr_assert_eq(open_command_line(arguments, &options, &session, &error), 0);
     struct view *view = session.view;
-    struct order order = view->order;
+    struct sort_order order = view->order;
     for (struct row *row = NULL; steps--;) {
         struct rows below = row_children(view, row ? row : &view->root);
         row = below.count && roll(&seed, 5) ? below.at[roll(&seed, below.count)] : NULL;
-        view->order = (struct order){order.metric, roll(&seed, SORT_NAME + 1), roll(&seed, 2)};
+        view->order = (struct sort_order){order.metric, roll(&seed, SORT_NAME + 1), roll(&seed, 2)};
     }
     view->order = order;
     char *text;

@@ -23,7 +23,7 @@ static bool parse_pids(const char *at, id_list *ids)
     return !*at;
 }
 
-bool attach_is_list(const char *text)
+bool attach_is_pid_list(const char *text)
 {
     id_list ids = {0};
     bool is_list = !text || parse_pids(text, &ids);
@@ -57,10 +57,10 @@ static void print_jobs(const job_list *jobs)
     fputs("     command          ranks  processes   CPU time        age\n", stderr);
     for (size_t at = 0; at < jobs->count; at++) {
         const struct running_job *job = &jobs->items[at];
-        char *command = text_inert(job->command);
+        char *command = text_sanitize(job->command);
         char *roots = format_pids(&job->roots);
         fprintf(stderr, "%3zu  %-15s %6u %10u %8.0f s %8.0f s  --attach=%s\n", at + 1, command,
-                job->ranks, job->processes, job->cpu_time, job->age, roots);
+                job->rank_count, job->process_count, job->cpu_time, job->age, roots);
         free(command);
         free(roots);
     }

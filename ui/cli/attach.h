@@ -13,7 +13,7 @@ struct attached {
 };
 
 /* These validate the values of --attach (a list of pids, or NULL) and of --duration. */
-bool attach_is_list(const char *text);
+bool attach_is_pid_list(const char *text);
 bool attach_is_duration(const char *text);
 
 /* Starts to record, and points the options at the recording. For a report, waits until the

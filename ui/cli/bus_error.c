@@ -33,7 +33,7 @@ static char *file_mapped_at(uintptr_t address)
     }
     if (maps)
         fclose(maps);
-    return text_inert(path ? path : "a file");
+    return text_sanitize(path ? path : "a file");
 }
 
 /* The signal is raised by proftree's own read of a mapped file, never inside malloc or curses, so

@@ -36,7 +36,7 @@ _Noreturn void out_of_memory(void)
 
 static void print_message(const char *label, const char *text)
 {
-    char *safe_text = text_inert(text);
+    char *safe_text = text_sanitize(text);
     fprintf(stderr, "proftree: %s%s\n", label, safe_text);
     free(safe_text);
 }
@@ -87,7 +87,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     struct winsize window;
     if (options->wants_report && !options->report.width &&
         ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col)
-        options->report.width = window.ws_col > NARROWEST_REPORT ? window.ws_col : NARROWEST_REPORT;
+        options->report.width = window.ws_col > MIN_REPORT_WIDTH ? window.ws_col : MIN_REPORT_WIDTH;
     options->load.progress = load_bar_start(options);
     enum exit_status status = session_open(&session, options, error);
     struct gate gate = {0};
@@ -108,7 +108,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     print_warnings(&session);
     if (status == EXIT_DONE && gate_has_failed(&gate)) {
         gate_put_text(&gate, session.study, gate_parse_percent(options->fail_above), stderr);
-        status = EXIT_WORSE;
+        status = EXIT_REGRESSION;
     }
     gate_free(&gate);
     session_close(&session);
@@ -146,7 +146,7 @@ static enum exit_status open_or_pick(struct options *options, struct error *erro
     if (status != EXIT_FAILED || options->wants_report || options->paths.count > 1 ||
         options->series || options->repeats)
         return status;
-    catalog entries = catalog_of(options->paths.items[0], &options->load);
+    catalog entries = catalog_list(options->paths.items[0], &options->load);
     if (entries.count) {
         *error = (struct error){0};
         status = pick_and_show(options, &entries, error);
@@ -198,7 +198,7 @@ int main(int argc, char **argv)
     struct options options;
     enum exit_status status = EXIT_DONE;
     bool is_parsed = options_parse(&options, argc, argv, &error);
-    if (is_parsed && options.has_run && !options.wants_help && !options.wants_version) {
+    if (is_parsed && options.wants_run && !options.wants_help && !options.wants_version) {
         int run_status = run_and_show(&options);
         options_free(&options);
         return run_status;
@@ -220,7 +220,7 @@ int main(int argc, char **argv)
         fail(&error, "cannot write the report: %s", strerror(errno));
         status = EXIT_FAILED;
     }
-    if (status != EXIT_DONE && status != EXIT_WORSE)
+    if (status != EXIT_DONE && status != EXIT_REGRESSION)
         print_message("", error.text);
     options_free(&options);
     return (int)status;

@@ -36,25 +36,25 @@ static bool is_percent(const char *text)
 }
 
 /* clang-format off */
-#define FIELD(option_kind, name) .kind = (option_kind), .field = offsetof(struct options, name)
+#define FIELD(option_kind, name) .kind = (option_kind), .offset = offsetof(struct options, name)
 #define FLAG(name) FIELD(OPTION_FLAG, name)
 #define TEXT(name) FIELD(OPTION_TEXT, name)
 #define TEXTS(name) FIELD(OPTION_TEXTS, name)
-#define NUMBER(name, from, to) FIELD(OPTION_NUMBER, name), .least = (from), .most = (to)
+#define NUMBER(name, from, to) FIELD(OPTION_NUMBER, name), .min = (from), .max = (to)
 #define CHOICE(name, list, first) \
-    FIELD(OPTION_CHOICE, name), .words = (list), \
-    .least = (first), .most = (first) + COUNT_OF(list) - 1
+    FIELD(OPTION_CHOICE, name), .choices = (list), \
+    .min = (first), .max = (first) + COUNT_OF(list) - 1
 
-static const struct option_help table[] = {
-    {"run", NULL, "record the command that follows, and print its summary", FLAG(has_run),
+static const struct option_spec table[] = {
+    {"run", NULL, "record the command that follows, and print its summary", FLAG(wants_run),
      .written = WRITTEN_NEVER, .heading = "Recording"},
     {"attach", "[PIDS]", "watch your running job, or these processes: 12,34",
-     TEXT(attach), .is_valid = attach_is_list},
+     TEXT(attach), .is_valid = attach_is_pid_list},
     {"duration", "SECONDS", "with --attach: stop after that long; 5 for a report",
      TEXT(duration), .is_valid = attach_is_duration, .written = WRITTEN_NEVER},
     {"output", "DIR", "where the recording goes", TEXT(output), .written = WRITTEN_NEVER},
     {"rate", "HZ", "samples for each second and thread at the start (100)",
-     NUMBER(rate, 1, HIGHEST_RATE), .written = WRITTEN_NEVER},
+     NUMBER(rate, 1, MAX_SAMPLE_RATE), .written = WRITTEN_NEVER},
 
     {"report", "[FORMAT]", "text, csv, json, folded, pprof, markdown, svg or html",
      CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS,
@@ -65,7 +65,7 @@ static const struct option_help table[] = {
      CHOICE(request.layout.grouping, grouping_names, BY_PROCEDURE)},
     {"metric", "NAME", "the metric to sort by", TEXT(request.metric)},
     {"sort", "KEY", "inclusive, exclusive, calls or name",
-     CHOICE(request.sort, sort_names, SORT_INCLUSIVE)},
+     CHOICE(request.sort, sort_key_names, SORT_INCLUSIVE)},
     {"reverse", NULL, "turn the order round", FLAG(request.reverse)},
 
     {"focus", "REGEX", "keep the top rows of flat, callers or callees that match",
@@ -76,7 +76,7 @@ static const struct option_help table[] = {
     {"limit", "N", "the most rows to print under one parent", NUMBER(report.limit, 0, INT32_MAX)},
     {"hot-path", NULL, "print only the chain of costliest calls", FLAG(report.hot_path)},
     {"width", "N", "print text for people: N columns wide, readable names",
-     NUMBER(report.width, NARROWEST_REPORT, INT16_MAX)},
+     NUMBER(report.width, MIN_REPORT_WIDTH, INT16_MAX)},
 
     {"hide", "REGEX", "fold matching frames into their callers; may repeat",
      TEXTS(request.study.reduction.hide), .heading = "What counts where"},
@@ -90,7 +90,7 @@ static const struct option_help table[] = {
      TEXTS(request.study.derive), .is_valid = is_assignment},
 
     {"thread", "LIST", "show threads, counted from 0: 5, 0-3,8 or workers",
-     TEXT(request.study.selection.threads), .is_valid = selection_is_threads,
+     TEXT(request.study.selection.threads), .is_valid = selection_is_thread_argument,
      .heading = "Ranks, threads and time"},
     {"rank", "LIST", "show some ranks, by their own numbers",
      TEXT(request.study.selection.ranks), .is_valid = selection_is_list},
@@ -127,7 +127,7 @@ static const struct option_help table[] = {
 };
 /* clang-format on */
 
-const struct option_help *option_help(size_t position)
+const struct option_spec *option_spec(size_t position)
 {
     return position < COUNT_OF(table) ? &table[position] : NULL;
 }

@@ -14,20 +14,20 @@ enum option_kind {
     OPTION_CHOICE, /* an enum */
 };
 
-struct option_help {
+struct option_spec {
     const char *name;
     const char *value; /* the value's name in --help, in brackets if it is optional; or NULL */
     const char *text;
     const char *heading; /* in --help, above the first option of a group */
 
-    size_t field;             /* the offset of the value in struct options */
-    const char *const *words; /* a choice's names, for the values from `min` to `max` */
+    size_t offset;              /* the offset of the value in struct options */
+    const char *const *choices; /* a choice's names, for the values from `min` to `max` */
     bool (*is_valid)(const char *text);
     enum option_kind kind;
-    uint32_t least, most;
+    uint32_t min, max;
     /* Whether the option appears in the commands that options_as_arguments generates. */
     enum { WRITTEN_IF_SET, WRITTEN_ALWAYS, WRITTEN_NEVER } written;
 };
 
 /* Returns the option at this position in the table, or NULL past the end. */
-const struct option_help *option_help(size_t position);
+const struct option_spec *option_spec(size_t position);

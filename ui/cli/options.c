@@ -20,7 +20,7 @@ enum {
     HELP_COLUMN = 24,
 };
 
-static bool has_optional_value(const struct option_help *option)
+static bool has_optional_value(const struct option_spec *option)
 {
     return option->value && *option->value == '[';
 }
@@ -39,8 +39,8 @@ void options_print_help(FILE *out)
           "  proftree --baseline=BEFORE AFTER         what changed\n"
           "  proftree --series RUN1 RUN2 RUN3         what stops scaling\n",
           out);
-    const struct option_help *option;
-    for (size_t i = 0; (option = option_help(i)); i++) {
+    const struct option_spec *option;
+    for (size_t i = 0; (option = option_spec(i)); i++) {
         if (option->heading)
             fprintf(out, "\n%s:\n", option->heading);
         int used = fprintf(out, "  --%s", option->name);
@@ -55,37 +55,37 @@ void options_print_help(FILE *out)
           out);
 }
 
-static uint32_t parse_choice(const struct option_help *option, const char *value,
+static uint32_t parse_choice(const struct option_spec *option, const char *value,
                              struct error *error)
 {
-    uint32_t last = option->most - option->least;
+    uint32_t last = option->max - option->min;
     for (uint32_t i = 0; i <= last; i++)
-        if (!value || strcasecmp(value, option->words[i]) == 0)
-            return option->least + i;
+        if (!value || strcasecmp(value, option->choices[i]) == 0)
+            return option->min + i;
     struct text_stream words;
     FILE *out = text_stream_open(&words);
     for (uint32_t i = 0; i <= last; i++)
-        fprintf(out, "%s%s", !i ? "" : i < last ? ", " : " or ", option->words[i]);
+        fprintf(out, "%s%s", !i ? "" : i < last ? ", " : " or ", option->choices[i]);
     fail(error, "--%s takes %s, not '%s'", option->name, text_stream_close(&words), value);
     free(words.text);
-    return option->least;
+    return option->min;
 }
 
-static uint32_t parse_number(const struct option_help *option, const char *value,
+static uint32_t parse_number(const struct option_spec *option, const char *value,
                              struct error *error)
 {
     const char *at = value;
     uint64_t number = 0;
-    if (!scan_decimal(&at, &number) || *at || number < option->least || number > option->most)
-        fail(error, "--%s takes a whole number from %u to %u, not '%s'", option->name,
-             option->least, option->most, value);
+    if (!scan_decimal(&at, &number) || *at || number < option->min || number > option->max)
+        fail(error, "--%s takes a whole number from %u to %u, not '%s'", option->name, option->min,
+             option->max, value);
     return (uint32_t)number;
 }
 
-static void store_option(struct options *options, const struct option_help *option,
+static void store_option(struct options *options, const struct option_spec *option,
                          const char *value, struct error *error)
 {
-    void *field = (char *)options + option->field;
+    void *field = (char *)options + option->offset;
     if (option->is_valid && !option->is_valid(value))
         fail(error, "--%s takes %s, not '%s'", option->name, option->value, value);
     switch (option->kind) {
@@ -110,7 +110,7 @@ static void store_option(struct options *options, const struct option_help *opti
 static int option_index(const char *name)
 {
     int position = 0;
-    while (strcmp(option_help((size_t)position)->name, name) != 0)
+    while (strcmp(option_spec((size_t)position)->name, name) != 0)
         position++;
     return position;
 }
@@ -145,16 +145,16 @@ static bool choose_view(struct options *options, const bool *given, struct error
     const struct report_options *report = &options->report;
     if (!given[option_index("view")] && (given[option_index("group-by")] || request->focus))
         options->view = VIEW_FLAT;
-    else if (!given[option_index("view")] && options->has_run && !report->hot_path)
+    else if (!given[option_index("view")] && options->wants_run && !report->hot_path)
         options->view = PAGE_SUMMARY;
     request->layout.kind = options->view < VIEW_KINDS ? options->view : VIEW_TREE;
     if (options->view == PAGE_TIMELINE && (request->focus || request->layout.grouping))
         request->layout.kind = VIEW_FLAT;
     options->wants_report = given[option_index("report")] || report->hot_path ||
                             report->depth != NO_ID || report->limit != NO_ID || report->width ||
-                            options->has_run || options->fail_above;
+                            options->wants_run || options->fail_above;
     options->opens_on_overview = options->view == PAGE_SUMMARY || !has_row_option(given);
-    options->report.folds_change = request->metric != NULL;
+    options->report.folds_both_runs = request->metric != NULL;
     if (!options_can_print(options->view, report->format, error))
         return false;
     if (options->view == PAGE_TIMELINE && options->wants_report &&
@@ -171,7 +171,7 @@ static bool choose_view(struct options *options, const bool *given, struct error
 static bool check_comparison(const struct options *options, struct error *error)
 {
     const char *series = options->series;
-    if (series && *series && series_kind_named(series) == SERIES_KINDS)
+    if (series && *series && series_parse_kind(series) == SERIES_KINDS)
         return fail(error, "--series takes strong, weak or history, not '%s'", series);
     if (series && options->baseline_paths.count)
         return fail(error, "--series has its first run as the baseline; leave --baseline out");
@@ -188,12 +188,12 @@ static bool check_recording(const struct options *options, struct error *error)
 {
     if (options->duration && !options->attach)
         return fail(error, "--duration is for --attach");
-    if (!options->has_run && !options->attach)
+    if (!options->wants_run && !options->attach)
         return !(options->output || options->rate) ||
                fail(error, "--output and --rate are for --run and --attach");
-    if (options->has_run && options->attach)
+    if (options->wants_run && options->attach)
         return fail(error, "give either --run or --attach");
-    if (options->has_run && (!options->command || options->paths.count))
+    if (options->wants_run && (!options->command || options->paths.count))
         return fail(error, "--run needs a command after it, as in: proftree --run -- ./app");
     if (options->paths.count)
         return fail(error, "--attach takes its processes after =, as in: --attach=1234");
@@ -204,8 +204,8 @@ static bool check_recording(const struct options *options, struct error *error)
 
 static void fill_getopt_table(struct option list[MAX_OPTIONS])
 {
-    const struct option_help *option;
-    for (int count = 0; (option = option_help((size_t)count)); count++) {
+    const struct option_spec *option;
+    for (int count = 0; (option = option_spec((size_t)count)); count++) {
         assert(count + 1 < MAX_OPTIONS);
         int value = has_optional_value(option) ? optional_argument
                     : option->value            ? required_argument
@@ -224,7 +224,7 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
     for (int code;
          !failed(error) && (code = getopt_long(count, arguments, "-:h", list, NULL)) != -1;) {
         int position = code == 'h' ? option_index("help") : code - FIRST_OPTION_CODE;
-        if (code == OPERAND_CODE && options->has_run) {
+        if (code == OPERAND_CODE && options->wants_run) {
             optind--;
             break;
         }
@@ -238,12 +238,12 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
             fail(error, optopt ? "%s takes no value" : "unknown option %s", arguments[optind - 1]);
         } else {
             given[position] = true;
-            store_option(options, option_help((size_t)position), optarg, error);
+            store_option(options, option_spec((size_t)position), optarg, error);
         }
     }
-    if (options->has_run && optind < count)
+    if (options->wants_run && optind < count)
         options->command = arguments + optind;
-    while (!failed(error) && !options->has_run && optind < count)
+    while (!failed(error) && !options->wants_run && optind < count)
         array_push(&options->paths, arguments[optind++]);
     if (!failed(error) && !options->wants_help && !options->wants_version)
         check_recording(options, error);
@@ -255,20 +255,20 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
 void options_free(struct options *options)
 {
     array_free(&options->paths);
-    const struct option_help *option;
-    for (size_t i = 0; (option = option_help(i)); i++)
+    const struct option_spec *option;
+    for (size_t i = 0; (option = option_spec(i)); i++)
         if (option->kind == OPTION_TEXTS)
-            array_free((text_list *)((char *)options + option->field));
+            array_free((text_list *)((char *)options + option->offset));
 }
 
-static void add_text(path_list *arguments, const struct option_help *option, const char *value)
+static void add_text(path_list *arguments, const struct option_spec *option, const char *value)
 {
     if (value)
         array_push(arguments, format_text("--%s%s%s", option->name,
                                           *value || !has_optional_value(option) ? "=" : "", value));
 }
 
-static void add_option(path_list *arguments, const struct option_help *option, const void *field)
+static void add_option(path_list *arguments, const struct option_spec *option, const void *field)
 {
     switch (option->kind) {
     case OPTION_FLAG:
@@ -283,12 +283,12 @@ static void add_option(path_list *arguments, const struct option_help *option, c
             add_text(arguments, option, *value);
         break;
     case OPTION_NUMBER:
-        if (*(const uint32_t *)field != (option->least ? 0 : NO_ID))
+        if (*(const uint32_t *)field != (option->min ? 0 : NO_ID))
             array_push(arguments, format_text("--%s=%u", option->name, *(const uint32_t *)field));
         break;
     case OPTION_CHOICE:
         if (*(const uint32_t *)field || option->written == WRITTEN_ALWAYS)
-            add_text(arguments, option, option->words[*(const uint32_t *)field - option->least]);
+            add_text(arguments, option, option->choices[*(const uint32_t *)field - option->min]);
         break;
     }
 }
@@ -296,10 +296,10 @@ static void add_option(path_list *arguments, const struct option_help *option, c
 path_list options_as_arguments(const struct options *options)
 {
     path_list arguments = {0};
-    const struct option_help *option;
-    for (size_t i = 0; (option = option_help(i)); i++)
+    const struct option_spec *option;
+    for (size_t i = 0; (option = option_spec(i)); i++)
         if (option->written != WRITTEN_NEVER)
-            add_option(&arguments, option, (const char *)options + option->field);
+            add_option(&arguments, option, (const char *)options + option->offset);
     /* With --attach, the path names a temporary recording, and was not given by the user. */
     if (options->attach)
         return arguments;

@@ -23,7 +23,7 @@ struct options {
     struct report_options report;
     bool no_mouse;
 
-    bool has_run; /* --run was given */
+    bool wants_run; /* --run was given */
     /* Whether the browser starts on the overview. Without --view, a report still prints the
      * tree. */
     bool opens_on_overview;

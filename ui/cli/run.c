@@ -40,11 +40,11 @@ static int record_until_end(struct recorder *recorder, const struct wrapper *wra
     struct rusage usage = {0};
     while (!has_ended(program, &exit_info, &usage)) {
         int64_t pause_ns = recorder_step(recorder);
-        sigtimedwait(
-            &sigchld_set, NULL,
-            &(struct timespec){pause_ns ? pause_ns / NANOSECONDS : 1, pause_ns % NANOSECONDS});
+        sigtimedwait(&sigchld_set, NULL,
+                     &(struct timespec){pause_ns ? pause_ns / NANOSECONDS_PER_SECOND : 1,
+                                        pause_ns % NANOSECONDS_PER_SECOND});
     }
-    bool got_end_signal = __atomic_load_n(&wrapper->was_told_to_end, __ATOMIC_RELAXED);
+    bool got_end_signal = __atomic_load_n(&wrapper->got_end_signal, __ATOMIC_RELAXED);
     return recorder_close(recorder, got_end_signal || was_killed(&exit_info), &usage);
 }
 
@@ -57,7 +57,7 @@ static bool record(struct wrapper *wrapper, struct recording_folder *folder,
     if (!recorder)
         return false;
     pid_t program = folder_open(folder, options->output, *options->command, error) &&
-                            recorder_start(recorder, folder->log, folder->job, error)
+                            recorder_start(recorder, folder->log_fd, folder->job_name, error)
                         ? wrapper_start_program(wrapper, options->command, error)
                         : 0;
     if (!program) {
@@ -76,11 +76,11 @@ char *run_record(const struct options *options, struct error *error)
     struct wrapper wrapper;
     if (!wrapper_fork(&wrapper, error))
         return NULL;
-    struct recording_folder folder = {.log = -1};
+    struct recording_folder folder = {.log_fd = -1};
     bool has_run = record(&wrapper, &folder, options, error);
     wrapper_release(&wrapper);
     char *path = NULL;
-    if (has_run && folder_is_first(&folder)) {
+    if (has_run && folder_is_first_rank(&folder)) {
         folder_await_ranks(&folder);
         path = format_text("%s", folder.path);
     }

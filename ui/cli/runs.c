@@ -15,8 +15,8 @@ static bool load_run(profile_list *profiles, const text_list *paths,
     if (!profile)
         return false;
     profile->path =
-        profile_string(profile, "%s%s%s%s", paths->items[0], paths->count > 1 ? " " : "",
-                       paths->count > 2 ? "... " : "", paths->count > 1 ? array_last(paths) : "");
+        profile_sprintf(profile, "%s%s%s%s", paths->items[0], paths->count > 1 ? " " : "",
+                        paths->count > 2 ? "... " : "", paths->count > 1 ? array_last(paths) : "");
     array_push(profiles, profile);
     return true;
 }

@@ -74,7 +74,7 @@ static enum exit_status open_series(struct session *session, struct error *error
              count);
     if (failed(error))
         return EXIT_USAGE;
-    if (!series_arrange(&session->series, &session->profiles, series_kind_named(options->series),
+    if (!series_arrange(&session->series, &session->profiles, series_parse_kind(options->series),
                         options->sizes, options->load.progress, error))
         return EXIT_FAILED;
     if (options->fail_above && session->series.kind != SERIES_HISTORY) {
@@ -108,15 +108,16 @@ enum exit_status session_open(struct session *session, const struct options *opt
         return EXIT_USAGE;
     if (starts_without_helpers(session))
         session->request.study.selection.threads = SELECT_WORKERS;
-    session->request.study.leads_with_time = is_for_people(options);
+    session->request.study.prefers_time = is_for_people(options);
     bool lists_all_metrics =
         options->report.format == REPORT_JSON || options->report.format == REPORT_CSV;
     session->request.study.time.trace = lists_all_metrics        ? TRACE_ALWAYS
                                         : is_for_people(options) ? TRACE_IF_SMALL
                                                                  : TRACE_IF_ALONE;
-    session->study =
-        request_study(&session->request, &session->profiles, NULL, options->load.progress, error);
-    session->view = session->study ? request_view(&session->request, session->study, error) : NULL;
+    session->study = request_open_study(&session->request, &session->profiles, NULL,
+                                        options->load.progress, error);
+    session->view =
+        session->study ? request_open_view(&session->request, session->study, error) : NULL;
     if (!session->view)
         return error->is_about_input ? EXIT_FAILED : EXIT_USAGE;
     const char *why_none = view_why_no_instructions(session->view);
@@ -143,7 +144,7 @@ struct profile *session_load_again(const struct session *session, const struct p
 {
     struct load_options load = session->options->load;
     load.progress = progress;
-    load.earlier = session->profile;
+    load.previous_load = session->profile;
     const text_list *paths = &session->options->paths;
     struct profile *profile = load_profile(paths->items, paths->count, &load, error);
     if (profile && strcmp(profile->format, session->profile->format) != 0) {

@@ -4,7 +4,7 @@
 #include "ui/cli/options.h"
 
 /* EXIT_REGRESSION means that the cost grew by more than --fail-above allows. */
-enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_WORSE };
+enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_REGRESSION };
 
 struct session {
     const struct options *options;

@@ -72,7 +72,7 @@ static void *answer_wrapper(void *state)
         sigset_t set = single_signal_set(signal);
         bool got_signal = sigtimedwait(&set, NULL, &timeout) == signal;
         if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGQUIT)
-            __atomic_store_n(&wrapper->was_told_to_end, true, __ATOMIC_RELAXED);
+            __atomic_store_n(&wrapper->got_end_signal, true, __ATOMIC_RELAXED);
         send(wrapper->socket, &got_signal, sizeof got_signal, MSG_NOSIGNAL);
     }
     return NULL;
@@ -126,8 +126,8 @@ bool wrapper_fork(struct wrapper *wrapper, struct error *error)
     *wrapper = (struct wrapper){0};
     sigset_t all;
     sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &wrapper->usual_mask);
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &wrapper->usual_child_action);
+    sigprocmask(SIG_SETMASK, &all, &wrapper->original_mask);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &wrapper->original_sigchld);
     int sockets[2];
     pid_t recorder = -1;
     if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
@@ -146,8 +146,8 @@ static _Noreturn void exec_program(const struct wrapper *wrapper, char *const *c
 {
     pid_t self = getpid();
     send(wrapper->socket, &self, sizeof self, MSG_NOSIGNAL);
-    sigaction(SIGCHLD, &wrapper->usual_child_action, NULL);
-    sigprocmask(SIG_SETMASK, &wrapper->usual_mask, NULL);
+    sigaction(SIGCHLD, &wrapper->original_sigchld, NULL);
+    sigprocmask(SIG_SETMASK, &wrapper->original_mask, NULL);
     execvp(*command, command);
     int exec_errno = errno;
     _exit(write(errno_pipe, &exec_errno, sizeof exec_errno) > 0 && exec_errno == ENOENT
@@ -169,8 +169,9 @@ pid_t wrapper_start_program(struct wrapper *wrapper, char *const *command, struc
         fail(error, "%s: %s", *command, strerror(exec_errno));
     close(errno_pipe[0]);
     drop_inherited_descriptors();
-    wrapper->has_answerer = pthread_create(&wrapper->answerer, NULL, answer_wrapper, wrapper) == 0;
-    if (!wrapper->has_answerer)
+    wrapper->has_reply_thread =
+        pthread_create(&wrapper->reply_thread, NULL, answer_wrapper, wrapper) == 0;
+    if (!wrapper->has_reply_thread)
         shutdown(wrapper->socket, SHUT_RDWR);
     return failed(error) ? 0 : program;
 }
@@ -178,12 +179,12 @@ pid_t wrapper_start_program(struct wrapper *wrapper, char *const *command, struc
 void wrapper_release(struct wrapper *wrapper)
 {
     shutdown(wrapper->socket, SHUT_RDWR);
-    if (wrapper->has_answerer)
-        pthread_join(wrapper->answerer, NULL);
+    if (wrapper->has_reply_thread)
+        pthread_join(wrapper->reply_thread, NULL);
     close(wrapper->socket);
     sigset_t all;
     sigfillset(&all);
     while (sigtimedwait(&all, NULL, &(struct timespec){0}) > 0)
         continue;
-    sigprocmask(SIG_SETMASK, &wrapper->usual_mask, NULL);
+    sigprocmask(SIG_SETMASK, &wrapper->original_mask, NULL);
 }

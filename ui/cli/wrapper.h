@@ -17,12 +17,12 @@ enum { EXIT_NOT_RECORDED = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 
 /* The recorder's end of its connection to the wrapper. */
 struct wrapper {
     int socket;
-    pthread_t answerer; /* tells the wrapper whether the recorder got a signal too */
-    bool has_answerer;
-    bool was_told_to_end; /* the wrapper got SIGINT, SIGTERM, SIGHUP or SIGQUIT */
+    pthread_t reply_thread; /* tells the wrapper whether the recorder got a signal too */
+    bool has_reply_thread;
+    bool got_end_signal; /* the wrapper got SIGINT, SIGTERM, SIGHUP or SIGQUIT */
     /* The signal mask and the SIGCHLD action that proftree inherited. The program gets them too. */
-    sigset_t usual_mask;
-    struct sigaction usual_child_action;
+    sigset_t original_mask;
+    struct sigaction original_sigchld;
 };
 
 /* Forks the recorder, and returns true in it with all signals blocked. The parent becomes the

@@ -41,8 +41,8 @@ static void draw_bar(const shown_part_list *parts, struct area area)
     for (size_t at = 0; at < parts->count && total_share > 0; at++) {
         drawn_share += fmax(0, parts->items[at].share);
         pen.end = area.left + 1 + (int)lround((area.width - 2) * drawn_share / total_share);
-        paint_fill(&pen, STYLE_INK + parts->items[at].colour,
-                   part_glyph(at, theme_glyphs()->upward[7]));
+        paint_fill(&pen, STYLE_FOREGROUND + parts->items[at].colour,
+                   part_glyph(at, theme_glyphs()->vertical_fill[7]));
     }
 }
 
@@ -64,7 +64,7 @@ static int draw_legend(const shown_part_list *parts, struct area area)
             x = 1;
         }
         struct pen pen = pen_in(area, line, x);
-        paint(&pen, STYLE_INK + part->colour, part_glyph(at, theme_glyphs()->swatch));
+        paint(&pen, STYLE_FOREGROUND + part->colour, part_glyph(at, theme_glyphs()->swatch));
         paint_format(&pen, STYLE_PLAIN, " %s ", part->long_name);
         paint(&pen, STYLE_TITLE, share.text);
         x += width + 3;

@@ -50,8 +50,9 @@ static const char *load_row_code(struct assembly_pane *pane)
         return "only the baseline has this row";
     bool is_measured = column_metric(pane->column) < run->profile->metrics.count;
     double *costs = allocate(run->profile->instructions->all.count, sizeof *costs);
-    struct hot_instruction hottest = hot_instruction_of(
-        run, part, is_measured ? pane->column : column_of(study->first_metric, EXCLUSIVE), costs);
+    struct hot_instruction hottest = hot_instruction_find(
+        run, part, is_measured ? pane->column : column_index(study->first_metric, EXCLUSIVE),
+        costs);
     if (hottest.instruction != NO_ID) {
         assembly_show(&pane->code, study, hottest, &pane->browser->session->options->sources);
         pane->vectors = assembly_vector_use(&pane->code, costs);
@@ -59,7 +60,7 @@ static const char *load_row_code(struct assembly_pane *pane)
     free(costs);
     if (hottest.instruction == NO_ID)
         return "no instruction in this row's own code has a cost";
-    if (pane->browser->live.has_new_rows && pane->line < pane->code.lines.count)
+    if (pane->browser->live.was_reloaded && pane->line < pane->code.lines.count)
         return NULL;
     pane->line = (uint32_t)assembly_find(&pane->code, hottest.instruction);
     pane->scrolls_to_line = true;
@@ -72,7 +73,7 @@ static bool follow_cursor(struct assembly_pane *pane)
 {
     const struct tab *tab = current_tab(pane->browser);
     uint32_t column = study_cost_column(tab->view->study, tab->view->order.metric);
-    column = column == NO_ID ? NO_ID : column_of(column_metric(column), EXCLUSIVE);
+    column = column == NO_ID ? NO_ID : column_index(column_metric(column), EXCLUSIVE);
     if (tab->cursor && (tab->cursor != pane->row || column != pane->column)) {
         pane->row = tab->cursor;
         pane->column = column;
@@ -96,8 +97,8 @@ static void draw_line(struct assembly_pane *pane, const struct assembly_line *li
         paint(&pen, STYLE_PLAIN, line->text ? line->text : "");
         return;
     }
-    paint_format(&pen, STYLE_DETAIL, "%s:%u  ", path_base(profile_text(profile, line->place.file)),
-                 line->place.line);
+    paint_format(&pen, STYLE_DETAIL, "%s:%u  ",
+                 path_basename(profile_text(profile, line->place.file)), line->place.line);
     paint_with_tabs(&pen, STYLE_DETAIL, assembly_source_text(&pane->code, line->place));
 }
 
@@ -122,8 +123,8 @@ static void draw(void *state, struct area area)
     if (!follow_cursor(pane))
         return;
     if (pane->why_none) {
-        paint_rule(area, "Instructions");
-        const char *text = browser_keep(pane->browser, "No instructions: %s.", pane->why_none);
+        paint_title_bar(area, "Instructions");
+        const char *text = browser_intern(pane->browser, "No instructions: %s.", pane->why_none);
         for (int line = 1; *text; line++) {
             struct pen pen = pen_in(area, line, 1);
             text = paint_wrapped(&pen, STYLE_FAINT, text);
@@ -131,11 +132,11 @@ static void draw(void *state, struct area area)
         return;
     }
     const struct profile *profile = pane->code.reader.profile;
-    const struct procedure *procedure = &profile->procedures.items[pane->code.host];
+    const struct procedure *procedure = &profile->procedures.items[pane->code.host_procedure];
     char *name = shorten_name(profile_text(profile, procedure->name),
                               profile_text(profile, procedure->place.file), area.width / 2,
                               theme_glyphs()->ellipsis);
-    paint_rule(area, "%s, instructions' own cost", name);
+    paint_title_bar(area, "%s, instructions' own cost", name);
     free(name);
     draw_vector_summary(pane, pen_in(area, 1, 1));
 
@@ -147,7 +148,7 @@ static void draw(void *state, struct area area)
     scroll_fit(&pane->scroll, count, area.height);
     scroll_to(&pane->scroll, (int)pane->line, 1);
     struct margin margin = {pane->code.costs, pane->column,
-                            .hottest = assembly_most(&pane->code, pane->column)};
+                            .hottest = assembly_max_cost(&pane->code, pane->column)};
     for (int i = 0; i < area.height && pane->scroll.first + i < count; i++) {
         const struct assembly_line *line = &pane->code.lines.items[pane->scroll.first + i];
         draw_line(pane, line, margin_draw(margin, area, i, line->row));
@@ -189,7 +190,7 @@ static const struct pane_guide guide = {
     "Down move through the code.",
     hints};
 static const struct pane_methods methods = {draw,        act,  &guide,
-                                            forget_rows, free, .has_ranking = true};
+                                            forget_rows, free, .can_step_by_cost = true};
 
 void assembly_toggle(struct browser *browser)
 {

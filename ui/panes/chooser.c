@@ -43,14 +43,15 @@ static void draw_entry(struct chooser *chooser, int position, int y)
     pen.x = pen.end;
     pen.end = COLS;
     paint_right(&pen, TOTAL_WIDTH, STYLE_PLAIN,
-                number_short(study->totals[column_of(metric_id, INCLUSIVE)], metric->unit).text);
-    const char *unit = number_unit_to_name(metric);
+                number_short(study->totals[column_index(metric_id, INCLUSIVE)], metric->unit).text);
+    const char *unit = number_heading_unit(metric);
     paint_format(&pen, STYLE_FAINT, " %s %s", unit ? unit : "",
                  metric->description ? metric->description : "");
-    browser_add_target(
-        browser, 0, &pen,
-        (struct click_target){
-            .kind = TARGET_ITEM, .number = (uint32_t)position, .pick = on_click, .state = chooser});
+    browser_add_target(browser, 0, &pen,
+                       (struct click_target){.kind = TARGET_ITEM,
+                                             .number = (uint32_t)position,
+                                             .on_click = on_click,
+                                             .state = chooser});
 }
 
 static void draw(void *state, struct area area)
@@ -60,7 +61,7 @@ static void draw(void *state, struct area area)
     int count = (int)current_study(chooser->browser)->listed.count;
     scroll_fit(scroll, count, area.height - 1);
     scroll_to(scroll, chooser->cursor, 1);
-    paint_rule(area, "%d metric%s, with the total of each", count, count == 1 ? "" : "s");
+    paint_title_bar(area, "%d metric%s, with the total of each", count, count == 1 ? "" : "s");
     for (int i = 0; i < scroll->height && scroll->first + i < count; i++)
         draw_entry(chooser, scroll->first + i, area.top + 1 + i);
     paint_selection(area, 1 + chooser->cursor - scroll->first);

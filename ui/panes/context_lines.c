@@ -55,7 +55,7 @@ bool context_lines_make_while_idle(struct browser *browser)
     if (!tab->cursor || context->row == tab->cursor)
         return false;
     /* On a huge profile, this work must not delay each press of an arrow. */
-    if (browser->overview.is_context_slow && !terminal_stays_quiet(PAUSE_MILLISECONDS))
+    if (browser->overview.is_context_slow && !terminal_wait_for_idle(PAUSE_MILLISECONDS))
         return false;
     double start = clock_seconds();
     overview_forget_rows(&browser->overview);
@@ -65,7 +65,8 @@ bool context_lines_make_while_idle(struct browser *browser)
         context->in_tree = explore_same_procedure(tree, tab->cursor);
     if (shows_spread(browser) && tab->cursor->parts[THIS_RUN])
         spread_measure(tab->view->study, tab->cursor->parts[THIS_RUN],
-                       tab->view->study->infos.items[tab->view->order.metric].of, context->spreads);
+                       tab->view->study->infos.items[tab->view->order.metric].base,
+                       context->spreads);
     /* If the user stopped the work, the row is still recorded below, so that it is not tried
      * again. */
     if (failed(&tab->view->study->error))
@@ -87,9 +88,9 @@ static void draw_path(struct browser *browser, struct area area)
     char *path = call_path_text(tree, NULL, context->in_tree,
                                 area.width - 5 - has_other_paths * SHARE_NOTE_WIDTH,
                                 glyphs->more_right, glyphs->ellipsis);
-    paint_rule(area, "%s%s%s%s", path, has_other_paths ? " (" : "",
-               has_other_paths ? number_whole_percent(share).text : "",
-               has_other_paths ? " of it; more paths)" : "");
+    paint_title_bar(area, "%s%s%s%s", path, has_other_paths ? " (" : "",
+                    has_other_paths ? number_whole_percent(share).text : "",
+                    has_other_paths ? " of it; more paths)" : "");
     free(path);
 }
 
@@ -106,39 +107,40 @@ static void draw_spread(struct browser *browser, struct pen pen)
     for (size_t at = 0; at < bands; at++) {
         struct spread_band band = spread_band(spread, at, bands);
         int eighths = band.maximum > 0 ? (int)ceil(7 * band.maximum / spread->maximum - 0.01) : 0;
-        bool has_maximum = spread->most - band.first < band.count;
+        bool has_maximum = spread->max_lane - band.first < band.count;
         paint(&pen,
               !eighths      ? STYLE_FAINT
               : has_maximum ? STYLE_WARM
                             : STYLE_COOL,
-              eighths ? theme_glyphs()->upward[eighths] : ".");
+              eighths ? theme_glyphs()->vertical_fill[eighths] : ".");
         pen.x += bands <= MAX_SPACED_BARS;
     }
     const struct lanes *lanes = run_lanes(&study->runs[THIS_RUN]);
     const char *unit =
-        study->metrics.items[study->infos.items[current_tab(browser)->view->order.metric].of].unit;
+        study->metrics.items[study->infos.items[current_tab(browser)->view->order.metric].base]
+            .unit;
     paint_format(&pen, STYLE_FAINT, " %s by %s: ", side == EXCLUSIVE ? "own cost" : "with calls",
                  per_names[lanes->per]);
     paint_format(&pen, STYLE_PLAIN, "mean %s, ", number_with_digits(spread->mean, unit, 3).text);
     paint_format(&pen, STYLE_PLAIN, "most %s on %s",
                  number_with_digits(spread->maximum, unit, 3).text,
-                 lanes_label(lanes, browser->session->profile, spread->most));
+                 lanes_label(lanes, browser->session->profile, spread->max_lane));
 }
 
 static void draw_runs(struct browser *browser, struct pen pen)
 {
     const struct tab *tab = current_tab(browser);
     const struct series *series = browser->request.study.series;
-    int levels[WIDEST_SPARKLINE];
+    int levels[MAX_SPARKLINE_WIDTH];
     sparkline_levels(tab->view->study, tab->cursor, overview_side(browser), levels);
     for (size_t at = 0; at < sparkline_width(series); at++) {
         paint(&pen, levels[at] ? STYLE_COOL : STYLE_FAINT,
-              levels[at] ? theme_glyphs()->upward[levels[at]] : ".");
+              levels[at] ? theme_glyphs()->vertical_fill[levels[at]] : ".");
         pen.x++;
     }
     paint_format(&pen, STYLE_FAINT, " %s by run; %s shows the numbers",
                  overview_side(browser) == EXCLUSIVE ? "own cost" : "with calls",
-                 key_of(ACTION_THREADS).text);
+                 action_key_name(ACTION_THREADS).text);
 }
 
 void context_lines_draw(struct browser *browser, struct area area)

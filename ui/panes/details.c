@@ -53,14 +53,14 @@ static void add_values(struct page *page, const struct view *view, const struct 
         add_value(page, view, row, CALLS_COLUMN);
     array_each (at, &view->study->listed) {
         const struct metric *metric = &view->study->metrics.items[*at];
-        const double *sides = &row->values[column_of(*at, INCLUSIVE)];
+        const double *sides = &row->values[column_index(*at, INCLUSIVE)];
         if (!(fabs(sides[INCLUSIVE]) > 0 || fabs(sides[EXCLUSIVE]) > 0) &&
             *at != view->order.metric)
             continue;
         page_add(page, "metric", "%s", metric->name);
         for (enum side side = 0; side < SIDES; side++)
-            if (!metric->lacks[side])
-                add_value(page, view, row, column_of(*at, side));
+            if (!metric->lacks_side[side])
+                add_value(page, view, row, column_index(*at, side));
     }
 }
 
@@ -77,7 +77,7 @@ static void add_call_sites(struct page *page, struct view *view, const struct ro
         add_location(page, *cost.text ? cost.text : "0",
                      *facts.site_file ? facts.site_file : "an unknown place", facts.site_line);
     }
-    row_forget_children(&holder);
+    row_free_children(&holder);
 }
 
 static void add_row(struct page *page, struct view *view, const struct row *row)
@@ -133,7 +133,8 @@ static void add_profile(struct page *page, const struct profile *profile)
     page_add(page, "format", "%s", profile->format);
     page_add(page, "threads", "%u", profile->threads.count);
     page_add(page, "procedures", "%zu", profile->procedures.count - 1);
-    page_add(page, shape_of(profile)->pieces, "%zu", shape_of(profile)->count_pieces(profile));
+    page_add(page, shape_of(profile)->element_name, "%zu",
+             shape_of(profile)->count_elements(profile));
     const char *section = NULL;
     array_each (fact, &profile->facts) {
         if (fact->section != section && strcmp(fact->section, "Profile") != 0)

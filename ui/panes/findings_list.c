@@ -56,7 +56,7 @@ static void end_line(struct writer *writer, uint32_t finding)
         browser_add_target(writer->browser, 0, &pen,
                            (struct click_target){.kind = TARGET_ITEM,
                                                  .number = finding,
-                                                 .pick = on_click,
+                                                 .on_click = on_click,
                                                  .state = writer->browser});
 }
 
@@ -115,13 +115,13 @@ static void draw_findings(struct writer *writer)
         writer->selected_end = is_selected ? writer->line : writer->selected_end;
     }
     if (!summary->findings.count)
-        draw_paragraph(writer, 1, STYLE_PLAIN, summary_without_findings(summary), NO_ID);
+        draw_paragraph(writer, 1, STYLE_PLAIN, summary_no_findings_text(summary), NO_ID);
 }
 
 static struct writer draw_contents(struct writer writer)
 {
     const struct summary *summary = writer.summary;
-    path_list runs = summary_runs_lines(summary, clamp(writer.area.width - 2, 1, COLS));
+    path_list runs = summary_series_table(summary, clamp(writer.area.width - 2, 1, COLS));
     draw_findings(&writer);
     array_each (line, &runs) {
         struct pen pen = pen_at(&writer, 1);
@@ -166,10 +166,10 @@ void findings_list_draw(struct browser *browser, struct area area)
     struct area body = area_below(area, 1);
     if (!summary) {
         struct pen pen = pen_in(body, 0, 1);
-        paint_rule(area, "Findings");
+        paint_title_bar(area, "Findings");
         if (summary_cache_has_failed(browser))
             paint_format(&pen, STYLE_WARNING, "The summary could not be made. %s tries again.",
-                         key_of(ACTION_ENTER).text);
+                         action_key_name(ACTION_ENTER).text);
         else
             paint_format(&pen, STYLE_FAINT, "Summing up%s", theme_glyphs()->ellipsis);
         return;
@@ -177,12 +177,12 @@ void findings_list_draw(struct browser *browser, struct area area)
     bool is_brief = measure(summary, area.width, 0, false).line > body.height;
     struct writer measured = measure(summary, area.width, overview->finding, is_brief);
     scroll_fit(&overview->findings, measured.line, body.height);
-    if (!overview->scrolls_freely)
+    if (!overview->is_past_findings)
         scroll_to(&overview->findings, measured.selected_start,
                   measured.selected_end - measured.selected_start);
     draw_contents((struct writer){browser, summary, body, -overview->findings.first,
                                   overview->finding, .is_brief = is_brief});
-    paint_rule(area, "Findings: %s%s", summary_extent(summary), summary_against(summary));
+    paint_title_bar(area, "Findings: %s%s", summary_run_size(summary), summary_comparison(summary));
     struct pen pen = pen_in(body, body.height - 1, area.width - 1);
     if (overview->findings.first + body.height < measured.line)
         paint(&pen, STYLE_KEY, theme_glyphs()->descending);
@@ -193,10 +193,10 @@ static void move_selection(struct overview *overview, int last, enum action acti
 {
     int distance = scroll_distance(action, overview->findings.height);
     int wanted = (int)overview->finding +
-                 (action == ACTION_UP && overview->scrolls_freely && last >= 0 ? 0 : distance);
+                 (action == ACTION_UP && overview->is_past_findings && last >= 0 ? 0 : distance);
     overview->finding = (uint32_t)clamp(wanted, 0, last);
-    overview->scrolls_freely = wanted > last || last < 0;
-    if (overview->scrolls_freely)
+    overview->is_past_findings = wanted > last || last < 0;
+    if (overview->is_past_findings)
         scroll_by(&overview->findings, distance);
 }
 
@@ -217,7 +217,7 @@ bool findings_list_act(struct browser *browser, enum action action)
         browser->has_chosen_row = true;
     } else if (action == ACTION_COPY) {
         export_text(browser, finding ? finding_words(summary, finding).text
-                                     : summary_without_findings(summary));
+                                     : summary_no_findings_text(summary));
     } else if (finding && finding->evidence.kind != EVIDENCE_NONE) {
         evidence_show(browser, finding->evidence);
     } else {

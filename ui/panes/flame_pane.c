@@ -27,14 +27,15 @@ static const double min_marked_change = 0.05;
 static enum style box_style(struct browser *browser, const struct row *row, const char **mark)
 {
     const struct view *view = current_tab(browser)->view;
-    struct search *search = find_search(browser);
+    struct search *search = find_current_search(browser);
     double change = flame_change(view, row);
     bool matches = search && row_matches(search->matchers, row);
     *mark = matches                       ? "*"
             : change > min_marked_change  ? "+"
             : change < -min_marked_change ? "-"
                                           : "";
-    return matches ? STYLE_MATCH : STYLE_BOX + palette_of_box(&browser->flame_hues, view, row);
+    return matches ? STYLE_MATCH
+                   : STYLE_BACKGROUND + palette_flame_colour(&browser->flame_hues, view, row);
 }
 
 static void draw_box(struct browser *browser, struct flame_box box, struct area area, int line)
@@ -44,7 +45,7 @@ static void draw_box(struct browser *browser, struct flame_box box, struct area 
     enum style style = box_style(browser, box.row, &mark);
     bool selected = box.row == tab->cursor;
     struct pen pen = {area.top + line, box.start, box.end};
-    style = !selected ? style : area.has_focus ? STYLE_SELECTED : STYLE_CHOSEN;
+    style = !selected ? style : area.has_focus ? STYLE_SELECTED : STYLE_SELECTED_UNFOCUSED;
     paint(&pen, style,
           selected                              ? ">"
           : *mark == '*' && pen_room(&pen) == 1 ? mark
@@ -67,14 +68,15 @@ static void draw(void *state, struct area area)
     struct tab *tab = current_tab(browser);
     uint32_t column = study_cost_column(tab->view->study, tab->view->order.metric);
     if (!tab->cursor || column == NO_ID) {
-        paint_rule(area, "Flame graph: there is no cost to draw");
+        paint_title_bar(area, "Flame graph: there is no cost to draw");
         return;
     }
     struct number cost = number_of_cell(tab->view, tab->cursor, column);
     char *metric = column_heading(tab->view->study, column_metric(column));
-    paint_rule(area, "Flame graph of %s. Selected: %s %s%s", metric, *cost.text ? cost.text : "0",
-               percent_of_cell(tab->view, tab->cursor, column).text,
-               study_compares(current_study(browser)) ? "; + grew, - shrank" : "");
+    paint_title_bar(area, "Flame graph of %s. Selected: %s %s%s", metric,
+                    *cost.text ? cost.text : "0",
+                    percent_of_cell(tab->view, tab->cursor, column).text,
+                    study_compares(current_study(browser)) ? "; + grew, - shrank" : "");
     free(metric);
     uint32_t height = (uint32_t)clamp(area.height - 1, 1, LINES);
     uint32_t first_level = flame_base(tab->view, tab->cursor)->level;

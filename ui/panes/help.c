@@ -13,9 +13,9 @@ static void add_action(struct browser *browser, struct page *page, enum action a
 {
     const struct binding *binding = &bindings[action];
     const char *keys = binding->keys[0]
-                           ? browser_keep(browser, "%s %s", name_of_key(binding->keys[0]).text,
-                                          name_of_key(binding->keys[1]).text)
-                           : key_of(ACTION_COMMANDS).text;
+                           ? browser_intern(browser, "%s %s", name_of_key(binding->keys[0]).text,
+                                            name_of_key(binding->keys[1]).text)
+                           : action_key_name(ACTION_COMMANDS).text;
     page_add(page, keys, "%s: %s", binding->name, binding->help);
 }
 
@@ -26,11 +26,11 @@ static void add_main_keys(struct browser *browser, struct page *page)
     page_heading(page, "These keys reach everything. All other keys are short cuts");
     page_add(page, "arrows", "move in the pane that has the focus; Enter opens what is selected");
     page_add(page,
-             browser_keep(browser, "%s to %s", key_of(ACTION_OVERVIEW).text,
-                          key_of(ACTION_FLAT_VIEW).text),
+             browser_intern(browser, "%s to %s", action_key_name(ACTION_OVERVIEW).text,
+                            action_key_name(ACTION_FLAT_VIEW).text),
              "the overview, the tree, the callers, the callees, the flat view");
     for (size_t i = 0; i < COUNT_OF(actions); i++)
-        page_add(page, key_of(actions[i]).text, "%s", bindings[actions[i]].help);
+        page_add(page, action_key_name(actions[i]).text, "%s", bindings[actions[i]].help);
 }
 
 void help_open(struct browser *browser)

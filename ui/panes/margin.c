@@ -19,10 +19,10 @@ struct pen margin_draw(struct margin margin, struct area area, int line, const s
     const struct view *costs = margin.costs;
     uint32_t column = row ? source_column(row, margin.column) : margin.column;
     uint32_t change =
-        margin.shows_change ? study_change_of(costs->study, column_metric(column)) : NO_ID;
+        margin.shows_change ? study_find_change(costs->study, column_metric(column)) : NO_ID;
     bool has_share = !isnan(study_percent_base(costs->study, margin.column));
     if (change != NO_ID) {
-        change = column_of(change, column_side(column));
+        change = column_index(change, column_side(column));
         paint_right(&pen, CHANGE_WIDTH, row ? row_paint_style(costs, row, change) : STYLE_PLAIN,
                     row ? number_of_cell_within(costs, row, change, CHANGE_WIDTH - 1).text : "");
     }
@@ -35,7 +35,7 @@ struct pen margin_draw(struct margin margin, struct area area, int line, const s
     double heat = row && margin.hottest > 0 ? fabs(row->values[column]) / margin.hottest : 0;
     int end = ++pen.x + 1;
     paint(&pen, theme_heat(heat),
-          theme_glyphs()->upward[heat > 0 ? (int)ceil(8 * fmin(heat, 1)) : 0]);
+          theme_glyphs()->vertical_fill[heat > 0 ? (int)ceil(8 * fmin(heat, 1)) : 0]);
     pen.x = end;
     return pen;
 }

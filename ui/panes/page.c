@@ -76,13 +76,13 @@ static void draw(void *state, struct area area)
     scroll_fit(&page->scroll, count, body.height);
     draw_lines(page, body);
     if (page->search_text)
-        paint_rule(area, "%s: %s with \"%s\"", page->title, count ? "the lines" : "no line",
-                   page->search_text);
+        paint_title_bar(area, "%s: %s with \"%s\"", page->title, count ? "the lines" : "no line",
+                        page->search_text);
     else if (count > body.height)
-        paint_rule(area, "%s, lines %d to %d of %d", page->title, page->scroll.first + 1,
-                   page->scroll.first + body.height, count);
+        paint_title_bar(area, "%s, lines %d to %d of %d", page->title, page->scroll.first + 1,
+                        page->scroll.first + body.height, count);
     else
-        paint_rule(area, "%s", page->title);
+        paint_title_bar(area, "%s", page->title);
 }
 
 static void set_search(struct browser *browser, const char *text)
@@ -157,7 +157,7 @@ void page_add(struct page *page, const char *label, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_text_list(format, arguments);
+    char *text = vformat_text(format, arguments);
     va_end(arguments);
     if (*text)
         array_push(&page->lines,

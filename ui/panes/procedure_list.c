@@ -27,9 +27,9 @@ static void draw_row(struct browser *browser, struct area area, int line, struct
      * cost may be near zero. */
     bool shows_inclusive = row == tab->cursor && column != NO_ID && column != CALLS_COLUMN &&
                            overview_side(browser) == INCLUSIVE;
-    column = shows_inclusive ? column_of(column_metric(column), INCLUSIVE) : column;
+    column = shows_inclusive ? column_index(column_metric(column), INCLUSIVE) : column;
     const char *remark = shows_inclusive                 ? " with calls"
-                         : row_is_new_or_gone(view, row) ? row_remark(view, row)
+                         : row_is_new_or_gone(view, row) ? row_name_suffix(view, row)
                                                          : "";
     struct pen pen = pen_in(area, line, 1);
     if (column != NO_ID) {
@@ -65,15 +65,15 @@ static void draw_title(const struct view *view, struct area area)
 {
     uint32_t column = view_sort_column(view);
     if (column == NO_ID || column == CALLS_COLUMN) {
-        paint_rule(area, "Procedures");
+        paint_title_bar(area, "Procedures");
         return;
     }
     struct metric_info info = view->study->infos.items[column_metric(column)];
-    char *metric = column_heading(view->study, info.of);
-    paint_rule(area, "%s%s %s%s%s", area.width < MIN_WIDTH_FOR_VALUES ? "By" : "Procedures by",
-               column_side(column) == EXCLUSIVE ? " own" : "", metric,
-               info.of == column_metric(column) ? "" : " ",
-               info.of == column_metric(column) ? "" : metric_info_word(info));
+    char *metric = column_heading(view->study, info.base);
+    paint_title_bar(area, "%s%s %s%s%s", area.width < MIN_WIDTH_FOR_VALUES ? "By" : "Procedures by",
+                    column_side(column) == EXCLUSIVE ? " own" : "", metric,
+                    info.base == column_metric(column) ? "" : " ",
+                    info.base == column_metric(column) ? "" : metric_info_suffix(info));
     free(metric);
 }
 
@@ -82,7 +82,7 @@ void procedure_list_draw(struct browser *browser, struct area area)
     if (area.height <= 0)
         return;
     if (browser->overview.is_pending) {
-        paint_rule(area, "Procedures");
+        paint_title_bar(area, "Procedures");
         return;
     }
     struct tab *tab = current_tab(browser);

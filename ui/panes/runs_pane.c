@@ -81,12 +81,12 @@ static void draw_run(const struct plot *plot, int position, int x, int width)
         if (eighths > 8 * level)
             paint_fill(&(struct pen){bottom - level, start, end},
                        is_selected ? STYLE_WARM : STYLE_COOL,
-                       glyphs->upward[clamp(eighths - 8 * level, 0, 8)]);
+                       glyphs->vertical_fill[clamp(eighths - 8 * level, 0, 8)]);
         browser_add_target(plot->pane->browser, x,
                            &(struct pen){bottom - level, x + width, x + width},
                            (struct click_target){.kind = TARGET_ITEM,
                                                  .number = (uint32_t)position,
-                                                 .pick = on_click,
+                                                 .on_click = on_click,
                                                  .state = plot->pane});
     }
     char *heading = series_heading(plot->study->settings.series, (size_t)position);
@@ -128,13 +128,14 @@ static void draw(void *state, struct area area)
                         study,
                         row->values,
                         row_paint_side(pane->browser, INCLUSIVE),
-                        study->metrics.items[info.of].unit,
+                        study->metrics.items[info.base].unit,
                         .area = area_below(area, 1)};
     plot.area.height = clamp(plot.area.height - CAPTION_LINES, 0, MAX_PLOT_HEIGHT);
     char *name = wording_of_row(tab->view, row, area.width / 3, theme_glyphs()->ellipsis);
-    char *heading = column_heading(study, info.of);
-    paint_rule(area, "%s by run: %s %s%s", name, heading, column_side_name(column_of(0, plot.side)),
-               info.adds_up ? ", per worker" : "");
+    char *heading = column_heading(study, info.base);
+    paint_title_bar(area, "%s by run: %s %s%s", name, heading,
+                    column_side_name(column_index(0, plot.side)),
+                    info.adds_up ? ", per worker" : "");
     free(heading);
     free(name);
     describe_selected_run(
@@ -177,12 +178,12 @@ static const struct pane_guide guide = {
     hints};
 static const struct pane_methods methods = {draw, act, &guide, .free = free};
 
-bool runs_are_open(const struct browser *browser)
+bool runs_pane_is_open(const struct browser *browser)
 {
     return pane_state(browser->side_pane, &methods) != NULL;
 }
 
-void runs_toggle(struct browser *browser)
+void runs_pane_toggle(struct browser *browser)
 {
     struct runs_pane pane = {browser, (int)current_study(browser)->run_count - 1};
     pane_toggle_side(browser, &methods, &pane, sizeof pane);

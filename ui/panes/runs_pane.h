@@ -5,6 +5,6 @@
 
 struct browser;
 
-void runs_toggle(struct browser *browser);
+void runs_pane_toggle(struct browser *browser);
 
-bool runs_are_open(const struct browser *browser);
+bool runs_pane_is_open(const struct browser *browser);

@@ -91,7 +91,7 @@ static void draw_text_lines(const struct source *file, struct source_window *win
 static int draw_why_no_text(const struct source *file, struct area area)
 {
     const char *text =
-        !file->recorded ? "The profile names no source file for this row."
+        !file->recorded_path ? "The profile names no source file for this row."
         : file->path
             ? file->error.text
             : "The file was not found. --source-dir or --source-map=OLD=NEW says where it is.";
@@ -106,14 +106,14 @@ static int draw_why_no_text(const struct source *file, struct area area)
 static void draw_without_text(const struct source *file, struct margin margin, struct area area)
 {
     int line = draw_why_no_text(file, area);
-    ranked_list hot = file->recorded && margin.column != NO_ID
+    ranked_list hot = file->recorded_path && margin.column != NO_ID
                           ? source_hot_lines(file, margin.column)
                           : (ranked_list){0};
     for (size_t at = 0; at < hot.count && line < area.height - (area.height > 8) * 3; at++) {
         const struct row *row = source_row(file, hot.items[at].id);
         struct pen pen = margin_draw(margin, area, line++, row);
         paint_format(&pen, STYLE_PLAIN, " line %u", hot.items[at].id);
-        char *name = shorten_name(row_facts(file->costs, row).procedure, file->recorded,
+        char *name = shorten_name(row_facts(file->costs, row).procedure, file->recorded_path,
                                   pen_room(&pen) - 4, theme_glyphs()->ellipsis);
         paint_format(&pen, STYLE_FAINT, " in %s", name);
         free(name);
@@ -130,7 +130,7 @@ void source_lines_draw(const struct source *file, struct source_window *window, 
 {
     uint32_t unused;
     struct margin margin = {file->costs, column,
-                            column == NO_ID ? 0 : source_hottest(file, column, NULL, &unused),
+                            column == NO_ID ? 0 : source_hottest_line(file, column, NULL, &unused),
                             true};
     if (file->text)
         draw_text_lines(file, window, margin, area);

@@ -76,10 +76,11 @@ static struct position overview_position(struct browser *browser)
     const struct tab *tab = current_tab(browser);
     const struct row_context *context = &browser->overview.context;
     if (!in_overview(browser) || context->row != tab->cursor || !context->in_tree ||
-        source_is_named(row_facts(tab->view, tab->cursor).file))
+        source_is_file_name(row_facts(tab->view, tab->cursor).file))
         return (struct position){0};
     struct row_facts call = row_facts(browser->tabs[VIEW_TREE].view, context->in_tree);
-    return (struct position){call.site_file, source_is_named(call.site_file) ? call.site_line : 0};
+    return (struct position){call.site_file,
+                             source_is_file_name(call.site_file) ? call.site_line : 0};
 }
 
 /* Returns the column that the margin shows. It is inclusive if a call site is shown. Otherwise it
@@ -93,29 +94,29 @@ static uint32_t cost_column(const struct source_pane *pane)
         pane->site_number || (pane->suggested.line && !overview_followed_finding(browser));
     return column == NO_ID
                ? NO_ID
-               : column_of(column_metric(column),
-                           is_call ? INCLUSIVE : row_paint_side(browser, column_side(column)));
+               : column_index(column_metric(column),
+                              is_call ? INCLUSIVE : row_paint_side(browser, column_side(column)));
 }
 
 static void load_position(struct source_pane *pane, const struct view *view)
 {
     struct position position = position_shown(pane, view);
     struct source *file = &pane->file;
-    if (!texts_equal(file->recorded, position.file)) {
+    if (!texts_equal(file->recorded_path, position.file)) {
         source_close(file);
-        if (source_is_named(position.file))
+        if (source_is_file_name(position.file))
             source_open(file, current_study(pane->browser), position.file,
                         &pane->browser->session->options->sources);
     }
-    if (pane->browser->live.has_new_rows && pane->browser->focus == FOCUS_SIDE)
+    if (pane->browser->live.was_reloaded && pane->browser->focus == FOCUS_SIDE)
         return;
     struct row_facts facts = row_facts(view, pane->row);
     bool starts_at_hottest = !pane->site_number && !pane->suggested.line &&
                              (kind_is_frame(facts.kind) || !position.line);
     uint32_t hottest = 0;
-    if (starts_at_hottest && file->recorded && cost_column(pane) != NO_ID)
-        source_hottest(file, cost_column(pane), kind_is_frame(facts.kind) ? facts.name : NULL,
-                       &hottest);
+    if (starts_at_hottest && file->recorded_path && cost_column(pane) != NO_ID)
+        source_hottest_line(file, cost_column(pane), kind_is_frame(facts.kind) ? facts.name : NULL,
+                            &hottest);
     pane->window =
         (struct source_window){hottest ? hottest : position.line, .scrolls_to_line = true};
 }
@@ -129,17 +130,17 @@ static bool follow_cursor(struct source_pane *pane)
     struct position suggested = overview_position(pane->browser);
     if (tab->cursor == pane->row && suggested.line == pane->suggested.line)
         return true;
-    row_forget_children(&pane->sites);
+    row_free_children(&pane->sites);
     pane->row = tab->cursor;
     pane->suggested = suggested;
     row_split_by_site(tab->view, tab->cursor, &pane->sites);
     /* Start at the call site in the callers view, and for a procedure without a source file, such
      * as a library routine. */
     bool wants_site = tab->view->layout.kind == VIEW_CALLERS ||
-                      !source_is_named(row_facts(tab->view, tab->cursor).file);
-    if (!pane->browser->live.has_new_rows || pane->site_number > count_sites(pane, tab->view))
+                      !source_is_file_name(row_facts(tab->view, tab->cursor).file);
+    if (!pane->browser->live.was_reloaded || pane->site_number > count_sites(pane, tab->view))
         pane->site_number = wants_site && count_sites(pane, tab->view);
-    if (pane->site_number && !source_is_named(position_shown(pane, tab->view).file))
+    if (pane->site_number && !source_is_file_name(position_shown(pane, tab->view).file))
         pane->site_number = 0;
     load_position(pane, tab->view);
     return true;
@@ -153,8 +154,8 @@ static void draw_sites(const struct source_pane *pane, const struct view *view, 
     for (uint32_t i = pane->site_number > 2 ? pane->site_number - 2 : 0; i < sites.count; i++) {
         struct row_facts facts = row_facts(view, sites.at[i]);
         pen.x += 2;
-        paint_format(&pen, i + 1 == pane->site_number ? STYLE_CHOSEN : STYLE_PLAIN, "%s:%u %s",
-                     path_base(facts.site_file), facts.site_line,
+        paint_format(&pen, i + 1 == pane->site_number ? STYLE_SELECTED_UNFOCUSED : STYLE_PLAIN,
+                     "%s:%u %s", path_basename(facts.site_file), facts.site_line,
                      column == NO_ID ? "" : number_of_cell(view, sites.at[i], column).text);
     }
 }
@@ -163,23 +164,23 @@ static void draw(void *state, struct area area)
 {
     struct source_pane *pane = state;
     if (!follow_cursor(pane)) {
-        paint_rule(area, "Source");
+        paint_title_bar(area, "Source");
         return;
     }
     const struct view *view = current_tab(pane->browser)->view;
     const struct source *file = &pane->file;
     uint32_t column = cost_column(pane);
     uint32_t line = pane->window.line;
-    if (!file->recorded)
-        paint_rule(area, "Source");
+    if (!file->recorded_path)
+        paint_title_bar(area, "Source");
     else
-        paint_rule(area, "%s%s%.0u%s%s%s%s", path_base(file->recorded), line ? ":" : "", line,
-                   pane->site_number ? ", the call" : "",
-                   column == NO_ID                    ? ""
-                   : column_side(column) == INCLUSIVE ? ", lines with their calls"
-                                                      : ", lines' own cost",
-                   study_compares(view->study) ? "; change first" : "",
-                   file->text && line > file->lines.count ? " (the file is shorter now)" : "");
+        paint_title_bar(area, "%s%s%.0u%s%s%s%s", path_basename(file->recorded_path),
+                        line ? ":" : "", line, pane->site_number ? ", the call" : "",
+                        column == NO_ID                    ? ""
+                        : column_side(column) == INCLUSIVE ? ", lines with their calls"
+                                                           : ", lines' own cost",
+                        study_compares(view->study) ? "; change first" : "",
+                        file->text && line > file->lines.count ? " (the file is shorter now)" : "");
     area = area_below(area, 1);
     if (merged_sites(pane).count > 1) {
         draw_sites(pane, view, pen_in(area, 0, 1));
@@ -225,14 +226,14 @@ static void forget_rows(void *state)
 {
     struct source_pane *pane = state;
     source_close(&pane->file);
-    row_forget_children(&pane->sites);
+    row_free_children(&pane->sites);
     pane->row = NULL;
     pane->suggested = (struct position){0};
 }
 
-static const struct hint hints[] = {{ACTION_CHEAPER, "next by cost"},    {ACTION_CANCEL, "leave"},
-                                    {ACTION_SOURCE_PLACE, "call sites"}, {ACTION_EDIT, "edit"},
-                                    {ACTION_ASSEMBLY, "instructions"},   {0}};
+static const struct hint hints[] = {{ACTION_CHEAPER, "next by cost"},      {ACTION_CANCEL, "leave"},
+                                    {ACTION_NEXT_CALL_SITE, "call sites"}, {ACTION_EDIT, "edit"},
+                                    {ACTION_ASSEMBLY, "instructions"},     {0}};
 static const struct pane_guide guide = {
     "The source",
     "It opens at the hottest line of the selected row. The margin has each line's cost over all "
@@ -240,7 +241,7 @@ static const struct pane_guide guide = {
     "and Right scroll sideways.",
     hints};
 static const struct pane_methods methods = {draw,        act,  &guide,
-                                            forget_rows, free, .has_ranking = true};
+                                            forget_rows, free, .can_step_by_cost = true};
 
 static void open_new_pane(struct browser *browser)
 {
@@ -280,7 +281,7 @@ void source_open_automatically(struct browser *browser)
     }
 }
 
-void source_next_place(struct browser *browser)
+void source_next_call_site(struct browser *browser)
 {
     struct source_pane *pane = open_pane(browser);
     if (!follow_cursor(pane))

@@ -7,5 +7,5 @@ void source_toggle(struct browser *browser);
 /* Opens the pane without the focus, and only if some of the program's source can be found. */
 void source_open_automatically(struct browser *browser);
 /* Steps from the row's definition through its call sites. */
-void source_next_place(struct browser *browser);
+void source_next_call_site(struct browser *browser);
 void source_edit(struct browser *browser);

@@ -68,7 +68,7 @@ static const struct spread *follow_cursor(struct threads_pane *pane)
     const struct tab *tab = current_tab(browser);
     struct study *study = current_study(browser);
     const struct row *row = tab->cursor ? tab->cursor : &tab->view->root;
-    uint32_t metric = study->infos.items[tab->view->order.metric].of;
+    uint32_t metric = study->infos.items[tab->view->order.metric].base;
     pane->side = row_paint_side(browser, INCLUSIVE);
     struct spread *spread = &pane->spreads[pane->side];
     if (row != pane->row || metric != pane->metric) {
@@ -77,8 +77,8 @@ static const struct spread *follow_cursor(struct threads_pane *pane)
         pane->metric = metric;
         if (row->parts[THIS_RUN] || !row->level)
             spread_measure(study, row->parts[THIS_RUN], metric, pane->spreads);
-        if (!browser->live.has_new_rows || pane->selected >= spread->count)
-            pane->selected = spread->most;
+        if (!browser->live.was_reloaded || pane->selected >= spread->count)
+            pane->selected = spread->max_lane;
     }
     return spread->count ? spread : NULL;
 }
@@ -90,9 +90,10 @@ static void on_click(void *state, uint32_t lane)
 
 static void add_target(struct threads_pane *pane, int start, const struct pen *pen, uint32_t lane)
 {
-    browser_add_target(pane->browser, start, pen,
-                       (struct click_target){
-                           .kind = TARGET_ITEM, .number = lane, .pick = on_click, .state = pane});
+    browser_add_target(
+        pane->browser, start, pen,
+        (struct click_target){
+            .kind = TARGET_ITEM, .number = lane, .on_click = on_click, .state = pane});
 }
 
 /* Draws the maximum or minimum with its lane. For the mean, `lane` is NO_ID, and the imbalance is
@@ -130,8 +131,8 @@ static void draw_list(const struct plot *plot, struct area area)
         struct pen pen = pen_in(area, (int)lane, label_end - area.left);
         paint_right(&pen, AXIS_WIDTH, STYLE_PLAIN, number_short(value, plot->unit).text);
         pen.x++;
-        paint_bar(&pen, pen_room(&pen) - 1, lane == plot->spread->most ? STYLE_WARM : STYLE_COOL,
-                  value / plot->axis_max);
+        paint_bar(&pen, pen_room(&pen) - 1,
+                  lane == plot->spread->max_lane ? STYLE_WARM : STYLE_COOL, value / plot->axis_max);
         add_target(pane, area.left, &pen, lane);
     }
     paint_selection(area, (int)pane->selected);
@@ -154,8 +155,8 @@ static void draw_band(const struct plot *plot, struct area area, struct spread_b
         bool is_range = band.count > 1 && eighths < 4 && shaded_eighths - 8 * level >= 4;
         struct pen pen = {area.top + area.height - 1 - level, x, x + width - (width > 2)};
         paint_fill(&pen, is_selected ? STYLE_WARM : STYLE_COOL,
-                   is_range ? glyphs->range : glyphs->upward[eighths]);
-        add_target(pane, x, &pen, band.most);
+                   is_range ? glyphs->range : glyphs->vertical_fill[eighths]);
+        add_target(pane, x, &pen, band.max_lane);
     }
     if (is_selected)
         paint(&(struct pen){area.top + area.height, x + (width - 1) / 2, COLS}, STYLE_KEY,
@@ -183,7 +184,8 @@ static void draw_plot(const struct plot *plot, struct area area)
     const char *label = lane_label(plot->pane, selected);
     char *text =
         format_text("%s: %s", label, number_short(spread->values[selected], plot->unit).text);
-    int pointer = left + (int)spread_band_of(spread, selected, bands) * width + (width - 1) / 2;
+    int pointer =
+        left + (int)spread_band_of_lane(spread, selected, bands) * width + (width - 1) / 2;
     struct pen pen =
         pointer < (area.left + end) / 2
             ? (struct pen){area.top + area.height, pointer + 2, end}
@@ -202,12 +204,13 @@ static void draw(void *state, struct area area)
     const struct row *row = pane->row;
     char *name = wording_of_row(view, row, area.width / 3, theme_glyphs()->ellipsis);
     const struct lanes *lanes = current_lanes(pane->browser);
-    uint32_t column = column_of(0, pane->side);
-    char *helpers = wording_of_helpers(lanes->helpers);
+    uint32_t column = column_index(0, pane->side);
+    char *helpers = wording_of_helpers(lanes->helper_count);
     char *heading = column_heading(view->study, pane->metric);
-    paint_rule(area, "%s by %s: %s %s%s%s%s", name, per_names[lanes->per], heading,
-               column_side_name(column), row->marks & estimated_mark(column) ? ", estimated" : "",
-               *helpers ? ", " : "", helpers);
+    paint_title_bar(area, "%s by %s: %s %s%s%s%s", name, per_names[lanes->per], heading,
+                    column_side_name(column),
+                    row->marks & estimated_mark(column) ? ", estimated" : "", *helpers ? ", " : "",
+                    helpers);
     free(heading);
     free(helpers);
     free(name);
@@ -227,20 +230,20 @@ static void draw(void *state, struct area area)
         draw_plot(&plot, body);
     }
     area = area_below(area, 1 + body.height);
-    draw_statistic(&plot, pen_in(area, 0, 0), "max", spread->maximum, spread->most);
+    draw_statistic(&plot, pen_in(area, 0, 0), "max", spread->maximum, spread->max_lane);
     draw_statistic(&plot, pen_in(area, 1, 0), "mean", spread->mean, NO_ID);
-    draw_statistic(&plot, pen_in(area, 2, 0), "min", spread->minimum, spread->least);
+    draw_statistic(&plot, pen_in(area, 2, 0), "min", spread->minimum, spread->min_lane);
 }
 
 /* Selecting the lane that is already shown goes back to all lanes. */
 static void show_lane(struct browser *browser, uint32_t lane)
 {
     id_list threads = lanes_threads(current_lanes(browser), browser->session->profile, lane);
-    char *list = selection_list_of(&threads);
+    char *list = selection_format_list(&threads);
     struct request change = tabs_copy_request(browser);
     bool is_shown = texts_equal(list, change.study.selection.threads);
     change.study.selection =
-        (struct selection){.threads = is_shown ? NULL : browser_keep(browser, "%s", list)};
+        (struct selection){.threads = is_shown ? NULL : browser_intern(browser, "%s", list)};
     free(list);
     array_free(&threads);
     if (navigate_apply(browser, change))
@@ -268,12 +271,13 @@ static bool act(void *state, enum action action)
     if (!spread)
         return false;
     int bands = clamp((int)pane->bands, 1, (int)spread->count);
-    int band = (int)spread_band_of(spread, pane->selected, (size_t)bands) +
+    int band = (int)spread_band_of_lane(spread, pane->selected, (size_t)bands) +
                (action == ACTION_RIGHT ? 1 : -1);
     if (action == ACTION_ENTER)
         show_lane(pane->browser, pane->selected);
     else if (action == ACTION_LEFT || action == ACTION_RIGHT)
-        pane->selected = spread_band(spread, (size_t)clamp(band, 0, bands - 1), (size_t)bands).most;
+        pane->selected =
+            spread_band(spread, (size_t)clamp(band, 0, bands - 1), (size_t)bands).max_lane;
     else if (steps_by_cost)
         pane->selected = step_by_cost(spread, pane->selected, action == ACTION_CHEAPER);
     else
@@ -299,9 +303,9 @@ static const struct pane_guide guide = {
     "a bar. Enter keeps all views to that worker.",
     hints};
 static const struct pane_methods methods = {draw,        act,  &guide,
-                                            forget_rows, free, .has_ranking = true};
+                                            forget_rows, free, .can_step_by_cost = true};
 
-void threads_toggle(struct browser *browser)
+void threads_pane_toggle(struct browser *browser)
 {
     struct threads_pane pane = {.browser = browser};
     if (browser->session->profile->threads.count < 2)

@@ -3,4 +3,4 @@
 
 #include "ui/browser.h"
 
-void threads_toggle(struct browser *browser);
+void threads_pane_toggle(struct browser *browser);

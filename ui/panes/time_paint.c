@@ -56,17 +56,17 @@ static void paint_title(const struct time_view *view, struct area area)
 {
     const struct timeline *timeline = view->timeline;
     struct time_cell cell = time_view_cell(view);
-    struct time_range when = axis_column(time_view_axis(view), time_view_column(view));
+    struct time_range when = axis_column_range(time_view_axis(view), time_view_column(view));
     char *naming = time_words_naming(view->naming);
     char *moment = wording_of_moment(when.from, (when.to - when.from) / 2);
     char *name = cell.slot ? time_words_label(timeline, timeline_name_at(timeline, cell.slot).label,
                                               COLS / 3, theme_glyphs()->ellipsis)
                            : format_text("nothing");
-    char *helpers = wording_of_helpers(timeline->lanes.helpers);
-    paint_rule(area, "Timeline %s, at %s: %s%s%s%s%s%s%s", naming, moment, name,
-               cell.slot ? " " : "", cell.slot && view->grid.is_estimate ? "~" : "",
-               number_percent(cell.slot ? cell.named : NAN).text, cell.slot ? " of the cell" : "",
-               *helpers ? ", " : "", helpers);
+    char *helpers = wording_of_helpers(timeline->lanes.helper_count);
+    paint_title_bar(area, "Timeline %s, at %s: %s%s%s%s%s%s%s", naming, moment, name,
+                    cell.slot ? " " : "", cell.slot && view->grid.is_estimate ? "~" : "",
+                    number_percent(cell.slot ? cell.label_fraction : NAN).text,
+                    cell.slot ? " of the cell" : "", *helpers ? ", " : "", helpers);
     free(naming);
     free(moment);
     free(name);
@@ -88,9 +88,9 @@ static void paint_cell(struct pen *pen, char symbol, uint8_t colour, bool is_tal
     else if (!theme_has_colour())
         paint(pen, STYLE_PLAIN, letter);
     else if (needs_letters() || !theme_has_blocks())
-        paint(pen, STYLE_BOX + colour, needs_letters() ? letter : is_tall ? " " : "_");
+        paint(pen, STYLE_BACKGROUND + colour, needs_letters() ? letter : is_tall ? " " : "_");
     else
-        paint(pen, STYLE_INK + colour, theme_glyphs()->upward[is_tall ? 7 : 5]);
+        paint(pen, STYLE_FOREGROUND + colour, theme_glyphs()->vertical_fill[is_tall ? 7 : 5]);
 }
 
 static bool has_marks(const struct time_legend *legend)
@@ -103,7 +103,7 @@ static bool has_marks(const struct time_legend *legend)
 
 static bool is_in_range(const struct time_view *view, uint32_t column, struct time_range range)
 {
-    struct time_range when = axis_column(view->grid.axis, column);
+    struct time_range when = axis_column_range(view->grid.axis, column);
     return time_contains(range, when.from + (when.to - when.from) / 2);
 }
 
@@ -113,13 +113,13 @@ static void paint_band(const struct time_view *view, struct time_layout layout, 
 {
     bool is_selected = band == time_grid_band(&view->grid, view->lane);
     struct pen pen = pen_on_line(layout.area.top + 1 + (int)band);
-    char *label = time_words_fit(time_words_band(view->timeline, &view->grid, band),
-                                 layout.left - 2, theme_glyphs()->ellipsis);
+    char *label = time_words_elide_middle(time_words_band(view->timeline, &view->grid, band),
+                                          layout.left - 2, theme_glyphs()->ellipsis);
     paint(&pen, STYLE_KEY, is_selected ? ">" : " ");
     paint(&pen,
           !is_selected            ? STYLE_PLAIN
           : layout.area.has_focus ? STYLE_SELECTED
-                                  : STYLE_CHOSEN,
+                                  : STYLE_SELECTED_UNFOCUSED,
           label);
     free(label);
     pen.x = layout.left;
@@ -132,14 +132,14 @@ static void paint_band(const struct time_view *view, struct time_layout layout, 
         if (column == cursor && (layout.area.has_focus || needs_letters()))
             paint(&pen,
                   needs_letters() ? STYLE_SELECTED
-                                  : STYLE_BOX + (colour ? colour : COLOUR_OF_OTHERS),
+                                  : STYLE_BACKGROUND + (colour ? colour : COLOUR_OF_OTHERS),
                   needs_letters() ? (char[]){symbol, '\0'} : "+");
         else if (is_in_range(view, column, range))
             paint_cell(&pen, symbol, colour, cell.is_marked || !are_any_marked);
         else if (needs_letters() || colour == NO_COLOUR)
             paint(&pen, STYLE_FAINT, (char[]){symbol, '\0'});
         else
-            paint(&pen, STYLE_INK + colour, theme_glyphs()->upward[1]);
+            paint(&pen, STYLE_FOREGROUND + colour, theme_glyphs()->vertical_fill[1]);
     }
 }
 
@@ -147,7 +147,7 @@ static void paint_band(const struct time_view *view, struct time_layout layout, 
  * height. */
 static void paint_sparkline(const struct time_view *view, const struct view *rows, int y, int left)
 {
-    const struct time_grid *grid = view->overview.cells ? &view->overview : &view->grid;
+    const struct time_grid *grid = view->all_lanes_grid.cells ? &view->all_lanes_grid : &view->grid;
     if (!view->row)
         return;
     char *name = wording_of_row(rows, view->row, left - 2, theme_glyphs()->ellipsis);
@@ -155,11 +155,13 @@ static void paint_sparkline(const struct time_view *view, const struct view *row
     free(name);
     double max_marked = 0;
     for (uint32_t column = 0; column < grid->axis.columns; column++)
-        max_marked = fmax(max_marked, grid->marked[column]);
+        max_marked = fmax(max_marked, grid->marked_fractions[column]);
     struct pen pen = {y, left, COLS};
     for (uint32_t column = 0; max_marked > 0 && column < grid->axis.columns; column++)
-        paint(&pen, STYLE_COOL,
-              theme_glyphs()->upward[(int)ceil(8 * grid->marked[column] / max_marked - 0.01)]);
+        paint(
+            &pen, STYLE_COOL,
+            theme_glyphs()
+                ->vertical_fill[(int)ceil(8 * grid->marked_fractions[column] / max_marked - 0.01)]);
 }
 
 /* Draws the chosen range of time as [====], and the cursor. */

@@ -11,7 +11,7 @@
 static void forget_cells(struct time_view *view)
 {
     time_grid_free(&view->grid);
-    time_grid_free(&view->overview);
+    time_grid_free(&view->all_lanes_grid);
 }
 
 const struct timeline *time_view_open(struct time_view *view, struct study *study)
@@ -19,9 +19,9 @@ const struct timeline *time_view_open(struct time_view *view, struct study *stud
     if (view->timeline)
         return view->timeline;
     view->timeline = timeline_new(&study->runs[THIS_RUN], view->naming, false);
-    view->window = timeline_within(view->timeline, view->window.to ? view->window : ALL_TIME);
-    if (!time_contains(view->window, view->moment))
-        view->moment = view->window.from;
+    view->window = timeline_clip_range(view->timeline, view->window.to ? view->window : ALL_TIME);
+    if (!time_contains(view->window, view->cursor_time))
+        view->cursor_time = view->window.from;
     if (view->lane >= timeline_count_lanes(view->timeline))
         view->lane = 0;
     return view->timeline;
@@ -50,36 +50,36 @@ void time_view_fill(struct time_view *view, const struct view *rows, const struc
 {
     if (!view->marks || marked != view->row) {
         free(view->marks);
-        view->marks = time_rows_mark(rows, marked);
+        view->marks = time_rows_mark_slots(rows, marked);
         view->row = marked;
         forget_cells(view);
     }
     uint32_t lanes = timeline_count_lanes(view->timeline);
     struct time_grid wanted = {
         {view->window, columns}, 0, lanes, lanes < lines ? lanes : lines, .marks = view->marks};
-    if (view->scrolls && lanes > lines) {
-        refill(&view->overview, wanted, view->timeline);
+    if (view->scrolls_lanes && lanes > lines) {
+        refill(&view->all_lanes_grid, wanted, view->timeline);
         scroll_fit(&view->scroll, (int)lanes, (int)lines);
         scroll_to(&view->scroll, (int)view->lane, 1);
         wanted.first_lane = (uint32_t)view->scroll.first;
         wanted.lane_count = lines;
     } else {
-        time_grid_free(&view->overview);
+        time_grid_free(&view->all_lanes_grid);
     }
     if (refill(&view->grid, wanted, view->timeline))
         time_legend_update(&view->legend, view->timeline, &view->grid);
 }
 
-void time_view_rename(struct time_view *view, struct timeline_naming naming)
+void time_view_set_naming(struct time_view *view, struct timeline_naming naming)
 {
     if (naming.by_activity != view->naming.by_activity)
         time_legend_free(&view->legend);
     view->naming = naming;
-    timeline_rename(view->timeline, naming);
+    timeline_set_naming(view->timeline, naming);
     forget_cells(view);
 }
 
-void time_view_forget(struct time_view *view)
+void time_view_drop_caches(struct time_view *view)
 {
     /* A window that shows the whole run keeps doing so as the run grows. */
     if (view->timeline && !view->window.from && view->window.to >= view->timeline->extent.length)
@@ -94,8 +94,8 @@ void time_view_forget(struct time_view *view)
 
 void time_view_point_at(struct time_view *view, uint32_t column)
 {
-    struct time_range when = axis_column(time_view_axis(view), column);
-    view->moment = when.from + (when.to - when.from) / 2;
+    struct time_range when = axis_column_range(time_view_axis(view), column);
+    view->cursor_time = when.from + (when.to - when.from) / 2;
 }
 
 void time_view_step(struct time_view *view, int columns)
@@ -122,6 +122,6 @@ void time_view_move_band(struct time_view *view, bool down)
 
 void time_view_zoom(struct time_view *view, bool in)
 {
-    view->window = axis_zoomed(time_view_axis(view), view->moment, in ? 0.5 : 2,
+    view->window = axis_zoomed(time_view_axis(view), view->cursor_time, in ? 0.5 : 2,
                                view->timeline->extent.length);
 }

@@ -10,9 +10,10 @@
 struct time_view {
     struct timeline_naming naming;
     struct time_range window; /* the visible range; an empty one stands for the whole run */
-    int64_t moment;           /* the time at the cursor */
+    int64_t cursor_time;      /* the time at the cursor */
     uint32_t lane;            /* the lane at the cursor */
-    bool scrolls; /* lanes that do not fit are scrolled to, instead of being merged into bands */
+    bool scrolls_lanes; /* lanes that do not fit are scrolled to, instead of being merged into bands
+                         */
     struct scroll scroll;
 
     /* These are caches, which are valid until the rows are freed. */
@@ -20,7 +21,7 @@ struct time_view {
     const struct row *row; /* the selected row, whose cells are highlighted */
     bool *marks;           /* by slot: whether it belongs to that row */
     struct time_grid grid;
-    struct time_grid overview; /* all lanes, if the grid has only some */
+    struct time_grid all_lanes_grid; /* all lanes, if the grid has only some */
     struct time_legend legend;
 };
 
@@ -32,8 +33,8 @@ void time_view_fill(struct time_view *view, const struct view *rows, const struc
                     uint32_t columns, uint32_t lines);
 
 /* Changes which frame or activity the cells are named after. */
-void time_view_rename(struct time_view *view, struct timeline_naming naming);
-void time_view_forget(struct time_view *view);
+void time_view_set_naming(struct time_view *view, struct timeline_naming naming);
+void time_view_drop_caches(struct time_view *view);
 
 /* The functions below need a filled grid. */
 
@@ -44,7 +45,7 @@ static inline struct time_axis time_view_axis(const struct time_view *view)
 
 static inline uint32_t time_view_column(const struct time_view *view)
 {
-    return axis_column_at(time_view_axis(view), view->moment);
+    return axis_column_at(time_view_axis(view), view->cursor_time);
 }
 
 static inline struct time_cell time_view_cell(const struct time_view *view)

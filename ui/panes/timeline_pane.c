@@ -58,7 +58,7 @@ static void choose_range(struct browser *browser, struct time_range range)
 {
     char *text = interval_text(range);
     bool is_whole_run = range.from == ALL_TIME.from && range.to == ALL_TIME.to;
-    const char *range_text = is_whole_run ? NULL : browser_keep(browser, "%s", text);
+    const char *range_text = is_whole_run ? NULL : browser_intern(browser, "%s", text);
     free(text);
     if (texts_equal(range_text, browser->request.study.time.range))
         return;
@@ -116,8 +116,8 @@ static void change_depth(struct time_view *view, int step)
              frame = tree_caller(&timeline->run->profile->tree, frame))
             depth++;
     }
-    time_view_rename(view,
-                     (struct timeline_naming){false, clamp(depth + step, 0, timeline->deepest)});
+    time_view_set_naming(
+        view, (struct timeline_naming){false, clamp(depth + step, 0, timeline->max_depth)});
 }
 
 static bool act(void *state, enum action action)
@@ -144,11 +144,11 @@ static bool act(void *state, enum action action)
     else if (action == ACTION_TIME_RANGE)
         choose_range(pane->browser, range_of_columns(view, 0, view->grid.axis.columns - 1));
     else if (action == ACTION_TIME_BANDS)
-        view->scrolls = !view->scrolls;
+        view->scrolls_lanes = !view->scrolls_lanes;
     else if (action == ACTION_GROUP)
-        time_view_rename(
+        time_view_set_naming(
             view, (struct timeline_naming){!view->naming.by_activity && view->naming.depth < 0,
-                                           AT_OWN_CODE});
+                                           DEPTH_OWN_CODE});
     else if (action == ACTION_ENTER)
         show_cell_in_tree(pane);
     else if (action == ACTION_TIME_DEEPER || action == ACTION_TIME_SHALLOWER)
@@ -206,7 +206,7 @@ static bool handle_mouse(void *state, struct event event)
 
 static void forget_rows(void *state)
 {
-    time_view_forget(&((struct timeline_pane *)state)->view);
+    time_view_drop_caches(&((struct timeline_pane *)state)->view);
 }
 
 static void free_pane(void *state)
@@ -229,14 +229,14 @@ static const struct pane_guide guide = {
     "in time, and Up and Down among the workers. Enter shows the cell's call in the tree.",
     hints};
 static const struct pane_methods methods = {
-    draw, act, &guide, forget_rows, free_pane, wanted_height, .take_mouse = handle_mouse};
+    draw, act, &guide, forget_rows, free_pane, wanted_height, .handle_mouse = handle_mouse};
 
 bool timeline_is_open(const struct browser *browser)
 {
     return pane_state(browser->side_pane, &methods) != NULL;
 }
 
-void timeline_describe(struct browser *browser, struct request *request, uint32_t *depth)
+void timeline_fill_request(struct browser *browser, struct request *request, uint32_t *depth)
 {
     struct timeline_pane *pane = pane_state(browser->side_pane, &methods);
     update_cells(pane);
@@ -244,7 +244,7 @@ void timeline_describe(struct browser *browser, struct request *request, uint32_
     struct time_range shown = range_of_columns(view, 0, view->grid.axis.columns - 1);
     if (shown.from != ALL_TIME.from || shown.to != ALL_TIME.to) {
         char *text = interval_text(shown);
-        request->study.time.range = browser_keep(browser, "%s", text);
+        request->study.time.range = browser_intern(browser, "%s", text);
         free(text);
     }
     request->layout.grouping = view->naming.by_activity ? BY_ACTIVITY : BY_PROCEDURE;
@@ -260,8 +260,8 @@ void timeline_show(struct browser *browser, bool by_activity)
         return;
     }
     struct timeline_pane *pane = allocate(1, sizeof *pane);
-    *pane = (struct timeline_pane){browser, .view.naming = {by_activity, AT_OWN_CODE},
-                                   .view.moment = current_study(browser)->interval->range.from,
+    *pane = (struct timeline_pane){browser, .view.naming = {by_activity, DEPTH_OWN_CODE},
+                                   .view.cursor_time = current_study(browser)->interval->range.from,
                                    .area = {0, LINES / 2, .width = COLS}, .pressed_column = NO_ID};
     pane_open(browser, &browser->side_pane, &methods, pane);
     browser->focus = FOCUS_SIDE;

@@ -8,7 +8,7 @@ void timeline_toggle(struct browser *browser);
 bool timeline_is_open(const struct browser *browser);
 /* Stores the timeline's visible range and grouping in `request`, and its depth in `depth`. The
  * timeline must be open. */
-void timeline_describe(struct browser *browser, struct request *request, uint32_t *depth);
+void timeline_fill_request(struct browser *browser, struct request *request, uint32_t *depth);
 
 /* Opens the timeline if it is closed, and names its cells by activity or by procedure. */
 void timeline_show(struct browser *browser, bool by_activity);

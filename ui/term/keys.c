@@ -53,10 +53,10 @@ const struct binding bindings[ACTION_COUNT] = {
                          "previous by cost",
                          "the pane's next costlier line, instruction or worker",
                          .need = NEEDS_RANKING},
-    [ACTION_SOURCE_PLACE] = {{'S'},
-                             "call sites",
-                             "show the source of each call of this row in turn",
-                             .need = NEEDS_ROW},
+    [ACTION_NEXT_CALL_SITE] = {{'S'},
+                               "call sites",
+                               "show the source of each call of this row in turn",
+                               .need = NEEDS_ROW},
     [ACTION_EDIT] = {{'e'}, "edit", "open the source line in $EDITOR", .need = NEEDS_ROW},
 
     [ACTION_SEARCH] = {{'/'}, "search", "find names by a regular expression", .group = "Finding"},
@@ -226,7 +226,7 @@ static const struct {
 enum action action_of_key(key_code key)
 {
     for (enum action action = 0; key && action < ACTION_COUNT; action++)
-        for (size_t i = 0; i < MOST_KEYS; i++)
+        for (size_t i = 0; i < MAX_BINDING_KEYS; i++)
             if (bindings[action].keys[i] == key)
                 return action;
     return ACTION_NONE;

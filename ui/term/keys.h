@@ -27,7 +27,7 @@ enum action {
     ACTION_DETAILS,
     ACTION_CHEAPER,
     ACTION_COSTLIER,
-    ACTION_SOURCE_PLACE,
+    ACTION_NEXT_CALL_SITE,
     ACTION_EDIT,
     ACTION_SEARCH,
     ACTION_NEXT_MATCH,
@@ -106,10 +106,10 @@ enum need {
     NEEDS_RANKING, /* a pane whose items have costs */
 };
 
-enum { MOST_KEYS = 2 };
+enum { MAX_BINDING_KEYS = 2 };
 
 struct binding {
-    key_code keys[MOST_KEYS]; /* with no key, an action is run from the list of commands */
+    key_code keys[MAX_BINDING_KEYS]; /* with no key, an action is run from the list of commands */
     const char *name, *help;
     enum need need;
     const char *group; /* the heading of a group that starts here, or NULL */
@@ -128,7 +128,7 @@ struct key_name name_of_key(key_code key);
 
 /* Returns the name of the action's first key. Messages use this, so they stay right when a binding
  * changes. */
-static inline struct key_name key_of(enum action action)
+static inline struct key_name action_key_name(enum action action)
 {
     return name_of_key(bindings[action].keys[0]);
 }

@@ -4,10 +4,10 @@
 #include "ui/term/keys.h"
 #include "ui/term/paint.h"
 
-enum { LONGEST_LINE = 4096 };
+enum { LINE_EDIT_SIZE = 4096 };
 
 struct line_edit {
-    char text[LONGEST_LINE];
+    char text[LINE_EDIT_SIZE];
     size_t cursor; /* in bytes */
 };
 

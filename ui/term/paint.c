@@ -41,7 +41,7 @@ static int width_up_to(const char *safe_text, int max_width)
 
 int paint_width(const char *text)
 {
-    char *safe_text = text_inert(text);
+    char *safe_text = text_sanitize(text);
     int width = width_up_to(safe_text, INT32_MAX / 2);
     free(safe_text);
     return width;
@@ -56,7 +56,7 @@ static bool joins_unit(const char *text, size_t blank)
            strchr("sB", text[blank + size]) && text[blank + 1] != 'i';
 }
 
-size_t paint_wrap(const char *text, int width)
+size_t paint_wrap_length(const char *text, int width)
 {
     size_t size = 0;
     size_t after_blank = 0;
@@ -92,7 +92,7 @@ void paint(struct pen *pen, enum style style, const char *text)
     int end = pen->end < COLS ? pen->end : COLS;
     if (pen->y < 0 || pen->y >= LINES || pen->x < 0 || pen->x >= end)
         return;
-    char *safe_text = text_inert(text);
+    char *safe_text = text_sanitize(text);
     const char *ellipsis = theme_glyphs()->ellipsis;
     int room = end - pen->x;
     int ellipsis_width =
@@ -112,7 +112,7 @@ void paint_format(struct pen *pen, enum style style, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_text_list(format, arguments);
+    char *text = vformat_text(format, arguments);
     va_end(arguments);
     paint(pen, style, text);
     free(text);
@@ -160,11 +160,11 @@ void paint_bar(struct pen *pen, int width, enum style style, double fraction)
     pen->x = end;
 }
 
-void paint_rule(struct area area, const char *format, ...)
+void paint_title_bar(struct area area, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *title = format_text_list(format, arguments);
+    char *title = vformat_text(format, arguments);
     va_end(arguments);
     struct pen pen = pen_in(area, 0, 0);
     enum style rule = area.has_focus && theme_has_colour() ? STYLE_FOCUS : STYLE_FAINT;
@@ -179,7 +179,8 @@ void paint_rule(struct area area, const char *format, ...)
 void paint_selection(struct area area, int line)
 {
     struct pen pen = pen_in(area, line, 0);
-    attr_t attributes = theme_attributes(area.has_focus ? STYLE_SELECTED : STYLE_CHOSEN);
+    attr_t attributes =
+        theme_attributes(area.has_focus ? STYLE_SELECTED : STYLE_SELECTED_UNFOCUSED);
     paint(&pen, STYLE_PLAIN, ">");
     if (pen.y >= 0 && area.width > 0)
         mvchgat(pen.y, area.left, area.width, attributes & ~A_COLOR,
@@ -188,7 +189,7 @@ void paint_selection(struct area area, int line)
 
 const char *paint_wrapped(struct pen *pen, enum style style, const char *text)
 {
-    size_t size = paint_wrap(text, pen_room(pen));
+    size_t size = paint_wrap_length(text, pen_room(pen));
     int shown = (int)size - (size && (text[size - 1] == '\n' || text[size - 1] == ' '));
     paint_format(pen, style, "%.*s", shown, text);
     return text + size;

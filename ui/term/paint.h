@@ -29,7 +29,7 @@ static inline struct area area_below(struct area area, int lines)
     return area;
 }
 
-static inline bool area_holds(struct area area, int x, int y)
+static inline bool area_contains(struct area area, int x, int y)
 {
     return y >= area.top && y < area.top + area.height && x >= area.left &&
            x < area.left + area.width;
@@ -64,7 +64,7 @@ void paint_erase(struct area area);
 void paint_bar(struct pen *pen, int width, enum style style, double fraction);
 /* Draws a horizontal line with a title along the top of an area. Its style shows whether the area
  * has the focus. */
-void paint_rule(struct area area, const char *format, ...) PRINTF_LIKE(2, 3);
+void paint_title_bar(struct area area, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Highlights a line of the area, and draws ">" in its first column. Call this after the text of the
  * line has been painted. */
 void paint_selection(struct area area, int line);
@@ -74,4 +74,4 @@ int paint_width(const char *text);
 /* Paints the first line of wrapped text, and returns the rest. */
 const char *paint_wrapped(struct pen *pen, enum style style, const char *text);
 /* Counts the bytes at the start of a text that fit this width, breaking at a blank if possible. */
-size_t paint_wrap(const char *text, int width);
+size_t paint_wrap_length(const char *text, int width);

@@ -237,7 +237,7 @@ static bool report_while_idle(void *state, const char *phase, double fraction)
     return !terminal_has_typed_ahead();
 }
 
-bool terminal_stays_quiet(int milliseconds)
+bool terminal_wait_for_idle(int milliseconds)
 {
     if (!terminal.screen || terminal_has_typed_ahead())
         return !terminal_has_typed_ahead();

@@ -38,7 +38,7 @@ void terminal_begin_work(void);
 extern const struct progress terminal_idle_progress;
 bool terminal_has_typed_ahead(void);
 /* Waits this long, and returns false if an event comes first. The event stays queued. */
-bool terminal_stays_quiet(int milliseconds);
+bool terminal_wait_for_idle(int milliseconds);
 
 /* Asks the terminal to put text on the clipboard. The terminal does not confirm that. */
 void terminal_copy(const char *text);

@@ -16,7 +16,7 @@ struct colours {
 static const struct style_colours {
     struct colours with_256, with_8;
     attr_t monochrome;
-} style_table[STYLE_INK] = {
+} style_table[STYLE_FOREGROUND] = {
     [STYLE_PLAIN] = {{DEFAULT_COLOUR, DEFAULT_COLOUR, A_NORMAL},
                      {DEFAULT_COLOUR, DEFAULT_COLOUR, A_NORMAL},
                      A_NORMAL},
@@ -31,9 +31,9 @@ static const struct style_colours {
     [STYLE_SELECTED] = {{231, 25, A_NORMAL},
                         {DEFAULT_COLOUR, DEFAULT_COLOUR, A_REVERSE},
                         A_REVERSE},
-    [STYLE_CHOSEN] = {{231, 240, A_NORMAL},
-                      {DEFAULT_COLOUR, DEFAULT_COLOUR, A_BOLD | A_UNDERLINE},
-                      A_BOLD},
+    [STYLE_SELECTED_UNFOCUSED] = {{231, 240, A_NORMAL},
+                                  {DEFAULT_COLOUR, DEFAULT_COLOUR, A_BOLD | A_UNDERLINE},
+                                  A_BOLD},
     [STYLE_MATCH] = {{16, 220, A_UNDERLINE},
                      {COLOR_BLACK, COLOR_YELLOW, A_UNDERLINE},
                      A_BOLD | A_UNDERLINE},
@@ -122,14 +122,14 @@ static short nearest_of_8(int colour)
 static struct colours colours_for_style(enum style style)
 {
     enum { TRUE_BLACK = 16 };
-    if (style < STYLE_INK)
+    if (style < STYLE_FOREGROUND)
         return theme_has_256_colours() ? style_table[style].with_256 : style_table[style].with_8;
-    short colour = (short)((style - STYLE_INK) % 256);
+    short colour = (short)((style - STYLE_FOREGROUND) % 256);
     if (theme_has_256_colours())
-        return style < STYLE_BOX ? (struct colours){colour, DEFAULT_COLOUR, A_NORMAL}
-                                 : (struct colours){TRUE_BLACK, colour, A_NORMAL};
+        return style < STYLE_BACKGROUND ? (struct colours){colour, DEFAULT_COLOUR, A_NORMAL}
+                                        : (struct colours){TRUE_BLACK, colour, A_NORMAL};
     colour = nearest_of_8(colour);
-    if (style < STYLE_BOX)
+    if (style < STYLE_BACKGROUND)
         return (struct colours){(short)(colour == COLOR_WHITE ? DEFAULT_COLOUR : colour),
                                 DEFAULT_COLOUR, A_NORMAL};
     return (struct colours){colour == COLOR_BLUE ? COLOR_WHITE : COLOR_BLACK, colour, A_NORMAL};
@@ -154,7 +154,7 @@ static short pair_for(struct colours colours)
 attr_t theme_attributes(enum style style)
 {
     if (!theme.colours)
-        return style < STYLE_INK ? style_table[style].monochrome : A_NORMAL;
+        return style < STYLE_FOREGROUND ? style_table[style].monochrome : A_NORMAL;
     struct colours colours = colours_for_style(style);
     if (colours.foreground != DEFAULT_COLOUR && !theme.pairs[style])
         theme.pairs[style] = pair_for(colours);

@@ -9,9 +9,9 @@ enum style {
     STYLE_TITLE,
     STYLE_FAINT,
     STYLE_KEY,
-    STYLE_FOCUS,    /* the title of the pane with the focus */
-    STYLE_SELECTED, /* the selection in the pane with the focus */
-    STYLE_CHOSEN,   /* the selection in any other pane */
+    STYLE_FOCUS,              /* the title of the pane with the focus */
+    STYLE_SELECTED,           /* the selection in the pane with the focus */
+    STYLE_SELECTED_UNFOCUSED, /* the selection in any other pane */
     STYLE_MATCH,
     STYLE_DETAIL, /* loops, lines and advice */
     STYLE_STRING,
@@ -21,9 +21,9 @@ enum style {
     STYLE_HOT,
     STYLE_WORSE,
     STYLE_BETTER,
-    STYLE_INK,                   /* STYLE_FOREGROUND + c is text in colour c, from 0 to 255 */
-    STYLE_BOX = STYLE_INK + 256, /* STYLE_BACKGROUND + c is black text on colour c */
-    STYLE_COUNT = STYLE_BOX + 256,
+    STYLE_FOREGROUND, /* STYLE_FOREGROUND + c is text in colour c, from 0 to 255 */
+    STYLE_BACKGROUND = STYLE_FOREGROUND + 256, /* STYLE_BACKGROUND + c is black text on colour c */
+    STYLE_COUNT = STYLE_BACKGROUND + 256,
 };
 
 enum { PATTERNS = 6 };
@@ -35,13 +35,14 @@ struct glyphs {
     const char *more_left, *more_right;
     const char *range;   /* the shading between a bar's minimum and maximum */
     const char *pointer; /* points up at the selected column */
-    const char *upright, *branch, *last_branch; /* the lines of a tree */
-    const char *rule_down, *rule_up;            /* where a vertical line leaves a horizontal one */
+    const char *vertical, *branch, *last_branch; /* the lines of a tree */
+    const char *rule_down, *rule_up;             /* where a vertical line leaves a horizontal one */
     const char *bar, *half_bar;
-    const char *swatch;                /* a sample of a colour in a legend */
-    const char *patterns[PATTERNS];    /* fills that tell areas apart without colour */
-    const char *across[9], *upward[9]; /* a cell filled 0 to 8 eighths, from the left or bottom */
-    const char *bracket[4];            /* none, and a bracket's top, side and bottom */
+    const char *swatch;             /* a sample of a colour in a legend */
+    const char *patterns[PATTERNS]; /* fills that tell areas apart without colour */
+    const char *horizontal_fill[9],
+        *vertical_fill[9];  /* a cell filled 0 to 8 eighths, from the left or bottom */
+    const char *bracket[4]; /* none, and a bracket's top, side and bottom */
 };
 
 /* Call this after curses has started. */

@@ -13,7 +13,7 @@
 
 static const struct {
     const char *name;
-    enum place_part part;
+    enum place_role part;
 } roles[] = {
     {"source.function#callpath.address", PLACE_CALL_PATH},
     {"cupti.kernel.name", PLACE_KERNEL},
@@ -124,10 +124,10 @@ static void interpret_cost(struct attribute *attribute)
 
 void attribute_interpret(struct attribute *attribute)
 {
-    attribute->part = attribute->properties & PROPERTY_NESTED ? PLACE_REGION : PLACE_NONE;
+    attribute->role = attribute->properties & PROPERTY_NESTED ? PLACE_REGION : PLACE_NONE;
     for (size_t i = 0; i < COUNT_OF(roles); i++)
         if (strcmp(attribute->name, roles[i].name) == 0)
-            attribute->part = roles[i].part;
+            attribute->role = roles[i].part;
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (strcmp(attribute->name, hints[i].name) == 0)
             attribute->hint = hints[i].activity;

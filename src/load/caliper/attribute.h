@@ -6,7 +6,7 @@
 
 /* The role that an attribute has in placing a record in the tree, on a rank or in a channel (one of
  * several measurements that Caliper made of the same run). */
-enum place_part {
+enum place_role {
     PLACE_REGION,
     PLACE_CALL_PATH,
     PLACE_KERNEL,
@@ -15,8 +15,8 @@ enum place_part {
     PLACE_SAMPLED_LINE,
     PLACE_RANK,
     PLACE_CHANNEL,
-    PLACE_PARTS,
-    PLACE_NONE = PLACE_PARTS,
+    PLACE_ROLE_COUNT,
+    PLACE_NONE = PLACE_ROLE_COUNT,
 };
 
 /* Bits of an attribute's properties. The values of nested attributes form the stack of regions. */
@@ -31,7 +31,7 @@ struct attribute {
     uint64_t properties;
     bool is_numeric;
 
-    enum place_part part; /* PLACE_NONE if the attribute does not place a record */
+    enum place_role role; /* PLACE_NONE if the attribute does not place a record */
     enum activity hint;   /* the activity of the regions that it names */
     bool counts_ranks;    /* its value is the number of ranks that a statistic covers */
 

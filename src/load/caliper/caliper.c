@@ -75,18 +75,18 @@ static bool read_context(struct caliper *caliper, bool *has_cost)
     const text_list *values = caliper->record.values;
     context_clear(&caliper->context);
     array_each (id, &values[KEY_REFS]) {
-        const struct cali_node *node = cali_node_with_id(&caliper->nodes, *id);
+        const struct cali_node *node = cali_find_node(&caliper->nodes, *id);
         if (!node)
             return false;
         context_add_node(&caliper->context, &caliper->nodes, node);
     }
     for (size_t at = 0; at < values[KEY_DATA].count; at++) {
         const struct attribute *attribute =
-            cali_attribute_with_id(&caliper->nodes, values[KEY_ATTRIBUTES].items[at]);
+            cali_find_attribute(&caliper->nodes, values[KEY_ATTRIBUTES].items[at]);
         if (!attribute)
             return false;
-        if (attribute->part != PLACE_NONE)
-            caliper->context.parts[attribute->part] = values[KEY_DATA].items[at];
+        if (attribute->role != PLACE_NONE)
+            caliper->context.values[attribute->role] = values[KEY_DATA].items[at];
         *has_cost |= attribute->cost != NO_COST;
     }
     return true;
@@ -94,16 +94,16 @@ static bool read_context(struct caliper *caliper, bool *has_cost)
 
 static int64_t read_rank(struct caliper *caliper)
 {
-    const char *text = caliper->context.parts[PLACE_RANK];
+    const char *text = caliper->context.values[PLACE_RANK];
     const char *at = text;
     uint64_t rank;
     if (!text)
-        return UNNUMBERED;
+        return UNKNOWN_NUMBER;
     caliper->size.has_ranks = true;
     if (scan_decimal(&at, &rank) && !*skip_blanks(at) && rank <= INT32_MAX)
         return (int64_t)rank;
     input_fail(caliper->nodes.input, "'%.40s' is not a rank", text);
-    return UNNUMBERED;
+    return UNKNOWN_NUMBER;
 }
 
 static void add_measurement(struct caliper *caliper)
@@ -112,17 +112,17 @@ static void add_measurement(struct caliper *caliper)
     if (!check_value_count(caliper) || !read_context(caliper, &has_cost) || !has_cost)
         return;
     /* The "spot" configuration writes several channels, which all measure the same time. */
-    const char *channel = caliper->context.parts[PLACE_CHANNEL];
+    const char *channel = caliper->context.values[PLACE_CHANNEL];
     if (channel && strcmp(channel, "regionprofile") != 0)
         return;
 
-    uint32_t source = cali_sums_start(&caliper->sums, caliper->file, read_rank(caliper));
+    uint32_t source = cali_sums_start_record(&caliper->sums, caliper->file, read_rank(caliper));
     uint32_t frame = paths_enter(&caliper->paths, &caliper->nodes, &caliper->context);
     uint32_t line = paths_enter_line(&caliper->paths, frame, &caliper->context);
     const text_list *values = caliper->record.values;
     for (size_t at = 0; at < values[KEY_DATA].count; at++) {
         struct attribute *attribute =
-            cali_attribute_with_id(&caliper->nodes, values[KEY_ATTRIBUTES].items[at]);
+            cali_find_attribute(&caliper->nodes, values[KEY_ATTRIBUTES].items[at]);
         double value;
         if ((attribute->cost == NO_COST && !attribute->counts_ranks) ||
             !read_number(caliper, attribute, values[KEY_DATA].items[at], &value))
@@ -154,9 +154,9 @@ static void add_global(struct caliper *caliper, const struct attribute *attribut
         caliper->is_before_2_4 = is_digit(*text) && strverscmp(text, "2.4") < 0;
     if (caliper->file || !*attribute->name)
         return;
-    profile_fact(caliper->profile, "Caliper", attribute->name, "%s", text);
-    if (strcmp(attribute->name, "executablepath") == 0 && *path_base(text))
-        caliper->profile->title = profile_string(caliper->profile, "%s", path_base(text));
+    profile_add_fact(caliper->profile, "Caliper", attribute->name, "%s", text);
+    if (strcmp(attribute->name, "executablepath") == 0 && *path_basename(text))
+        caliper->profile->title = profile_sprintf(caliper->profile, "%s", path_basename(text));
 }
 
 static void add_globals(struct caliper *caliper)
@@ -165,7 +165,7 @@ static void add_globals(struct caliper *caliper)
     const text_list *values = caliper->record.values;
     caliper->has_globals = true;
     array_each (id, &values[KEY_REFS])
-        for (struct cali_node *node = cali_node_with_id(nodes, *id);
+        for (struct cali_node *node = cali_find_node(nodes, *id);
              node && !node->is_reported && node->attribute != NO_ID;
              node = node->parent == NO_ID ? NULL : &nodes->all.items[node->parent]) {
             node->is_reported = true;
@@ -174,7 +174,7 @@ static void add_globals(struct caliper *caliper)
         }
     for (size_t at = 0; check_value_count(caliper) && at < values[KEY_DATA].count; at++) {
         const struct attribute *attribute =
-            cali_attribute_with_id(nodes, values[KEY_ATTRIBUTES].items[at]);
+            cali_find_attribute(nodes, values[KEY_ATTRIBUTES].items[at]);
         if (attribute)
             add_global(caliper, attribute, values[KEY_DATA].items[at]);
     }
@@ -186,8 +186,8 @@ static void add_record(struct caliper *caliper, struct text *text, char *line)
     const char *kind = record_first(&caliper->record, KEY_KIND);
     if (strcmp(kind, "globals") == 0)
         add_globals(caliper);
-    else if (text->input->unterminated)
-        text->cut = true;
+    else if (text->input->line_lacks_newline)
+        text->is_truncated = true;
     else if (strcmp(kind, "node") == 0)
         cali_nodes_add(&caliper->nodes, &caliper->record);
     else if (strcmp(kind, "ctx") == 0)
@@ -225,12 +225,12 @@ static void read_file(struct caliper *caliper, struct text text)
     }
     if (!caliper->has_cost)
         input_fail(text.input, "no record has a time, a count or another cost that adds up");
-    if (!caliper->has_globals && !text.cut && !text.input->cut)
+    if (!caliper->has_globals && !text.is_truncated && !text.input->is_truncated)
         profile_warn_incomplete(profile, "%s: no globals record ends the file; it may be truncated",
                                 text.input->name);
     /* Old versions wrote whole microseconds, unless they were told to write seconds. */
     if (caliper->is_before_2_4 && !caliper->times_are_seconds)
-        cali_sums_take_as_microseconds(&caliper->sums, first_entry);
+        cali_sums_from_microseconds(&caliper->sums, first_entry);
     text_close(&text, "a record");
     cali_nodes_free(&caliper->nodes);
 
@@ -238,7 +238,7 @@ static void read_file(struct caliper *caliper, struct text text)
     if (text.load->input_count == 1)
         profile->summed_workers = ranks;
     else if (ranks > 1)
-        profile->adds_runs = true;
+        profile->has_separate_runs = true;
 }
 
 /* Sets the cost of one sample: the sampling period for "time", 1 for "count", and otherwise 0. */
@@ -254,17 +254,18 @@ static void set_periods(struct caliper *caliper)
 
 static void note_unrecorded_mpi(struct profile *profile)
 {
-    if (profile->summed_workers < 2 && (profile->threads.count < 2 || profile->adds_runs))
+    if (profile->summed_workers < 2 && (profile->threads.count < 2 || profile->has_separate_runs))
         return;
     array_each (procedure, &profile->procedures) {
         const char *name = profile_text(profile, procedure->name);
         bool is_mpi = starts_with(name, "MPI_") && strcasecmp(name, "MPI_Wtime") != 0;
-        if (is_mpi || procedure->hint == ACTIVITY_COMMUNICATION)
+        if (is_mpi || procedure->activity_hint == ACTIVITY_COMMUNICATION)
             return;
     }
     profile->lacks_communication = true;
-    profile->blind_spot = "No MPI call was recorded, so waiting for other ranks counts as compute, "
-                          "and hides uneven work. To fix that: add profile.mpi to CALI_CONFIG.";
+    profile->summary_caveat =
+        "No MPI call was recorded, so waiting for other ranks counts as compute, "
+        "and hides uneven work. To fix that: add profile.mpi to CALI_CONFIG.";
 }
 
 static bool load_caliper(struct load *load)
@@ -274,7 +275,7 @@ static bool load_caliper(struct load *load)
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue)); caliper.file++)
         read_file(&caliper, text_open(load, input));
-    if (file_queue_close(queue) && profile_is_intact(load->profile))
+    if (file_queue_close(queue) && profile_is_ok(load->profile))
         cali_sums_commit(&caliper.sums);
     if (caliper.is_sampled)
         set_periods(&caliper);

@@ -38,7 +38,7 @@ struct cali_nodes cali_nodes_new(struct profile *profile, struct input *input)
         if (id >= NAME_ATTRIBUTE && id <= PROPERTIES_ATTRIBUTE)
             node.defines = add_attribute(&nodes, &node);
         array_push(&nodes.all, node);
-        map_put(&nodes.positions, id, id);
+        map_put(&nodes.index_by_id, id, id);
     }
     return nodes;
 }
@@ -47,7 +47,7 @@ void cali_nodes_free(struct cali_nodes *nodes)
 {
     array_free(&nodes->all);
     array_free(&nodes->attributes);
-    map_free(&nodes->positions);
+    map_free(&nodes->index_by_id);
 }
 
 static bool read_id(struct cali_nodes *nodes, const char *text, uint64_t *id)
@@ -57,19 +57,19 @@ static bool read_id(struct cali_nodes *nodes, const char *text, uint64_t *id)
            input_fail(nodes->input, "'%.40s' is not a node id", text);
 }
 
-struct cali_node *cali_node_with_id(struct cali_nodes *nodes, const char *id)
+struct cali_node *cali_find_node(struct cali_nodes *nodes, const char *id)
 {
     uint64_t number;
-    uint32_t index = read_id(nodes, id, &number) ? map_get(&nodes->positions, number) : NO_ID;
+    uint32_t index = read_id(nodes, id, &number) ? map_get(&nodes->index_by_id, number) : NO_ID;
     if (index != NO_ID)
         return &nodes->all.items[index];
     input_fail(nodes->input, "node %.40s is used before it is defined", id);
     return NULL;
 }
 
-struct attribute *cali_attribute_with_id(struct cali_nodes *nodes, const char *id)
+struct attribute *cali_find_attribute(struct cali_nodes *nodes, const char *id)
 {
-    const struct cali_node *node = cali_node_with_id(nodes, id);
+    const struct cali_node *node = cali_find_node(nodes, id);
     if (node && node->defines != NO_ID)
         return &nodes->attributes.items[node->defines];
     input_fail(nodes->input, "node %.40s is used as an attribute, but is not one", id);
@@ -87,8 +87,8 @@ static void interpret_node(struct cali_nodes *nodes, struct cali_node *node)
     const struct attribute *attribute = &nodes->attributes.items[node->attribute];
     const char *text = profile_text(nodes->profile, node->value);
     uint64_t properties;
-    if (attribute->part != PLACE_NONE)
-        node->nearest[attribute->part] = (uint32_t)nodes->all.count;
+    if (attribute->role != PLACE_NONE)
+        node->nearest[attribute->role] = (uint32_t)nodes->all.count;
     else if (is_value_of(nodes, node, PROPERTIES_ATTRIBUTE) && scan_decimal(&text, &properties))
         node->properties = (uint32_t)properties;
     else if (is_value_of(nodes, node, NAME_ATTRIBUTE))
@@ -110,23 +110,23 @@ bool cali_nodes_add(struct cali_nodes *nodes, const struct record *record)
 
     struct cali_node node = root_node();
     if (record->values[KEY_PARENT].count) {
-        const struct cali_node *parent = cali_node_with_id(nodes, record_first(record, KEY_PARENT));
+        const struct cali_node *parent = cali_find_node(nodes, record_first(record, KEY_PARENT));
         if (!parent)
             return false;
         node = *parent;
         node.parent = (uint32_t)(parent - nodes->all.items);
     }
     const struct attribute *attribute =
-        cali_attribute_with_id(nodes, record_first(record, KEY_ATTRIBUTES));
+        cali_find_attribute(nodes, record_first(record, KEY_ATTRIBUTES));
     if (!attribute || !profile_has_room(nodes->profile, nodes->all.count))
         return false;
     node.attribute = (uint32_t)(attribute - nodes->attributes.items);
-    node.value = profile_name(nodes->profile, record_first(record, KEY_DATA));
+    node.value = profile_intern(nodes->profile, record_first(record, KEY_DATA));
     node.defines = NO_ID;
     node.is_reported = false;
-    node.path = 0;
+    node.merger_node = 0;
     interpret_node(nodes, &node);
-    map_put(&nodes->positions, id, (uint32_t)nodes->all.count);
+    map_put(&nodes->index_by_id, id, (uint32_t)nodes->all.count);
     array_push(&nodes->all, node);
     return true;
 }

@@ -15,15 +15,16 @@ struct cali_node {
     uint32_t attribute; /* the attribute that this node is a value of; NO_ID if built in */
     uint32_t defines;   /* the attribute that this node defines, or NO_ID */
     name_id value;
-    uint32_t nearest[PLACE_PARTS]; /* by role: this node or its nearest ancestor with that role */
+    uint32_t
+        nearest[PLACE_ROLE_COUNT]; /* by role: this node or its nearest ancestor with that role */
 
     /* Inherited by an attribute that is defined below this node. */
     uint32_t properties;
     name_id alias, unit;
     bool is_numeric;
 
-    bool is_reported; /* it has been added to the profile's facts */
-    uint32_t path;    /* for a region or a call; 0 until the merger has it */
+    bool is_reported;     /* it has been added to the profile's facts */
+    uint32_t merger_node; /* for a region or a call; 0 until the merger has it */
 };
 
 struct cali_nodes {
@@ -31,7 +32,7 @@ struct cali_nodes {
     struct input *input;
     ARRAY(struct cali_node) all;
     ARRAY(struct attribute) attributes;
-    struct map positions; /* maps a node's id in the file to its index in `all` */
+    struct map index_by_id; /* maps a node's id in the file to its index in `all` */
 };
 
 /* Returns a table that holds only Caliper's built-in nodes. */
@@ -40,5 +41,5 @@ void cali_nodes_free(struct cali_nodes *nodes);
 
 /* On failure, these report an error at the input's current line. */
 bool cali_nodes_add(struct cali_nodes *nodes, const struct record *record);
-struct cali_node *cali_node_with_id(struct cali_nodes *nodes, const char *id);
-struct attribute *cali_attribute_with_id(struct cali_nodes *nodes, const char *id);
+struct cali_node *cali_find_node(struct cali_nodes *nodes, const char *id);
+struct attribute *cali_find_attribute(struct cali_nodes *nodes, const char *id);

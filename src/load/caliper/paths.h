@@ -6,8 +6,8 @@
 
 /* Where a record belongs, according to the nodes that it refers to and the values that it holds. */
 struct context {
-    id_list regions, calls;         /* the innermost node of each chain of nested values */
-    const char *parts[PLACE_PARTS]; /* by role; NULL if the record has none */
+    id_list regions, calls;               /* the innermost node of each chain of nested values */
+    const char *values[PLACE_ROLE_COUNT]; /* by role; NULL if the record has none */
 };
 
 void context_clear(struct context *context);
@@ -19,7 +19,7 @@ void context_free(struct context *context);
 struct paths {
     struct merger *merger;
     id_list pending;       /* the nodes of a chain that are still to be entered, innermost first */
-    size_t steps, records; /* nodes and records entered so far, for profile_may_compute */
+    size_t steps, records; /* nodes and records entered so far, for profile_check_expansion */
 };
 
 /* Returns the merger's node for the record's innermost frame, and creates the path if necessary. */

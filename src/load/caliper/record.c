@@ -20,8 +20,9 @@ static char cut_word(char **at)
 
 static text_list *find_values(struct record *record, const char *key)
 {
-    static const char *const keys[RECORD_KEYS] = {"__rec", "id", "parent", "ref", "attr", "data"};
-    for (size_t i = 0; i < RECORD_KEYS; i++)
+    static const char *const keys[RECORD_KEY_COUNT] = {"__rec", "id",   "parent",
+                                                       "ref",   "attr", "data"};
+    for (size_t i = 0; i < RECORD_KEY_COUNT; i++)
         if (strcmp(keys[i], key) == 0)
             return &record->values[i];
     return NULL;
@@ -29,7 +30,7 @@ static text_list *find_values(struct record *record, const char *key)
 
 void record_split(struct record *record, char *line)
 {
-    for (size_t key = 0; key < RECORD_KEYS; key++)
+    for (size_t key = 0; key < RECORD_KEY_COUNT; key++)
         record->values[key].count = 0;
     for (char separator = ','; separator;) {
         const char *key = line;
@@ -46,6 +47,6 @@ void record_split(struct record *record, char *line)
 
 void record_free(struct record *record)
 {
-    for (size_t key = 0; key < RECORD_KEYS; key++)
+    for (size_t key = 0; key < RECORD_KEY_COUNT; key++)
         array_free(&record->values[key]);
 }

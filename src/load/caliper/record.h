@@ -4,11 +4,19 @@
 
 #include "base/array.h"
 
-enum record_key { KEY_KIND, KEY_ID, KEY_PARENT, KEY_REFS, KEY_ATTRIBUTES, KEY_DATA, RECORD_KEYS };
+enum record_key {
+    KEY_KIND,
+    KEY_ID,
+    KEY_PARENT,
+    KEY_REFS,
+    KEY_ATTRIBUTES,
+    KEY_DATA,
+    RECORD_KEY_COUNT
+};
 
 /* A zeroed record is ready for use. Its values point into the line. */
 struct record {
-    text_list values[RECORD_KEYS];
+    text_list values[RECORD_KEY_COUNT];
 };
 
 #define RECORD_START "__rec="

@@ -13,10 +13,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-uint32_t cali_sums_start(struct cali_sums *sums, size_t file, int64_t rank)
+uint32_t cali_sums_start_record(struct cali_sums *sums, size_t file, int64_t rank)
 {
     struct source source = {rank, file, NO_ID};
-    sums->records++;
+    sums->record_count++;
     return index_intern(&sums->source_index, &sums->sources, &source, thread);
 }
 
@@ -25,7 +25,7 @@ void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint
 {
     if (attribute->metric == NO_ID) {
         bool is_time = attribute->cost == COST_TIME || attribute->cost == COST_STATISTIC;
-        struct cali_metric metric = {profile_name(sums->load->profile, attribute->metric_name),
+        struct cali_metric metric = {profile_intern(sums->load->profile, attribute->metric_name),
                                      attribute->cost, is_time ? "seconds" : attribute->unit,
                                      .number = NO_ID};
         attribute->metric = index_intern(&sums->metric_index, &sums->metrics, &metric, unit);
@@ -33,17 +33,17 @@ void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint
         attribute->divisor = divisor > 0 ? divisor : 1;
     }
     if (attribute->metric >= LIMIT_METRICS) {
-        profile_exceed(sums->load->profile, "metrics", LIMIT_METRICS);
+        profile_fail_limit(sums->load->profile, "metrics", LIMIT_METRICS);
         return;
     }
     /* A record may hold one cost in several ways, such as in seconds and in nanoseconds. */
     struct cali_metric *metric = &sums->metrics.items[attribute->metric];
     enum side side = metric->kind == COST_STATISTIC ? INCLUSIVE : attribute->side;
-    if (metric->last_record[side] == sums->records)
+    if (metric->last_record[side] == sums->record_count)
         return;
-    metric->last_record[side] = sums->records;
+    metric->last_record[side] = sums->record_count;
 
-    uint32_t column = column_of(attribute->metric, side);
+    uint32_t column = column_index(attribute->metric, side);
     uint32_t node = side == EXCLUSIVE && metric->kind != COST_CALLS ? line : frame;
     /* Two values of one statistic cannot be combined, so the result is unknown. */
     if (metric->kind == COST_STATISTIC && tally_find(&sums->stored, source, node, column))
@@ -54,7 +54,7 @@ void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint
     tally_add(&sums->stored, source, node, column, value / attribute->divisor);
 }
 
-void cali_sums_take_as_microseconds(struct cali_sums *sums, size_t first_entry)
+void cali_sums_from_microseconds(struct cali_sums *sums, size_t first_entry)
 {
     for (size_t at = first_entry; at < sums->stored.entries.count; at++) {
         struct tally_entry *entry = &sums->stored.entries.items[at];
@@ -71,7 +71,7 @@ static uint32_t *add_ranks(struct cali_sums *sums)
     uint32_t *counts = allocate(load->input_count, sizeof *counts);
     struct map first_sources = {0};
     array_each (source, &sums->sources) {
-        if (source->rank == UNNUMBERED)
+        if (source->rank == UNKNOWN_NUMBER)
             continue;
         counts[source->file]++;
         uint32_t first = map_get(&first_sources, (uint64_t)source->rank);
@@ -84,7 +84,7 @@ static uint32_t *add_ranks(struct cali_sums *sums)
             continue;
         }
         source->thread = sums->sources.items[first].thread;
-        load->profile->adds_runs = true;
+        load->profile->has_separate_runs = true;
     }
     map_free(&first_sources);
     return counts;
@@ -141,7 +141,8 @@ static void add_metrics(struct cali_sums *sums)
                     (struct metric){profile_text(profile, metric->name), metric->unit,
                                     is_statistic ? "over the ranks that entered the region" : NULL,
                                     .merge = is_statistic ? MERGE_UNKNOWN : MERGE_SUM,
-                                    .lacks[EXCLUSIVE] = is_statistic, .no_percent = is_statistic});
+                                    .lacks_side[EXCLUSIVE] = is_statistic,
+                                    .no_percent = is_statistic});
         }
 }
 
@@ -149,9 +150,9 @@ static void add_exclusive(struct cali_sums *sums, uint32_t thread, uint32_t node
                           const struct cali_metric *metric, double value)
 {
     if (metric->kind == COST_CALLS)
-        tally_add(&sums->merger.stored, thread, node, CALLS_COLUMN, value);
+        tally_add(&sums->merger.raw_values, thread, node, CALLS_COLUMN, value);
     else
-        merger_charge(&sums->merger, thread, node, metric->number, value);
+        merger_add_cost(&sums->merger, thread, node, metric->number, value);
 }
 
 /* Gives exclusive costs to the merger. Inclusive costs for which the file has no exclusive ones go
@@ -168,7 +169,7 @@ static void distribute_costs(struct cali_sums *sums, const struct recipients *re
         struct ids threads = recipients->by_source[entry->thread];
         share_count += threads.count;
         if (metric->kind == COST_STATISTIC ||
-            !profile_may_compute(sums->load->profile, share_count, sums->stored.entries.count))
+            !profile_check_expansion(sums->load->profile, share_count, sums->stored.entries.count))
             continue;
         for (uint32_t i = 0; i < threads.count; i++)
             if (column_side(entry->column) == EXCLUSIVE)
@@ -185,33 +186,33 @@ static void distribute_costs(struct cali_sums *sums, const struct recipients *re
  * sum. */
 static void subtract_children(struct cali_sums *sums, struct tally *tally)
 {
-    struct tally *stored = &sums->merger.stored;
+    struct tally *stored = &sums->merger.raw_values;
     size_t input_size = tally->entries.count + sums->merger.nodes.count;
     for (uint32_t node = (uint32_t)tally->last_plus_one.count;
-         node-- && profile_may_compute(sums->load->profile, tally->entries.count, input_size);)
-        for (uint32_t next = tally_last(tally, node); next;) {
+         node-- && profile_check_expansion(sums->load->profile, tally->entries.count, input_size);)
+        for (uint32_t next = tally_last_plus_one(tally, node); next;) {
             struct tally_entry entry = tally->entries.items[next - 1];
             next = entry.previous_plus_one;
             uint32_t metric_id = column_metric(entry.column);
             enum side side = column_side(entry.column);
             const struct tally_entry *other_side =
-                tally_find(tally, entry.thread, node, column_of(metric_id, !side));
+                tally_find(tally, entry.thread, node, column_index(metric_id, !side));
             if (side == EXCLUSIVE && other_side)
                 continue;
             double exclusive =
                 side == EXCLUSIVE ? 0 : fmax(entry.value - (other_side ? other_side->value : 0), 0);
             const struct cali_metric *metric = &sums->metrics.items[metric_id];
             if (metric->kind != COST_CALLS) {
-                tally_add(stored, entry.thread, node, column_of(metric->number, INCLUSIVE),
+                tally_add(stored, entry.thread, node, column_index(metric->number, INCLUSIVE),
                           entry.value);
-                tally_add(stored, entry.thread, node, column_of(metric->number, EXCLUSIVE),
+                tally_add(stored, entry.thread, node, column_index(metric->number, EXCLUSIVE),
                           exclusive);
             } else if (node) {
                 tally_add(stored, entry.thread, node, CALLS_COLUMN, exclusive);
             }
             if (node)
                 tally_add(tally, entry.thread, sums->merger.nodes.items[node].parent,
-                          column_of(metric_id, EXCLUSIVE), entry.value);
+                          column_index(metric_id, EXCLUSIVE), entry.value);
         }
 }
 
@@ -222,12 +223,12 @@ static void fill_missing_values(struct cali_sums *sums)
         const struct cali_metric *metric = &sums->metrics.items[at];
         for (uint32_t node = 0; node < sums->merger.nodes.count; node++) {
             if (metric->kind == COST_CALLS && kind_is_frame(sums->merger.nodes.items[node].kind))
-                tally_add(&sums->merger.stored, 0, node, CALLS_COLUMN, 0);
+                tally_add(&sums->merger.raw_values, 0, node, CALLS_COLUMN, 0);
             if (metric->kind != COST_STATISTIC || metric->number == NO_ID)
                 continue;
             const struct tally_entry *found =
-                tally_find(&sums->stored, 0, node, column_of(at, INCLUSIVE));
-            tally_add(&sums->merger.stored, 0, node, column_of(metric->number, INCLUSIVE),
+                tally_find(&sums->stored, 0, node, column_index(at, INCLUSIVE));
+            tally_add(&sums->merger.raw_values, 0, node, column_index(metric->number, INCLUSIVE),
                       found ? found->value : NAN);
         }
     }
@@ -240,8 +241,8 @@ void cali_sums_commit(struct cali_sums *sums)
     add_metrics(sums);
     distribute_costs(sums, &recipients, &inclusive);
     subtract_children(sums, &inclusive);
-    if (profile_may_compute(sums->load->profile, sums->metrics.count * sums->merger.nodes.count,
-                            sums->stored.entries.count + sums->merger.nodes.count))
+    if (profile_check_expansion(sums->load->profile, sums->metrics.count * sums->merger.nodes.count,
+                                sums->stored.entries.count + sums->merger.nodes.count))
         fill_missing_values(sums);
     tally_free(&inclusive);
     tally_free(&sums->stored);

@@ -32,11 +32,11 @@ struct cali_sums {
     struct index metric_index, source_index;
     struct tally stored;      /* its "threads" index `sources`, its metrics `metrics` */
     struct map has_exclusive; /* the set of (file, metric) that have exclusive costs */
-    uint64_t records;         /* the number of records so far */
+    uint64_t record_count;    /* the number of records so far */
 };
 
 /* Starts a record, and returns the index of its source. */
-uint32_t cali_sums_start(struct cali_sums *sums, size_t file, int64_t rank);
+uint32_t cali_sums_start_record(struct cali_sums *sums, size_t file, int64_t rank);
 
 /* Adds a cost to the current record. `frame` and `line` are nodes of the merger. If the record has
  * no source line, pass the frame as `line`. */
@@ -44,7 +44,7 @@ void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint
                    struct attribute *attribute, double value);
 
 /* Converts the times in `stored`, from this entry on, from microseconds to seconds. */
-void cali_sums_take_as_microseconds(struct cali_sums *sums, size_t first_entry);
+void cali_sums_from_microseconds(struct cali_sums *sums, size_t first_entry);
 
 /* Gives the profile its metrics, threads, tree and values. */
 void cali_sums_commit(struct cali_sums *sums);

@@ -30,7 +30,7 @@ void callgrind_leave_function(struct reader *reader)
 
 static name_id intern_name(struct reader *reader, const char *text)
 {
-    return strcmp(text, UNKNOWN) == 0 ? NO_NAME : profile_name(reader->profile, text);
+    return strcmp(text, UNKNOWN) == 0 ? NO_NAME : profile_intern(reader->profile, text);
 }
 
 static name_id find_numbered_name(const struct numbered_names *names, uint64_t number)
@@ -139,8 +139,8 @@ static const struct setting {
 static bool fail_unless_truncated(struct reader *reader, const char *cause)
 {
     struct input *input = reader->text.input;
-    reader->text.cut |= input->unterminated;
-    return input->unterminated || input_fail(input, "%s", cause);
+    reader->text.is_truncated |= input->line_lacks_newline;
+    return input->line_lacks_newline || input_fail(input, "%s", cause);
 }
 
 static inline bool scan_number(const char **at, uint64_t *value)
@@ -314,7 +314,7 @@ static bool scan_cells(struct reader *reader, const char *at, enum side side)
             event->sum += cost;
         /* Avoids a branch, which would be mispredicted since zeros come at random. */
         reader->cells.items[reader->cells.count] =
-            (struct cell){(uint16_t)column_of(event->metric, side), cost};
+            (struct cell){(uint16_t)column_index(event->metric, side), cost};
         reader->cells.count += cost != 0;
     }
     return true;
@@ -347,7 +347,8 @@ bool callgrind_read_costs(struct reader *reader, const char *line)
     if (reader->node == NO_ID) {
         reader->node = callgrind_node(reader->callgrind, reader->function);
         /* Record a zero, so that a function without costs still gets a row. */
-        cell_sums_add(&reader->own_costs, column_of(reader->columns.items->metric, EXCLUSIVE), 0);
+        cell_sums_add(&reader->own_costs, column_index(reader->columns.items->metric, EXCLUSIVE),
+                      0);
     }
     return read_cost_columns(reader, line, current_place(reader));
 }

@@ -17,9 +17,9 @@ uint32_t callgrind_node(struct callgrind *callgrind, struct function function)
     if (latest->node_plus_one && latest->object == function.object && latest->file == function.file)
         return latest->node_plus_one - 1;
     struct profile *profile = callgrind->profile;
-    struct procedure procedure = {function.name ? function.name : profile_name(profile, UNKNOWN),
+    struct procedure procedure = {function.name ? function.name : profile_intern(profile, UNKNOWN),
                                   function.object, .place = {.file = function.file}};
-    uint32_t node = graph_node(profile, profile_procedure(profile, procedure), 0);
+    uint32_t node = graph_intern_node(profile, profile_intern_procedure(profile, procedure), 0);
     *latest = (struct named_node){function.object, function.file, node + 1};
     return node;
 }
@@ -95,7 +95,7 @@ static name_id without_context_suffix(struct profile *profile, name_id name)
     uint64_t number;
     bool has_context = at && scan_literal(&at, " [") && scan_decimal(&at, &number) &&
                        scan_literal(&at, "/") && scan_decimal(&at, &number) && strcmp(at, "]") == 0;
-    return has_context ? profile_span(profile, text, (size_t)(open - text)) : name;
+    return has_context ? profile_intern_bytes(profile, text, (size_t)(open - text)) : name;
 }
 
 static uint32_t find_callee(struct function_table *table, const struct call *call)

@@ -59,7 +59,7 @@ static uint64_t find_header(const struct head *head)
             found = first_line == 1;
         } else if (is_function_or_file_line(line)) {
             break;
-        } else if (!is_comment(line) && !callgrind_key_end(line)) {
+        } else if (!is_comment(line) && !callgrind_find_key_colon(line)) {
             first_line = number + 1;
         }
     }
@@ -82,8 +82,8 @@ static void skip_line(struct reader *reader)
     const struct input *input = reader->text.input;
     if (reader->part.has_body && !reader->part.stray_line)
         reader->part.stray_line = input->line;
-    if (input->unterminated && !reader->part.closed)
-        reader->text.cut = true;
+    if (input->line_lacks_newline && !reader->part.closed)
+        reader->text.is_truncated = true;
     else
         text_skip(&reader->text, input->line);
 }
@@ -91,7 +91,8 @@ static void skip_line(struct reader *reader)
 static bool read_line(struct reader *reader, const char *line)
 {
     /* The text after Valgrind's closing totals may be the rest of a job's log. */
-    bool is_past_end = is_by_valgrind(reader) && reader->part.has_body && reader->part.closed;
+    bool is_past_end =
+        is_written_by_valgrind(reader) && reader->part.has_body && reader->part.closed;
     if (callgrind_is_cost_line(line) && !is_past_end)
         return callgrind_enter_body(reader) && callgrind_read_costs(reader, line);
     if (is_comment(line))
@@ -100,7 +101,7 @@ static bool read_line(struct reader *reader, const char *line)
         return input_fail(reader->text.input, "the cost line of the call above is missing");
     if (callgrind_is_setting(line))
         return callgrind_enter_body(reader) && callgrind_read_setting(reader, line);
-    const char *colon = callgrind_key_end(line);
+    const char *colon = callgrind_find_key_colon(line);
     if (colon)
         return callgrind_read_key(reader, line, colon);
     skip_line(reader);
@@ -111,14 +112,14 @@ static bool read_line(struct reader *reader, const char *line)
  * newline is incomplete. */
 static bool is_truncated(const struct reader *reader, const char *line)
 {
-    return reader->text.input->unterminated && callgrind_awaits_sums(reader) &&
+    return reader->text.input->line_lacks_newline && callgrind_expects_totals(reader) &&
            !starts_with(line, "totals:") && !starts_with(line, "summary:");
 }
 
 static void read_lines(struct reader *reader)
 {
     struct input *input = reader->text.input;
-    struct head head = head_of(reader->text.load, input);
+    struct head head = peek_head(reader->text.load, input);
     uint64_t first_line = find_header(&head);
     size_t size;
     for (char *line; (line = text_line(&reader->text, &size)) && !is_truncated(reader, line);) {
@@ -128,7 +129,7 @@ static void read_lines(struct reader *reader)
     }
     if (!reader->columns.count)
         input_fail(input, "truncated: the file ends before its events: line");
-    reader->text.cut |= reader->call_pending || input->cut;
+    reader->text.is_truncated |= reader->call_pending || input->is_truncated;
     callgrind_end_part(reader);
 }
 
@@ -138,7 +139,7 @@ static bool read_file(struct callgrind *callgrind, struct text text)
                             .position_count = 1, .has_line_position = true, .node = NO_ID};
     read_lines(&reader);
     array_free(&reader.columns);
-    for (size_t table = 0; table < NAME_TABLES; table++) {
+    for (size_t table = 0; table < NAME_TABLE_COUNT; table++) {
         array_free(&reader.names[table].low_plus_one);
         map_free(&reader.names[table].high);
     }
@@ -154,7 +155,7 @@ static void skip_empty_file(struct callgrind *callgrind, struct load *load, size
     struct input *input = &load->inputs[at];
     const char *next = at + 1 < load->input_count ? input[1].path : "";
     if (!scan_literal(&next, input->path) || (*next != '-' && *next != '.')) {
-        callgrind->empty_ranks++;
+        callgrind->empty_file_count++;
         profile_warn_incomplete(load->profile, "%s: the file is empty, and is left out",
                                 input->name);
     }
@@ -168,10 +169,11 @@ static void note_calls_above_total(struct profile *profile)
             if (cell.column == CALLS_COLUMN || column_side(cell.column) != INCLUSIVE ||
                 cell.value <= fabs(values_get(&profile->values, TOTAL_SLOT, cell.column)))
                 continue;
-            profile_caveat(profile,
-                           "some calls cost more %s than the total, which is the sum of the own "
-                           "costs that the file lists",
-                           profile->metrics.items[column_metric(cell.column)].name);
+            profile_add_caveat(
+                profile,
+                "some calls cost more %s than the total, which is the sum of the own "
+                "costs that the file lists",
+                profile->metrics.items[column_metric(cell.column)].name);
             return;
         }
     }
@@ -188,7 +190,7 @@ static void finish(struct callgrind *callgrind, const struct load *load)
         profile->procedures.items[profile->graph.nodes.items[node].procedure].place.line =
             callgrind->first_lines.items[node];
     if (!profile->graph.nodes.count)
-        profile_caveat(profile, "this dump holds no costs");
+        profile_add_caveat(profile, "this dump holds no costs");
     else if (!callgrind->calls.count)
         profile->why_no_calls = "this file holds no calls; valgrind --tool=callgrind records them";
 
@@ -197,11 +199,11 @@ static void finish(struct callgrind *callgrind, const struct load *load)
     cost_writer_close(&callgrind->costs);
     uint32_t *threads = profile_sort_threads(profile);
     if (threads && callgrind->costs.store)
-        thread_store_reorder(callgrind->costs.store, threads);
+        thread_store_reorder_threads(callgrind->costs.store, threads);
     free(threads);
-    profile_check_table(profile);
+    profile_check_sparsity(profile);
     array_each (metric, &profile->metrics)
-        metric->passes_total = callgrind->may_lack_costs;
+        metric->may_exceed_total = callgrind->may_lack_costs;
     graph_solve(load->profile, ARCS_ARE_MEASURED);
     if (callgrind->may_lack_costs)
         note_calls_above_total(profile);
@@ -228,7 +230,8 @@ static void callgrind_free(struct callgrind *callgrind)
 static bool load_callgrind(struct load *load)
 {
     struct callgrind callgrind = {load->profile, .costs = cost_writer_for(load->profile)};
-    callgrind.directory_size = shared_directory_size(load->profile->files.items, load->input_count);
+    callgrind.directory_size =
+        shared_directory_length(load->profile->files.items, load->input_count);
     load->profile->remedies.symbols = "compile with -g, and do not strip";
     load->profile->remedies.instructions = "valgrind --tool=callgrind --dump-instr=yes";
     size_t empty_count = 0;
@@ -246,8 +249,8 @@ static bool load_callgrind(struct load *load)
     }
     file_queue_close(queue);
     if (load->input_count > callgrind.profile->threads.count + empty_count)
-        profile_caveat(load->profile, "the costs of %zu files are added up",
-                       load->input_count - empty_count);
+        profile_add_caveat(load->profile, "the costs of %zu files are added up",
+                           load->input_count - empty_count);
     if (!failed(load->error))
         finish(&callgrind, load);
     callgrind_free(&callgrind);
@@ -268,4 +271,4 @@ const struct loader callgrind_loader = {"callgrind",
                                         load_callgrind,
                                         .find = find,
                                         .is_companion = is_empty,
-                                        .usual_names = patterns};
+                                        .name_patterns = patterns};

@@ -38,7 +38,7 @@ static const struct metric known_events[] = {
 uint32_t callgrind_metric(struct callgrind *callgrind, const char *name, size_t size)
 {
     struct profile *profile = callgrind->profile;
-    name_id id = profile_span(profile, name, size);
+    name_id id = profile_intern_bytes(profile, name, size);
     uint32_t number = map_get(&callgrind->metrics, id);
     if (number != NO_ID)
         return number;
@@ -51,7 +51,7 @@ uint32_t callgrind_metric(struct callgrind *callgrind, const char *name, size_t 
     number = profile_add_metric(profile, metric);
     map_put(&callgrind->metrics, id, number);
     if (strcmp(metric.name, "Ir") == 0)
-        profile->first_metric = number;
+        profile->default_metric = number;
     return number;
 }
 
@@ -61,7 +61,7 @@ static const char *scan_until(struct profile *profile, const char **at, const ch
     const char *start = skip_blanks(*at);
     size_t size = strcspn(start, stops);
     *at = start + size;
-    return profile_text(profile, profile_span(profile, start, trimmed_size(start, size)));
+    return profile_text(profile, profile_intern_bytes(profile, start, trimmed_size(start, size)));
 }
 
 /* The text has the form NAME ["=" FORMULA] [":" DESCRIPTION]. */
@@ -79,7 +79,7 @@ void callgrind_note_event(struct callgrind *callgrind, const char *text)
 
 static uint32_t find_metric(struct callgrind *callgrind, const char *name)
 {
-    return map_get(&callgrind->metrics, profile_name(callgrind->profile, name));
+    return map_get(&callgrind->metrics, profile_intern(callgrind->profile, name));
 }
 
 /* Translates a term like "10 Dr" or "10 * Dr" into our formula syntax. */
@@ -119,7 +119,7 @@ static uint32_t add_derived_metric(struct callgrind *callgrind, const struct eve
                      "the event %s is left out: %s is not a sum of known events", note->name,
                      note->formula);
     else
-        map_put(&callgrind->metrics, profile_name(callgrind->profile, note->name), number);
+        map_put(&callgrind->metrics, profile_intern(callgrind->profile, note->name), number);
     return number;
 }
 

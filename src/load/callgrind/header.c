@@ -20,7 +20,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *callgrind_key_end(const char *line)
+const char *callgrind_find_key_colon(const char *line)
 {
     const char *end = line + strspn(line, "abcdefghijklmnopqrstuvwxyz"
                                           "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
@@ -35,13 +35,13 @@ bool callgrind_enter_body(struct reader *reader)
         return fail_at_line(reader->text.input->error, reader->text.input->name,
                             reader->part.stray_line, "this line is not in Callgrind's format");
     if (!reader->part.has_body)
-        reader->part.thread = callgrind_thread_of_part(reader);
+        reader->part.thread = callgrind_part_thread(reader);
     reader->part.has_body = true;
     reader->part.closed = false;
     return true;
 }
 
-bool callgrind_awaits_sums(const struct reader *reader)
+bool callgrind_expects_totals(const struct reader *reader)
 {
     const struct part *part = &reader->part;
     /* Older Xdebug releases put the summary inside the block of {main}, which ends last. */
@@ -50,16 +50,16 @@ bool callgrind_awaits_sums(const struct reader *reader)
     /* A file with calls, or with costs but no fl= line, is not Cachegrind's after all. */
     if (reader->writer == LIKE_CACHEGRIND)
         return !part->closed && !part->has_calls && (reader->has_function_file || !part->has_body);
-    return is_by_valgrind(reader) && !part->closed;
+    return is_written_by_valgrind(reader) && !part->closed;
 }
 
 void callgrind_end_part(struct reader *reader)
 {
     callgrind_leave_function(reader);
-    callgrind_thread_of_part(reader); /* an empty part has a thread too */
+    callgrind_part_thread(reader); /* an empty part has a thread too */
     reader->callgrind->has_facts = true;
-    reader->text.cut |= callgrind_awaits_sums(reader);
-    reader->callgrind->may_lack_costs |= reader->writer != CALLGRIND || reader->text.cut;
+    reader->text.is_truncated |= callgrind_expects_totals(reader);
+    reader->callgrind->may_lack_costs |= reader->writer != CALLGRIND || reader->text.is_truncated;
     array_each (column, &reader->columns)
         column->sum = 0;
     reader->part = (struct part){0};
@@ -68,7 +68,7 @@ void callgrind_end_part(struct reader *reader)
 static void add_fact(struct reader *reader, const char *name, const char *value)
 {
     if (!reader->callgrind->has_facts && *value)
-        profile_fact(reader->profile, "run", name, "%s", value);
+        profile_add_fact(reader->profile, "run", name, "%s", value);
 }
 
 static bool read_version(struct reader *reader, const char *value)
@@ -95,10 +95,10 @@ static bool read_command(struct reader *reader, const char *value)
 {
     struct profile *profile = reader->profile;
     const char *program =
-        profile_text(profile, profile_span(profile, value, strcspn(value, " \t")));
+        profile_text(profile, profile_intern_bytes(profile, value, strcspn(value, " \t")));
     if (!reader->callgrind->has_facts && *value)
-        profile->title = path_base(program);
-    sole_program_check(&reader->callgrind->program, profile, reader->text.input->name, program);
+        profile->title = path_basename(program);
+    warn_if_other_program(&reader->callgrind->program, profile, reader->text.input->name, program);
     add_fact(reader, "command", value);
     return true;
 }
@@ -118,29 +118,29 @@ static bool read_description(struct reader *reader, const char *value)
 
 static bool read_process(struct reader *reader, const char *value)
 {
-    reader->process = profile_name(reader->profile, value);
+    reader->process = profile_intern(reader->profile, value);
     return true;
 }
 
 static bool read_thread(struct reader *reader, const char *value)
 {
-    reader->part.thread_name = profile_name(reader->profile, value);
+    reader->part.thread_name = profile_intern(reader->profile, value);
     return true;
 }
 
 static bool read_part_name(struct reader *reader, const char *value)
 {
-    reader->part.dump_name = profile_name(reader->profile, value);
+    reader->part.dump_name = profile_intern(reader->profile, value);
     return true;
 }
 
 static bool read_positions(struct reader *reader, const char *value)
 {
-    static const char *const kinds[MOST_POSITIONS] = {"instr", "bb", "line"};
+    static const char *const kinds[MAX_POSITIONS] = {"instr", "bb", "line"};
     const char *at = value;
     reader->position_count = 0;
     reader->has_address = starts_with(value, *kinds);
-    for (size_t i = 0; i < MOST_POSITIONS; i++) {
+    for (size_t i = 0; i < MAX_POSITIONS; i++) {
         reader->has_line_position = scan_literal(&at, kinds[i]);
         reader->position_count += reader->has_line_position;
         at = skip_blanks(at);
@@ -155,10 +155,10 @@ static bool read_events(struct reader *reader, const char *value)
 {
     reader->columns.count = 0;
     struct map seen = {0};
-    for (size_t size; (size = strcspn(value, " \t")) && profile_is_intact(reader->profile);
+    for (size_t size; (size = strcspn(value, " \t")) && profile_is_ok(reader->profile);
          value = skip_blanks(value + size)) {
         uint32_t metric = callgrind_metric(reader->callgrind, value, size);
-        if (map_get(&seen, metric) != NO_ID && profile_is_intact(reader->profile))
+        if (map_get(&seen, metric) != NO_ID && profile_is_ok(reader->profile))
             input_fail(reader->text.input, "the event %.*s is named twice", (int)size, value);
         map_put(&seen, metric, 0);
         array_push(&reader->columns, (struct column){.metric = metric});
@@ -177,7 +177,7 @@ static bool read_totals(struct reader *reader, const char *value)
 {
     const struct input *input = reader->text.input;
     reader->part.closed = true;
-    if (!reader->part.has_body && !is_by_valgrind(reader))
+    if (!reader->part.has_body && !is_written_by_valgrind(reader))
         return true;
     array_each (column, &reader->columns) {
         double claimed = 0;

@@ -17,7 +17,7 @@ static void switch_to_node(struct callgrind_lines *lines, struct graph *graph, u
     array_extend(&lines->listings, (size_t)node + 1);
     struct first_listing *listing = &lines->listings.items[node];
     lines->node = node;
-    lines->highest = 0;
+    lines->max_line = 0;
     if (listing->count)
         index_listing(graph, listing);
     else
@@ -39,14 +39,14 @@ uint32_t callgrind_line_slot(struct callgrind_lines *lines, struct profile *prof
     if (listing->count == MAX_LINEAR_SEARCH)
         index_listing(graph, listing);
     if (listing->is_indexed) {
-        uint32_t line = graph_line(profile, node, place);
+        uint32_t line = graph_intern_line(profile, node, place);
         return graph->lines.items[line].slot;
     }
     /* A line number above all earlier ones is new, so it needs no search. */
-    for (uint32_t at = place.line > lines->highest ? 0 : listing->count; at--;)
+    for (uint32_t at = place.line > lines->max_line ? 0 : listing->count; at--;)
         if (is_at(&graph->lines.items[listing->first + at], place))
             return graph->lines.items[listing->first + at].slot;
-    lines->highest = place.line > lines->highest ? place.line : lines->highest;
+    lines->max_line = place.line > lines->max_line ? place.line : lines->max_line;
     listing->count++;
     graph_append_line(profile, node, place);
     return array_last(&graph->lines).slot;

@@ -16,7 +16,7 @@ struct first_listing {
 struct callgrind_lines {
     ARRAY(struct first_listing) listings; /* by node */
     uint32_t node;                        /* the node of the previous lookup */
-    uint32_t highest;                     /* the highest line number of that node so far */
+    uint32_t max_line;                    /* the highest line number of that node so far */
 };
 
 /* Creates the line if necessary. */

@@ -20,13 +20,13 @@ static uint32_t find_object(const struct reader *reader, name_id object)
     struct stat binary;
     struct stat dump;
     if (stat(path, &binary) != 0 || !S_ISREG(binary.st_mode))
-        file.why_not = profile_name(profile, CODE_NOT_FOUND);
+        file.why_no_path = profile_intern(profile, CODE_NOT_FOUND);
     else if (!root && stat(reader->text.input->path, &dump) == 0 && binary.st_mtime > dump.st_mtime)
-        file.why_not = profile_name(profile, CODE_WAS_REBUILT);
+        file.why_no_path = profile_intern(profile, CODE_WAS_REBUILT);
     else
-        file.path = profile_name(profile, path);
+        file.path = profile_intern(profile, path);
     free(path);
-    return instructions_file(profile, file);
+    return instructions_intern_file(profile, file);
 }
 
 uint32_t callgrind_instruction_slot(struct reader *reader, struct place place)
@@ -40,5 +40,5 @@ uint32_t callgrind_instruction_slot(struct reader *reader, struct place place)
     }
     struct instruction instruction = {*reader->positions, file, .place = place};
     return graph_instruction_slot(reader->profile, reader->node,
-                                  instructions_add(reader->profile, instruction));
+                                  instructions_intern(reader->profile, instruction));
 }

@@ -15,7 +15,7 @@
 
 static int64_t parse_number(const struct profile *profile, name_id text)
 {
-    return text ? strtoll(profile_text(profile, text), NULL, 10) : UNNUMBERED;
+    return text ? strtoll(profile_text(profile, text), NULL, 10) : UNKNOWN_NUMBER;
 }
 
 /* Returns the file's name, without the suffix such as "-02" that Valgrind appends for a thread. */
@@ -26,7 +26,7 @@ static const char *rank_name(const struct reader *reader)
         format_text("-%02" PRId64, parse_number(reader->profile, reader->part.thread_name));
     size_t size = strlen(name) - (ends_with(name, suffix) ? strlen(suffix) : 0);
     free(suffix);
-    return profile_string(reader->profile, "%.*s", (int)size, name);
+    return profile_sprintf(reader->profile, "%.*s", (int)size, name);
 }
 
 /* Whether the current part belongs to `rank`, the latest rank with the same process id. A process
@@ -49,7 +49,7 @@ static uint32_t find_or_add_rank(struct reader *reader)
     if (!continues_rank(reader, rank)) {
         rank = (uint32_t)callgrind->ranks.count;
         const struct load *load = reader->text.load;
-        uint32_t lost = callgrind->empty_ranks +
+        uint32_t lost = callgrind->empty_file_count +
                         rank_files_lost_before(load, (size_t)(reader->text.input - load->inputs));
         array_push(&callgrind->ranks,
                    (struct rank){.name = rank_name(reader), .number = rank + lost});
@@ -70,14 +70,14 @@ static uint32_t add_thread(const struct reader *reader, uint32_t rank)
         identity.file = reader->callgrind->ranks.items[rank].name;
         identity.rank = reader->callgrind->ranks.items[rank].number;
     } else {
-        identity.label = profile_string(profile, "process%s%s%s%s", reader->process ? " " : "",
-                                        profile_text(profile, reader->process),
-                                        thread ? " thread " : "", profile_text(profile, thread));
+        identity.label = profile_sprintf(profile, "process%s%s%s%s", reader->process ? " " : "",
+                                         profile_text(profile, reader->process),
+                                         thread ? " thread " : "", profile_text(profile, thread));
     }
     return profile_add_thread(profile, identity);
 }
 
-uint32_t callgrind_thread_of_part(struct reader *reader)
+uint32_t callgrind_part_thread(struct reader *reader)
 {
     struct callgrind *callgrind = reader->callgrind;
     uint32_t rank = find_or_add_rank(reader);
@@ -86,7 +86,7 @@ uint32_t callgrind_thread_of_part(struct reader *reader)
     if (thread == NO_ID) {
         thread = add_thread(reader, rank);
         map_put(&callgrind->threads, key, thread);
-        cost_writer_follow_threads(&callgrind->costs, reader->profile);
+        cost_writer_sync_threads(&callgrind->costs, reader->profile);
     }
     map_put(&callgrind->dumps, map_key(thread, reader->part.dump_name), 0);
     return thread;

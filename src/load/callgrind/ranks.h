@@ -5,4 +5,4 @@
 #include "load/callgrind/reader.h"
 
 /* Returns the thread of the current part, and creates it if necessary. */
-uint32_t callgrind_thread_of_part(struct reader *reader);
+uint32_t callgrind_part_thread(struct reader *reader);

@@ -9,8 +9,8 @@
 
 #define UNKNOWN "???"
 
-enum { MOST_POSITIONS = 3 };
-enum name_table { OBJECT_NAMES, FILE_NAMES, FUNCTION_NAMES, NAME_TABLES };
+enum { MAX_POSITIONS = 3 };
+enum name_table { OBJECT_NAMES, FILE_NAMES, FUNCTION_NAMES, NAME_TABLE_COUNT };
 
 /* What an `event:` line says. */
 struct event_note {
@@ -66,12 +66,12 @@ struct callgrind {
     bool may_lack_costs; /* a part is truncated, or its writer may omit functions */
 
     ARRAY(struct rank) ranks;
-    uint32_t empty_ranks;       /* empty files so far; each uses up a rank number */
+    uint32_t empty_file_count;  /* empty files so far; each uses up a rank number */
     struct map rank_by_process; /* the latest rank with each process id */
     struct map threads;         /* by rank and name */
     struct map dumps;           /* the set of (thread, part name) pairs seen so far */
     size_t directory_size;      /* the length of the directory prefix that the files share */
-    struct sole_program program;
+    struct first_program program;
 };
 
 /* One of the events for which a cost line has a number. */
@@ -116,8 +116,8 @@ struct reader {
     enum writer writer;
 
     /* Set by body lines. */
-    struct numbered_names names[NAME_TABLES];
-    uint64_t positions[MOST_POSITIONS];
+    struct numbered_names names[NAME_TABLE_COUNT];
+    uint64_t positions[MAX_POSITIONS];
     struct function function, callee;
     name_id source_file;
     bool has_function_file, has_callee_object, has_callee_file;
@@ -132,7 +132,7 @@ struct reader {
     ARRAY(struct cell) cells; /* of the current cost line */
 };
 
-static inline bool is_by_valgrind(const struct reader *reader)
+static inline bool is_written_by_valgrind(const struct reader *reader)
 {
     return reader->writer == CALLGRIND || reader->writer == CACHEGRIND;
 }

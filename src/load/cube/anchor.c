@@ -65,7 +65,7 @@ static name_id intern_attribute(struct reader *reader, const struct xml_element 
                                 const char *name)
 {
     struct xml_text text = xml_attribute(element, name);
-    return text.at ? profile_span(reader->profile, text.at, text.size) : NO_NAME;
+    return text.at ? profile_intern_bytes(reader->profile, text.at, text.size) : NO_NAME;
 }
 
 static const char *attribute_text(struct reader *reader, const struct xml_element *element,
@@ -95,7 +95,7 @@ static uint32_t start_metric(struct reader *reader, const struct xml_element *el
         map_get(&reader->metric_indices, metric.id) != NO_ID)
         xml_fail(reader->xml, "a second metric has the id %" PRIu64, metric.id);
     if (index >= LIMIT_METRICS)
-        profile_exceed(reader->profile, "metrics", LIMIT_METRICS);
+        profile_fail_limit(reader->profile, "metrics", LIMIT_METRICS);
     map_put(&reader->metric_indices, metric.id, index);
     array_push(&reader->anchor->metrics, metric);
     return index;
@@ -114,11 +114,12 @@ static uint32_t start_region(struct reader *reader, const struct xml_element *el
 static uint32_t region_procedure(struct profile *profile, struct region *region)
 {
     if (region->procedure == NO_PROCEDURE)
-        region->procedure = profile_procedure(
-            profile, (struct procedure){
-                         profile_name(profile, *region->name ? region->name : "<unknown>"),
-                         profile_name(profile, region->paradigm), region->place,
-                         .hint = region_activity(region->name, region->paradigm, region->role)});
+        region->procedure = profile_intern_procedure(
+            profile,
+            (struct procedure){profile_intern(profile, *region->name ? region->name : "<unknown>"),
+                               profile_intern(profile, region->paradigm), region->place,
+                               .activity_hint =
+                                   region_activity(region->name, region->paradigm, region->role)});
     return region->procedure;
 }
 
@@ -159,15 +160,15 @@ static uint32_t start_location(struct reader *reader, const struct xml_element *
     if (parent.tag != GROUP)
         xml_fail(reader->xml, "<%s> is outside any location group", element->name);
     if (index >= LIMIT_THREADS)
-        profile_exceed(reader->profile, "threads", LIMIT_THREADS);
+        profile_fail_limit(reader->profile, "threads", LIMIT_THREADS);
     array_push(&reader->anchor->locations, location);
     return index;
 }
 
 static void add_fact(struct reader *reader, const struct xml_element *element)
 {
-    profile_fact(reader->profile, "CUBE", attribute_text(reader, element, "key"), "%s",
-                 attribute_text(reader, element, "value"));
+    profile_add_fact(reader->profile, "CUBE", attribute_text(reader, element, "key"), "%s",
+                     attribute_text(reader, element, "value"));
 }
 
 static enum tag find_tag(const char *name)
@@ -199,7 +200,7 @@ static bool on_start(void *state, const struct xml_element *element)
         add_fact(reader, element);
     array_push(&reader->open, current);
     reader->text.count = 0;
-    return profile_is_intact(reader->profile) ||
+    return profile_is_ok(reader->profile) ||
            xml_fail(reader->xml, "%s", reader->profile->error.text);
 }
 
@@ -222,7 +223,7 @@ static name_id intern_trimmed_text(struct reader *reader)
         text++;
     while (size && isspace((unsigned char)text[size - 1]))
         size--;
-    return size ? profile_span(reader->profile, text, size) : NO_NAME;
+    return size ? profile_intern_bytes(reader->profile, text, size) : NO_NAME;
 }
 
 /* Stores the text of the element that just ended, if its `name` is the `wanted` one. */
@@ -251,15 +252,15 @@ static void store_field(struct reader *reader, struct open_element *owner, const
         store_text_if(reader, name, "uom", &metric->unit);
         store_text_if(reader, name, "descr", &metric->description);
         store_text_if(reader, name, "dtype", &metric->data_type);
-        store_text_if(reader, name, "val", &metric->mark);
+        store_text_if(reader, name, "val", &metric->val);
     } else if (owner->tag == REGION) {
         struct region *region = &reader->regions.items[owner->index];
         /* The name is not trimmed. Score-P cuts names at a parenthesis, which can leave a trailing
          * blank that is part of the name. */
         if (strcmp(name, "name") == 0 && reader->text.count)
-            region->name =
-                profile_text(reader->profile,
-                             profile_span(reader->profile, reader->text.items, reader->text.count));
+            region->name = profile_text(
+                reader->profile,
+                profile_intern_bytes(reader->profile, reader->text.items, reader->text.count));
         store_text_if(reader, name, "paradigm", &region->paradigm);
         store_text_if(reader, name, "role", &region->role);
     } else if (owner->tag == GROUP) {

@@ -11,7 +11,7 @@ struct anchor_metric {
     const char *name, *unit, *description;
     const char *type;      /* "INCLUSIVE", "EXCLUSIVE", or a kind of derived metric */
     const char *data_type; /* such as "DOUBLE" */
-    const char *mark;      /* the <val> element; "VOID" marks a metric without values */
+    const char *val;       /* the <val> element; "VOID" marks a metric without values */
 };
 
 struct call_node {

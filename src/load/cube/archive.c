@@ -67,7 +67,8 @@ static uint64_t round_up_to_block(uint64_t size)
 bool archive_is_cube(struct bytes head)
 {
     uint64_t size;
-    for (uint64_t at = 0; bytes_hold(head, at, 1, BLOCK); at += BLOCK + round_up_to_block(size)) {
+    for (uint64_t at = 0; bytes_in_bounds(head, at, 1, BLOCK);
+         at += BLOCK + round_up_to_block(size)) {
         if (!is_header(head.at + at) || !read_size(head.at + at, &size))
             return false;
         if (!is_file(head.at + at))
@@ -86,7 +87,7 @@ static int by_name(const void *left, const void *right)
     return strcmp(left, right);
 }
 
-bool archive_list(struct archive *archive, struct error *error)
+bool archive_read_members(struct archive *archive, struct error *error)
 {
     struct bytes all = archive->bytes;
     uint64_t pax_size = 0;
@@ -108,7 +109,7 @@ bool archive_list(struct archive *archive, struct error *error)
         if (!is_header(header) || (!pax_size && !read_size(header, &size)))
             return archive_fail(archive, header, error, "damaged: expected a tar header");
         struct member member = member_from_header(header);
-        if (!bytes_hold(all, at + BLOCK, size, 1))
+        if (!bytes_in_bounds(all, at + BLOCK, size, 1))
             return archive_fail(archive, header, error, "truncated: the file ends inside %s",
                                 member.name);
         member.bytes = (struct bytes){header + BLOCK, size};

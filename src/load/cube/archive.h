@@ -23,7 +23,7 @@ struct archive {
 bool archive_is_cube(struct bytes head);
 
 /* Fills in `members` from `bytes`. */
-bool archive_list(struct archive *archive, struct error *error);
+bool archive_read_members(struct archive *archive, struct error *error);
 
 /* Returns NULL if no member has that name. */
 const struct member *archive_find(const struct archive *archive, const char *name);

@@ -20,10 +20,10 @@ static void build_tree(struct cube *cube)
     array_each (node, &cube->anchor.nodes) {
         uint32_t parent = node->parent == NO_ID ? 0 : cube->scopes.items[node->parent];
         array_push(&cube->scopes,
-                   merger_child(&merger, (struct scope){parent, node->kind, node->procedure,
-                                                        .place = node->site}));
+                   merger_intern_child(&merger, (struct scope){parent, node->kind, node->procedure,
+                                                               .place = node->site}));
     }
-    uint32_t *renumbered = merger_commit_shape(&merger);
+    uint32_t *renumbered = merger_commit_tree_only(&merger);
     array_each (scope, &cube->scopes)
         *scope = renumbered[*scope];
     free(renumbered);
@@ -50,8 +50,8 @@ static const unsigned char *node_row(const struct cube *cube, const struct measu
                                      uint32_t node, struct error *error)
 {
     return matrix_row(&measure->matrix,
-                      measure->stored == INCLUSIVE ? cube->inclusive_positions[node] : node,
-                      cube->spare_row, error);
+                      measure->stored_side == INCLUSIVE ? cube->inclusive_positions[node] : node,
+                      cube->row_buffer, error);
 }
 
 /* Combines two values. For a minimum or a maximum, 0 means that the node was never visited. */
@@ -60,7 +60,7 @@ static double fold(const struct measure *measure, double so_far, double value)
     enum fold how = measure->matrix.type->fold;
     if (how == FOLD_SUM || so_far == 0 || value == 0)
         return so_far + value;
-    return how == FOLD_LEAST ? fmin(so_far, value) : fmax(so_far, value);
+    return how == FOLD_MIN ? fmin(so_far, value) : fmax(so_far, value);
 }
 
 static bool is_additive(const struct measure *measure)
@@ -131,10 +131,10 @@ static void read_measure(const struct cube *cube, const struct measure *measure,
     const scope_list *tree = &cube->profile->tree;
     double *both = allocate(SIDES * tree->count, sizeof *both);
     double *sides[SIDES] = {both, both + tree->count};
-    read_stored(cube, measure, columns, sides[is_additive(measure) ? measure->stored : INCLUSIVE],
-                meter);
+    read_stored(cube, measure, columns,
+                sides[is_additive(measure) ? measure->stored_side : INCLUSIVE], meter);
     if (is_additive(measure))
-        compute_other_side(tree, measure->stored, sides);
+        compute_other_side(tree, measure->stored_side, sides);
     else
         sides[INCLUSIVE][TOTAL_SLOT] = NAN;
     for (uint32_t scope = 0; scope < tree->count; scope++) {
@@ -142,7 +142,7 @@ static void read_measure(const struct cube *cube, const struct measure *measure,
             array_push(found, (struct scope_cell){scope, CALLS_COLUMN, sides[EXCLUSIVE][scope]});
         for (enum side side = 0; measure->metric != NO_ID && side < SIDES; side++)
             if (sides[side][scope] != 0)
-                array_push(found, (struct scope_cell){scope, column_of(measure->metric, side),
+                array_push(found, (struct scope_cell){scope, column_index(measure->metric, side),
                                                       sides[side][scope]});
     }
     free(both);
@@ -171,10 +171,10 @@ bool cube_read_sums(struct cube *cube, const struct progress *progress, struct e
     array_each (measure, &cube->measures)
         stored_rows += measure->matrix.rows;
     build_tree(cube);
-    if (!profile_may_compute(cube->profile, nodes * cube->measures.count, stored_rows))
+    if (!profile_check_expansion(cube->profile, nodes * cube->measures.count, stored_rows))
         return fail(error, "%s: %s", cube->archive.path, cube->profile->error.text);
     number_inclusive_positions(cube);
-    cube->spare_row = allocate(cube->anchor.locations.count, sizeof(double));
+    cube->row_buffer = allocate(cube->anchor.locations.count, sizeof(double));
     scope_cell_list found = {0};
     for (size_t at = 0; at < cube->measures.count; at++) {
         struct progress_meter meter = {progress, "reading", error,
@@ -190,7 +190,7 @@ bool cube_read_sums(struct cube *cube, const struct progress *progress, struct e
 static void drop_unpacked(struct cube *cube)
 {
     for (size_t at = 0; at < cube->unpacked.count; at++)
-        if (cube->measures.items[at].matrix.pieces)
+        if (cube->measures.items[at].matrix.row_table)
             free((void *)cube->unpacked.items[at].matrix.payload.at);
     array_free(&cube->unpacked);
     cube->first_unpacked = cube->end_unpacked = 0;
@@ -204,7 +204,7 @@ static uint32_t threads_per_batch(const struct cube *cube)
     enum { MAX_BATCHES = 8, BATCH_BYTES = 16 << 20 };
     size_t bytes_per_thread = 1;
     array_each (measure, &cube->measures)
-        if (measure->matrix.pieces)
+        if (measure->matrix.row_table)
             bytes_per_thread += measure->matrix.rows * measure->matrix.type->size;
     size_t min_threads = cube->anchor.locations.count / MAX_BATCHES + 1;
     return (uint32_t)(BATCH_BYTES / bytes_per_thread > min_threads ? BATCH_BYTES / bytes_per_thread
@@ -228,9 +228,9 @@ static bool prepare_thread(void *state, uint32_t thread, const struct progress *
     for (size_t at = 0;
          at < cube->measures.count && watch_check(&cube->watch, error) && !failed(error); at++) {
         struct measure measure = cube->measures.items[at];
-        if (measure.matrix.pieces)
+        if (measure.matrix.row_table)
             measure.matrix =
-                matrix_unpack_columns(&measure.matrix, &columns, cube->spare_row, &meter);
+                matrix_unpack_columns(&measure.matrix, &columns, cube->row_buffer, &meter);
         array_push(&cube->unpacked, measure);
     }
     cube->first_unpacked = first;
@@ -246,7 +246,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
         return false;
     scope_cell_list found = {0};
     for (size_t at = 0; at < cube->measures.count; at++) {
-        size_t column = cube->measures.items[at].matrix.pieces
+        size_t column = cube->measures.items[at].matrix.row_table
                             ? thread - cube->first_unpacked
                             : cube->anchor.locations.items[thread].column;
         read_measure(cube, &cube->unpacked.items[at], (struct columns){column, column + 1}, &found,
@@ -277,7 +277,7 @@ static void fold_below(const struct cube *cube, const struct measure *measure, u
 {
     const struct scope *scopes = cube->profile->tree.items;
     for (uint32_t at = scope + 1; at < scopes[scope].end;
-         at = measure->stored == INCLUSIVE ? scopes[at].end : at + 1)
+         at = measure->stored_side == INCLUSIVE ? scopes[at].end : at + 1)
         fold_scope(cube, measure, at, by_thread, error);
 }
 
@@ -303,11 +303,11 @@ static bool add_cell_by_thread(void *state, uint32_t slot, uint32_t column, doub
     double *own = allocate(2 * count, sizeof *own);
     double *below = own + count;
     fold_scope(cube, measure, slot, own, error);
-    if (is_additive(measure) && (side != measure->stored || slot == TOTAL_SLOT))
+    if (is_additive(measure) && (side != measure->stored_side || slot == TOTAL_SLOT))
         fold_below(cube, measure, slot, below, error);
     for (size_t thread = 0; thread < count; thread++)
         sums[thread] += !is_additive(measure) && slot == TOTAL_SLOT ? NAN
-                        : side == EXCLUSIVE && measure->stored == INCLUSIVE
+                        : side == EXCLUSIVE && measure->stored_side == INCLUSIVE
                             ? exclusive_cost(own[thread], below[thread])
                             : own[thread] + below[thread];
     free(own);
@@ -328,7 +328,7 @@ void cube_free(struct cube *cube)
     array_free(&cube->scopes);
     buckets_free(&cube->nodes_of_scope);
     free(cube->inclusive_positions);
-    free(cube->spare_row);
+    free(cube->row_buffer);
     free(cube);
 }
 

@@ -12,8 +12,8 @@
 /* The values that the report stores for one metric. */
 struct measure {
     struct matrix matrix;
-    enum side stored; /* the side that the file stores; it also decides the order of rows */
-    uint32_t metric;  /* the profile's metric, or NO_ID for the visit counts */
+    enum side stored_side; /* the side that the file stores; it also decides the order of rows */
+    uint32_t metric;       /* the profile's metric, or NO_ID for the visit counts */
 };
 
 typedef ARRAY(struct measure) measure_list;
@@ -30,7 +30,7 @@ struct cube {
     id_list scopes; /* by call node */
     struct buckets nodes_of_scope;
     uint32_t *inclusive_positions; /* by call node: its position in an inclusive matrix */
-    unsigned char *spare_row;      /* room to decompress one row */
+    unsigned char *row_buffer;     /* room to decompress one row */
 
     /* A copy of `measures`, with the compressed ones unpacked for a range of threads. */
     measure_list unpacked;

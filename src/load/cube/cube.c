@@ -38,8 +38,8 @@ static bool probe(const struct head *head)
 static bool open_archive(struct cube *cube, struct input *input)
 {
     struct archive *archive = &cube->archive;
-    archive->path = profile_string(cube->profile, "%s", input->name);
-    if (input->regular) {
+    archive->path = profile_sprintf(cube->profile, "%s", input->name);
+    if (input->is_regular_file) {
         watch_add(&cube->watch, input->path, WATCH_MAPPED);
         if (!bytes_map(&archive->bytes, input->path, input->error))
             return false;
@@ -52,7 +52,7 @@ static bool open_archive(struct cube *cube, struct input *input)
         archive->bytes = (struct bytes){duplicate(all.at, all.size, 1), all.size};
     }
     input_close(input);
-    return !failed(input->error) && archive_list(archive, input->error);
+    return !failed(input->error) && archive_read_members(archive, input->error);
 }
 
 static bool read_anchor(struct cube *cube, struct error *error)
@@ -69,10 +69,10 @@ static int by_rank(const void *left, const void *right)
 {
     const struct location *a = left;
     const struct location *b = right;
-    return a->group_rank != b->group_rank ? ORDER(a->group_rank, b->group_rank)
-           : a->group != b->group         ? ORDER(a->group, b->group)
-           : a->rank != b->rank           ? ORDER(a->rank, b->rank)
-                                          : ORDER(a->column, b->column);
+    return a->group_rank != b->group_rank ? COMPARE(a->group_rank, b->group_rank)
+           : a->group != b->group         ? COMPARE(a->group, b->group)
+           : a->rank != b->rank           ? COMPARE(a->rank, b->rank)
+                                          : COMPARE(a->column, b->column);
 }
 
 static void add_thread(struct cube *cube, const struct location *location)
@@ -87,7 +87,7 @@ static void add_thread(struct cube *cube, const struct location *location)
     if (strcmp(location->type, "gpu") == 0 || starts_with(location->type, "accelerator"))
         thread.kind = THREAD_GPU_STREAM;
     if (*group->name && *location->name)
-        thread.label = profile_string(cube->profile, "%s %s", group->name, location->name);
+        thread.label = profile_sprintf(cube->profile, "%s %s", group->name, location->name);
     profile_add_thread(cube->profile, thread);
 }
 
@@ -127,10 +127,10 @@ static uint32_t add_metric(struct profile *profile, const struct anchor_metric *
     return profile_add_metric(
         profile,
         (struct metric){
-            *metric->name ? metric->name : profile_string(profile, "metric %" PRIu64, metric->id),
+            *metric->name ? metric->name : profile_sprintf(profile, "metric %" PRIu64, metric->id),
             *metric->unit ? metric->unit : NULL, *metric->description ? metric->description : NULL,
-            .merge = is_min_or_max ? MERGE_UNKNOWN : MERGE_SUM, .lacks[EXCLUSIVE] = is_min_or_max,
-            .no_percent = is_min_or_max});
+            .merge = is_min_or_max ? MERGE_UNKNOWN : MERGE_SUM,
+            .lacks_side[EXCLUSIVE] = is_min_or_max, .no_percent = is_min_or_max});
 }
 
 /* Opens a metric's stored values. If proftree cannot show the metric, its name is appended to
@@ -140,10 +140,10 @@ static void add_measure(struct cube *cube, const struct anchor_metric *metric, F
 {
     const struct member *index = find_metric_member(cube, metric, "index");
     const struct member *data = find_metric_member(cube, metric, "data");
-    const struct value_type *type = value_type_named(metric->data_type);
+    const struct value_type *type = value_type_find(metric->data_type);
     bool is_inclusive = strcmp(metric->type, "INCLUSIVE") == 0;
     bool is_stored = is_inclusive || !*metric->type || strcmp(metric->type, "EXCLUSIVE") == 0;
-    if (strcmp(metric->mark, "VOID") == 0 || (is_stored && !index && !data))
+    if (strcmp(metric->val, "VOID") == 0 || (is_stored && !index && !data))
         return;
     if (!is_stored || !type) {
         fprintf(skipped, "%s%s", ftell(skipped) ? ", " : "", metric->name);
@@ -171,7 +171,7 @@ static bool add_measures(struct cube *cube, struct error *error)
             if ((strcmp(metric->name, "time") == 0) == is_time && !failed(error))
                 add_measure(cube, metric, skipped.out, error);
     if (*text_stream_close(&skipped))
-        profile_caveat(
+        profile_add_caveat(
             cube->profile,
             "these metrics are left out, because they are derived or not plain numbers: %s",
             skipped.text);
@@ -184,11 +184,12 @@ static void describe_profile(struct cube *cube)
     struct profile *profile = cube->profile;
     array_each (fact, &profile->facts)
         if (strcmp(fact->name, "CLUSTERING") == 0 && strcmp(fact->value, "ON") == 0)
-            profile_caveat(profile, "iterations were stored as clusters, which are shown as such");
+            profile_add_caveat(profile,
+                               "iterations were stored as clusters, which are shown as such");
     size_t ranks = 0;
     array_each (group, &cube->anchor.groups)
         ranks += strcmp(group->type, "process") == 0;
-    profile_fact(profile, "CUBE", "ranks", "%zu", ranks);
+    profile_add_fact(profile, "CUBE", "ranks", "%zu", ranks);
 
     /* Report files have generic names, so the title is the root, which is often named after the
      * program. */
@@ -200,7 +201,7 @@ static void describe_profile(struct cube *cube)
 static bool load_cube(struct load *load)
 {
     struct error *error = load->error;
-    struct head head = head_of(load, load->inputs);
+    struct head head = peek_head(load, load->inputs);
     if (is_bare_xml(&head))
         return fail(error, "%s: a CUBE3 report; convert it with: cube3to4 FILE",
                     load->inputs->name);
@@ -230,4 +231,4 @@ static void find(const char *directory, path_list *files)
 }
 
 const struct loader cube_loader = {"cube", probe, load_cube, .find = find,
-                                   .usual_names = (const char *const[]){"*.cubex", NULL}};
+                                   .name_patterns = (const char *const[]){"*.cubex", NULL}};

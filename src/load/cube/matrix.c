@@ -20,17 +20,17 @@ enum { SPARSE = 1, DENSE = 3 };
 enum { WORD = 8, ENTRY_OFFSET_AT = WORD, ENTRY_SIZE_AT = 2 * WORD, ENTRY_BYTES = 3 * WORD };
 
 static const struct value_type types[] = {
-    {"DOUBLE", VALUE_REAL, 8, FOLD_SUM},      {"FLOAT", VALUE_REAL, 8, FOLD_SUM},
-    {"MINDOUBLE", VALUE_REAL, 8, FOLD_LEAST}, {"MAXDOUBLE", VALUE_REAL, 8, FOLD_GREATEST},
-    {"UINT64", VALUE_UNSIGNED, 8, FOLD_SUM},  {"UNSIGNED INTEGER", VALUE_UNSIGNED, 8, FOLD_SUM},
-    {"UINT32", VALUE_UNSIGNED, 4, FOLD_SUM},  {"UINT16", VALUE_UNSIGNED, 2, FOLD_SUM},
-    {"UINT8", VALUE_UNSIGNED, 1, FOLD_SUM},   {"INT64", VALUE_SIGNED, 8, FOLD_SUM},
-    {"INTEGER", VALUE_SIGNED, 8, FOLD_SUM},   {"SIGNED INTEGER", VALUE_SIGNED, 8, FOLD_SUM},
-    {"INT32", VALUE_SIGNED, 4, FOLD_SUM},     {"INT16", VALUE_SIGNED, 2, FOLD_SUM},
+    {"DOUBLE", VALUE_REAL, 8, FOLD_SUM},     {"FLOAT", VALUE_REAL, 8, FOLD_SUM},
+    {"MINDOUBLE", VALUE_REAL, 8, FOLD_MIN},  {"MAXDOUBLE", VALUE_REAL, 8, FOLD_MAX},
+    {"UINT64", VALUE_UNSIGNED, 8, FOLD_SUM}, {"UNSIGNED INTEGER", VALUE_UNSIGNED, 8, FOLD_SUM},
+    {"UINT32", VALUE_UNSIGNED, 4, FOLD_SUM}, {"UINT16", VALUE_UNSIGNED, 2, FOLD_SUM},
+    {"UINT8", VALUE_UNSIGNED, 1, FOLD_SUM},  {"INT64", VALUE_SIGNED, 8, FOLD_SUM},
+    {"INTEGER", VALUE_SIGNED, 8, FOLD_SUM},  {"SIGNED INTEGER", VALUE_SIGNED, 8, FOLD_SUM},
+    {"INT32", VALUE_SIGNED, 4, FOLD_SUM},    {"INT16", VALUE_SIGNED, 2, FOLD_SUM},
     {"INT8", VALUE_SIGNED, 1, FOLD_SUM},
 };
 
-const struct value_type *value_type_named(const char *name)
+const struct value_type *value_type_find(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (strcmp(types[i].name, name) == 0)
@@ -45,7 +45,8 @@ static size_t row_bytes(const struct matrix *matrix)
 
 static uint64_t row_position(const struct matrix *matrix, size_t row)
 {
-    return read_unsigned(matrix->listed + row * POSITION_BYTES, POSITION_BYTES, matrix->order);
+    return read_unsigned(matrix->row_positions + row * POSITION_BYTES, POSITION_BYTES,
+                         matrix->order);
 }
 
 static bool check_positions(const struct matrix *matrix, const struct member *index,
@@ -53,11 +54,13 @@ static bool check_positions(const struct matrix *matrix, const struct member *in
 {
     for (size_t row = 0; row < matrix->rows; row++) {
         uint64_t position = row_position(matrix, row);
-        if (position >= matrix->positions || (row && position <= row_position(matrix, row - 1)))
-            return archive_fail(matrix->archive, matrix->listed + row * POSITION_BYTES, error,
-                                "damaged: %s lists call node %" PRIu64 " of %zu, %s", index->name,
-                                position, matrix->positions,
-                                position >= matrix->positions ? "past the last" : "out of order");
+        if (position >= matrix->position_count ||
+            (row && position <= row_position(matrix, row - 1)))
+            return archive_fail(matrix->archive, matrix->row_positions + row * POSITION_BYTES,
+                                error, "damaged: %s lists call node %" PRIu64 " of %zu, %s",
+                                index->name, position, matrix->position_count,
+                                position >= matrix->position_count ? "past the last"
+                                                                   : "out of order");
     }
     return true;
 }
@@ -68,11 +71,11 @@ static bool read_index(struct matrix *matrix, const struct member *index, struct
     const unsigned char *at = index->bytes.at;
     if (index->bytes.size <= FORMAT_AT || !bytes_start_with(index->bytes, "CUBEX.INDEX"))
         return archive_fail(archive, at, error, "damaged: %s is not an index", index->name);
-    matrix->order = at[ORDER_AT] ? LITTLE_END : BIG_END;
+    matrix->order = at[ORDER_AT] ? ENDIAN_LITTLE : ENDIAN_BIG;
     if (read_unsigned(at + ORDER_AT, 4, matrix->order) != 1)
         return archive_fail(archive, at + ORDER_AT, error,
                             "damaged: %s has no valid byte order mark", index->name);
-    matrix->rows = matrix->positions;
+    matrix->rows = matrix->position_count;
     if (at[FORMAT_AT] == DENSE)
         return true;
     if (at[FORMAT_AT] != SPARSE)
@@ -81,9 +84,9 @@ static bool read_index(struct matrix *matrix, const struct member *index, struct
                             at[FORMAT_AT]);
     if (index->bytes.size >= POSITIONS_AT)
         matrix->rows = read_unsigned(at + COUNT_AT, POSITION_BYTES, matrix->order);
-    if (!bytes_hold(index->bytes, POSITIONS_AT, matrix->rows, POSITION_BYTES))
+    if (!bytes_in_bounds(index->bytes, POSITIONS_AT, matrix->rows, POSITION_BYTES))
         return archive_fail(archive, at, error, "damaged: %s ends inside its list", index->name);
-    matrix->listed = at + POSITIONS_AT;
+    matrix->row_positions = at + POSITIONS_AT;
     return check_positions(matrix, index, error);
 }
 
@@ -94,28 +97,28 @@ static struct bytes skip_bytes(struct bytes bytes, size_t offset)
 
 static uint64_t row_table_field(const struct matrix *matrix, size_t row, size_t field)
 {
-    return read_unsigned(matrix->pieces + row * ENTRY_BYTES + field, WORD, matrix->order);
+    return read_unsigned(matrix->row_table + row * ENTRY_BYTES + field, WORD, matrix->order);
 }
 
 /* The rows' sizes may not add up to more than the payload. Otherwise rows could share their bytes,
  * and a small file could decompress to any size. */
 static bool open_compressed(struct matrix *matrix, struct bytes rest, struct error *error)
 {
-    if (!bytes_hold(rest, WORD, matrix->rows, ENTRY_BYTES) ||
+    if (!bytes_in_bounds(rest, WORD, matrix->rows, ENTRY_BYTES) ||
         read_unsigned(rest.at, WORD, matrix->order) != matrix->rows)
         return archive_fail(matrix->archive, rest.at, error,
                             "damaged: %s does not list the %zu rows of its index",
                             matrix->data->name, matrix->rows);
-    matrix->pieces = rest.at + WORD;
+    matrix->row_table = rest.at + WORD;
     matrix->payload = skip_bytes(rest, WORD + matrix->rows * ENTRY_BYTES);
     uint64_t used = 0;
     for (size_t row = 0; row < matrix->rows; row++) {
         uint64_t size = row_table_field(matrix, row, ENTRY_SIZE_AT);
         used += size;
-        if (size &&
-            (!bytes_hold(matrix->payload, row_table_field(matrix, row, ENTRY_OFFSET_AT), size, 1) ||
-             used > matrix->payload.size))
-            return archive_fail(matrix->archive, matrix->pieces + row * ENTRY_BYTES, error,
+        if (size && (!bytes_in_bounds(matrix->payload,
+                                      row_table_field(matrix, row, ENTRY_OFFSET_AT), size, 1) ||
+                     used > matrix->payload.size))
+            return archive_fail(matrix->archive, matrix->row_table + row * ENTRY_BYTES, error,
                                 "damaged: row %zu does not fit into %s", row, matrix->data->name);
     }
     return true;
@@ -135,7 +138,7 @@ bool matrix_open(struct matrix *matrix, const struct member *index, const struct
         return archive_fail(matrix->archive, data->bytes.at, error, "damaged: %s holds no data",
                             data->name);
     matrix->payload = skip_bytes(data->bytes, strlen(plain));
-    return bytes_hold(matrix->payload, 0, matrix->rows, row_bytes(matrix)) ||
+    return bytes_in_bounds(matrix->payload, 0, matrix->rows, row_bytes(matrix)) ||
            archive_fail(matrix->archive, data->bytes.at, error,
                         "damaged: %s is too short for %zu rows of %zu locations", data->name,
                         matrix->rows, matrix->columns);
@@ -144,7 +147,7 @@ bool matrix_open(struct matrix *matrix, const struct member *index, const struct
 /* Returns the row of a call node's position, or `rows` if it has none. */
 static size_t find_row(const struct matrix *matrix, uint32_t position)
 {
-    if (matrix->rows == matrix->positions)
+    if (matrix->rows == matrix->position_count)
         return position;
     size_t low = 0;
     for (size_t high = matrix->rows; low < high;) {
@@ -162,11 +165,11 @@ static const unsigned char *read_row(const struct matrix *matrix, size_t row, un
 {
     if (row == matrix->rows || failed(error))
         return NULL;
-    if (!matrix->pieces)
+    if (!matrix->row_table)
         return matrix->payload.at + row * row_bytes(matrix);
     uint64_t offset = row_table_field(matrix, row, ENTRY_OFFSET_AT);
     uint64_t size = row_table_field(matrix, row, ENTRY_SIZE_AT);
-    if (!size || !bytes_hold(matrix->payload, offset, size, 1))
+    if (!size || !bytes_in_bounds(matrix->payload, offset, size, 1))
         return NULL;
     uLongf unpacked = row_bytes(matrix);
     int status = uncompress(buffer, &unpacked, matrix->payload.at + offset, size);
@@ -190,7 +193,7 @@ struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *
                                     unsigned char *buffer, struct progress_meter *meter)
 {
     struct matrix plain = *matrix;
-    plain.pieces = NULL;
+    plain.row_table = NULL;
     plain.columns = columns->count;
     unsigned char *values = allocate(plain.rows, row_bytes(&plain));
     plain.payload = (struct bytes){values, plain.rows * row_bytes(&plain)};

@@ -12,24 +12,24 @@ struct value_type {
     enum { VALUE_REAL, VALUE_UNSIGNED, VALUE_SIGNED } kind;
     unsigned size; /* in bytes */
     /* How the values of several locations or call nodes are combined. */
-    enum fold { FOLD_SUM, FOLD_LEAST, FOLD_GREATEST } fold;
+    enum fold { FOLD_SUM, FOLD_MIN, FOLD_MAX } fold;
 };
 
 /* Returns NULL for a type that is not a single number, such as a histogram. */
-const struct value_type *value_type_named(const char *name);
+const struct value_type *value_type_find(const char *name);
 
 /* Set the first four fields, then call matrix_open. */
 struct matrix {
     const struct archive *archive;
     const struct value_type *type;
-    size_t positions, columns; /* the numbers of call nodes and of locations */
+    size_t position_count, columns; /* the numbers of call nodes and of locations */
 
     const struct member *data;
     enum byte_order order;
     size_t rows;
-    const unsigned char *listed; /* by row; NULL if every call node has a row */
-    const unsigned char *pieces; /* each row's offset and size; NULL if uncompressed */
-    struct bytes payload;        /* the rows themselves */
+    const unsigned char *row_positions; /* by row; NULL if every call node has a row */
+    const unsigned char *row_table;     /* each row's offset and size; NULL if uncompressed */
+    struct bytes payload;               /* the rows themselves */
 };
 
 bool matrix_open(struct matrix *matrix, const struct member *index, const struct member *data,

@@ -47,7 +47,7 @@ static bool probe(const struct head *head)
 static struct thread thread_from_file_name(const char *name)
 {
     struct thread processor = thread_unknown();
-    const char *base = path_base(name);
+    const char *base = path_basename(name);
     for (const char *separator = base + strlen(base); separator-- > base + 1;) {
         if ((*separator != '_' && *separator != '&') || !is_digit(separator[-1]) ||
             !is_digit(separator[1]))
@@ -69,7 +69,7 @@ static struct thread thread_from_file_name(const char *name)
 struct trace {
     struct text text;
     struct merger *all_processors;
-    struct sole_program *program; /* identified by the source file that calls dvm_Init */
+    struct first_program *program; /* identified by the source file that calls dvm_Init */
     struct dvm_replay replay;
     bool has_records, started, exited;
 };
@@ -83,14 +83,14 @@ static void end_processor(struct trace *trace)
                      "%s: no ret_dvm_Init, so the trace was restarted or ends in start-up; "
                      "it is counted from its first record",
                      input->name);
-    if (!trace->exited && !input->cut)
+    if (!trace->exited && !input->is_truncated)
         profile_warn_incomplete(profile,
                                 "%s:%" PRIu64 ": the trace is truncated before Event_dvm_exit; "
                                 "what it holds is shown",
                                 input->name, input->line);
 
-    merger_absorb(trace->all_processors, &trace->replay.merger,
-                  profile_add_thread(profile, thread_from_file_name(input->name)));
+    merger_add_tree(trace->all_processors, &trace->replay.merger,
+                    profile_add_thread(profile, thread_from_file_name(input->name)));
 }
 
 static void start_program(struct trace *trace, const struct dvm_record *record)
@@ -104,16 +104,16 @@ static void start_program(struct trace *trace, const struct dvm_record *record)
     if (!record->file_size)
         return;
     const char *source =
-        profile_text(profile, profile_span(profile, record->file, record->file_size));
+        profile_text(profile, profile_intern_bytes(profile, record->file, record->file_size));
     if (!profile->threads.count)
-        profile->title = path_base(source);
-    sole_program_check(trace->program, profile, trace->text.input->name, source);
+        profile->title = path_basename(source);
+    warn_if_other_program(trace->program, profile, trace->text.input->name, source);
 }
 
 static void read_record(struct trace *trace, const struct dvm_record *record)
 {
     bool is_exit = dvm_record_is(record, DVM_POINT, "Event_dvm_exit");
-    if (trace->text.input->unterminated && !is_exit)
+    if (trace->text.input->line_lacks_newline && !is_exit)
         return;
     trace->has_records = true;
     if (dvm_record_is(record, DVM_RETURN, "dvm_Init")) {
@@ -136,7 +136,7 @@ static void read_other_line(struct trace *trace, const char *line)
         input_fail(trace->text.input,
                    "a trace sent to the screen mixes its processors; trace to files instead");
     else if (!profile->facts.count && scan_literal(&line, "RTS VERSION = "))
-        profile_fact(profile, "run", "RTS version", "%s", line);
+        profile_add_fact(profile, "run", "RTS version", "%s", line);
 }
 
 static void read_line(struct trace *trace, const char *line)
@@ -148,7 +148,7 @@ static void read_line(struct trace *trace, const char *line)
         read_record(trace, &record);
     else if (kind == DVM_OTHER_LINE)
         read_other_line(trace, line);
-    else if (input->unterminated || trace->exited)
+    else if (input->line_lacks_newline || trace->exited)
         return;
     else if (strstr(line, "LINE=") || strstr(line, "FILE="))
         input_fail(input, "a damaged record; expected TIME=seconds LINE=number FILE=name");
@@ -156,7 +156,8 @@ static void read_line(struct trace *trace, const char *line)
         text_skip(&trace->text, input->line);
 }
 
-static bool read_file(struct merger *all_processors, struct sole_program *program, struct text text)
+static bool read_file(struct merger *all_processors, struct first_program *program,
+                      struct text text)
 {
     struct trace trace = {text, all_processors, program,
                           .replay = {.merger.profile = all_processors->profile}};
@@ -183,8 +184,8 @@ static bool load_dvm(struct load *load)
         profile_add_metric(profile, metrics[i]);
     profile->files_follow_lines = true;
 
-    struct merger all_processors = {.profile = profile, .times.first_metric_sums = true};
-    struct sole_program program = {0};
+    struct merger all_processors = {.profile = profile, .times.first_metric_is_sum = true};
+    struct first_program program = {0};
     bool ok = true;
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; ok && (input = file_queue_next(queue));)
@@ -208,4 +209,4 @@ static void find(const char *directory, path_list *files)
 static const char *const usual_names[] = {"*.ptr", "*.ftr", "*.ftr.gz", NULL};
 
 const struct loader dvm_loader = {"dvm-trace", probe, load_dvm, .find = find,
-                                  .usual_names = usual_names};
+                                  .name_patterns = usual_names};

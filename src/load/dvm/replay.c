@@ -19,19 +19,19 @@ enum { UNNUMBERED_INTERVAL = 2000000000 };
 static uint32_t enter_procedure(struct dvm_replay *replay, uint32_t parent, uint32_t procedure,
                                 double calls)
 {
-    uint32_t node = merger_child(&replay->merger,
-                                 (struct scope){parent, KIND_PROCEDURE, .procedure = procedure});
-    tally_add(&replay->merger.stored, 0, node, CALLS_COLUMN, calls);
+    uint32_t node = merger_intern_child(
+        &replay->merger, (struct scope){parent, KIND_PROCEDURE, .procedure = procedure});
+    tally_add(&replay->merger.raw_values, 0, node, CALLS_COLUMN, calls);
     if (calls != 0 && !replay->skips_times)
         time_store_add(&replay->merger.times, 0,
-                       (struct time_record){replay->clock, 0, node, .kind = TIME_CALL});
+                       (struct time_record){replay->clock_ns, 0, node, .kind = TIME_CALL});
     return node;
 }
 
 static uint32_t user_procedure(struct profile *profile, name_id name, struct place place)
 {
-    return profile_procedure(
-        profile, (struct procedure){name, profile_name(profile, "user code"), .place = place});
+    return profile_intern_procedure(
+        profile, (struct procedure){name, profile_intern(profile, "user code"), .place = place});
 }
 
 static uint32_t innermost_node(struct dvm_replay *replay)
@@ -39,10 +39,10 @@ static uint32_t innermost_node(struct dvm_replay *replay)
     if (!replay->intervals.count) {
         struct profile *profile = replay->merger.profile;
         uint32_t program =
-            user_procedure(profile, profile_name(profile, "<program>"), (struct place){0});
-        array_push(
-            &replay->intervals,
-            merger_child(&replay->merger, (struct scope){0, KIND_ENTRY, .procedure = program}));
+            user_procedure(profile, profile_intern(profile, "<program>"), (struct place){0});
+        array_push(&replay->intervals,
+                   merger_intern_child(&replay->merger,
+                                       (struct scope){0, KIND_ENTRY, .procedure = program}));
     }
     return replay->calls.count ? array_last(&replay->calls).node : array_last(&replay->intervals);
 }
@@ -51,18 +51,19 @@ static uint32_t find_or_add_routine(struct dvm_replay *replay, const struct dvm_
 {
     struct profile *profile = replay->merger.profile;
     bool call_name_is_cut = record->event == DVM_RETURN && record->name_size == MAX_CALL_NAME + 1;
-    name_id name = profile_span(profile, record->name, record->name_size);
+    name_id name = profile_intern_bytes(profile, record->name, record->name_size);
     uint32_t routine = map_get(&replay->routine_ids, name);
     if (routine == NO_ID && call_name_is_cut)
-        routine = map_get(&replay->routine_ids, profile_span(profile, record->name, MAX_CALL_NAME));
+        routine = map_get(&replay->routine_ids,
+                          profile_intern_bytes(profile, record->name, MAX_CALL_NAME));
     if (routine != NO_ID)
         return routine;
 
     const char *text = profile_text(profile, name);
-    struct procedure procedure = {name, .module = profile_name(profile, dvm_routine_class(text)),
-                                  .hint = dvm_routine_activity(text), .is_runtime = true};
+    struct procedure procedure = {name, .module = profile_intern(profile, dvm_routine_class(text)),
+                                  .activity_hint = dvm_routine_activity(text), .is_runtime = true};
     routine = (uint32_t)replay->routines.count;
-    array_push(&replay->routines, (struct dvm_routine){profile_procedure(profile, procedure),
+    array_push(&replay->routines, (struct dvm_routine){profile_intern_procedure(profile, procedure),
                                                        .effect = dvm_routine_effect(text)});
     map_put(&replay->routine_ids, name, routine);
     return routine;
@@ -71,19 +72,19 @@ static uint32_t find_or_add_routine(struct dvm_replay *replay, const struct dvm_
 static void charge(struct dvm_replay *replay, uint32_t node, struct place place, uint32_t metric,
                    double seconds)
 {
-    uint32_t line =
-        merger_child(&replay->merger, (struct scope){node, KIND_QUIET_LINE, .place = place});
-    merger_charge(&replay->merger, 0, line, DVM_TIME, seconds);
-    merger_charge(&replay->merger, 0, line, metric, seconds);
+    uint32_t line = merger_intern_child(&replay->merger,
+                                        (struct scope){node, KIND_FLAT_ONLY_LINE, .place = place});
+    merger_add_cost(&replay->merger, 0, line, DVM_TIME, seconds);
+    merger_add_cost(&replay->merger, 0, line, metric, seconds);
 
     /* The limit keeps the clock from overflowing. */
-    double max_length = (double)(LARGEST_FIXED - replay->clock) / 2;
-    int64_t length = llround(fmax(0, fmin(seconds * NANOSECONDS, max_length)));
+    double max_length = (double)(MAX_FIXED_POINT - replay->clock_ns) / 2;
+    int64_t length = llround(fmax(0, fmin(seconds * NANOSECONDS_PER_SECOND, max_length)));
     if (length && !replay->skips_times)
         time_store_add(
             &replay->merger.times, 0,
-            (struct time_record){replay->clock, length, line, (uint16_t)metric, TIME_SPAN});
-    replay->clock += length;
+            (struct time_record){replay->clock_ns, length, line, (uint16_t)metric, TIME_SPAN});
+    replay->clock_ns += length;
 }
 
 static void open_interval(struct dvm_replay *replay, enum dvm_effect effect, struct place place)
@@ -93,10 +94,11 @@ static void open_interval(struct dvm_replay *replay, enum dvm_effect effect, str
     const char *kind = effect == DVM_OPENS_USER_INTERVAL     ? "user interval"
                        : effect == DVM_OPENS_SEQUENTIAL_LOOP ? "sequential loop"
                                                              : "parallel loop";
-    name_id name = replay->has_index && replay->index != UNNUMBERED_INTERVAL
-                       ? profile_format(profile, "%s %" PRId64 " at %s:%" PRIu32, kind,
-                                        replay->index, file, place.line)
-                       : profile_format(profile, "%s at %s:%" PRIu32, kind, file, place.line);
+    name_id name =
+        replay->has_index && replay->index != UNNUMBERED_INTERVAL
+            ? profile_intern_printf(profile, "%s %" PRId64 " at %s:%" PRIu32, kind, replay->index,
+                                    file, place.line)
+            : profile_intern_printf(profile, "%s at %s:%" PRIu32, kind, file, place.line);
     uint32_t interval = user_procedure(profile, name, place);
     profile->procedures.items[interval].is_parallel = effect == DVM_OPENS_PARALLEL_LOOP;
     uint32_t node = enter_procedure(replay, innermost_node(replay), interval, 1);
@@ -140,8 +142,9 @@ static void close_call(struct dvm_replay *replay, uint32_t id)
  * time to the routine, but is not counted as a call. */
 void dvm_replay_record(struct dvm_replay *replay, const struct dvm_record *record)
 {
-    struct place place = {profile_span(replay->merger.profile, record->file, record->file_size),
-                          record->line};
+    struct place place = {
+        profile_intern_bytes(replay->merger.profile, record->file, record->file_size),
+        record->line};
     uint32_t id = record->event == DVM_POINT ? NO_ID : find_or_add_routine(replay, record);
     uint32_t node = innermost_node(replay);
     replay->awaits_index = false;

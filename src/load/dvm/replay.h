@@ -19,7 +19,7 @@ struct dvm_call {
 struct dvm_replay {
     struct merger merger;
     bool skips_times;
-    int64_t clock;                /* the sum of the records' times so far, in nanoseconds */
+    int64_t clock_ns;             /* the sum of the records' times so far, in nanoseconds */
     id_list intervals;            /* the open intervals, starting with the whole program */
     ARRAY(struct dvm_call) calls; /* the open calls, outermost first */
 

@@ -169,8 +169,8 @@ static void add_slice(struct reader *reader, struct event *event)
         event->start = event->exact_start;
         event->length = event->exact_end - event->exact_start;
     }
-    file->without_start += event->start == ABSENT;
-    file->without_length += event->start != ABSENT && has_duration && event->length < 0;
+    file->missing_start_count += event->start == ABSENT;
+    file->missing_length_count += event->start != ABSENT && has_duration && event->length < 0;
     if (event->start == ABSENT || (has_duration && event->length < 0))
         return;
     struct slice slice = {
@@ -204,7 +204,7 @@ static void add_async_event(struct reader *reader, struct event *event)
         if (include.end >= include.start)
             array_push(&track->slices, include);
         else
-            file->without_length++;
+            file->missing_length_count++;
     }
 }
 
@@ -249,7 +249,7 @@ static void read_distributed_info(struct json_scan *json, struct event_file *fil
     while (json_member(json)) {
         if (json_key_is(json, "rank")) {
             int64_t rank = read_if_number(json);
-            file->rank = rank >= 0 ? rank : UNNUMBERED;
+            file->rank = rank >= 0 ? rank : UNKNOWN_NUMBER;
         } else if (json_key_is(json, "world_size")) {
             file->world_size = read_if_number(json);
         } else {
@@ -279,7 +279,7 @@ static void read_top_member(struct reader *reader)
     if (is_from_clang || json_key_is(json, "baseTimeNanoseconds")) {
         int64_t base = is_from_clang ? read_time(json, FROM_MICROSECONDS, "beginningOfTime")
                                      : read_time(json, UNSCALED, "baseTimeNanoseconds");
-        file->base = base == ABSENT ? 0 : base;
+        file->time_offset = base == ABSENT ? 0 : base;
     } else if (json_key_is(json, "distributedInfo")) {
         file->is_distributed = true;
         read_distributed_info(json, file);
@@ -307,18 +307,18 @@ static bool read_document(struct reader *reader)
         read_top_member(reader);
     /* The format allows a bare array of events to lack its closing bracket. */
     if (!json_is_valid(json))
-        return kind == JSON_ARRAY && json->closers.count == 1 && !json->input->cut;
+        return kind == JSON_ARRAY && json->closers.count == 1 && !json->input->is_truncated;
     json_expect_end(json);
-    return !json->input->cut;
+    return !json->input->is_truncated;
 }
 
 static bool times_are_in_range(const struct event_file *file, const slice_list *slices)
 {
     int64_t shifted_end;
     array_each (slice, slices)
-        if (slice->start + file->base < -LARGEST_FIXED || slice->end > LARGEST_FIXED ||
-            __builtin_add_overflow(slice->end, file->base, &shifted_end) ||
-            shifted_end > LARGEST_FIXED)
+        if (slice->start + file->time_offset < -MAX_FIXED_POINT || slice->end > MAX_FIXED_POINT ||
+            __builtin_add_overflow(slice->end, file->time_offset, &shifted_end) ||
+            shifted_end > MAX_FIXED_POINT)
             return false;
     return true;
 }
@@ -327,7 +327,7 @@ static bool times_are_in_range(const struct event_file *file, const slice_list *
  * escape is decoded, because the "\n" of "torch\nn" is then not an escape either. */
 static void decode_texts(struct event_file *file)
 {
-    size_t count = names_limit(&file->texts);
+    size_t count = names_id_limit(&file->texts);
     for (name_id text = 0; file->producer == PRODUCER_PYTORCH && text < count; text++)
         if (json_has_unknown_escape(names_text(&file->texts, text)))
             return;
@@ -344,10 +344,10 @@ static void decode_texts(struct event_file *file)
 
 bool event_file_read(struct event_file *file, struct load *load, struct input *input)
 {
-    *file = (struct event_file){.rank = UNNUMBERED};
+    *file = (struct event_file){.rank = UNKNOWN_NUMBER};
     struct reader reader = {.file = file};
     input_open(input);
-    input->tolerates_cut = true;
+    input->allows_truncation = true;
     json_open(&reader.json, input);
     reader.json.keeps_escapes = true;
     bool is_complete = read_document(&reader);

@@ -49,12 +49,12 @@ struct event_file {
 
     name_id hip_process; /* the pid under which rocprof lists HIP calls */
     name_id host;
-    int64_t base;       /* nanoseconds to be added to every time */
-    int64_t rank;       /* or UNNUMBERED */
-    int64_t world_size; /* the number of ranks; unknown unless positive */
+    int64_t time_offset; /* nanoseconds to be added to every time */
+    int64_t rank;        /* or UNKNOWN_NUMBER */
+    int64_t world_size;  /* the number of ranks; unknown unless positive */
     enum producer producer;
-    bool is_distributed;                    /* the file is from a rank of torch.distributed */
-    uint64_t without_start, without_length; /* counts of dropped slices */
+    bool is_distributed; /* the file is from a rank of torch.distributed */
+    uint64_t missing_start_count, missing_length_count; /* counts of dropped slices */
 };
 
 /* Call event_file_free even after a failure. */

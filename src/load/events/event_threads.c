@@ -12,13 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Returns UNNUMBERED if the pid or tid is not a number. */
+/* Returns UNKNOWN_NUMBER if the pid or tid is not a number. */
 static int64_t parse_id(const char *id)
 {
     bool is_negative = scan_literal(&id, "-");
     uint64_t number;
     if (!scan_decimal(&id, &number) || *id || number > INT64_MAX)
-        return UNNUMBERED;
+        return UNKNOWN_NUMBER;
     return is_negative ? -(int64_t)number : (int64_t)number;
 }
 
@@ -31,16 +31,16 @@ static char *describe_thread(const char *name, const char *id, bool is_gpu)
         return strstr(name, id) ? format_text("%.*s", size, name)
                                 : format_text("%.*s %s", size, name, id);
     return format_text("%s%s",
-                       parse_id(id) == UNNUMBERED ? ""
-                       : is_gpu                   ? "stream "
-                                                  : "thread ",
+                       parse_id(id) == UNKNOWN_NUMBER ? ""
+                       : is_gpu                       ? "stream "
+                                                      : "thread ",
                        id);
 }
 
 /* PyTorch gives a GPU the program's name, so that is replaced by "GPU N". */
 static char *describe_process(const char *name, const char *id, bool is_gpu)
 {
-    bool is_numbered = parse_id(id) != UNNUMBERED;
+    bool is_numbered = parse_id(id) != UNKNOWN_NUMBER;
     if (is_gpu && is_numbered && !strstr(name, "GPU") && strcmp(name, "COPY") != 0)
         return format_text("GPU %s", id);
     return *name ? format_text("%s", name) : format_text("%s%s", is_numbered ? "process " : "", id);
@@ -51,15 +51,16 @@ static const char *make_label(const struct profile *profile, const struct event_
 {
     const struct thread *identity = &thread->identity;
     bool is_gpu = identity->kind == THREAD_GPU_STREAM;
-    char *rank = identity->file                 ? format_text("%s ", identity->file)
-                 : identity->rank != UNNUMBERED ? format_text("rank %" PRId64 " ", identity->rank)
-                                                : format_text("%s", "");
+    char *rank = identity->file ? format_text("%s ", identity->file)
+                 : identity->rank != UNKNOWN_NUMBER
+                     ? format_text("rank %" PRId64 " ", identity->rank)
+                     : format_text("%s", "");
     char *process = describe_process(process_name, thread->process, is_gpu);
     char *thread_text = describe_thread(thread_name, thread->thread, is_gpu);
     bool omits_process = !*process || strstr(thread_text, process);
     const char *label =
-        profile_string(profile, "%s%s%s%s", rank, omits_process ? "" : process,
-                       omits_process ? "" : " ", *thread_text ? thread_text : "unknown thread");
+        profile_sprintf(profile, "%s%s%s%s", rank, omits_process ? "" : process,
+                        omits_process ? "" : " ", *thread_text ? thread_text : "unknown thread");
     free(rank);
     free(process);
     free(thread_text);
@@ -67,16 +68,16 @@ static const char *make_label(const struct profile *profile, const struct event_
 }
 
 /* Returns the file's process id for PyTorch and VizTracer. Other producers may use `pid` for
- * anything, so it returns UNNUMBERED for them. */
+ * anything, so it returns UNKNOWN_NUMBER for them. */
 static int64_t find_process_id(const struct event_file *file, const struct profile *profile)
 {
     if (file->producer != PRODUCER_PYTORCH && file->producer != PRODUCER_VIZTRACER)
-        return UNNUMBERED;
+        return UNKNOWN_NUMBER;
     array_each (track, &file->tracks)
         if (track->slices.count &&
             !profile->procedures.items[track->slices.items->procedure].is_gpu_operation)
             return parse_id(event_file_text(file, track->process));
-    return UNNUMBERED;
+    return UNKNOWN_NUMBER;
 }
 
 static struct event_process *find_or_add_process(struct event_threads *threads, int64_t file_rank)
@@ -100,18 +101,18 @@ void event_threads_start_file(struct event_threads *threads, const struct load *
     struct profile *profile = load->profile;
     const char *host = event_file_text(file, file->host);
     /* Ranks in containers may share both a host's name and a process id. */
-    if (file->rank != UNNUMBERED)
-        host = profile_string(profile, "rank %" PRId64 " %s", file->rank, host);
+    if (file->rank != UNKNOWN_NUMBER)
+        host = profile_sprintf(profile, "rank %" PRId64 " %s", file->rank, host);
     threads->world_size =
         file->world_size > threads->world_size ? file->world_size : threads->world_size;
     rank_file_set_host(load, input, host);
     if (time.from > time.to)
         return;
-    rank_file_cover(load, input, time.from, time.to);
+    rank_file_add_time_range(load, input, time.from, time.to);
     rank_file_add_process(load, input, find_process_id(file, profile));
     note_gap(find_or_add_process(threads, rank_file_identity(load, input).rank), time);
     /* Each of clang's files is a separate compiler run, even if they ran at the same time. */
-    profile->adds_runs |= file->producer == PRODUCER_CLANG && load->input_count > 1;
+    profile->has_separate_runs |= file->producer == PRODUCER_CLANG && load->input_count > 1;
 }
 
 uint32_t event_threads_add(struct event_threads *threads, const struct load *load, size_t input,
@@ -120,15 +121,16 @@ uint32_t event_threads_add(struct event_threads *threads, const struct load *loa
     const struct profile *profile = load->profile;
     struct thread file_identity = rank_file_identity(load, input);
     struct event_thread thread = {
-        file_identity.rank, profile_string(profile, "%s", event_file_text(file, track->process)),
-        profile_string(profile, "%s", event_file_text(file, track->thread)),
-        file->rank == UNNUMBERED ? file_identity : thread_unknown(), (uint32_t)threads->all.count};
+        file_identity.rank, profile_sprintf(profile, "%s", event_file_text(file, track->process)),
+        profile_sprintf(profile, "%s", event_file_text(file, track->thread)),
+        file->rank == UNKNOWN_NUMBER ? file_identity : thread_unknown(),
+        (uint32_t)threads->all.count};
     struct thread *identity = &thread.identity;
     identity->node =
-        file->host ? profile_string(profile, "%s", event_file_text(file, file->host)) : NULL;
-    identity->rank = file->rank == UNNUMBERED ? identity->rank : file->rank;
+        file->host ? profile_sprintf(profile, "%s", event_file_text(file, file->host)) : NULL;
+    identity->rank = file->rank == UNKNOWN_NUMBER ? identity->rank : file->rank;
     identity->kind = is_gpu ? THREAD_GPU_STREAM : THREAD_CPU;
-    identity->repeats_another = event_track_repeats_another(file, track, profile);
+    identity->is_duplicate = event_track_repeats_another(file, track, profile);
     identity->process = parse_id(thread.process);
     identity->number = parse_id(thread.thread);
     identity->label = make_label(profile, &thread, event_file_process_name(file, track),
@@ -139,21 +141,22 @@ uint32_t event_threads_add(struct event_threads *threads, const struct load *loa
 /* Numeric ids come before the others. */
 static int compare_ids(const char *a, const char *b)
 {
-    return parse_id(a) != UNNUMBERED && parse_id(b) != UNNUMBERED ? ORDER(parse_id(a), parse_id(b))
-           : parse_id(a) != parse_id(b)                           ? ORDER(parse_id(b), parse_id(a))
-                                                                  : strverscmp(a, b);
+    return parse_id(a) != UNKNOWN_NUMBER && parse_id(b) != UNKNOWN_NUMBER
+               ? COMPARE(parse_id(a), parse_id(b))
+           : parse_id(a) != parse_id(b) ? COMPARE(parse_id(b), parse_id(a))
+                                        : strverscmp(a, b);
 }
 
 static int compare_threads(const void *left, const void *right)
 {
     const struct event_thread *a = left;
     const struct event_thread *b = right;
-    int order = ORDER(a->identity.rank, b->identity.rank);
-    order = order ? order : ORDER(a->file_rank, b->file_rank);
-    order = order ? order : ORDER(a->identity.kind, b->identity.kind);
+    int order = COMPARE(a->identity.rank, b->identity.rank);
+    order = order ? order : COMPARE(a->file_rank, b->file_rank);
+    order = order ? order : COMPARE(a->identity.kind, b->identity.kind);
     order = order ? order : compare_ids(a->process, b->process);
     order = order ? order : compare_ids(a->thread, b->thread);
-    return order ? order : ORDER(a->number, b->number);
+    return order ? order : COMPARE(a->number, b->number);
 }
 
 uint32_t *event_threads_commit(struct event_threads *threads, struct profile *profile,

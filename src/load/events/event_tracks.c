@@ -35,7 +35,7 @@ static enum track_type classify_track(const struct event_file *file,
     return TRACK_PLAIN;
 }
 
-void event_tracks_mark_slices(struct event_file *file)
+void event_tracks_set_slice_types(struct event_file *file)
 {
     array_each (track, &file->tracks) {
         enum track_type track_type = classify_track(file, track);

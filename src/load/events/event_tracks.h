@@ -5,7 +5,7 @@
 #include "load/events/event_file.h"
 
 /* Copies each track's type into the kinds of its slices. */
-void event_tracks_mark_slices(struct event_file *file);
+void event_tracks_set_slice_types(struct event_file *file);
 
 /* Whether the track shows time that another track of the file shows too. Its slices must be sorted
  * and have their procedures. */

@@ -33,7 +33,8 @@ static struct place parse_place(struct profile *profile, const char *file, const
     if (!at || end <= file || !scan_decimal(&at, &line) || line > UINT32_MAX ||
         !starts_with(at, closing))
         return (struct place){0};
-    return (struct place){profile_span(profile, file, (size_t)(end - file)), (uint32_t)line};
+    return (struct place){profile_intern_bytes(profile, file, (size_t)(end - file)),
+                          (uint32_t)line};
 }
 
 /* Finds the source position in JAX's "$train.py:12 step", VizTracer's "step (train.py:12)" or
@@ -102,15 +103,16 @@ static struct procedure cpu_procedure(const struct event_file *file, const struc
 {
     const char *category = event_file_text(file, kind->category);
     if (file->producer == PRODUCER_CLANG)
-        return (struct procedure){profile_format(profile, "%s%s%s", name, kind->detail ? " " : "",
-                                                 event_file_text(file, kind->detail)),
-                                  .module = profile_name(profile, name)};
-    struct procedure procedure = {slice_name(profile, name), profile_name(profile, category),
+        return (struct procedure){profile_intern_printf(profile, "%s%s%s", name,
+                                                        kind->detail ? " " : "",
+                                                        event_file_text(file, kind->detail)),
+                                  .module = profile_intern(profile, name)};
+    struct procedure procedure = {slice_name(profile, name), profile_intern(profile, category),
                                   .place = find_place_in_name(profile, name)};
     if (kind->track_type == TRACK_GPU_CALLS)
-        procedure.hint = ACTIVITY_GPU;
+        procedure.activity_hint = ACTIVITY_GPU;
     else if (file->producer == PRODUCER_PYTORCH)
-        procedure.hint = pytorch_activity(file, name, category);
+        procedure.activity_hint = pytorch_activity(file, name, category);
     return procedure;
 }
 
@@ -124,7 +126,7 @@ static uint32_t make_procedure(const struct event_file *file, const struct slice
     if (find_operation(file, kind, &operation))
         return gpu_operation_procedure(profile, operation, name,
                                        event_file_text(file, kind->category));
-    return profile_procedure(profile, cpu_procedure(file, kind, name, profile));
+    return profile_intern_procedure(profile, cpu_procedure(file, kind, name, profile));
 }
 
 void slice_kinds_resolve(struct event_file *file, struct profile *profile)

@@ -17,7 +17,7 @@ static int by_time(const void *left, const void *right)
 {
     const struct slice *a = left;
     const struct slice *b = right;
-    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->position, b->position);
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->position, b->position);
 }
 
 static name_id slice_name_id(const struct pairer *pairer, const struct slice *slice)
@@ -67,8 +67,8 @@ static int64_t latest_end(const slice_list *slices, int64_t latest)
 
 void slice_pairs_join(struct event_file *file)
 {
-    struct pairer pairer = {file,
-                            .open_counts = allocate(names_limit(&file->texts), sizeof(uint32_t))};
+    struct pairer pairer = {file, .open_counts =
+                                      allocate(names_id_limit(&file->texts), sizeof(uint32_t))};
     int64_t latest = INT64_MIN;
     array_each (track, &file->tracks) {
         pair_track(&pairer, track);

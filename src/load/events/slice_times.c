@@ -26,7 +26,7 @@ static bool has_slice_from_zero(const struct event_file *file)
  * dropped. */
 static void repair_lost_times(struct event_file *file)
 {
-    const int64_t day = (int64_t)24 * 3600 * NANOSECONDS;
+    const int64_t day = (int64_t)24 * 3600 * NANOSECONDS_PER_SECOND;
     int64_t first = first_real_start(file);
     bool zero_is_lost = first > day || (first > 0 && file->producer == PRODUCER_PYTORCH &&
                                         !has_slice_from_zero(file));
@@ -40,7 +40,7 @@ static void repair_lost_times(struct event_file *file)
             if (slice->start)
                 track->slices.items[kept++] = *slice;
         }
-        file->without_start += track->slices.count - kept;
+        file->missing_start_count += track->slices.count - kept;
         track->slices.count = kept;
     }
 }
@@ -51,8 +51,8 @@ struct time_range slice_times_correct(struct event_file *file)
     struct time_range range = {INT64_MAX, INT64_MIN};
     array_each (track, &file->tracks) {
         array_each (slice, &track->slices) {
-            slice->start += file->base;
-            slice->end += file->base;
+            slice->start += file->time_offset;
+            slice->end += file->time_offset;
             range.from = slice->start < range.from ? slice->start : range.from;
             range.to = slice->end > range.to ? slice->end : range.to;
         }

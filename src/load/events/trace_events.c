@@ -51,7 +51,7 @@ static bool probe(const struct head *head)
 static bool holds_events(const char *path)
 {
     struct error ignored = {0};
-    struct input input = input_for(path, &ignored, NULL);
+    struct input input = input_for_path(path, &ignored, NULL);
     const char *text = (const char *)input_peek(&input).at;
     bool holds = json_text_has_key(text, "\"traceEvents\"") || json_text_has_key(text, "\"ph\"");
     input_close(&input);
@@ -67,7 +67,7 @@ static void list_traces(const char *directory, path_list *files)
     array_each (path, &all)
         has_host_trace |= ends_with(*path, ".trace.json.gz");
     array_each (path, &all)
-        if (!(has_host_trace && strcmp(path_base(*path), "perfetto_trace.json.gz") == 0) &&
+        if (!(has_host_trace && strcmp(path_basename(*path), "perfetto_trace.json.gz") == 0) &&
             holds_events(*path))
             array_push(files, format_text("%s", *path));
     path_list_free(&all);
@@ -133,12 +133,13 @@ static void add_file(struct collector *collector, struct event_file *file, size_
     struct load *load = collector->load;
     map_free(&file->links);
     slice_pairs_join(file);
-    event_tracks_mark_slices(file);
+    event_tracks_set_slice_types(file);
     slice_kinds_resolve(file, load->profile);
     event_threads_start_file(&collector->threads, load, input, file, slice_times_correct(file));
     const char *name = load->inputs[input].name;
-    warn_of_left_out(load->profile, name, file->without_start, "a missing or lost \"ts\"");
-    warn_of_left_out(load->profile, name, file->without_length, "a missing or negative \"dur\"");
+    warn_of_left_out(load->profile, name, file->missing_start_count, "a missing or lost \"ts\"");
+    warn_of_left_out(load->profile, name, file->missing_length_count,
+                     "a missing or negative \"dur\"");
     add_tracks(collector, file, input);
 }
 

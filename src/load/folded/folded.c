@@ -85,7 +85,8 @@ static bool split_place(struct profile *profile, const char *text, size_t *size,
     else
         return false;
     *size = (size_t)(open - text);
-    *place = (struct place){profile_span(profile, file, (size_t)(end - file)), (uint32_t)line};
+    *place =
+        (struct place){profile_intern_bytes(profile, file, (size_t)(end - file)), (uint32_t)line};
     return true;
 }
 
@@ -104,12 +105,12 @@ static struct frame parse_frame(struct profile *profile, const char *text)
     for (size_t i = 0; i < COUNT_OF(annotations); i++)
         if (ends_with(text, annotations[i].suffix) && strcmp(text, annotations[i].suffix) != 0) {
             size -= strlen(annotations[i].suffix);
-            procedure.module = profile_name(profile, annotations[i].module);
+            procedure.module = profile_intern(profile, annotations[i].module);
         }
     if (split_place(profile, text, &size, &place))
         procedure.place.file = place.file;
-    procedure.name = profile_span(profile, text, size);
-    return (struct frame){profile_procedure(profile, procedure),
+    procedure.name = profile_intern_bytes(profile, text, size);
+    return (struct frame){profile_intern_procedure(profile, procedure),
                           place.line ? place : (struct place){0}};
 }
 
@@ -117,13 +118,13 @@ static struct position enter_frame(struct folded *folded, struct position caller
                                    size_t size)
 {
     struct profile *profile = folded->profile;
-    name_id text_id = profile_span(profile, text, size);
+    name_id text_id = profile_intern_bytes(profile, text, size);
     array_extend(&folded->frames, (size_t)text_id + 1);
     struct frame *frame = &folded->frames.items[text_id];
     if (frame->procedure == NO_PROCEDURE)
         *frame = parse_frame(profile, profile_text(profile, text_id));
     struct scope scope = {caller.node, KIND_PROCEDURE, frame->procedure, .place = caller.place};
-    return (struct position){merger_child(&folded->merger, scope), frame->place};
+    return (struct position){merger_intern_child(&folded->merger, scope), frame->place};
 }
 
 /* Files are usually sorted, so a stack shares most frames with the previous one. Keeps those, and
@@ -155,7 +156,7 @@ static struct position enter_callers(struct folded *folded, const char *callers,
     struct position position = folded->previous_frames.count
                                    ? array_last(&folded->previous_frames).position
                                    : (struct position){0};
-    while (at < size && profile_is_intact(folded->profile)) {
+    while (at < size && profile_is_ok(folded->profile)) {
         size_t end = (size_t)((const char *)memchr(callers + at, ';', size - at) - callers);
         position = enter_frame(folded, position, callers + at, end - at);
         at = end + 1;
@@ -169,11 +170,12 @@ static void add_cost(struct folded *folded, uint32_t thread, struct position at,
 {
     uint32_t node = at.node;
     if (at.place.line)
-        node = merger_child(&folded->merger, (struct scope){node, KIND_LINE, .place = at.place});
+        node = merger_intern_child(&folded->merger,
+                                   (struct scope){node, KIND_LINE, .place = at.place});
     folded->has_fraction |= weight != floor(weight);
     if (weight > 0 && (folded->min_weight == 0 || weight < folded->min_weight))
         folded->min_weight = weight;
-    merger_charge(&folded->merger, thread, node, metric, weight);
+    merger_add_cost(&folded->merger, thread, node, metric, weight);
 }
 
 static void resolve_undecided(struct folded *folded)
@@ -204,7 +206,7 @@ static void add_stack(struct folded *folded, const char *stack, size_t size, dou
     double first_weight;
     if (!folded->has_single_weights && split_weight(frame, &name_size, &first_weight) &&
         name_size) {
-        name_id name = profile_span(folded->profile, frame, frame_size);
+        name_id name = profile_intern_bytes(folded->profile, frame, frame_size);
         array_push(&folded->undecided,
                    (struct undecided_stack){folded->thread, caller, name, weight});
         return;
@@ -260,8 +262,8 @@ static bool read_file(struct folded *folded, struct text text)
             size -= (size_t)(stack - line);
             uint64_t number = text.input->line;
             has_stack = true;
-            if (may_be_prose(stack, size)) {
-                name_id name = profile_span(folded->profile, stack, size);
+            if (may_be_log_message(stack, size)) {
+                name_id name = profile_intern_bytes(folded->profile, stack, size);
                 array_push(&folded->suspect_lines, (struct suspect_line){name, weight, number});
                 continue;
             }
@@ -270,8 +272,8 @@ static bool read_file(struct folded *folded, struct text text)
                 (struct sure_stacks){sure_stacks.first_line ? sure_stacks.first_line : number,
                                      number, sure_stacks.weight + weight,
                                      sure_stacks.has_callers || has_several_frames(stack, size)};
-        } else if (text.input->unterminated) {
-            text.cut = true;
+        } else if (text.input->line_lacks_newline) {
+            text.is_truncated = true;
         } else {
             text_skip(&text, text.input->line);
         }
@@ -293,10 +295,11 @@ static void compare_programs(struct folded *folded, const struct load *load)
     for (size_t at = 1; at < nodes->count; at++) {
         const struct scope *node = &nodes->items[at];
         const char *name = profile_text(profile, profile->procedures.items[node->procedure].name);
-        programs[at] = node->parent ? programs[node->parent]
-                                    : profile_span(profile, name, strcspn(name, "0123456789"));
+        programs[at] = node->parent
+                           ? programs[node->parent]
+                           : profile_intern_bytes(profile, name, strcspn(name, "0123456789"));
     }
-    stack_files_compare(load, &folded->merger, programs);
+    stack_files_check_programs(load, &folded->merger, programs);
     free(programs);
 }
 
@@ -314,8 +317,8 @@ static void finish_profile(struct folded *folded, const struct load *load)
     profile_add_metric(profile, metric);
     metric.name = "after";
     if (!folded->has_single_weights)
-        profile->first_metric = profile_add_metric(profile, metric);
-    rank_files_explain(load, "stacks");
+        profile->default_metric = profile_add_metric(profile, metric);
+    rank_files_add_caveat(load, "stacks");
     if (load->input_count > 1)
         compare_programs(folded, load);
     merger_commit(&folded->merger);

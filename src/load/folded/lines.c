@@ -61,7 +61,7 @@ static bool looks_like_symbol(const char *frame, size_t size)
                     memmem(frame, size, "::", 2));
 }
 
-bool may_be_prose(const char *stack, size_t size)
+bool may_be_log_message(const char *stack, size_t size)
 {
     double first_weight;
     if (!size || has_several_frames(stack, size))
@@ -98,7 +98,7 @@ static void classify_line(struct evidence *evidence, const char *line, size_t si
     } else if (has_several_frames(line + 1, size - 1)) {
         /* The test skips the first byte, because a semicolon there may open a comment. */
         evidence->paths++;
-    } else if (*line == ';' || may_be_prose(line, size)) {
+    } else if (*line == ';' || may_be_log_message(line, size)) {
         evidence->prose++;
     } else {
         evidence->names++;
@@ -111,7 +111,7 @@ static void classify_line(struct evidence *evidence, const char *line, size_t si
 
 static bool has_folded_file_name(const char *path)
 {
-    const char *name = path_base(path);
+    const char *name = path_basename(path);
     return strstr(name, ".folded") || strstr(name, ".collapsed");
 }
 

@@ -13,6 +13,6 @@ bool split_weight(const char *text, size_t *size, double *weight);
 bool has_several_frames(const char *stack, size_t size);
 
 /* Whether the text before a weight could be a sentence, such as "Starting job". */
-bool may_be_prose(const char *stack, size_t size);
+bool may_be_log_message(const char *stack, size_t size);
 
 bool starts_as_folded(const struct head *head);

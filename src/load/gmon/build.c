@@ -26,8 +26,9 @@ static uint32_t find_or_add_metric(struct profile *profile, struct map *known,
                                    const char *dimension)
 {
     dimension = skip_blanks(dimension);
-    name_id unit = profile_span(profile, dimension, trimmed_size(dimension, strlen(dimension)));
-    name_id seconds = profile_name(profile, "seconds");
+    name_id unit =
+        profile_intern_bytes(profile, dimension, trimmed_size(dimension, strlen(dimension)));
+    name_id seconds = profile_intern(profile, "seconds");
     unit = unit ? unit : seconds;
     if (map_get(known, unit) == NO_ID) {
         const char *text = profile_text(profile, unit);
@@ -49,9 +50,9 @@ static void add_metrics(struct gmon_run *run, struct profile *profile)
     if (!profile->metrics.count)
         find_or_add_metric(profile, &known, "seconds");
     struct metric executions = {"executions", "count", "how often basic blocks were entered",
-                                .stays_local = true};
+                                .no_propagation = true};
     if (has_blocks)
-        run->executions = profile_add_metric(profile, executions);
+        run->executions_metric = profile_add_metric(profile, executions);
     map_free(&known);
 }
 
@@ -82,7 +83,7 @@ static void mark_profiler_code(const struct symbols *symbols, bool *is_profiler)
         uint64_t address = symbols_address_of(symbols, names[i]);
         const struct symbol *symbol = symbols_at(symbols, address);
         if (symbol && symbol->start == address)
-            is_profiler[symbol->whole] = true;
+            is_profiler[symbol->owner_index] = true;
     }
 }
 
@@ -92,16 +93,16 @@ static uint32_t add_symbol_node(const struct gmon_run *run, struct profile *prof
                                 const struct symbol *symbol)
 {
     struct procedure procedure = {
-        .module = symbol->module ? profile_name(profile, symbol->module) : run->module,
-        .variant = symbol->namesakes,
+        .module = symbol->module ? profile_intern(profile, symbol->module) : run->module,
+        .variant = symbol->same_name_count,
         .address = symbol->start,
         .size = symbol->end == NO_ADDRESS ? 0 : symbol->end - symbol->start,
     };
     char *demangled = looks_mangled(symbol->name) ? demangle(symbol->name) : NULL;
-    procedure.name = profile_name(profile, demangled ? demangled : symbol->name);
+    procedure.name = profile_intern(profile, demangled ? demangled : symbol->name);
     if (demangled) /* a class's several destructors demangle to the same name */
         procedure.variant =
-            map_key(hash_bytes(symbol->name, strlen(symbol->name)), symbol->namesakes);
+            map_key(hash_bytes(symbol->name, strlen(symbol->name)), symbol->same_name_count);
     free(demangled);
     return graph_append_node(profile, procedure);
 }
@@ -111,9 +112,9 @@ static uint32_t add_section_node(const struct gmon_run *run, struct profile *pro
 {
     if (!section)
         return graph_append_node(profile,
-                                 (struct procedure){.name = profile_name(profile, "<unknown>")});
+                                 (struct procedure){.name = profile_intern(profile, "<unknown>")});
     return graph_append_node(profile,
-                             (struct procedure){.name = profile_name(profile, section->name),
+                             (struct procedure){.name = profile_intern(profile, section->name),
                                                 .module = run->module,
                                                 .address = section->start,
                                                 .size = section->end - section->start});
@@ -133,7 +134,7 @@ static uint32_t find_owner(const struct gmon_run *run, const struct symbol *symb
                            uint64_t address)
 {
     if (symbol)
-        return symbol->whole;
+        return symbol->owner_index;
     const struct executable *executable = &run->program.executable;
     const struct section *section = informative_section(executable, address);
     return (
@@ -264,8 +265,8 @@ static void count_calls(struct builder *builder)
     value_sums_free(&sums);
     array_free(&run->calls);
     if (run->store) {
-        thread_store_renumber(run->store, slots);
-        thread_store_give(run->store, &profile->threads);
+        thread_store_renumber_slots(run->store, slots);
+        thread_store_attach(run->store, &profile->threads);
     }
     run->store = NULL;
 }
@@ -275,7 +276,7 @@ void run_build_graph(struct gmon_run *run, struct profile *profile)
     const struct program *program = &run->program;
     profile->shape = SHAPE_GRAPH;
     if (program->executable.path)
-        run->module = profile_name(profile, path_base(program->executable.path));
+        run->module = profile_intern(profile, path_basename(program->executable.path));
     add_metrics(run, profile);
     end_last_symbol(run);
 

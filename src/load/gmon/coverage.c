@@ -21,7 +21,7 @@ typedef ARRAY(struct range) range_list;
 
 static int by_start(const void *left, const void *right)
 {
-    return ORDER(((const struct range *)left)->start, ((const struct range *)right)->start);
+    return COMPARE(((const struct range *)left)->start, ((const struct range *)right)->start);
 }
 
 /* Returns the histograms' address ranges, sorted by start. Each end is raised to the highest so

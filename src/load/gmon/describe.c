@@ -52,40 +52,45 @@ static void add_facts(const struct gmon_run *run, struct profile *profile, doubl
     static const char section[] = "gmon";
     const struct records *first = run->files.items;
     if (run->program.executable.path)
-        profile_fact(profile, section, "executable", "%s", run->program.executable.path);
+        profile_add_fact(profile, section, "executable", "%s", run->program.executable.path);
     if (run->program.listing)
-        profile_fact(profile, section, "symbols", "%s", run->program.listing);
-    profile_fact(profile, section, "layout", "%s, %s", first->dialect, layout_name(first->layout));
-    profile_fact(profile, section, "samples", "%.0f", samples);
-    profile_fact(profile, section, "call sites", "%zu", profile->graph.arcs.count);
+        profile_add_fact(profile, section, "symbols", "%s", run->program.listing);
+    profile_add_fact(profile, section, "layout", "%s, %s", first->dialect,
+                     layout_name(first->layout));
+    profile_add_fact(profile, section, "samples", "%.0f", samples);
+    profile_add_fact(profile, section, "call sites", "%zu", profile->graph.arcs.count);
     if (!first->histograms.count)
         return;
     const struct histogram *histogram = first->histograms.items;
-    profile_fact(profile, section, first->histograms.count > 1 ? "first histogram" : "histogram",
-                 "0x%" PRIx64 " to 0x%" PRIx64 " in %" PRIu32 " bins", histogram->low,
-                 histogram->high, histogram->bin_count);
-    profile_fact(profile, section, "one sample", "%g %s", 1.0 / histogram->rate,
-                 profile->metrics.items[histogram->metric].unit);
+    profile_add_fact(profile, section,
+                     first->histograms.count > 1 ? "first histogram" : "histogram",
+                     "0x%" PRIx64 " to 0x%" PRIx64 " in %" PRIu32 " bins", histogram->low,
+                     histogram->high, histogram->bin_count);
+    profile_add_fact(profile, section, "one sample", "%g %s", 1.0 / histogram->rate,
+                     profile->metrics.items[histogram->metric].unit);
 }
 
 static void add_sample_caveats(const struct gmon_run *run, struct profile *profile, double samples)
 {
     if (samples == 0)
-        profile_caveat(profile, "No samples: the run was too short, or spent its time in shared "
-                                "libraries, system calls or waiting.");
+        profile_add_caveat(profile,
+                           "No samples: the run was too short, or spent its time in shared "
+                           "libraries, system calls or waiting.");
     else if (samples < FEW_SAMPLES)
-        profile_caveat(profile,
-                       "Only %.0f sample%s: expect an error of %.0f%% in the total, and more in "
-                       "each row.",
-                       samples, samples == 1 ? "" : "s", 100 / sqrt(samples));
+        profile_add_caveat(
+            profile,
+            "Only %.0f sample%s: expect an error of %.0f%% in the total, and more in "
+            "each row.",
+            samples, samples == 1 ? "" : "s", 100 / sqrt(samples));
     if (samples > 0)
-        profile_caveat(profile, "%s", profile->blind_spot);
+        profile_add_caveat(profile, "%s", profile->summary_caveat);
     if (run->profiler_samples > 0)
-        profile_caveat(profile,
-                       "%.4g %s in mcount, the profiler's own code, are left out (%.1f%% of the "
-                       "samples).",
-                       run->profiler_cost, profile->metrics.items->unit,
-                       100 * run->profiler_samples / samples);
+        profile_add_caveat(
+            profile,
+            "%.4g %s in mcount, the profiler's own code, are left out (%.1f%% of the "
+            "samples).",
+            run->profiler_cost, profile->metrics.items->unit,
+            100 * run->profiler_samples / samples);
 }
 
 static bool has_estimates(const struct graph *graph)
@@ -103,12 +108,12 @@ static void add_call_caveats(const struct gmon_run *run, struct profile *profile
         return;
     }
     if (samples > 0 && has_estimates(&profile->graph))
-        profile_caveat(profile,
-                       "A procedure's time is shared among its callers by their number of calls.");
-    if (run->program.executable.threaded)
-        profile_caveat(profile,
-                       "The program starts threads: some calls are not counted when threads "
-                       "make them at the same time.");
+        profile_add_caveat(
+            profile, "A procedure's time is shared among its callers by their number of calls.");
+    if (run->program.executable.starts_threads)
+        profile_add_caveat(profile,
+                           "The program starts threads: some calls are not counted when threads "
+                           "make them at the same time.");
 }
 
 static void warn_of_stray_arcs(const struct gmon_run *run, struct profile *profile)
@@ -135,7 +140,7 @@ void run_describe(const struct gmon_run *run, struct profile *profile)
     };
 
     profile->omits_waiting = true;
-    profile->blind_spot = "Time in shared libraries, system calls and waiting is not sampled.";
+    profile->summary_caveat = "Time in shared libraries, system calls and waiting is not sampled.";
 
     add_facts(run, profile, samples);
     add_sample_caveats(run, profile, samples);

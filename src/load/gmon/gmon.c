@@ -66,7 +66,7 @@ static bool accept_any_file(const struct head *head)
 static void close_run(struct gmon_run *run)
 {
     program_close(&run->program);
-    run_drop_files(run);
+    run_free_files(run);
     cost_writer_close(&run->costs);
     array_free(&run->nodes);
     array_free(&run->sites);
@@ -76,7 +76,7 @@ static void detect_elf(void *is_elf, struct input *input, const void *context)
 {
     (void)context;
     *(bool *)is_elf = starts_as_elf(input_peek(input));
-    if (input->regular)
+    if (input->is_regular_file)
         input_close(input);
 }
 
@@ -102,15 +102,15 @@ static struct input *classify_inputs(struct load *load, path_list *names)
 static bool open_program(struct program *program, struct load *load, struct input *executable)
 {
     const struct load_options *options = load->options;
-    if (executable && executables_unreadable && options->symbols)
-        profile_warn(load->profile, "%s is not used: %s", executable->name, executables_unreadable);
+    if (executable && why_no_elf_support && options->symbols)
+        profile_warn(load->profile, "%s is not used: %s", executable->name, why_no_elf_support);
     else if (executable && !executable_open(&program->executable, executable))
         return false;
     if (!options->symbols)
         return !executable || executable_read_symbols(&program->executable, &program->symbols,
                                                       options->progress, load->error);
-    program->listing = profile_string(load->profile, "%s", options->symbols);
-    program->symbols.thumb = program->executable.arm;
+    program->listing = profile_sprintf(load->profile, "%s", options->symbols);
+    program->symbols.has_thumb_bit = program->executable.is_arm32;
     return symbols_read_listing(&program->symbols, options->symbols, options->progress,
                                 load->error);
 }
@@ -122,9 +122,9 @@ static bool read_directory(struct gmon_run *run, struct load *load, const char *
     struct load found = {load->profile, load->options, error,
                          allocate(names->count, sizeof *found.inputs), .input_count = 0};
     array_each (name, names)
-        found.inputs[found.input_count++] = input_for(*name, error, load->options->progress);
+        found.inputs[found.input_count++] = input_for_path(*name, error, load->options->progress);
     if (!run_read_files(run, &found, NULL)) {
-        run_drop_files(run);
+        run_free_files(run);
         path_list_free(names);
     }
     free(found.inputs);
@@ -172,7 +172,7 @@ static void add_threads(const struct load *load, const path_list *names)
     struct profile *profile = load->profile;
     size_t input = 0;
     const char *first = names->items[0];
-    size_t prefix_size = shared_directory_size((const char *const *)names->items, names->count);
+    size_t prefix_size = shared_directory_length((const char *const *)names->items, names->count);
     array_each (name, names) {
         struct thread thread = thread_unknown();
         thread.file = *name + prefix_size;
@@ -181,7 +181,7 @@ static void add_threads(const struct load *load, const path_list *names)
         thread.rank = name - names->items + rank_files_lost_before(load, input);
         profile_add_thread(profile, thread);
     }
-    profile_fact(profile, "gmon", "data", "%s%s", first, names->count > 1 ? " and others" : "");
+    profile_add_fact(profile, "gmon", "data", "%s%s", first, names->count > 1 ? " and others" : "");
 }
 
 static void fill_profile(struct gmon_run *run, struct load *load)
@@ -189,11 +189,11 @@ static void fill_profile(struct gmon_run *run, struct load *load)
     struct profile *profile = load->profile;
     const char *executable = run->program.executable.path;
     if (executable)
-        profile->title = profile_string(profile, "%s", path_base(executable));
+        profile->title = profile_sprintf(profile, "%s", path_basename(executable));
     run_build_graph(run, profile);
     if (!failed(load->error))
         graph_solve(profile, ARCS_SHARE_BY_CALLS);
-    if (!profile_is_intact(profile) || failed(load->error))
+    if (!profile_is_ok(profile) || failed(load->error))
         return;
     run_describe(run, profile);
     if (load->options->skips_lines)
@@ -211,7 +211,7 @@ static bool load_gmon(struct load *load)
     if (read && names.count)
         add_threads(load, &names);
     path_list_free(&names);
-    if (read && profile_is_intact(load->profile))
+    if (read && profile_is_ok(load->profile))
         fill_profile(&run, load);
     read = read && executable_is_unchanged(&run.program.executable, load->error);
     close_run(&run);
@@ -223,7 +223,7 @@ const struct loader gmon_loader = {
     .probe = probe_tagged,
     .load = load_gmon,
     .find = search_gmon_files,
-    .usual_names = gmon_usual_names,
+    .name_patterns = gmon_usual_names,
     .is_companion = is_binary,
     .takes_symbols = true,
 };

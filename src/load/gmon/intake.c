@@ -34,7 +34,7 @@ struct parsed_file {
 /* Most of a file is empty bins, so mapping it is far cheaper than copying it. */
 static struct bytes map_or_read(struct input *input, struct bytes *mapped, struct watch *watch)
 {
-    if (input_open(input) && input->regular) {
+    if (input_open(input) && input->is_regular_file) {
         input_close(input); /* the process may be out of file descriptors */
         watch_add(watch, input->path, WATCH_MAPPED);
         if (bytes_map(mapped, input->path, input->error) && records_are_tagged(*mapped))
@@ -103,7 +103,7 @@ static void add_file(struct intake *intake, struct parsed_file *parsed, const ch
         profile_warn_incomplete(intake->profile,
                                 "%s: no records follow the header; it may be truncated", name);
     if (parsed->fit.bias && !run->files.count)
-        profile_fact(intake->profile, "gmon", "loaded at", "0x%" PRIx64, parsed->fit.bias);
+        profile_add_fact(intake->profile, "gmon", "loaded at", "0x%" PRIx64, parsed->fit.bias);
     if (run->store) {
         add_calls(intake, &file->calls);
         array_free(&file->calls);
@@ -121,7 +121,7 @@ bool run_read_files(struct gmon_run *run, const struct load *load, const struct 
     if (load->input_count - (executable != NULL) > 1)
         run->store = thread_store_new();
     struct preparation parsing = {sizeof(struct parsed_file), parse_file, release_file, &intake,
-                                  .first_goes_alone = !run->program.symbols.code.count};
+                                  .prepares_first_alone = !run->program.symbols.code.count};
     struct file_queue *queue = file_queue_open(load, &parsing);
     for (const struct input *input; (input = file_queue_next(queue));) {
         struct parsed_file *parsed = file_queue_result(queue);
@@ -132,7 +132,7 @@ bool run_read_files(struct gmon_run *run, const struct load *load, const struct 
     return file_queue_close(queue);
 }
 
-void run_drop_files(struct gmon_run *run)
+void run_free_files(struct gmon_run *run)
 {
     array_each (file, &run->files)
         records_free(file);

@@ -10,4 +10,4 @@
 bool run_read_files(struct gmon_run *run, const struct load *load, const struct input *executable);
 
 /* Frees the data of all gmon files that were read. The program is kept. */
-void run_drop_files(struct gmon_run *run);
+void run_free_files(struct gmon_run *run);

@@ -59,7 +59,7 @@ static void place_arcs(const struct placer *placer)
                                           ? &program->symbols.code.items[site->callee]
                                           : NULL;
         uint64_t address =
-            program_call_site(program, site->from, program->executable.width, callee);
+            program_call_site(program, site->from, program->executable.address_bytes, callee);
         placer->profile->graph.arcs.items[arc].site = to_place(lines_at(placer->lines, address));
     }
 }
@@ -71,10 +71,10 @@ static struct source_line line_of_unit(struct lines *lines, const struct symbol 
 {
     uint64_t first = unit * UNIT_BYTES;
     struct source_line line = lines_at(lines, first + 1 < symbol->end ? first + 1 : first);
-    if (line.listed || first < symbol->start)
+    if (line.is_covered || first < symbol->start)
         return line;
     struct source_line before = lines_at(lines, first);
-    return before.listed ? before : line;
+    return before.is_covered ? before : line;
 }
 
 /* Splits a share by source line into placer->pieces. Returns how many of its units the line table
@@ -87,7 +87,7 @@ static uint64_t split_by_line(struct placer *placer, const struct share *share)
         struct source_line line = line_of_unit(placer->lines, share->symbol, unit);
         uint64_t next = line.end / UNIT_BYTES > unit ? line.end / UNIT_BYTES : unit + 1;
         next = next < end ? next : end;
-        if (line.listed) {
+        if (line.is_covered) {
             array_push(&placer->pieces, (struct piece){to_place(line), next - unit});
             covered_units += next - unit;
         }
@@ -103,7 +103,7 @@ static uint32_t line_slot(struct placer *placer, uint32_t node, struct place pla
     if (!place.line)
         place.file =
             profile->procedures.items[profile->graph.nodes.items[node].procedure].place.file;
-    uint32_t line = graph_line(profile, node, place);
+    uint32_t line = graph_intern_line(profile, node, place);
     return profile->graph.lines.items[line].slot;
 }
 
@@ -139,9 +139,9 @@ void run_add_lines(struct gmon_run *run, struct profile *profile)
     struct placer placer = {run, profile, lines_open(executable, profile->names),
                             .sum.costs = &run->costs};
     if (!placer.lines) {
-        profile->remedies.symbols = lines_remedy(executable);
-        profile_caveat(profile, "%s has no source lines that can be read: %s.",
-                       path_base(executable->path), profile->remedies.symbols);
+        profile->remedies.symbols = lines_missing_advice(executable);
+        profile_add_caveat(profile, "%s has no source lines that can be read: %s.",
+                           path_basename(executable->path), profile->remedies.symbols);
         return;
     }
     place_procedures(&placer);

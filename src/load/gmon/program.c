@@ -43,7 +43,7 @@ static uint64_t remove_bias(const struct program *program, struct records *recor
 {
     /* With only a listing, a low entry point is the sign of a position-independent executable. */
     bool is_pie = program->executable.path
-                      ? program->executable.movable
+                      ? program->executable.is_pie
                       : symbols_address_of(&program->symbols, "_start") < 1024 * 1024UL;
     if (!is_pie || records->histograms.count != 1)
         return 0;
@@ -111,7 +111,7 @@ static bool check_fit(const struct program *program, struct records *records, co
                       struct fit *fit, struct error *error)
 {
     const struct executable *executable = &program->executable;
-    struct layout layout = {executable->width, executable->order};
+    struct layout layout = {executable->address_bytes, executable->order};
     if (executable->path &&
         (records->layout.width != layout.width || records->layout.order != layout.order))
         return fail(error, "%s does not match %s: it is from a %s program, not a %s one", name,
@@ -131,9 +131,9 @@ bool program_read_records(const struct program *program, struct bytes file, cons
                           struct records *records, struct fit *fit, struct error *error)
 {
     const struct executable *executable = &program->executable;
-    struct layout layout = {program->symbols.address_digits > 8 ? 8 : 4, LITTLE_END};
+    struct layout layout = {program->symbols.address_digits > 8 ? 8 : 4, ENDIAN_LITTLE};
     if (executable->path)
-        layout = (struct layout){executable->width, executable->order};
+        layout = (struct layout){executable->address_bytes, executable->order};
     if (!records_parse(records, file, name, layout, executable->path != NULL, error))
         return false;
     if (check_fit(program, records, name, fit, error))
@@ -154,13 +154,13 @@ static uint64_t return_window_bytes(size_t width)
 static uint64_t find_call(const struct executable *executable, uint64_t from, size_t width,
                           const struct symbol *callee)
 {
-    for (uint64_t i = 0; executable->x86 && callee && i < return_window_bytes(width); i++) {
+    for (uint64_t i = 0; executable->is_x86 && callee && i < return_window_bytes(width); i++) {
         uint64_t start = from + i - X86_CALL_BYTES;
         const struct section *section = executable_section(executable, start);
         if (!section || !section->bytes || section->end - start < X86_CALL_BYTES)
             continue;
         const unsigned char *code = section->bytes + (start - section->start);
-        int32_t distance = (int32_t)read_unsigned(code + 1, 4, LITTLE_END);
+        int32_t distance = (int32_t)read_unsigned(code + 1, 4, ENDIAN_LITTLE);
         if (code[0] == X86_CALL && from + i + (uint64_t)distance == callee->start)
             return from + i - 1;
     }

@@ -26,7 +26,7 @@ struct reader {
 
 static bool require_bytes(struct reader *reader, uint64_t count, size_t size, const char *what)
 {
-    return bytes_hold(reader->file, reader->at, count, size) ||
+    return bytes_in_bounds(reader->file, reader->at, count, size) ||
            reader_fail(reader, "truncated: the file ends inside %s", what);
 }
 
@@ -162,7 +162,7 @@ static bool read_tagged(struct reader *reader)
 static bool has_bsd44_version(struct bytes file, struct layout layout)
 {
     size_t at = 2 * layout.width + 4;
-    return bytes_hold(file, at, 1, 4) &&
+    return bytes_in_bounds(file, at, 1, 4) &&
            read_unsigned(file.at + at, 4, layout.order) == BSD44_VERSION;
 }
 
@@ -227,7 +227,7 @@ static bool read_file(struct reader *reader)
 static struct layout layout_variant(struct layout layout, unsigned variant)
 {
     if (variant & 1)
-        layout.order = layout.order == BIG_END ? LITTLE_END : BIG_END;
+        layout.order = layout.order == ENDIAN_BIG ? ENDIAN_LITTLE : ENDIAN_BIG;
     if (variant & 2)
         layout.width = layout.width == 8 ? 4 : 8;
     return layout;
@@ -245,7 +245,7 @@ bool records_are_tagged(struct bytes head)
 bool records_are_bsd44(struct bytes head)
 {
     for (unsigned variant = 0; variant < LAYOUT_COUNT; variant++)
-        if (has_bsd44_version(head, layout_variant((struct layout){8, LITTLE_END}, variant)))
+        if (has_bsd44_version(head, layout_variant((struct layout){8, ENDIAN_LITTLE}, variant)))
             return true;
     return false;
 }
@@ -280,6 +280,6 @@ void records_free(struct records *records)
 const char *layout_name(struct layout layout)
 {
     if (layout.width == 8)
-        return layout.order == BIG_END ? "64-bit big-endian" : "64-bit little-endian";
-    return layout.order == BIG_END ? "32-bit big-endian" : "32-bit little-endian";
+        return layout.order == ENDIAN_BIG ? "64-bit big-endian" : "64-bit little-endian";
+    return layout.order == ENDIAN_BIG ? "32-bit big-endian" : "32-bit little-endian";
 }

@@ -20,7 +20,7 @@ struct gmon_run {
     ARRAY(struct records) files; /* by thread, without their calls */
     call_list calls;             /* of all files together */
     struct thread_store *store;  /* each file's counts, by position in `calls`; NULL for one file */
-    uint32_t executions;         /* the metric of basic blocks */
+    uint32_t executions_metric;  /* the metric of basic blocks */
 
     /* Set by run_build_graph. */
     name_id module;

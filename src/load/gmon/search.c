@@ -27,7 +27,7 @@ const char *const gmon_usual_names[] = {
 bool is_named_like_gmon(const char *path)
 {
     for (size_t i = 0; gmon_usual_names[i]; i++)
-        if (fnmatch(gmon_usual_names[i], path_base(path), 0) == 0)
+        if (fnmatch(gmon_usual_names[i], path_basename(path), 0) == 0)
             return true;
     return false;
 }
@@ -77,7 +77,7 @@ void search_gmon_files(const char *directory, path_list *files)
     if (files->count == old_count)
         list_by_prefix(directory, files);
     /* A lone gmon.out may have the files of an MPI run beside it, under another prefix. */
-    if (files->count != old_count + 1 || !starts_with(path_base(array_last(files)), "gmon.out"))
+    if (files->count != old_count + 1 || !starts_with(path_basename(array_last(files)), "gmon.out"))
         return;
     path_list ranks = {0};
     list_by_prefix(directory, &ranks);
@@ -103,7 +103,7 @@ static unsigned score_program(const struct program *program, const struct record
 {
     bool has_stray_arcs = program_count_stray_arcs(program, records) > 0;
     const struct executable *executable = &program->executable;
-    bool is_static = !executable->dynamic && !executable->movable;
+    bool is_static = !executable->is_dynamic && !executable->is_pie;
     bool has_etext = symbols_address_of(&program->symbols, "etext") != NO_ADDRESS;
     if (!fit.exact && (has_stray_arcs || !(is_static || has_etext)))
         return 0;
@@ -114,7 +114,7 @@ static unsigned score_program(const struct program *program, const struct record
 static unsigned try_program(struct search *search, struct program *program, const char *path)
 {
     struct error error = {0};
-    struct input input = input_for(path, &error, NULL);
+    struct input input = input_for_path(path, &error, NULL);
     struct records records = {0};
     struct fit fit = {0};
     bool is_open = executable_open(&program->executable, &input);
@@ -147,7 +147,7 @@ static void consider_program(struct search *search, const char *path)
         return;
     }
     if (score && score == search->best_score && !search->rival &&
-        !executable_same(&program.executable, &search->best.executable))
+        !executable_is_same_build(&program.executable, &search->best.executable))
         search->rival = format_text("%s", path);
     program_close(&program);
 }
@@ -174,9 +174,9 @@ static bool report_outcome(const struct search *search, const struct input *inpu
     if (search->tried_count == 1 && failed(&search->first_error))
         return fail(input->error, "%s (no other executable was found: name the right one)",
                     search->first_error.text);
-    if (executables_unreadable)
+    if (why_no_elf_support)
         return fail(input->error, "%s: holds only addresses, and %s; add --symbols=LISTING",
-                    input->name, executables_unreadable);
+                    input->name, why_no_elf_support);
     return fail(input->error,
                 "%s: holds only addresses, and no executable beside it or in this directory fits; "
                 "name the executable too, or add --symbols=LISTING",
@@ -187,7 +187,7 @@ bool search_program(struct program *program, struct bytes file, const struct inp
 {
     /* Parse the file first, so that damage is reported as damage and not as a missing program. */
     struct records records;
-    if (!records_parse(&records, file, input->name, (struct layout){8, LITTLE_END}, false,
+    if (!records_parse(&records, file, input->name, (struct layout){8, ENDIAN_LITTLE}, false,
                        input->error))
         return false;
     records_free(&records);

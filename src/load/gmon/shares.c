@@ -137,7 +137,7 @@ void shares_each(const struct gmon_run *run, void (*visit)(void *state, const st
         const struct records *file = &run->files.items[thread];
         array_each (histogram, &file->histograms)
             split_histogram(&splitter, histogram, file->layout.width, thread);
-        struct share share = {.rate = 1, .thread = thread, .metric = run->executions};
+        struct share share = {.rate = 1, .thread = thread, .metric = run->executions_metric};
         array_each (block, &file->blocks) {
             share.count = (double)block->count;
             if (block->count)
@@ -151,7 +151,8 @@ void share_sum_flush(struct share_sum *sum)
     struct share *pending = &sum->pending;
     if (pending->count > 0)
         cost_writer_add_one(sum->costs, pending->thread, sum->slot,
-                            column_of(pending->metric, EXCLUSIVE), pending->count / pending->rate);
+                            column_index(pending->metric, EXCLUSIVE),
+                            pending->count / pending->rate);
 }
 
 void share_sum_add(struct share_sum *sum, uint32_t slot, const struct share *share, double fraction)

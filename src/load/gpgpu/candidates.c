@@ -25,7 +25,7 @@ bool candidates_add_given(struct candidates *candidates, struct input *input)
     return ptx_read(&array_last(&candidates->files).ptx, input);
 }
 
-void candidates_look_in(struct candidates *candidates, const char *directory)
+void candidates_set_directory(struct candidates *candidates, const char *directory)
 {
     candidates->directory = directory;
     path_list_free(&candidates->dumps);
@@ -37,12 +37,12 @@ void candidates_look_in(struct candidates *candidates, const char *directory)
 static struct candidate *read_once(struct candidates *candidates, const char *path)
 {
     struct profile *profile = candidates->load->profile;
-    name_id key = profile_name(profile, path);
+    name_id key = profile_intern(profile, path);
     uint32_t at = map_get(&candidates->by_path, key);
     if (at == NO_ID) {
         struct candidate candidate = {.path = profile_text(profile, key)};
         struct error error = {0};
-        struct input input = input_for(path, &error, candidates->load->options->progress);
+        struct input input = input_for_path(path, &error, candidates->load->options->progress);
         if (!ptx_read(&candidate.ptx, &input)) {
             profile_warn(profile, "%s", error.text);
             ptx_free(&candidate.ptx);
@@ -92,14 +92,14 @@ const struct candidate *candidates_find(struct candidates *candidates,
                                         const struct statistics_row *rows, size_t count)
 {
     struct search search = {candidates, rows, count, NULL};
-    const char *name = path_base(profile_text(candidates->load->profile, rows->ptx_name));
+    const char *name = path_basename(profile_text(candidates->load->profile, rows->ptx_name));
     for (size_t i = 0; i < candidates->given_count && !search.found; i++)
         try_file(&search, &candidates->files.items[i]);
     try_in_directory(&search, "", name);
     if (is_numbered_ptx_name(name)) {
         try_in_directory(&search, "_cuobjdump", name);
         for (size_t i = 0; i < candidates->dumps.count && !search.found; i++)
-            try_in_directory(&search, "", path_base(candidates->dumps.items[i]));
+            try_in_directory(&search, "", path_basename(candidates->dumps.items[i]));
     }
     return search.found;
 }

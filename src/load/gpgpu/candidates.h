@@ -26,7 +26,7 @@ struct candidates {
 bool candidates_add_given(struct candidates *candidates, struct input *input);
 
 /* Sets the directory of the statistics file, in which the next searches look. */
-void candidates_look_in(struct candidates *candidates, const char *directory);
+void candidates_set_directory(struct candidates *candidates, const char *directory);
 
 /* Returns the first file that has an instruction on the line of every row, or NULL. The rows must
  * share one PTX name. The result is valid until the next search. */

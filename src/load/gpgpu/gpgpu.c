@@ -42,25 +42,26 @@ struct builder {
     struct profile *profile;
     struct merger merger;
     struct candidates candidates;
-    struct sole_program program;
+    struct first_program program;
 };
 
 static struct place cuda_place(struct profile *profile, const struct ptx *ptx, struct place place)
 {
-    return (struct place){profile_name(profile, names_text(&ptx->names, place.file)), place.line};
+    return (struct place){profile_intern(profile, names_text(&ptx->names, place.file)), place.line};
 }
 
 static uint32_t enter_root(struct builder *builder, struct procedure procedure)
 {
-    uint32_t id = profile_procedure(builder->profile, procedure);
-    return merger_child(&builder->merger, (struct scope){0, KIND_PROCEDURE, .procedure = id});
+    uint32_t id = profile_intern_procedure(builder->profile, procedure);
+    return merger_intern_child(&builder->merger,
+                               (struct scope){0, KIND_PROCEDURE, .procedure = id});
 }
 
 static uint32_t enter_function(struct builder *builder, const struct ptx *ptx,
                                const struct ptx_function *function, name_id ptx_name)
 {
     char *name = demangle(names_text(&ptx->names, function->name));
-    struct procedure procedure = {profile_name(builder->profile, name), ptx_name,
+    struct procedure procedure = {profile_intern(builder->profile, name), ptx_name,
                                   .place = {ptx_name, (uint32_t)function->line}};
     free(name);
     if (function->place.line)
@@ -72,15 +73,15 @@ static void add_row(struct builder *builder, const struct statistics *statistics
                     const struct statistics_row *row, uint32_t parent, const char *text)
 {
     struct profile *profile = builder->profile;
-    name_id name = profile_format(profile, "%s:%" PRIu32 "%s%s",
-                                  path_base(profile_text(profile, row->ptx_name)), row->line,
-                                  *text ? " " : "", text);
+    name_id name = profile_intern_printf(profile, "%s:%" PRIu32 "%s%s",
+                                         path_basename(profile_text(profile, row->ptx_name)),
+                                         row->line, *text ? " " : "", text);
     uint32_t node =
-        merger_child(&builder->merger, (struct scope){parent, KIND_LINE, .name = name,
-                                                      .place = {row->ptx_name, row->line}});
+        merger_intern_child(&builder->merger, (struct scope){parent, KIND_LINE, .name = name,
+                                                             .place = {row->ptx_name, row->line}});
     for (size_t at = row->first_counter; at < row->end_counter; at++) {
         struct counter counter = statistics->counters.items[at];
-        merger_charge(&builder->merger, 0, node, counter.metric, counter.value);
+        merger_add_cost(&builder->merger, 0, node, counter.metric, counter.value);
     }
 }
 
@@ -99,8 +100,8 @@ static void add_rows_with_ptx(struct builder *builder, const struct statistics *
         uint32_t parent = root;
         if (instruction->place.line) {
             struct place place = cuda_place(builder->profile, ptx, instruction->place);
-            parent =
-                merger_child(&builder->merger, (struct scope){root, KIND_LINE, .place = place});
+            parent = merger_intern_child(&builder->merger,
+                                         (struct scope){root, KIND_LINE, .place = place});
         }
         add_row(builder, statistics, row, parent, names_text(&ptx->names, instruction->text));
     }
@@ -114,7 +115,7 @@ static void add_rows(struct builder *builder, const struct statistics *statistic
     name_id name = rows->ptx_name;
     const struct candidate *match = candidates_find(&builder->candidates, rows, count);
     if (match) {
-        profile_fact(profile, "PTX files", profile_text(profile, name), "%s", match->path);
+        profile_add_fact(profile, "PTX files", profile_text(profile, name), "%s", match->path);
         add_rows_with_ptx(builder, statistics, rows, count, &match->ptx);
         return;
     }
@@ -135,19 +136,19 @@ static void check_program(struct builder *builder, const struct input *input, co
     const char *number =
         architecture ? memrchr(ptx_name, '.', (size_t)(architecture - ptx_name)) : NULL;
     if (number)
-        sole_program_check(
+        warn_if_other_program(
             &builder->program, builder->profile, input->name,
-            profile_string(builder->profile, "%.*s", (int)(number - ptx_name), ptx_name));
+            profile_sprintf(builder->profile, "%.*s", (int)(number - ptx_name), ptx_name));
 }
 
 static void add_statistics(struct builder *builder, struct load *load, struct input *input)
 {
     struct profile *profile = builder->profile;
     char *directory = path_directory(input->path);
-    profile->directory = profile_string(profile, "%s", directory);
-    profile->title = profile_string(profile, "%s", path_base(input->name));
+    profile->directory = profile_sprintf(profile, "%s", directory);
+    profile->title = profile_sprintf(profile, "%s", path_basename(input->name));
     free(directory);
-    candidates_look_in(&builder->candidates, profile->directory);
+    candidates_set_directory(&builder->candidates, profile->directory);
 
     struct statistics statistics = {0};
     size_t count = statistics_read(&statistics, load, input) ? statistics.rows.count : 0;
@@ -169,12 +170,12 @@ static bool load_gpgpu(struct load *load)
     ARRAY(struct input *) statistics_files = {0};
     for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
         struct input *input = &load->inputs[i];
-        struct head head = head_of(load, input);
+        struct head head = peek_head(load, input);
         if (probe(&head))
             array_push(&statistics_files, input);
         else
             candidates_add_given(&builder.candidates, input);
-        if (input->regular)
+        if (input->is_regular_file)
             input_close(input);
     }
     for (size_t i = 0; i < statistics_files.count && !failed(load->error); i++)
@@ -188,8 +189,8 @@ static bool load_gpgpu(struct load *load)
         profile->remedies.symbols = "nvcc -lineinfo";
         profile->why_no_calls = "GPGPU-Sim counts by instruction, and records no calls";
         if (statistics_files.count > 1)
-            profile_caveat(profile, "the statistics of %zu runs are added up",
-                           statistics_files.count);
+            profile_add_caveat(profile, "the statistics of %zu runs are added up",
+                               statistics_files.count);
     }
     array_free(&statistics_files);
     merger_free(&builder.merger);

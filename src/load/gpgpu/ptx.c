@@ -210,7 +210,7 @@ static void resolve_file(const struct parser *parser, struct place *place)
 bool ptx_read(struct ptx *ptx, struct input *input)
 {
     struct parser parser = {ptx, .input = input};
-    for (char *line; (line = input_line(input, NULL));) {
+    for (char *line; (line = input_read_line(input, NULL));) {
         remove_comments(&parser, line);
         read_line(&parser, skip_blanks(line));
     }
@@ -233,7 +233,7 @@ void ptx_free(struct ptx *ptx)
 
 static int by_line(const void *line, const void *instruction)
 {
-    return ORDER(*(const uint64_t *)line, ((const struct ptx_instruction *)instruction)->line);
+    return COMPARE(*(const uint64_t *)line, ((const struct ptx_instruction *)instruction)->line);
 }
 
 const struct ptx_instruction *ptx_instruction_at(const struct ptx *ptx, uint64_t line)

@@ -71,11 +71,11 @@ static bool read_header(struct reader *reader, const char *at)
     struct map seen = {0};
     reader->columns.count = 0;
     for (size_t size; at = skip_blanks(at), (size = strcspn(at, " \t")); at += size) {
-        const char *name = profile_text(profile, profile_span(profile, at, size));
+        const char *name = profile_text(profile, profile_intern_bytes(profile, at, size));
         uint32_t metric = find_metric(profile, name);
         if (metric == NO_ID)
             metric = add_counter(profile, name);
-        if (!profile_is_intact(profile))
+        if (!profile_is_ok(profile))
             break;
         if (map_get(&seen, metric) != NO_ID) {
             input_fail(reader->input, "the column %s is named twice", name);
@@ -90,7 +90,7 @@ static bool read_header(struct reader *reader, const char *at)
 
 static bool fail_row(const struct reader *reader, const char *cause)
 {
-    return input_fail(reader->input, "%s%s", reader->input->unterminated ? "truncated: " : "",
+    return input_fail(reader->input, "%s%s", reader->input->line_lacks_newline ? "truncated: " : "",
                       cause);
 }
 
@@ -108,7 +108,7 @@ static bool read_values(struct reader *reader, const char *at)
     }
     if (*skip_blanks(at))
         return input_fail(reader->input, "the row has more values than the header has columns");
-    if (reader->input->unterminated && reader->rows_end_in_blank && !*at)
+    if (reader->input->line_lacks_newline && reader->rows_end_in_blank && !*at)
         profile_warn_incomplete(reader->profile, "%s:%" PRIu64 ": the last value may be truncated",
                                 reader->input->name, reader->input->line);
     reader->rows_end_in_blank = *at != '\0';
@@ -134,7 +134,7 @@ static bool read_row(struct reader *reader, const char *line)
         return false;
     profile_has_room(reader->profile, statistics->rows.count);
     array_push(&statistics->rows,
-               (struct statistics_row){profile_span(reader->profile, line, name_size),
+               (struct statistics_row){profile_intern_bytes(reader->profile, line, name_size),
                                        (uint32_t)ptx_line, first, statistics->counters.count});
     return true;
 }
@@ -143,7 +143,7 @@ static int by_place(const void *left, const void *right)
 {
     const struct statistics_row *a = left;
     const struct statistics_row *b = right;
-    return ORDER(map_key(a->ptx_name, a->line), map_key(b->ptx_name, b->line));
+    return COMPARE(map_key(a->ptx_name, a->line), map_key(b->ptx_name, b->line));
 }
 
 bool statistics_read(struct statistics *statistics, struct load *load, struct input *input)
@@ -190,8 +190,8 @@ void statistics_finish_metrics(struct profile *profile)
      * leave room for those columns. */
     uint32_t latency = find_metric(profile, "latency");
     if (latency != NO_ID &&
-        values_get(&profile->values, TOTAL_SLOT, column_of(latency, INCLUSIVE)) > 0) {
-        profile->first_metric = latency;
+        values_get(&profile->values, TOTAL_SLOT, column_index(latency, INCLUSIVE)) > 0) {
+        profile->default_metric = latency;
         for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
             profile->metrics.items[metric].hidden[INCLUSIVE] = metric != latency;
     }

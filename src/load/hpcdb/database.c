@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-name_id database_name(struct database *db, db_record field, struct error *error)
+name_id db_intern_string(struct database *db, db_record field, struct error *error)
 {
     /* Records may share a string. Limit the total, or a damaged file could take forever to read. */
     enum { READS_PER_BYTE = 64 };
@@ -20,7 +20,7 @@ name_id database_name(struct database *db, db_record field, struct error *error)
     const char *text = db_string(meta, field, error);
     size_t size = strlen(text);
     db->string_bytes += size;
-    return profile_span(db->profile, text, size);
+    return profile_intern_bytes(db->profile, text, size);
 }
 
 static void free_keys(struct db_keys *keys)
@@ -44,8 +44,8 @@ void database_free(struct database *db)
     array_free(&db->rows);
     hpc_trace_free(&db->trace);
     array_free(&db->line_drafts);
-    array_free(&db->id_names);
-    free(db->profile_of_thread);
-    free(db->thread_of_profile);
+    array_free(&db->id_kind_names);
+    free(db->position_by_thread);
+    free(db->thread_by_position);
     free(db);
 }

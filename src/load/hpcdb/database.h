@@ -53,10 +53,10 @@ struct database {
     struct buckets terms_by_draft;
     ARRAY(struct db_row) rows; /* by slot */
 
-    ARRAY(const char *) id_names;                    /* such as "NODE", "RANK" and "THREAD" */
-    uint32_t *profile_of_thread, *thread_of_profile; /* NULL until a thread is asked for */
+    ARRAY(const char *) id_kind_names;                 /* such as "NODE", "RANK" and "THREAD" */
+    uint32_t *position_by_thread, *thread_by_position; /* NULL until a thread is asked for */
 
-    bool is_traced;
+    bool has_trace;
     struct hpc_trace trace; /* until it is moved into the profile */
     /* By context, if there is a trace: the draft of the line that gets the context's time. */
     id_list line_drafts;
@@ -72,7 +72,7 @@ struct draft {
 
 typedef ARRAY(struct draft) draft_list;
 
-static inline uint32_t db_key_of(const struct db_keys *keys, uint32_t column)
+static inline uint32_t db_key_for_column(const struct db_keys *keys, uint32_t column)
 {
     return column < keys->key_plus_one.count ? keys->key_plus_one.items[column] - 1 : NO_ID;
 }
@@ -87,10 +87,10 @@ static inline bool db_is_thread(const struct database *db, uint64_t position)
 static inline struct db_block db_profile(const struct database *db, uint64_t position,
                                          struct error *error)
 {
-    return db_block_of(&db->files[DB_PROFILE], db_element(db->profiles, position), DB_PROFILE,
-                       error);
+    return db_read_block(&db->files[DB_PROFILE], db_element(db->profiles, position), DB_PROFILE,
+                         error);
 }
 
 /* Reads and interns the string of meta.db that a field points to. */
-name_id database_name(struct database *db, db_record field, struct error *error);
+name_id db_intern_string(struct database *db, db_record field, struct error *error);
 void database_free(struct database *db);

@@ -23,8 +23,8 @@ static name_id read_path(struct db_code *code, db_record field)
     name_id path = map_get(&code->paths, db_pointer(field));
     if (path != NO_ID)
         return path;
-    db_record record = db_follow(&code->db->files[DB_META], field, PATH_RECORD_SIZE, code->error);
-    path = record ? database_name(code->db, record + PATH_AT, code->error) : NO_NAME;
+    db_record record = db_deref(&code->db->files[DB_META], field, PATH_RECORD_SIZE, code->error);
+    path = record ? db_intern_string(code->db, record + PATH_AT, code->error) : NO_NAME;
     map_put(&code->paths, db_pointer(field), path);
     return path;
 }
@@ -34,12 +34,12 @@ static name_id read_path(struct db_code *code, db_record field)
 static uint32_t intern_procedure(struct db_code *code, struct procedure procedure)
 {
     if (!procedure.module || !procedure.address)
-        return profile_procedure(code->db->profile, procedure);
+        return profile_intern_procedure(code->db->profile, procedure);
     if (map_get(&code->offsets, procedure.address) == NO_ID)
         map_put(&code->offsets, procedure.address, (uint32_t)code->offsets.pairs.count);
     uint64_t key = map_key(procedure.module, map_get(&code->offsets, procedure.address));
     if (map_get(&code->entry_points, key) == NO_ID)
-        map_put(&code->entry_points, key, profile_procedure(code->db->profile, procedure));
+        map_put(&code->entry_points, key, profile_intern_procedure(code->db->profile, procedure));
     return map_get(&code->entry_points, key);
 }
 
@@ -48,12 +48,12 @@ static uint32_t read_function(struct db_code *code, db_record field)
     uint32_t procedure_id = map_get(&code->functions, db_pointer(field));
     if (procedure_id != NO_ID)
         return procedure_id;
-    db_record record = db_follow(&code->db->files[DB_META], field, FUNCTION_SIZE, code->error);
+    db_record record = db_deref(&code->db->files[DB_META], field, FUNCTION_SIZE, code->error);
     if (!record)
         return NO_PROCEDURE;
-    struct procedure procedure = {.name = database_name(code->db, record, code->error)};
+    struct procedure procedure = {.name = db_intern_string(code->db, record, code->error)};
     if (!procedure.name)
-        procedure.name = profile_name(code->db->profile, unknown_procedure);
+        procedure.name = profile_intern(code->db->profile, unknown_procedure);
     procedure.module = read_path(code, record + MODULE_AT);
     procedure.place.file = read_path(code, record + FILE_AT);
     procedure.place.line = (uint32_t)db_number(record + LINE_AT, 4);
@@ -63,7 +63,8 @@ static uint32_t read_function(struct db_code *code, db_record field)
     return procedure_id;
 }
 
-struct db_words db_code_words(struct db_code *code, db_record words, size_t count, unsigned flags)
+struct db_words db_read_context_words(struct db_code *code, db_record words, size_t count,
+                                      unsigned flags)
 {
     struct db_words result = {0};
     size_t needed = (flags & HAS_FUNCTION ? 1U : 0U) + (flags & HAS_PLACE ? 2U : 0U) +
@@ -89,29 +90,31 @@ struct db_words db_code_words(struct db_code *code, db_record words, size_t coun
     return result;
 }
 
-uint32_t db_code_frame(struct db_code *code, const struct db_words *words)
+uint32_t db_frame_procedure(struct db_code *code, const struct db_words *words)
 {
     struct profile *profile = code->db->profile;
     if (words->procedure)
         return words->procedure;
     struct procedure procedure = {NO_NAME, words->module, words->place, .address = words->offset};
-    procedure.name = words->module ? profile_format(profile, "%.*s@0x%" PRIx64, NAME_MAX,
-                                                    path_base(profile_text(profile, words->module)),
-                                                    words->offset)
-                                   : profile_name(profile, unknown_procedure);
-    return profile_procedure(profile, procedure);
+    procedure.name =
+        words->module ? profile_intern_printf(profile, "%.*s@0x%" PRIx64, NAME_MAX,
+                                              path_basename(profile_text(profile, words->module)),
+                                              words->offset)
+                      : profile_intern(profile, unknown_procedure);
+    return profile_intern_procedure(profile, procedure);
 }
 
-uint32_t db_code_entry(struct db_code *code, db_record entry)
+uint32_t db_entry_procedure(struct db_code *code, db_record entry)
 {
     static const char *const names[] = {"<partial unwind>", "<program root>", "<thread root>"};
     struct profile *profile = code->db->profile;
     uint64_t type = db_number(entry + ENTRY_TYPE_AT, 2);
     name_id name = type < COUNT_OF(names)
-                       ? profile_name(profile, names[type])
-                       : database_name(code->db, entry + ENTRY_LABEL_AT, code->error);
-    return profile_procedure(
-        profile, (struct procedure){.name = name ? name : profile_name(profile, "<unknown root>")});
+                       ? profile_intern(profile, names[type])
+                       : db_intern_string(code->db, entry + ENTRY_LABEL_AT, code->error);
+    return profile_intern_procedure(
+        profile,
+        (struct procedure){.name = name ? name : profile_intern(profile, "<unknown root>")});
 }
 
 void db_code_free(struct db_code *code)

@@ -22,11 +22,12 @@ struct db_words {
     uint64_t offset;
 };
 
-struct db_words db_code_words(struct db_code *code, db_record words, size_t count, unsigned flags);
+struct db_words db_read_context_words(struct db_code *code, db_record words, size_t count,
+                                      unsigned flags);
 
 /* The procedure of a context that is a frame. */
-uint32_t db_code_frame(struct db_code *code, const struct db_words *words);
+uint32_t db_frame_procedure(struct db_code *code, const struct db_words *words);
 /* The procedure of an entry point, which is a root of the tree, such as <program root>. */
-uint32_t db_code_entry(struct db_code *code, db_record entry);
+uint32_t db_entry_procedure(struct db_code *code, db_record entry);
 
 void db_code_free(struct db_code *code);

@@ -69,7 +69,8 @@ static struct walk_level open_frame(struct walk *walk, struct scope scope, uint3
 {
     struct place place = walk->db->profile->procedures.items[scope.procedure].place;
     uint32_t frame = add_draft(walk, scope, context);
-    uint32_t quiet = add_draft(walk, (struct scope){frame, KIND_QUIET_LINE, .place = place}, NO_ID);
+    uint32_t quiet =
+        add_draft(walk, (struct scope){frame, KIND_FLAT_ONLY_LINE, .place = place}, NO_ID);
     return (struct walk_level){
         .owners = {[FRAME] = frame, [LINE] = quiet}, .quiet_line = quiet, .parent_draft = frame};
 }
@@ -86,11 +87,11 @@ static enum kind context_kind(db_record record)
 static struct walk_level make_child_level(struct walk *walk, struct walk_level level,
                                           db_record record, uint32_t context)
 {
-    struct db_words words =
-        db_code_words(&walk->code, record + CONTEXT_SIZE, record[WORD_COUNT_AT], record[FLAGS_AT]);
+    struct db_words words = db_read_context_words(&walk->code, record + CONTEXT_SIZE,
+                                                  record[WORD_COUNT_AT], record[FLAGS_AT]);
     struct scope scope = {level.parent_draft, context_kind(record), .place = words.place};
     if (kind_is_frame(scope.kind)) {
-        scope.procedure = db_code_frame(&walk->code, &words);
+        scope.procedure = db_frame_procedure(&walk->code, &words);
         scope.place = level.line_place;
         return open_frame(walk, scope, context);
     }
@@ -131,7 +132,7 @@ static void add_terms(struct walk *walk, const struct walk_level *parent,
 
 static void record_trace_line(struct database *db, uint32_t context, const struct walk_level *level)
 {
-    if (!db->is_traced)
+    if (!db->has_trace)
         return;
     array_extend(&db->line_drafts, (size_t)context + 1);
     db->line_drafts.items[context] = level->owners[LINE];
@@ -142,7 +143,7 @@ static void push_children(struct walk *walk, struct walk_level level, db_record 
     uint64_t size = db_pointer(record);
     if (!size)
         return;
-    level.next = db_require(walk->meta, record + CHILDREN_AT, size, walk->error);
+    level.next = db_deref_required(walk->meta, record + CHILDREN_AT, size, walk->error);
     if (!level.next)
         return;
     level.end = level.next + size;
@@ -172,7 +173,7 @@ static void read_next_child(struct walk *walk)
 static void read_entry(struct walk *walk, db_record entry)
 {
     uint32_t context = add_context(walk, entry);
-    struct scope scope = {.kind = KIND_ENTRY, .procedure = db_code_entry(&walk->code, entry)};
+    struct scope scope = {.kind = KIND_ENTRY, .procedure = db_entry_procedure(&walk->code, entry)};
     struct walk_level level = open_frame(walk, scope, context);
     add_terms(walk, &(struct walk_level){0}, &level, context, false);
     record_trace_line(walk->db, context, &level);
@@ -197,7 +198,7 @@ bool db_read_contexts(struct database *db, draft_list *drafts, const struct prog
     add_draft(&walk, (struct scope){.kind = KIND_TOTAL}, register_context(db, 0));
 
     db_record header = db_section(meta, META_CONTEXTS, CONTEXTS_HEADER_SIZE, error);
-    struct db_array entries = db_array_of(meta, header, &entries_layout, error);
+    struct db_array entries = db_read_array(meta, header, &entries_layout, error);
     for (uint64_t i = 0; i < entries.count && !failed(error); i++) {
         read_entry(&walk, db_element(entries, i));
         while (walk.levels.count && check_progress(&walk, progress)) {

@@ -83,7 +83,7 @@ static void sum_thread_values(struct row_builder *builder)
             read_profile_values(builder, position, &db->unsummed_keys, &sums);
     }
     for (uint32_t context = 0; context < db->contexts.count; context++) {
-        for (uint32_t next = tally_last(&sums, context); next;) {
+        for (uint32_t next = tally_last_plus_one(&sums, context); next;) {
             const struct tally_entry *entry = &sums.entries.items[next - 1];
             cell_sums_add(&builder->row, entry->column, entry->value);
             next = entry->previous_plus_one;
@@ -107,9 +107,9 @@ static void add_term(struct row_builder *builder, const struct db_term *term)
             continue;
         uint32_t metric = column_metric(cell.column);
         double value = cell.value;
-        cell_sums_add(&builder->term_sums, column_of(metric, INCLUSIVE),
+        cell_sums_add(&builder->term_sums, column_index(metric, INCLUSIVE),
                       term->subtracted ? 0 : value);
-        cell_sums_add(&builder->term_sums, column_of(metric, EXCLUSIVE),
+        cell_sums_add(&builder->term_sums, column_index(metric, EXCLUSIVE),
                       term->subtracted ? value : 0);
     }
 }
@@ -126,16 +126,16 @@ static bool compute_row(struct row_builder *builder, struct db_row row)
     for (size_t pair = 0; pair < builder->term_sums.cells.count; pair += SIDES) {
         const struct cell *cells = &builder->term_sums.cells.items[pair];
         uint32_t metric = column_metric(cells->column);
-        double value = db_remainder(cells[0].value, cells[1].value);
+        double value = db_difference(cells[0].value, cells[1].value);
         if (db->profile->metrics.items[metric].merge == MERGE_SUM)
             has_cost |= value != 0;
         else if (terms.count > 1)
             value = NAN; /* a minimum cannot be added or subtracted */
         if (value == 0)
             continue;
-        cell_sums_add(&builder->row, column_of(metric, EXCLUSIVE), value);
+        cell_sums_add(&builder->row, column_index(metric, EXCLUSIVE), value);
         if (row.context == NO_ID)
-            cell_sums_add(&builder->row, column_of(metric, INCLUSIVE), value);
+            cell_sums_add(&builder->row, column_index(metric, INCLUSIVE), value);
     }
     cell_sums_clear(&builder->term_sums);
     if (row.context != NO_ID)
@@ -157,7 +157,7 @@ bool db_commit_tree(struct database *db, const draft_list *drafts, struct error 
         bool is_empty_line = !compute_row(&builder, row) && kind_is_line(scope.kind);
         if (is_empty_line)
             cell_sums_clear(&builder.row);
-        if (is_empty_line && !db->is_traced)
+        if (is_empty_line && !db->has_trace)
             continue;
         scope.parent = slots[scope.parent];
         slots[at] = at ? tree_append(db->profile, scope) : TOTAL_SLOT;

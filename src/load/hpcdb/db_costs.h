@@ -11,7 +11,7 @@ bool db_read_costs(struct database *db, uint64_t position, struct values *values
                    struct error *error);
 
 /* Returns added - subtracted, or 0 if the difference is only rounding error. */
-static inline double db_remainder(double added, double subtracted)
+static inline double db_difference(double added, double subtracted)
 {
     return subtracted == 0 || added - subtracted > added * 1e-12 ? added - subtracted : 0;
 }

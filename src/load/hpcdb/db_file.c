@@ -24,7 +24,7 @@ static const struct {
     [DB_TRACE] = {"trace.db", "trce", "trace.db", 1},
 };
 
-enum db_kind db_kind_of(struct bytes head)
+enum db_kind db_detect_kind(struct bytes head)
 {
     if (head.size < TAG_AT + TAG_SIZE || !bytes_start_with(head, DB_MAGIC))
         return DB_KINDS;
@@ -47,7 +47,7 @@ bool db_open(struct db_file *file, char *path, enum db_kind which, struct error 
     struct bytes bytes = file->bytes;
     if (bytes_start_with(bytes, "\x1f\x8b"))
         return fail(error, "%s: compressed, but a database is read in place; gunzip it", path);
-    if (bytes.size >= SECTIONS_AT && db_kind_of(bytes) != which)
+    if (bytes.size >= SECTIONS_AT && db_detect_kind(bytes) != which)
         return fail_at_byte(error, path, 0, "not the %s of a format 4 database", kinds[which].name);
     if (bytes.size >= SECTIONS_AT && bytes.at[DB_MAJOR_AT] != KNOWN_MAJOR)
         return fail_at_byte(error, path, DB_MAJOR_AT, "version %u.%u is not read, only version %d",
@@ -65,15 +65,16 @@ void db_close(struct db_file *file)
     file->path = NULL;
 }
 
-db_record db_follow(const struct db_file *file, db_record field, size_t size, struct error *error)
+db_record db_deref(const struct db_file *file, db_record field, size_t size, struct error *error)
 {
-    return db_pointer(field) ? db_require(file, field, size, error) : NULL;
+    return db_pointer(field) ? db_deref_required(file, field, size, error) : NULL;
 }
 
-db_record db_require(const struct db_file *file, db_record field, size_t size, struct error *error)
+db_record db_deref_required(const struct db_file *file, db_record field, size_t size,
+                            struct error *error)
 {
     uint64_t offset = db_pointer(field);
-    if (offset && bytes_hold(file->bytes, offset, 1, size))
+    if (offset && bytes_in_bounds(file->bytes, offset, 1, size))
         return file->bytes.at + offset;
     db_fail(file, field, error, "damaged: a pointer %s",
             offset ? "leads out of the file" : "is missing");
@@ -84,12 +85,12 @@ db_record db_section(const struct db_file *file, unsigned section, size_t size, 
 {
     /* The header has a size and then a pointer for each section. */
     db_record pair = file->bytes.at + SECTIONS_AT + (size_t)section * SECTION_SIZE;
-    return db_require(file, pair + sizeof(uint64_t), size, error);
+    return db_deref_required(file, pair + sizeof(uint64_t), size, error);
 }
 
 const char *db_string(const struct db_file *file, db_record field, struct error *error)
 {
-    db_record text = db_follow(file, field, 1, error);
+    db_record text = db_deref(file, field, 1, error);
     if (!text)
         return "";
     size_t left = file->bytes.size - (size_t)(text - file->bytes.at);
@@ -102,24 +103,24 @@ const char *db_string(const struct db_file *file, db_record field, struct error 
     return "";
 }
 
-struct db_array db_array_strided(const struct db_file *file, db_record record,
-                                 db_record stride_record, const struct db_layout *layout,
-                                 struct error *error)
+struct db_array db_read_array_strided(const struct db_file *file, db_record record,
+                                      db_record stride_record, const struct db_layout *layout,
+                                      struct error *error)
 {
-    struct db_array none = {file->bytes.at, 0, layout->size};
+    struct db_array none = {file->bytes.at, 0, layout->element_size};
     uint64_t count = record ? db_number(record + layout->count_at, layout->count_width) : 0;
     if (!count)
         return none;
     uint64_t offset = db_pointer(record + layout->pointer_at);
     uint64_t stride = layout->stride_width
                           ? db_number(stride_record + layout->stride_at, layout->stride_width)
-                          : layout->size;
-    if (stride < layout->size)
+                          : layout->element_size;
+    if (stride < layout->element_size)
         db_fail(file, stride_record + layout->stride_at, error,
                 "its %s have %" PRIu64 " bytes instead of %u: it is damaged or in a draft of the "
                 "format; run a released hpcprof again",
-                layout->what, stride, layout->size);
-    else if (!offset || !bytes_hold(file->bytes, offset, count, stride))
+                layout->what, stride, layout->element_size);
+    else if (!offset || !bytes_in_bounds(file->bytes, offset, count, stride))
         db_fail(file, record, error, "damaged: %" PRIu64 " %s do not fit in the file", count,
                 layout->what);
     else
@@ -127,23 +128,25 @@ struct db_array db_array_strided(const struct db_file *file, db_record record,
     return none;
 }
 
-struct db_array db_array_of(const struct db_file *file, db_record record,
-                            const struct db_layout *layout, struct error *error)
+struct db_array db_read_array(const struct db_file *file, db_record record,
+                              const struct db_layout *layout, struct error *error)
 {
-    return db_array_strided(file, record, record, layout, error);
+    return db_read_array_strided(file, record, record, layout, error);
 }
 
-struct db_block db_block_of(const struct db_file *file, db_record record, enum db_kind which,
-                            struct error *error)
+struct db_block db_read_block(const struct db_file *file, db_record record, enum db_kind which,
+                              struct error *error)
 {
     static const struct {
         struct db_layout index, values;
     } layouts[DB_KINDS] = {
-        [DB_PROFILE] = {{"contexts", 0x18, 0x10, 4, .size = 12}, {"values", 8, 0, 8, .size = 10}},
-        [DB_CCT] = {{"metrics", 0x18, 0x10, 2, .size = 10}, {"values", 8, 0, 8, .size = 12}},
+        [DB_PROFILE] = {{"contexts", 0x18, 0x10, 4, .element_size = 12},
+                        {"values", 8, 0, 8, .element_size = 10}},
+        [DB_CCT] = {{"metrics", 0x18, 0x10, 2, .element_size = 10},
+                    {"values", 8, 0, 8, .element_size = 12}},
     };
-    return (struct db_block){file, db_array_of(file, record, &layouts[which].index, error),
-                             db_array_of(file, record, &layouts[which].values, error)};
+    return (struct db_block){file, db_read_array(file, record, &layouts[which].index, error),
+                             db_read_array(file, record, &layouts[which].values, error)};
 }
 
 /* Returns the eight bytes that follow an element's key. */
@@ -180,7 +183,7 @@ struct db_array db_range_at(const struct db_block *block, uint64_t position, str
     return (struct db_array){values.first, 0, values.stride};
 }
 
-struct db_array db_range_of(const struct db_block *block, uint32_t key, struct error *error)
+struct db_array db_find_range(const struct db_block *block, uint32_t key, struct error *error)
 {
     uint64_t position = find_key(block->index, key);
     return position < block->index.count ? db_range_at(block, position, error)
@@ -191,7 +194,7 @@ double db_value_at(const struct db_block *block, struct db_array range, uint64_t
                    struct error *error)
 {
     db_record field = payload(range, position);
-    double value = read_double(field, LITTLE_END);
+    double value = read_double(field, ENDIAN_LITTLE);
     if (position && db_key(range, position - 1) >= db_key(range, position))
         db_fail(block->file, field, error, "damaged: values are out of order");
     else if (!islessequal(fabs(value), MAX_VALUE))
@@ -201,10 +204,10 @@ double db_value_at(const struct db_block *block, struct db_array range, uint64_t
     return 0;
 }
 
-double db_value_of(const struct db_block *block, uint32_t range_key, uint32_t key,
-                   struct error *error)
+double db_find_value(const struct db_block *block, uint32_t range_key, uint32_t key,
+                     struct error *error)
 {
-    struct db_array range = db_range_of(block, range_key, error);
+    struct db_array range = db_find_range(block, range_key, error);
     uint64_t position = find_key(range, key);
     return position < range.count ? db_value_at(block, range, position, error) : 0;
 }

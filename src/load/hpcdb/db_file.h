@@ -27,11 +27,12 @@ struct db_array {
 struct db_layout {
     const char *what; /* a plural, for messages */
     uint8_t pointer_at, count_at, count_width, stride_at, stride_width;
-    uint8_t size; /* the bytes needed of each element; also the stride if stride_width is 0 */
+    uint8_t
+        element_size; /* the bytes needed of each element; also the stride if stride_width is 0 */
 };
 
 /* Returns DB_KINDS if the first bytes are not those of any kind. */
-enum db_kind db_kind_of(struct bytes head);
+enum db_kind db_detect_kind(struct bytes head);
 const char *db_kind_name(enum db_kind which);
 
 /* Takes ownership of `path`, even on failure. */
@@ -40,7 +41,7 @@ void db_close(struct db_file *file);
 
 static inline uint64_t db_number(db_record at, size_t width)
 {
-    return read_unsigned(at, width, LITTLE_END);
+    return read_unsigned(at, width, ENDIAN_LITTLE);
 }
 
 static inline uint64_t db_pointer(db_record at)
@@ -57,9 +58,10 @@ static inline db_record db_element(struct db_array array, uint64_t position)
     fail_at_byte(error, (file)->path, (uint64_t)((record) - (file)->bytes.at), __VA_ARGS__)
 
 /* Returns the record that a pointer field points to, or NULL for a null pointer or on failure. */
-db_record db_follow(const struct db_file *file, db_record field, size_t size, struct error *error);
+db_record db_deref(const struct db_file *file, db_record field, size_t size, struct error *error);
 /* Like db_deref, but a null pointer is a failure. */
-db_record db_require(const struct db_file *file, db_record field, size_t size, struct error *error);
+db_record db_deref_required(const struct db_file *file, db_record field, size_t size,
+                            struct error *error);
 /* The first record of a section. */
 db_record db_section(const struct db_file *file, unsigned section, size_t size,
                      struct error *error);
@@ -67,12 +69,12 @@ db_record db_section(const struct db_file *file, unsigned section, size_t size,
 const char *db_string(const struct db_file *file, db_record field, struct error *error);
 
 /* Returns the array that `record` describes. It is empty if `record` is NULL, or on failure. */
-struct db_array db_array_of(const struct db_file *file, db_record record,
-                            const struct db_layout *layout, struct error *error);
+struct db_array db_read_array(const struct db_file *file, db_record record,
+                              const struct db_layout *layout, struct error *error);
 /* Like db_read_array, but the stride is read from `stride_record`. */
-struct db_array db_array_strided(const struct db_file *file, db_record record,
-                                 db_record stride_record, const struct db_layout *layout,
-                                 struct error *error);
+struct db_array db_read_array_strided(const struct db_file *file, db_record record,
+                                      db_record stride_record, const struct db_layout *layout,
+                                      struct error *error);
 
 /* A sparse table: an array of values, and an index of ranges in it. This is one profile of
  * profile.db, or one context of cct.db. Each element of either array is a key followed by eight
@@ -82,11 +84,11 @@ struct db_block {
     struct db_array index, values;
 };
 
-struct db_block db_block_of(const struct db_file *file, db_record record, enum db_kind which,
-                            struct error *error);
+struct db_block db_read_block(const struct db_file *file, db_record record, enum db_kind which,
+                              struct error *error);
 /* These two return the values of one entry of the index, chosen by its position or its key. */
 struct db_array db_range_at(const struct db_block *block, uint64_t position, struct error *error);
-struct db_array db_range_of(const struct db_block *block, uint32_t key, struct error *error);
+struct db_array db_find_range(const struct db_block *block, uint32_t key, struct error *error);
 
 /* An element of 10 bytes starts with a 2-byte key, and one of 12 bytes with a 4-byte key. */
 static inline uint32_t db_key(struct db_array array, uint64_t position)
@@ -99,5 +101,5 @@ static inline uint32_t db_key(struct db_array array, uint64_t position)
 double db_value_at(const struct db_block *block, struct db_array range, uint64_t position,
                    struct error *error);
 /* Looks up the range by its key and then the value by its key. Returns 0 if there is none. */
-double db_value_of(const struct db_block *block, uint32_t range_key, uint32_t key,
-                   struct error *error);
+double db_find_value(const struct db_block *block, uint32_t range_key, uint32_t key,
+                     struct error *error);

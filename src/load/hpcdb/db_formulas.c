@@ -34,12 +34,12 @@ static const struct {
      NULL},
 };
 
-const char *db_unit_of(struct profile *profile, const char *name)
+const char *db_unit_from_name(struct profile *profile, const char *name)
 {
     const char *open = strrchr(name, '(');
     if (!open || !ends_with(open, ")") || open[1] == ')')
         return NULL;
-    return profile_text(profile, profile_span(profile, open + 1, strlen(open) - 2));
+    return profile_text(profile, profile_intern_bytes(profile, open + 1, strlen(open) - 2));
 }
 
 static uint32_t find_metric(const struct profile *profile, const char *name)
@@ -62,7 +62,7 @@ static uint32_t resolve_reference(void *state, const struct expr_reference *refe
     const struct operands *operands = state;
     uint32_t metric = reference->name ? find_metric(operands->profile, reference->name)
                                       : operands->numbered[reference->number];
-    return metric == NO_ID ? NO_ID : column_of(metric, operands->side);
+    return metric == NO_ID ? NO_ID : column_index(metric, operands->side);
 }
 
 /* Adds nothing if an operand is missing. */
@@ -71,9 +71,9 @@ static void add_formula(struct profile *profile, struct metric metric, const cha
 {
     for (enum side side = INCLUSIVE; side < SIDES; side++) {
         struct operands operands = {profile, numbered, side};
-        struct expr_mistake mistake;
+        struct expr_error mistake;
         metric.formula[side] =
-            expr_parse(formula, &(struct expr_scope){resolve_reference, &operands}, &mistake);
+            expr_parse(formula, &(struct expr_resolver){resolve_reference, &operands}, &mistake);
     }
     metric.no_percent = true;
     if (metric.formula[INCLUSIVE])
@@ -87,13 +87,14 @@ void db_add_gpu_ratios(struct profile *profile)
                                 .unit = gpu_ratios[i].unit,
                                 .description = gpu_ratios[i].description};
         if (!metric.unit)
-            metric.unit = db_unit_of(profile, metric.name);
+            metric.unit = db_unit_from_name(profile, metric.name);
         if (find_metric(profile, metric.name) == NO_ID)
             add_formula(profile, metric, gpu_ratios[i].formula, NULL);
     }
 }
 
-void db_add_moments(struct profile *profile, uint32_t sum, uint32_t threads, uint32_t squares)
+void db_add_mean_and_deviation(struct profile *profile, uint32_t sum, uint32_t threads,
+                               uint32_t squares)
 {
     /* Rounding can leave the variance of equal values a little below 0. */
     static const struct {
@@ -107,7 +108,7 @@ void db_add_moments(struct profile *profile, uint32_t sum, uint32_t threads, uin
     for (size_t i = 0; i < COUNT_OF(statistics); i++) {
         const struct metric *base = &profile->metrics.items[sum];
         struct metric metric = {
-            .name = profile_string(profile, "%s: %s", base->name, statistics[i].label),
+            .name = profile_sprintf(profile, "%s: %s", base->name, statistics[i].label),
             .unit = statistics[i].has_unit ? base->unit : NULL,
             .description = "over the threads that have a cost here",
             .no_threads = true};

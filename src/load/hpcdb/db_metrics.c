@@ -54,7 +54,7 @@ struct reader {
 
 static const char *read_text(struct reader *reader, db_record field)
 {
-    return profile_text(reader->db->profile, database_name(reader->db, field, reader->error));
+    return profile_text(reader->db->profile, db_intern_string(reader->db, field, reader->error));
 }
 
 /* Copies a record's metric key into `key_plus_one`. The record's "propagation scope" decides the
@@ -63,7 +63,7 @@ static const char *read_text(struct reader *reader, db_record field)
 static void read_key(struct reader *reader, uint32_t key_plus_one[SIDES], db_record record,
                      size_t key_at)
 {
-    db_record scope = db_require(reader->meta, record, SCOPE_SIZE, reader->error);
+    db_record scope = db_deref_required(reader->meta, record, SCOPE_SIZE, reader->error);
     uint32_t key = (uint32_t)db_number(record + key_at, 2);
     if (scope && scope[SCOPE_TYPE_AT] == SCOPE_EXECUTION)
         key_plus_one[INCLUSIVE] = key + 1;
@@ -74,10 +74,10 @@ static void read_key(struct reader *reader, uint32_t key_plus_one[SIDES], db_rec
 
 static void read_keys(struct reader *reader, db_record record, struct stored_metric *metric)
 {
-    struct db_array instances =
-        db_array_strided(reader->meta, record, reader->header, &instances_layout, reader->error);
-    struct db_array summaries =
-        db_array_strided(reader->meta, record, reader->header, &summaries_layout, reader->error);
+    struct db_array instances = db_read_array_strided(reader->meta, record, reader->header,
+                                                      &instances_layout, reader->error);
+    struct db_array summaries = db_read_array_strided(reader->meta, record, reader->header,
+                                                      &summaries_layout, reader->error);
     reader->key_count += instances.count + summaries.count;
     /* Keys have 16 bits, and the threads and the summary each have their own. */
     if (reader->key_count > 2 * (UINT16_MAX + 1ULL)) {
@@ -105,7 +105,7 @@ static bool has_statistic(const struct stored_metric *metric, enum statistic whi
 static double read_total(struct reader *reader, uint64_t position, uint32_t key_plus_one)
 {
     struct db_block block = db_profile(reader->db, position, reader->error);
-    return db_value_of(&block, 0, key_plus_one - 1, reader->error);
+    return db_find_value(&block, 0, key_plus_one - 1, reader->error);
 }
 
 static double find_total(struct reader *reader, const struct stored_metric *metric)
@@ -136,10 +136,10 @@ static void bind_keys(struct db_keys *keys, const uint32_t key_plus_one[SIDES], 
 {
     array_extend(&keys->key_plus_one, column_count(metric + 1));
     for (enum side side = INCLUSIVE; side < SIDES; side++) {
-        keys->key_plus_one.items[column_of(metric, side)] = key_plus_one[side];
+        keys->key_plus_one.items[column_index(metric, side)] = key_plus_one[side];
         array_extend(&keys->column_by_key, key_plus_one[side]);
         if (key_plus_one[side])
-            keys->column_by_key.items[key_plus_one[side] - 1] = column_of(metric, side);
+            keys->column_by_key.items[key_plus_one[side] - 1] = column_index(metric, side);
     }
 }
 
@@ -150,8 +150,8 @@ static uint32_t add_sum(struct database *db, const struct stored_metric *stored)
     bool is_ratio_numerator = strstr(stored->name, "_ACUMU") != NULL;
     uint32_t metric = profile_add_metric(
         db->profile, (struct metric){.name = stored->name,
-                                     .unit = db_unit_of(db->profile, stored->name),
-                                     .lacks[EXCLUSIVE] = !keys[EXCLUSIVE],
+                                     .unit = db_unit_from_name(db->profile, stored->name),
+                                     .lacks_side[EXCLUSIVE] = !keys[EXCLUSIVE],
                                      .hidden = {is_ratio_numerator, is_ratio_numerator},
                                      .no_threads = !has_statistic(stored, PER_THREAD)});
     bind_keys(has_statistic(stored, SUM) ? &db->summary_keys : &db->unsummed_keys, keys, metric);
@@ -167,11 +167,11 @@ static uint32_t add_statistic(struct database *db, const struct stored_metric *s
         return NO_ID;
     struct profile *profile = db->profile;
     uint32_t metric = profile_add_metric(
-        profile, (struct metric){.name = profile_string(profile, "%s: %s", stored->name,
-                                                        statistics[which].label),
-                                 .unit = db_unit_of(profile, stored->name),
+        profile, (struct metric){.name = profile_sprintf(profile, "%s: %s", stored->name,
+                                                         statistics[which].label),
+                                 .unit = db_unit_from_name(profile, stored->name),
                                  .merge = MERGE_UNKNOWN,
-                                 .lacks[EXCLUSIVE] = !stored->key_plus_one[which][EXCLUSIVE],
+                                 .lacks_side[EXCLUSIVE] = !stored->key_plus_one[which][EXCLUSIVE],
                                  .internal = which == THREAD_COUNT || which == SUM_OF_SQUARES,
                                  .no_percent = true,
                                  .no_threads = true});
@@ -185,7 +185,8 @@ static void add_statistics(struct database *db, const struct stored_metric *stor
     add_statistic(db, stored, MAXIMUM);
     uint32_t threads = add_statistic(db, stored, THREAD_COUNT);
     if (threads != NO_ID)
-        db_add_moments(db->profile, sum, threads, add_statistic(db, stored, SUM_OF_SQUARES));
+        db_add_mean_and_deviation(db->profile, sum, threads,
+                                  add_statistic(db, stored, SUM_OF_SQUARES));
 }
 
 static int by_name(const void *left, const void *right)
@@ -203,7 +204,7 @@ static void drop_empty_metrics(struct reader *reader)
         if (metric->total != 0)
             reader->metrics.items[kept++] = *metric;
     if (!kept)
-        profile_caveat(reader->db->profile, "nothing was measured: every metric is 0");
+        profile_add_caveat(reader->db->profile, "nothing was measured: every metric is 0");
     reader->metrics.count = kept ? kept : 1;
 }
 
@@ -217,7 +218,7 @@ static void add_metrics(struct reader *reader)
         uint32_t metric = add_sum(db, stored);
         if (ends_with(stored->name, "(sec)") && stored->total > max_seconds) {
             max_seconds = stored->total;
-            db->profile->first_metric = metric;
+            db->profile->default_metric = metric;
         }
     }
     db_add_gpu_ratios(db->profile);
@@ -228,7 +229,7 @@ static void add_metrics(struct reader *reader)
 bool db_check_metrics(const struct db_file *meta, struct error *error)
 {
     db_record header = db_section(meta, META_METRICS, METRICS_HEADER_SIZE, error);
-    if (db_array_of(meta, header, &metrics_layout, error).count > LIMIT_METRICS)
+    if (db_read_array(meta, header, &metrics_layout, error).count > LIMIT_METRICS)
         db_fail(meta, header, error, "past the limit of %d metrics", LIMIT_METRICS);
     return !failed(error);
 }
@@ -240,7 +241,7 @@ bool db_read_metrics(struct database *db, struct error *error)
     reader.header = db_section(meta, META_METRICS, METRICS_HEADER_SIZE, error);
     if (!reader.header)
         return false;
-    struct db_array records = db_array_of(meta, reader.header, &metrics_layout, error);
+    struct db_array records = db_read_array(meta, reader.header, &metrics_layout, error);
     for (uint64_t i = 0; i < records.count && !failed(error); i++)
         read_metric(&reader, db_element(records, i));
     if (!reader.metrics.count)

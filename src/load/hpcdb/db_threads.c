@@ -17,7 +17,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const struct db_layout id_names_layout = {"id names", 0x00, 0x08, 1, .size = 8};
+static const struct db_layout id_names_layout = {"id names", 0x00, 0x08, 1, .element_size = 8};
 
 enum { ID_NAMES_HEADER_SIZE = 9, TUPLE_AT = 0x20, TUPLE_HEADER_SIZE = 8 };
 enum { ID_SIZE = 16, ID_LOGICAL_AT = 4, MAX_IDS = 256 };
@@ -32,11 +32,11 @@ static struct tuple read_tuple(const struct database *db, uint32_t position, str
 {
     const struct db_file *file = &db->files[DB_PROFILE];
     db_record field = db_element(db->profiles, position) + TUPLE_AT;
-    db_record header = db_follow(file, field, TUPLE_HEADER_SIZE, error);
+    db_record header = db_deref(file, field, TUPLE_HEADER_SIZE, error);
     uint64_t count = header ? db_number(header, 2) : 0;
     if (count > MAX_IDS)
         db_fail(file, header, error, "damaged: a thread has %" PRIu64 " ids", count);
-    else if (header && db_follow(file, field, TUPLE_HEADER_SIZE + count * ID_SIZE, error))
+    else if (header && db_deref(file, field, TUPLE_HEADER_SIZE + count * ID_SIZE, error))
         return (struct tuple){{header + TUPLE_HEADER_SIZE, count, ID_SIZE}, position};
     return (struct tuple){.position = position};
 }
@@ -54,15 +54,15 @@ static int by_ids(const void *left, const void *right)
     const struct tuple *b = right;
     for (uint64_t at = 0; at < a->ids.count && at < b->ids.count; at++)
         if (kind_and_number(a, at) != kind_and_number(b, at))
-            return ORDER(kind_and_number(a, at), kind_and_number(b, at));
-    return a->ids.count != b->ids.count ? ORDER(a->ids.count, b->ids.count)
-                                        : ORDER(a->position, b->position);
+            return COMPARE(kind_and_number(a, at), kind_and_number(b, at));
+    return a->ids.count != b->ids.count ? COMPARE(a->ids.count, b->ids.count)
+                                        : COMPARE(a->position, b->position);
 }
 
 /* This is done on demand, so that opening a database reads no thread's id tuple. */
 bool db_sort_threads(struct database *db, struct error *error)
 {
-    if (db->profile_of_thread)
+    if (db->position_by_thread)
         return true;
     ARRAY(struct tuple) tuples = {0};
     for (uint32_t position = 0; position < db->profiles.count; position++)
@@ -70,11 +70,11 @@ bool db_sort_threads(struct database *db, struct error *error)
             array_push(&tuples, read_tuple(db, position, error));
     if (!failed(error)) {
         array_sort(&tuples, by_ids);
-        db->profile_of_thread = allocate(tuples.count, sizeof(uint32_t));
-        db->thread_of_profile = allocate(db->profiles.count, sizeof(uint32_t));
+        db->position_by_thread = allocate(tuples.count, sizeof(uint32_t));
+        db->thread_by_position = allocate(db->profiles.count, sizeof(uint32_t));
         for (uint32_t thread = 0; thread < tuples.count; thread++) {
-            db->profile_of_thread[thread] = tuples.items[thread].position;
-            db->thread_of_profile[tuples.items[thread].position] = thread;
+            db->position_by_thread[thread] = tuples.items[thread].position;
+            db->thread_by_position[tuples.items[thread].position] = thread;
         }
     }
     array_free(&tuples);
@@ -87,20 +87,20 @@ static struct thread identify_thread(void *state, uint32_t thread)
     struct error error = {0};
     struct tuple tuple = {0};
     if (watch_check_throttled(&db->watch, &error) && db_sort_threads(db, &error))
-        tuple = read_tuple(db, db->profile_of_thread[thread], &error);
+        tuple = read_tuple(db, db->position_by_thread[thread], &error);
     struct thread identity = thread_unknown();
     char *text = NULL;
     for (uint64_t at = 0; at < tuple.ids.count; at++) {
         uint8_t kind = *db_element(tuple.ids, at);
-        const char *name = kind < db->id_names.count ? db->id_names.items[kind] : "ID";
+        const char *name = kind < db->id_kind_names.count ? db->id_kind_names.items[kind] : "ID";
         uint32_t number = (uint32_t)kind_and_number(&tuple, at);
         id_tuple_apply(db->profile, &identity, name, number);
         char *longer = format_text("%s%s%.64s %u", text ? text : "", text ? " " : "", name, number);
         free(text);
         text = longer;
     }
-    identity.label = text ? profile_string(db->profile, "%s", text)
-                          : profile_string(db->profile, "thread %u", thread);
+    identity.label = text ? profile_sprintf(db->profile, "%s", text)
+                          : profile_sprintf(db->profile, "thread %u", thread);
     free(text);
     return identity;
 }
@@ -109,7 +109,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
 {
     struct database *db = state;
     return watch_check(&db->watch, error) && db_sort_threads(db, error) &&
-           db_read_costs(db, db->profile_of_thread[thread], values, error) &&
+           db_read_costs(db, db->position_by_thread[thread], values, error) &&
            watch_check(&db->watch, error);
 }
 
@@ -119,15 +119,15 @@ static void add_from_cct(const struct database *db, uint32_t id, uint32_t key, d
     if (id >= db->cct_contexts.count)
         return;
     struct db_block block =
-        db_block_of(&db->files[DB_CCT], db_element(db->cct_contexts, id), DB_CCT, error);
-    struct db_array range = db_range_of(&block, key, error);
+        db_read_block(&db->files[DB_CCT], db_element(db->cct_contexts, id), DB_CCT, error);
+    struct db_array range = db_find_range(&block, key, error);
     for (uint64_t at = 0; at < range.count; at++) {
         uint32_t position = db_key(range, at);
         if (position >= db->profiles.count)
             db_fail(block.file, db_element(range, at), error,
                     "a value of profile %u, which profile.db lacks", position);
         else if (db_is_thread(db, position))
-            sums[db->thread_of_profile[position]] += db_value_at(&block, range, at, error);
+            sums[db->thread_by_position[position]] += db_value_at(&block, range, at, error);
     }
 }
 
@@ -136,14 +136,14 @@ static void add_context_values(const struct database *db, uint32_t context, uint
                                double *sums, struct error *error)
 {
     uint32_t id = db->contexts.items[context];
-    uint32_t key = db_key_of(&db->thread_keys, column);
+    uint32_t key = db_key_for_column(&db->thread_keys, column);
     if (db->cct_contexts.count) {
         add_from_cct(db, id, key, sums, error);
         return;
     }
     for (uint32_t thread = 0; thread < db->profile->threads.count; thread++) {
-        struct db_block block = db_profile(db, db->profile_of_thread[thread], error);
-        sums[thread] += db_value_of(&block, id, key, error);
+        struct db_block block = db_profile(db, db->position_by_thread[thread], error);
+        sums[thread] += db_find_value(&block, id, key, error);
     }
 }
 
@@ -158,7 +158,7 @@ static void add_terms(const struct database *db, struct ids terms, uint32_t colu
         add_context_values(db, term->context, column, term->subtracted ? subtracted : added, error);
     }
     for (size_t thread = 0; thread < count; thread++)
-        sums[thread] += db_remainder(added[thread], subtracted[thread]);
+        sums[thread] += db_difference(added[thread], subtracted[thread]);
     free(added);
 }
 
@@ -171,7 +171,7 @@ static bool add_across_threads(void *state, uint32_t slot, uint32_t column, doub
         return !failed(error);
     struct db_row row = db->rows.items[slot];
     struct ids terms = buckets_get(&db->terms_by_draft, row.draft);
-    uint32_t exclusive = column_of(column_metric(column), EXCLUSIVE);
+    uint32_t exclusive = column_index(column_metric(column), EXCLUSIVE);
     if (column != exclusive && row.context != NO_ID)
         add_context_values(db, row.context, column, sums, error);
     else if (terms.count == 1)
@@ -193,9 +193,9 @@ bool db_attach_threads(struct database *db, struct error *error)
 {
     const struct db_file *meta = &db->files[DB_META];
     db_record header = db_section(meta, META_ID_NAMES, ID_NAMES_HEADER_SIZE, error);
-    struct db_array names = db_array_of(meta, header, &id_names_layout, error);
+    struct db_array names = db_read_array(meta, header, &id_names_layout, error);
     for (uint64_t kind = 0; kind < names.count; kind++)
-        array_push(&db->id_names, db_string(meta, db_element(names, kind), error));
+        array_push(&db->id_kind_names, db_string(meta, db_element(names, kind), error));
 
     uint32_t count = 0;
     for (uint64_t position = 0; position < db->profiles.count; position++)

@@ -20,7 +20,7 @@ enum { TRACES_HEADER_SIZE = 0x0d, FIRST_AT = 0x08, END_AT = 0x10 };
 static bool list_tracks(struct database *db, const struct db_file *file, struct error *error)
 {
     struct db_array traces =
-        db_array_of(file, db_section(file, 0, TRACES_HEADER_SIZE, error), &traces_layout, error);
+        db_read_array(file, db_section(file, 0, TRACES_HEADER_SIZE, error), &traces_layout, error);
     array_extend(&db->trace.tracks, db->profiles.count);
     for (uint64_t at = 0; at < traces.count && !failed(error); at++) {
         db_record entry = db_element(traces, at);
@@ -31,8 +31,8 @@ static bool list_tracks(struct database *db, const struct db_file *file, struct 
         if (position >= db->profiles.count || !db_is_thread(db, position) ||
             db->trace.tracks.items[position].count)
             return db_fail(file, entry, error, "a trace belongs to no thread of profile.db");
-        hpc_trace_track_between(&db->trace, file->path, (uint64_t)(entry - file->bytes.at), offsets,
-                                &db->trace.tracks.items[position], error);
+        hpc_trace_make_track(&db->trace, file->path, (uint64_t)(entry - file->bytes.at), offsets,
+                             &db->trace.tracks.items[position], error);
     }
     return !failed(error);
 }
@@ -53,8 +53,8 @@ void db_open_trace(struct database *db, char *path)
     watch_add(&db->trace.watch, path, WATCH_MAPPED);
     bool opened = db_open(&file, path, DB_TRACE, &error);
     db->trace.file = file.bytes;
-    db->trace.ticks_per_second = NANOSECONDS;
-    db->is_traced = opened && list_tracks(db, &file, &error) && hpc_trace_count(&db->trace);
+    db->trace.ticks_per_second = NANOSECONDS_PER_SECOND;
+    db->has_trace = opened && list_tracks(db, &file, &error) && hpc_trace_record_count(&db->trace);
     free(file.path);
     if (failed(&error))
         warn_trace_left_out(db, &error);
@@ -63,7 +63,7 @@ void db_open_trace(struct database *db, char *path)
 void db_attach_trace(struct database *db)
 {
     struct error error = {0};
-    if (!db->is_traced)
+    if (!db->has_trace)
         return;
     if (!db_sort_threads(db, &error)) {
         warn_trace_left_out(db, &error);
@@ -74,7 +74,7 @@ void db_attach_trace(struct database *db)
         duplicate(trace->tracks.items, trace->tracks.count, sizeof *by_position);
     trace->tracks.count = db->profile->threads.count;
     for (size_t thread = 0; thread < trace->tracks.count; thread++)
-        trace->tracks.items[thread] = by_position[db->profile_of_thread[thread]];
+        trace->tracks.items[thread] = by_position[db->position_by_thread[thread]];
     free(by_position);
     hpc_trace_attach(trace, db->profile);
 }

@@ -46,12 +46,12 @@ static bool classify_inputs(struct load *load, const char *given_paths[DB_KINDS 
 {
     for (size_t i = 0; i < load->input_count; i++) {
         struct input *input = &load->inputs[i];
-        enum db_kind which = db_kind_of(input_peek(input));
+        enum db_kind which = db_detect_kind(input_peek(input));
         input_close(input);
         char *directory = path_directory(input->path);
         bool is_in_other_directory = strcmp(directory, load->profile->directory) != 0;
         free(directory);
-        if (!input->regular)
+        if (!input->is_regular_file)
             return fail(load->error, "%s: a database is several files; name their directory",
                         input->name);
         if (is_in_other_directory || (which != DB_KINDS && given_paths[which] &&
@@ -81,7 +81,7 @@ static struct db_array open_array(struct database *db, char *path, enum db_kind 
     struct db_file *file = &db->files[which];
     if (!open_file(db, path, which, error))
         return (struct db_array){0};
-    return db_array_of(file, db_section(file, 0, ARRAY_HEADER_SIZE, error), layout, error);
+    return db_read_array(file, db_section(file, 0, ARRAY_HEADER_SIZE, error), layout, error);
 }
 
 /* cct.db is optional. It repeats profile.db in an order that is faster for reading one row of all
@@ -123,14 +123,14 @@ static bool read_general_section(struct database *db, struct error *error)
     const char *title = db_string(meta, general, error);
     const char *description = db_string(meta, general + DESCRIPTION_AT, error);
     if (*title) {
-        profile->title = profile_string(profile, "%s", title);
-        profile_fact(profile, "Database", "Title", "%s", title);
+        profile->title = profile_sprintf(profile, "%s", title);
+        profile_add_fact(profile, "Database", "Title", "%s", title);
     }
     /* Some releases of hpcprof write this in place of a description. */
     if (*description && strcmp(description, "TODO database description") != 0)
-        profile_fact(profile, "Database", "Description", "%s", description);
-    profile_fact(profile, "Database", "Version", "%u.%u", meta->bytes.at[DB_MAJOR_AT],
-                 meta->bytes.at[DB_MINOR_AT]);
+        profile_add_fact(profile, "Database", "Description", "%s", description);
+    profile_add_fact(profile, "Database", "Version", "%u.%u", meta->bytes.at[DB_MAJOR_AT],
+                     meta->bytes.at[DB_MINOR_AT]);
     return !failed(error);
 }
 
@@ -146,7 +146,7 @@ static bool load_database(struct load *load)
                     db_commit_tree(db, &drafts, error) && watch_check(&db->watch, error) &&
                     db_attach_threads(db, error);
     array_free(&drafts);
-    hpctoolkit_describe(load->profile);
+    hpctoolkit_annotate(load->profile);
     if (attached)
         db_attach_trace(db);
     else

@@ -10,10 +10,10 @@ static inline name_id attribute_text(struct profile *profile, const struct xml_e
                                      const char *name)
 {
     struct xml_text text = xml_attribute(element, name);
-    return profile_span(profile, text.at, text.size);
+    return profile_intern_bytes(profile, text.at, text.size);
 }
 
-static inline bool attribute_ends_at(struct xml_text text, const char *at)
+static inline bool attribute_rest_is_blank(struct xml_text text, const char *at)
 {
     while (at < text.at + text.size && is_blank(*at))
         at++;
@@ -32,7 +32,7 @@ static inline bool attribute_id(struct xml_text text, uint64_t *id)
         return false;
     if (negative)
         *id = -*id;
-    return attribute_ends_at(text, at);
+    return attribute_rest_is_blank(text, at);
 }
 
 static inline bool attribute_real(struct xml_text text, double *value)
@@ -40,7 +40,7 @@ static inline bool attribute_real(struct xml_text text, double *value)
     if (!text.size)
         return false;
     const char *at = skip_blanks(text.at);
-    return scan_real(&at, value) && attribute_ends_at(text, at);
+    return scan_real(&at, value) && attribute_rest_is_blank(text, at);
 }
 
 static inline uint64_t attribute_id_or(struct xml_text text, uint64_t fallback)
@@ -50,8 +50,8 @@ static inline uint64_t attribute_id_or(struct xml_text text, uint64_t fallback)
 }
 
 /* Fails with the attribute's name and the start of its value. `expected` is like "a number". */
-static inline bool attribute_refuse(struct xml *xml, const struct xml_element *element,
-                                    const char *name, const char *expected)
+static inline bool attribute_fail(struct xml *xml, const struct xml_element *element,
+                                  const char *name, const char *expected)
 {
     struct xml_text text = xml_attribute(element, name);
     if (!text.at)
@@ -60,9 +60,9 @@ static inline bool attribute_refuse(struct xml *xml, const struct xml_element *e
                     (int)(text.size < 40 ? text.size : 40), text.at, element->name, expected);
 }
 
-static inline bool attribute_need_id(struct xml *xml, const struct xml_element *element,
-                                     const char *name, uint64_t *id)
+static inline bool attribute_require_id(struct xml *xml, const struct xml_element *element,
+                                        const char *name, uint64_t *id)
 {
     return attribute_id(xml_attribute(element, name), id) ||
-           attribute_refuse(xml, element, name, "a whole number");
+           attribute_fail(xml, element, name, "a whole number");
 }

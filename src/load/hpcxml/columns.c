@@ -15,7 +15,7 @@ enum side column_name_side(const char *name)
     return ends_with(name, " (I)") ? INCLUSIVE : ends_with(name, " (E)") ? EXCLUSIVE : SIDES;
 }
 
-size_t column_name_stem(const char *name)
+size_t column_name_stem_length(const char *name)
 {
     return strlen(name) - (column_name_side(name) == SIDES ? 0 : strlen(" (I)"));
 }
@@ -56,14 +56,14 @@ bool columns_add(struct columns *columns, struct profile *profile, struct xml *x
         .shows_percent = attribute_id_or(xml_attribute(element, "show-percent"), 1) != 0,
         .period = 1,
     };
-    if (!attribute_need_id(xml, element, "i", &column.id))
+    if (!attribute_require_id(xml, element, "i", &column.id))
         return false;
     if (id_table_get(&columns->by_id, column.id) != NO_ID)
-        return attribute_refuse(xml, element, "i", "unique");
+        return attribute_fail(xml, element, "i", "unique");
     if (!column.name)
-        return attribute_refuse(xml, element, "n", "a name");
+        return attribute_fail(xml, element, "n", "a name");
     if (!read_kind(xml_attribute(element, "v"), &column.kind))
-        return attribute_refuse(xml, element, "v", "a known kind of metric");
+        return attribute_fail(xml, element, "v", "a known kind of metric");
     if (columns->list.count == (size_t)SIDES * LIMIT_METRICS)
         return xml_fail(xml, "past the limit of %d metrics", LIMIT_METRICS);
 
@@ -98,7 +98,7 @@ bool columns_add_setting(struct columns *columns, struct xml *xml,
     if (xml_text_is(name, "units"))
         column->counts_events = xml_text_is(value, "events");
     if (xml_text_is(name, "period") && !attribute_real(value, &column->period))
-        return attribute_refuse(xml, element, "v", "a number");
+        return attribute_fail(xml, element, "v", "a number");
     return true;
 }
 
@@ -111,7 +111,7 @@ static void classify_column(struct column *column, struct profile *profile, bool
     } else if (column->kind != COLUMN_RAW || column->side != SIDES) {
         if (column->side == SIDES)
             column->side = column_name_side(name);
-        column->name = profile_span(profile, name, column_name_stem(name));
+        column->name = profile_intern_bytes(profile, name, column_name_stem_length(name));
     }
 
     if (column->formulas[FORMULA_VIEW])
@@ -124,12 +124,13 @@ static void classify_column(struct column *column, struct profile *profile, bool
 
 static const char *unit_from_name(struct profile *profile, const char *name)
 {
-    const char *open = memchr(name, '(', column_name_stem(name));
+    const char *open = memchr(name, '(', column_name_stem_length(name));
     const char *close = open ? strchr(open, ')') : NULL;
     /* A coefficient of variation has no unit. */
     if (!close || close == open + 1 || ends_with(name, ":CfVar"))
         return NULL;
-    return profile_text(profile, profile_span(profile, open + 1, (size_t)(close - open - 1)));
+    return profile_text(profile,
+                        profile_intern_bytes(profile, open + 1, (size_t)(close - open - 1)));
 }
 
 static bool is_other_side(const struct profile *profile, uint32_t metric,
@@ -138,7 +139,7 @@ static bool is_other_side(const struct profile *profile, uint32_t metric,
     if (metric == NO_ID || column->side == SIDES)
         return false;
     const struct metric *other = &profile->metrics.items[metric];
-    return other->lacks[column->side] && other->name == profile_text(profile, column->name);
+    return other->lacks_side[column->side] && other->name == profile_text(profile, column->name);
 }
 
 /* Returns the metric of an earlier column that holds this one's other side, or else a new
@@ -158,7 +159,7 @@ static uint32_t find_or_add_metric(struct columns *columns, struct profile *prof
     uint32_t metric =
         profile_add_metric(profile, (struct metric){.name = name,
                                                     .unit = unit_from_name(profile, name),
-                                                    .lacks = {true, true},
+                                                    .lacks_side = {true, true},
                                                     .hidden = {true, true},
                                                     .internal = true});
     map_put(&columns->metric_by_name, column->name, metric);
@@ -169,9 +170,9 @@ static void update_metric(struct metric *metric, const struct profile *profile,
                           const struct column *column)
 {
     for (enum side side = INCLUSIVE; side < SIDES; side++) {
-        if (!column_gives(column, side))
+        if (!column_has_side(column, side))
             continue;
-        metric->lacks[side] = false;
+        metric->lacks_side[side] = false;
         metric->hidden[side] =
             column->show == SHOW_ON_REQUEST || column->show == SHOW_NEVER ||
             column->show == (side == INCLUSIVE ? SHOW_EXCLUSIVE : SHOW_INCLUSIVE);
@@ -196,7 +197,7 @@ void columns_finish(struct columns *columns, struct profile *profile, bool is_fl
         column->metric = find_or_add_metric(columns, profile, column);
         update_metric(&profile->metrics.items[column->metric], profile, column);
     }
-    if (!profile_is_intact(profile))
+    if (!profile_is_ok(profile))
         return;
     array_each (column, &columns->list)
         formulas_apply(columns, column, profile);

@@ -55,11 +55,11 @@ void columns_free(struct columns *columns);
 /* Returns the side that a trailing " (I)" or " (E)" stands for, or SIDES if there is none. */
 enum side column_name_side(const char *name);
 /* Returns the length of the name without that suffix. */
-size_t column_name_stem(const char *name);
+size_t column_name_stem_length(const char *name);
 /* Returns the side that the element's attribute "t" names, or SIDES. */
 enum side column_type_side(const struct xml_element *element);
 
-static inline bool column_gives(const struct column *column, enum side side)
+static inline bool column_has_side(const struct column *column, enum side side)
 {
     return column->side == side || column->side == SIDES;
 }

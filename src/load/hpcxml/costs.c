@@ -9,7 +9,7 @@
  */
 #define UNSET_MINIMUM 2.3e-308
 
-void costs_prepare(struct costs *costs, size_t metrics)
+void costs_init(struct costs *costs, size_t metrics)
 {
     array_extend(&costs->top_cell_plus_one, column_count(metrics));
     array_extend(&costs->top_raw_plus_one, metrics);
@@ -18,7 +18,7 @@ void costs_prepare(struct costs *costs, size_t metrics)
 static void push_cell(struct costs *costs, uint32_t column, double value)
 {
     array_push(&costs->cells, (struct cell){(uint16_t)column, value});
-    array_push(&costs->cell_below_plus_one, costs->top_cell_plus_one.items[column]);
+    array_push(&costs->outer_cell_plus_one, costs->top_cell_plus_one.items[column]);
     costs->top_cell_plus_one.items[column] = (uint32_t)costs->cells.count;
 }
 
@@ -37,7 +37,7 @@ static struct raw_cost *find_or_add_raw(struct costs *costs, struct costs_mark m
 {
     uint32_t *top = &costs->top_raw_plus_one.items[metric];
     if (*top <= mark.raw) {
-        array_push(&costs->raw, (struct raw_cost){.metric = metric, .below_plus_one = *top});
+        array_push(&costs->raw, (struct raw_cost){.metric = metric, .outer_plus_one = *top});
         *top = (uint32_t)costs->raw.count;
     }
     return &costs->raw.items[*top - 1];
@@ -48,15 +48,15 @@ void costs_add(struct costs *costs, struct costs_mark mark, const struct column 
 {
     if (fabs(amount) < UNSET_MINIMUM || column->factor == 0)
         return;
-    costs->added++;
+    costs->values_read++;
     if (column->kind == COLUMN_RAW) {
         find_or_add_raw(costs, mark, column->metric)->own += amount * column->factor;
         return;
     }
-    if (column_gives(column, INCLUSIVE))
-        set_cell(costs, mark, column_of(column->metric, INCLUSIVE), amount);
-    if (column_gives(column, EXCLUSIVE))
-        set_cell(costs, mark, column_of(column->metric, EXCLUSIVE), amount);
+    if (column_has_side(column, INCLUSIVE))
+        set_cell(costs, mark, column_index(column->metric, INCLUSIVE), amount);
+    if (column_has_side(column, EXCLUSIVE))
+        set_cell(costs, mark, column_index(column->metric, EXCLUSIVE), amount);
 }
 
 bool costs_has_exclusive(const struct costs *costs, struct costs_mark outer,
@@ -76,7 +76,7 @@ bool costs_has_own_raw(const struct costs *costs, struct costs_mark mark)
     return false;
 }
 
-void costs_forget_own_raw(struct costs *costs, struct costs_mark mark)
+void costs_clear_own_raw(struct costs *costs, struct costs_mark mark)
 {
     for (size_t at = mark.raw; at < costs->raw.count; at++)
         costs->raw.items[at].own = 0;
@@ -87,7 +87,7 @@ static void push_sum(struct costs *costs, uint32_t metric, enum side side, doubl
     if (!isfinite(value))
         costs->overflowed = true;
     else if (value != 0)
-        push_cell(costs, column_of(metric, side), value);
+        push_cell(costs, column_index(metric, side), value);
 }
 
 static void pop_cells_into(struct costs *costs, size_t first, struct values *values, uint32_t slot)
@@ -96,7 +96,7 @@ static void pop_cells_into(struct costs *costs, size_t first, struct values *val
         values_put(values, slot, costs->cells.items + first, costs->cells.count - first);
     while (costs->cells.count > first) {
         uint32_t column = array_pop(&costs->cells).column;
-        costs->top_cell_plus_one.items[column] = array_pop(&costs->cell_below_plus_one);
+        costs->top_cell_plus_one.items[column] = array_pop(&costs->outer_cell_plus_one);
     }
 }
 
@@ -121,7 +121,7 @@ static void add_raw_to_outer(struct costs *costs, struct costs_mark mark, struct
     costs->raw.count = mark.raw;
     for (size_t at = mark.raw; at < end; at++) {
         struct raw_cost cost = costs->raw.items[at];
-        costs->top_raw_plus_one.items[cost.metric] = cost.below_plus_one;
+        costs->top_raw_plus_one.items[cost.metric] = cost.outer_plus_one;
         double inclusive = cost.inclusive + cost.own;
         double in_frame = cost.in_frame + cost.own;
         double direct = cost.direct + cost.own;
@@ -162,5 +162,5 @@ void costs_free(struct costs *costs)
     array_free(&costs->raw);
     array_free(&costs->top_raw_plus_one);
     array_free(&costs->top_cell_plus_one);
-    array_free(&costs->cell_below_plus_one);
+    array_free(&costs->outer_cell_plus_one);
 }

@@ -8,7 +8,7 @@
 
 struct raw_cost {
     uint32_t metric;
-    uint32_t below_plus_one; /* the same metric's entry in an enclosing scope */
+    uint32_t outer_plus_one; /* the same metric's entry in an enclosing scope */
     double own;              /* the value that the file gives for the scope itself */
     double inclusive;
     double in_frame; /* the cost of the scopes inside it, without called frames */
@@ -22,16 +22,16 @@ struct costs_mark {
 
 struct costs {
     ARRAY(struct cell) cells;
-    id_list cell_below_plus_one; /* for each cell, the same column's cell in an enclosing scope */
+    id_list outer_cell_plus_one; /* for each cell, the same column's cell in an enclosing scope */
     ARRAY(struct raw_cost) raw;
     id_list top_cell_plus_one; /* by column */
     id_list top_raw_plus_one;  /* by metric */
-    size_t added;              /* how many values were read */
+    size_t values_read;        /* how many values were read */
     bool overflowed;           /* some sum became infinite */
 };
 
 /* Initialises a zeroed struct. */
-void costs_prepare(struct costs *costs, size_t metrics);
+void costs_init(struct costs *costs, size_t metrics);
 
 static inline struct costs_mark costs_open(const struct costs *costs)
 {
@@ -49,7 +49,7 @@ void costs_add(struct costs *costs, struct costs_mark mark, const struct column 
 bool costs_has_own_raw(const struct costs *costs, struct costs_mark mark);
 void costs_put_own_raw(struct costs *costs, struct costs_mark mark, struct values *values,
                        uint32_t slot);
-void costs_forget_own_raw(struct costs *costs, struct costs_mark mark);
+void costs_clear_own_raw(struct costs *costs, struct costs_mark mark);
 
 /* Ends the innermost scope, and stores its values in `slot` unless that is NO_ID. */
 void costs_close(struct costs *costs, struct costs_mark mark, struct costs_mark outer,

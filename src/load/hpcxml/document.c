@@ -33,7 +33,7 @@ static const char *find_name(const char *const *names, const char *name)
 
 static bool skip_element(struct document *document)
 {
-    document->skipped++;
+    document->skipped_depth++;
     return !failed(document->load->error);
 }
 
@@ -55,7 +55,7 @@ static bool start_root(struct document *document, const struct xml_element *elem
         return xml_fail(document->xml, "experiment version 3.0, a prototype that keeps its values "
                                        "in other files, is not read");
     document->needs_profile_db = version == 4;
-    profile_fact(document->load->profile, "Experiment", "version", "%.1f", version);
+    profile_add_fact(document->load->profile, "Experiment", "version", "%.1f", version);
     return true;
 }
 
@@ -84,12 +84,12 @@ static bool open_profile_db(struct document *document, bool has_directory)
     struct load *load = document->load;
     char *path = path_join(load->profile->directory, "profile.db");
     if (has_directory && path_is_regular(path))
-        document->scopes.summary = profile_db_open(path, load->error);
+        document->scopes.profile_db = profile_db_open(path, load->error);
     else
         fail(load->error, "%s: version 4.0 keeps its values in profile.db, which is not beside it",
              load->inputs->name);
     free(path);
-    return document->scopes.summary != NULL;
+    return document->scopes.profile_db != NULL;
 }
 
 static bool start_data(struct document *document)
@@ -99,11 +99,11 @@ static bool start_data(struct document *document)
     document->stage = IN_DATA;
     scopes->is_flat = strcmp(document->data_name, "SecFlatProfileData") == 0;
     columns_finish(&document->tables.columns, profile, scopes->is_flat);
-    if (!profile_is_intact(profile))
+    if (!profile_is_ok(profile))
         return xml_fail(document->xml, "%s", profile->error.text);
 
     /* Input from a pipe has no directory, and the files in the current one are unrelated. */
-    bool has_directory = document->load->inputs->regular;
+    bool has_directory = document->load->inputs->is_regular_file;
     if (document->needs_profile_db && !open_profile_db(document, has_directory))
         return false;
     if (!document->needs_profile_db && !scopes->is_flat && has_directory)
@@ -111,8 +111,8 @@ static bool start_data(struct document *document)
     if (!scopes->is_flat && has_directory &&
         trace_files_find(&document->traces, profile, &document->tables, document->needs_profile_db))
         scopes->slot_by_trace_id = &document->traces.trace.slot_by_id;
-    scopes->keeps_ids = scopes->summary || document->metric_db;
-    scopes->root_id = scopes->summary ? PROFILE_DB_ROOT_ID : METRIC_DB_ROOT_ID;
+    scopes->keeps_ids = scopes->profile_db || document->metric_db;
+    scopes->root_id = scopes->profile_db ? PROFILE_DB_ROOT_ID : METRIC_DB_ROOT_ID;
     scopes_open_root(scopes);
     return true;
 }
@@ -127,13 +127,13 @@ static bool start_in_header(struct document *document, const struct xml_element 
     }
     if (!tables_start(&document->tables, profile, document->xml, element))
         return skip_element(document);
-    return profile_is_intact(profile) || xml_fail(document->xml, "%s", profile->error.text);
+    return profile_is_ok(profile) || xml_fail(document->xml, "%s", profile->error.text);
 }
 
 bool document_check(struct document *document)
 {
     const struct load *load = document->load;
-    if (!profile_is_intact(load->profile))
+    if (!profile_is_ok(load->profile))
         return fail(load->error, "%s: %s", load->inputs->name, load->profile->error.text);
     if (document->scopes.costs.overflowed)
         return fail(load->error, "%s: its costs add up to more than a number can hold",
@@ -144,7 +144,7 @@ bool document_check(struct document *document)
 static bool start_in_data(struct document *document, const struct xml_element *element)
 {
     struct decoder decoder = {&document->tables, document->xml, document->load->profile};
-    enum tag tag = tag_named(element->name);
+    enum tag tag = tag_from_name(element->name);
     if (tag == TAG_UNKNOWN)
         return skip_element(document);
     if (tag == TAG_VALUE) {
@@ -153,8 +153,8 @@ static bool start_in_data(struct document *document, const struct xml_element *e
             scopes_add(&document->scopes, value);
         return skip_element(document);
     }
-    struct opening start_tag;
-    if (!decode_opening(&decoder, tag, element, &start_tag))
+    struct start_tag start_tag;
+    if (!decode_start_tag(&decoder, tag, element, &start_tag))
         return false;
     scopes_open(&document->scopes, &start_tag);
     return document_check(document);
@@ -163,11 +163,11 @@ static bool start_in_data(struct document *document, const struct xml_element *e
 static bool on_start(void *state, const struct xml_element *element)
 {
     struct document *document = state;
-    if (document->stage == AFTER_DATA && !document->skipped &&
+    if (document->stage == AFTER_DATA && !document->skipped_depth &&
         find_name(section_names, element->name))
         profile_warn(document->load->profile,
                      "the file holds more than one profile, and only the first is shown");
-    if (document->skipped || document->stage == AFTER_DATA)
+    if (document->skipped_depth || document->stage == AFTER_DATA)
         return skip_element(document);
     if (document->stage == IN_DATA)
         return start_in_data(document, element);
@@ -179,8 +179,8 @@ static bool on_start(void *state, const struct xml_element *element)
 static bool on_end(void *state, const char *name)
 {
     struct document *document = state;
-    if (document->skipped) {
-        document->skipped--;
+    if (document->skipped_depth) {
+        document->skipped_depth--;
     } else if (document->stage == IN_DATA) {
         scopes_close(&document->scopes);
         if (!document->scopes.levels.count)
@@ -212,8 +212,9 @@ void document_open(struct document *document, struct load *load)
 bool document_can_pause(struct document *document)
 {
     /* xml_is_between_tags may make the parser report pending tags, so test the state again. */
-    return document->stage == IN_DATA && !document->skipped && !document->scopes.is_flat &&
-           xml_is_at_rest(document->xml) && document->stage == IN_DATA && !document->skipped;
+    return document->stage == IN_DATA && !document->skipped_depth && !document->scopes.is_flat &&
+           xml_is_between_tags(document->xml) && document->stage == IN_DATA &&
+           !document->skipped_depth;
 }
 
 void document_pause(struct document *document)
@@ -233,7 +234,7 @@ void document_resume(struct document *document, struct bytes prolog)
     xml_assume_open(xml, document->data_name);
     for (size_t i = 1; i < document->scopes.levels.count; i++)
         xml_assume_open(xml, tag_name(document->scopes.levels.items[i].tag));
-    xml_is_at_rest(xml); /* makes the parser consume the assumed tags */
+    xml_is_between_tags(xml); /* makes the parser consume the assumed tags */
     xml_set_line(xml, document->line);
 }
 
@@ -246,7 +247,7 @@ static uint32_t choose_first_metric(const struct profile *profile)
         if (metric->internal || metric->hidden[INCLUSIVE] || !metric_adds_up(&profile->metrics, i))
             continue;
         const struct expr *view = metric->formula[INCLUSIVE];
-        uint32_t stored = view ? expr_lone_column(view) : column_of(i, INCLUSIVE);
+        uint32_t stored = view ? expr_lone_column(view) : column_index(i, INCLUSIVE);
         if (values_get(&profile->values, TOTAL_SLOT, stored) != 0)
             return i;
     }
@@ -261,11 +262,13 @@ static void add_caveats(const struct document *document, struct profile *profile
     if (document->scopes.is_flat)
         profile->why_no_calls = "This is a flat profile: it holds no calling contexts.";
     if (!profile->metrics.count)
-        profile_caveat(profile, "This profile has no metrics, only the places that were reached.");
-    else if (!values_size(&profile->values))
-        profile_caveat(profile, "This profile names its metrics, but holds no value for them.");
+        profile_add_caveat(profile,
+                           "This profile has no metrics, only the places that were reached.");
+    else if (!values_cell_count(&profile->values))
+        profile_add_caveat(profile, "This profile names its metrics, but holds no value for them.");
     if (document->tables.thread_columns.count && !document->scopes.keeps_ids)
-        profile_fact(profile, "Experiment", "threads", "only their sum: their files are not here");
+        profile_add_fact(profile, "Experiment", "threads",
+                         "only their sum: their files are not here");
 }
 
 bool document_finish(struct document *document)
@@ -274,21 +277,21 @@ bool document_finish(struct document *document)
         return false;
     struct profile *profile = document->load->profile;
     struct scopes *scopes = &document->scopes;
-    profile->first_metric = choose_first_metric(profile);
+    profile->default_metric = choose_first_metric(profile);
     add_caveats(document, profile);
 
     struct metric_db *metric_db = document->metric_db;
-    struct profile_db *profile_db = scopes->summary;
+    struct profile_db *profile_db = scopes->profile_db;
     document->metric_db = NULL;
-    scopes->summary = NULL;
+    scopes->profile_db = NULL;
     if (metric_db)
         metric_db_attach(metric_db, profile, &document->tables, &scopes->ids);
     if (profile_db && !profile_db_attach(profile_db, profile, &document->tables, &scopes->ids))
         return false;
     if (scopes->slot_by_trace_id && profile_db)
-        trace_threads_by_position(&document->traces, profile, profile_db);
+        attach_traces_by_position(&document->traces, profile, profile_db);
     else if (scopes->slot_by_trace_id)
-        trace_threads_by_name(&document->traces, profile);
+        attach_traces_by_name(&document->traces, profile);
     return true;
 }
 
@@ -296,7 +299,7 @@ void document_free(struct document *document)
 {
     xml_free(document->xml);
     metric_db_close(document->metric_db);
-    profile_db_close(document->scopes.summary);
+    profile_db_close(document->scopes.profile_db);
     trace_files_free(&document->traces);
     scopes_free(&document->scopes);
     tables_free(&document->tables);

@@ -15,7 +15,7 @@ struct document {
 
     enum { BEFORE_SECTION, IN_HEADER, IN_DATA, AFTER_DATA } stage;
     const char *section_name, *data_name; /* the names of the two elements around the tree */
-    size_t skipped;                       /* the number of open elements that are being skipped */
+    size_t skipped_depth;                 /* the number of open elements that are being skipped */
     bool needs_profile_db;                /* version 4.0, which keeps its values in profile.db */
 
     struct tables tables;

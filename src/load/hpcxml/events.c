@@ -61,19 +61,19 @@ static bool decode_name(const struct decoder *decoder, const struct id_table *ta
         return true;
     if (!decoder->profile)
         return false;
-    *name = profile_span(decoder->profile, text.at, text.size);
+    *name = profile_intern_bytes(decoder->profile, text.at, text.size);
     return true;
 }
 
 static bool decode_routine(const struct decoder *decoder, struct xml_text text,
-                           struct opening *start_tag)
+                           struct start_tag *start_tag)
 {
     start_tag->routine = look_up(&decoder->tables->routine_by_id, text);
     if (start_tag->routine != NO_ID || !text.size)
         return true;
     if (!decoder->profile)
         return false;
-    start_tag->name = profile_span(decoder->profile, text.at, text.size);
+    start_tag->name = profile_intern_bytes(decoder->profile, text.at, text.size);
     return true;
 }
 
@@ -95,19 +95,19 @@ static bool decode_line(struct xml_text text, uint32_t *line)
         if (!scan_decimal(&at, &last))
             return false;
     }
-    return attribute_ends_at(text, at);
+    return attribute_rest_is_blank(text, at);
 }
 
-bool decode_opening(const struct decoder *decoder, enum tag tag, const struct xml_element *element,
-                    struct opening *start_tag)
+bool decode_start_tag(const struct decoder *decoder, enum tag tag,
+                      const struct xml_element *element, struct start_tag *start_tag)
 {
     const struct tables *tables = decoder->tables;
     struct attributes found = collect_attributes(element);
     uint64_t id = NO_ID;
     if (found.id.at && !attribute_id(found.id, &id))
-        return attribute_refuse(decoder->xml, element, "i", "a whole number");
+        return attribute_fail(decoder->xml, element, "i", "a whole number");
     uint64_t trace_id = attribute_id_or(found.trace_id, NO_ID);
-    *start_tag = (struct opening){
+    *start_tag = (struct start_tag){
         .tag = tag,
         .routine = NO_ID,
         .is_alien = tag == TAG_ALIEN || attribute_id_or(found.alien, 0) != 0,
@@ -115,7 +115,7 @@ bool decode_opening(const struct decoder *decoder, enum tag tag, const struct xm
         .trace_id = trace_id < NO_ID ? (uint32_t)trace_id : NO_ID,
     };
     if (!decode_line(found.line, &start_tag->line))
-        return attribute_refuse(decoder->xml, element, "l", "a line number");
+        return attribute_fail(decoder->xml, element, "l", "a line number");
 
     if (tag == TAG_MODULE)
         found.module = found.name;
@@ -141,7 +141,7 @@ bool decode_value(const struct decoder *decoder, const struct xml_element *eleme
     }
     value->column = look_up(&decoder->tables->columns.by_id, column);
     if (value->column == NO_ID)
-        return attribute_refuse(decoder->xml, element, "n", "in the metric table");
+        return attribute_fail(decoder->xml, element, "n", "in the metric table");
     return attribute_real(amount, &value->amount) ||
-           attribute_refuse(decoder->xml, element, "v", "a finite number");
+           attribute_fail(decoder->xml, element, "v", "a finite number");
 }

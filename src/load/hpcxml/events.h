@@ -20,7 +20,7 @@ enum tag {
 };
 
 /* A scope's start tag. The ids, file and module are NO_ID where it has none. */
-struct opening {
+struct start_tag {
     enum tag tag;
     bool is_alien; /* the code is inlined */
     uint32_t id, trace_id, line;
@@ -42,8 +42,8 @@ struct decoder {
     struct profile *profile;
 };
 
-bool decode_opening(const struct decoder *decoder, enum tag tag, const struct xml_element *element,
-                    struct opening *start_tag);
+bool decode_start_tag(const struct decoder *decoder, enum tag tag,
+                      const struct xml_element *element, struct start_tag *start_tag);
 bool decode_value(const struct decoder *decoder, const struct xml_element *element,
                   struct value *value);
 
@@ -77,7 +77,7 @@ static inline enum tag tag_from_text(const char *name, size_t size)
 }
 
 /* No tag has more than two letters, so this avoids a call of strlen. */
-static inline enum tag tag_named(const char *name)
+static inline enum tag tag_from_name(const char *name)
 {
     return tag_from_text(name, !name[0] ? 0 : !name[1] ? 1 : !name[2] ? 2 : 3);
 }

@@ -20,7 +20,7 @@ struct formula_target {
 
 static uint32_t own_column(const struct formula_target *target)
 {
-    return column_of(target->column->metric, target->side);
+    return column_index(target->column->metric, target->side);
 }
 
 static uint32_t resolve_reference(void *state, const struct expr_reference *reference)
@@ -36,7 +36,7 @@ static uint32_t resolve_reference(void *state, const struct expr_reference *refe
     const struct column *referenced = &target->columns->list.items[position];
     bool uses_target_side =
         referenced->side == SIDES || (by_order && target->column->side == EXCLUSIVE);
-    return column_of(referenced->metric, uses_target_side ? target->side : referenced->side);
+    return column_index(referenced->metric, uses_target_side ? target->side : referenced->side);
 }
 
 static struct expr *parse_formula(struct formula_target *target, enum formula_type type)
@@ -44,15 +44,15 @@ static struct expr *parse_formula(struct formula_target *target, enum formula_ty
     struct profile *profile = target->profile;
     struct metric *metric = &profile->metrics.items[target->column->metric];
     const char *text = profile_text(profile, target->column->formulas[type]);
-    struct expr_mistake mistake;
+    struct expr_error mistake;
     struct expr *formula =
-        expr_parse(text, &(struct expr_scope){resolve_reference, target}, &mistake);
+        expr_parse(text, &(struct expr_resolver){resolve_reference, target}, &mistake);
     if (formula)
         return formula;
     if (target->column->side != SIDES || target->side == INCLUSIVE)
         profile_warn(profile, "the formula \"%.80s\" of %.200s cannot be read: %s", text,
                      metric->name, mistake.cause);
-    metric->lacks[target->side] = metric->hidden[target->side] = true;
+    metric->lacks_side[target->side] = metric->hidden[target->side] = true;
     return NULL;
 }
 
@@ -61,8 +61,8 @@ static bool sums_itself(const struct expr *combine, uint32_t own)
 {
     const struct expr_step *steps = combine->steps.items;
     return combine->steps.count == 3 && steps[0].kind == STEP_COLUMN && steps[0].column == own &&
-           steps[1].kind == STEP_COLUMN && steps[1].column == own && steps[2].arguments == 2 &&
-           steps[2].function == expr_function_named("sum", strlen("sum"))->apply;
+           steps[1].kind == STEP_COLUMN && steps[1].column == own && steps[2].argument_count == 2 &&
+           steps[2].function == expr_find_function("sum", strlen("sum"))->apply;
 }
 
 static bool holds_squares(const struct metric *metric)
@@ -73,7 +73,7 @@ static bool holds_squares(const struct metric *metric)
 static bool is_standard_deviation(const struct profile *profile, const struct expr *formula)
 {
     array_each (step, &formula->steps)
-        if (expr_step_reads(step) &&
+        if (expr_step_reads_column(step) &&
             holds_squares(&profile->metrics.items[column_metric(step->column)]))
             return true;
     return false;
@@ -112,14 +112,14 @@ void formulas_apply(const struct columns *columns, const struct column *column,
     struct metric *metric = &profile->metrics.items[column->metric];
     for (enum side side = INCLUSIVE; side < SIDES; side++) {
         struct formula_target target = {columns, column, side, profile};
-        if (!column_gives(column, side))
+        if (!column_has_side(column, side))
             continue;
         if (column->kind == COLUMN_COMPUTED) {
             metric->formula[side] = parse_formula(
                 &target, column->formulas[FORMULA_VIEW] ? FORMULA_VIEW : FORMULA_FINALIZE);
         } else if (column->kind == COLUMN_ACCUMULATOR) {
             apply_combine(&target, metric);
-            if (column->formulas[FORMULA_FINALIZE] && !metric->lacks[side])
+            if (column->formulas[FORMULA_FINALIZE] && !metric->lacks_side[side])
                 apply_finalize(&target, metric);
         }
     }

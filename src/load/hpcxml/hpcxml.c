@@ -67,7 +67,7 @@ static bool load_experiment(struct load *load)
     bool loaded = reader_feed(&document);
     input_close(load->inputs); /* frees a file descriptor for the per-thread files */
     loaded = loaded && document_finish(&document);
-    hpctoolkit_describe(load->profile);
+    hpctoolkit_annotate(load->profile);
     document_free(&document);
     return loaded;
 }
@@ -76,4 +76,4 @@ const struct loader hpcxml_loader = {.name = "hpctoolkit-xml",
                                      .probe = probe,
                                      .load = load_experiment,
                                      .find = find,
-                                     .usual_names = file_names};
+                                     .name_patterns = file_names};

@@ -69,7 +69,7 @@ struct thread_table {
 
 static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t width)
 {
-    return read_unsigned(bytes.at + offset, width, BIG_END);
+    return read_unsigned(bytes.at + offset, width, ENDIAN_BIG);
 }
 
 static bool list_joined_threads(struct metric_db *db, struct error *error)
@@ -81,7 +81,7 @@ static bool list_joined_threads(struct metric_db *db, struct error *error)
         memcmp(file.at + file.size - JOINED_END_BYTES, JOINED_END, JOINED_END_BYTES) != 0)
         return fail_at_byte(error, db->joined_path, file.size, "truncated: it has no end mark");
     uint64_t count = number_at(file, JOINED_COUNT, 4);
-    if (!bytes_hold(file, JOINED_HEADER_BYTES, count, ENTRY_BYTES))
+    if (!bytes_in_bounds(file, JOINED_HEADER_BYTES, count, ENTRY_BYTES))
         return fail_at_byte(error, db->joined_path, JOINED_COUNT,
                             "more threads are announced than the file can hold");
     for (uint64_t i = 0; i < count && i <= LIMIT_THREADS; i++) {
@@ -107,7 +107,7 @@ static void list_thread_files(struct metric_db *db, struct profile *profile, con
     path_list_matching(&paths, profile->directory, pattern);
     for (size_t i = 0; i < paths.count; i++) {
         struct db_thread thread = {.path = paths.items[i], .position = i};
-        if (!metric_db_name_read(&thread.name, profile, thread.path))
+        if (!metric_db_name_parse(&thread.name, profile, thread.path))
             thread.name = (struct metric_db_name){.rank = NO_NUMBER};
         array_push(&db->threads, thread);
     }
@@ -118,9 +118,9 @@ static int by_rank_and_number(const void *left, const void *right)
 {
     const struct db_thread *a = left;
     const struct db_thread *b = right;
-    return a->name.rank != b->name.rank       ? ORDER(a->name.rank, b->name.rank)
-           : a->name.thread != b->name.thread ? ORDER(a->name.thread, b->name.thread)
-                                              : ORDER(a->position, b->position);
+    return a->name.rank != b->name.rank       ? COMPARE(a->name.rank, b->name.rank)
+           : a->name.thread != b->name.thread ? COMPARE(a->name.thread, b->name.thread)
+                                              : COMPARE(a->position, b->position);
 }
 
 struct metric_db *metric_db_find(struct profile *profile, const struct tables *tables)
@@ -168,7 +168,7 @@ static bool check_header(const struct metric_db *db, struct thread_table *table,
                          struct error *error)
 {
     struct bytes file = table->file;
-    if (!bytes_hold(file, start, 1, HEADER_BYTES))
+    if (!bytes_in_bounds(file, start, 1, HEADER_BYTES))
         return fail_at_byte(error, table->path, file.size, "truncated in a thread's header");
     if (memcmp(file.at + start, MAGIC, strlen(MAGIC)) != 0)
         return fail_at_byte(error, table->path, start, "not a metric-db header");
@@ -180,7 +180,7 @@ static bool check_header(const struct metric_db *db, struct thread_table *table,
         return fail_at_byte(error, table->path, start + HEADER_NODES,
                             "its %" PRIu64 " nodes and %" PRIu64 " columns do not fit the XML file",
                             nodes, table->column_count);
-    return bytes_hold(file, table->values_offset, nodes * table->column_count, VALUE_BYTES) ||
+    return bytes_in_bounds(file, table->values_offset, nodes * table->column_count, VALUE_BYTES) ||
            fail_at_byte(error, table->path, file.size, "truncated in a thread's values");
 }
 
@@ -208,7 +208,7 @@ static double read_value(const struct metric_db *db, const struct thread_table *
     uint64_t offset =
         table->values_offset +
         VALUE_BYTES * ((id - METRIC_DB_ROOT_ID) * table->column_count + link->position);
-    double value = read_double(table->file.at + offset, BIG_END);
+    double value = read_double(table->file.at + offset, ENDIAN_BIG);
     if (isfinite(value))
         return value;
     fail_at_byte(error, table->path, offset, "a value is not a finite number");
@@ -269,12 +269,12 @@ static void add_threads(const struct metric_db *db, struct profile *profile)
     bool is_multithreaded = false;
     array_each (thread, &db->threads)
         is_multithreaded |= thread->name.thread != 0;
-    struct sole_program program = {0};
+    struct first_program program = {0};
     array_each (thread, &db->threads) {
         profile_add_thread(profile,
-                           metric_db_name_identify(&thread->name, thread->path, is_multithreaded));
+                           metric_db_name_to_thread(&thread->name, thread->path, is_multithreaded));
         if (thread->name.program)
-            sole_program_check(&program, profile, thread->path, thread->name.program);
+            warn_if_other_program(&program, profile, thread->path, thread->name.program);
     }
 }
 
@@ -292,7 +292,7 @@ static void link_columns(struct metric_db *db, struct profile *profile, const st
             db->columns_needed = position + 1;
     }
     array_free(&links);
-    db->columns_declared = tables->thread_columns.items[0].count;
+    db->columns_declared = tables->thread_columns.items[0].column_count;
     array_each (id, &db->ids)
         if (*id != NO_ID && db->nodes_needed < *id)
             db->nodes_needed = *id;
@@ -323,7 +323,7 @@ static void check_threads(const struct metric_db *db, struct profile *profile)
     if (unreadable > MAX_WARNINGS)
         profile_warn(profile, "%zu more threads cannot be selected", unreadable - MAX_WARNINGS);
     for (size_t i = 0; !unreadable && i < db->links.count; i++)
-        if (!thread_sums_check(profile, db->links.items[i].column, sums))
+        if (!check_thread_totals(profile, db->links.items[i].column, sums))
             break;
     free(sums);
 }

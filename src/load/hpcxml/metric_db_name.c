@@ -8,43 +8,43 @@
 #include <inttypes.h>
 #include <string.h>
 
-bool metric_db_name_read(struct metric_db_name *fields, struct profile *profile, const char *path)
+bool metric_db_name_parse(struct metric_db_name *fields, struct profile *profile, const char *path)
 {
     enum { DASHES = 5 };
     /* Count the dashes from the right, since PROGRAM may have dashes too. */
-    const char *name = path_base(path);
-    const char *program_end = strrchr(name, '.');
-    for (int dashes = 0; program_end && dashes < DASHES; dashes++)
-        program_end = memrchr(name, '-', (size_t)(program_end - name));
+    const char *name = path_basename(path);
+    const char *program_result = strrchr(name, '.');
+    for (int dashes = 0; program_result && dashes < DASHES; dashes++)
+        program_result = memrchr(name, '-', (size_t)(program_result - name));
 
-    const char *at = program_end;
+    const char *at = program_result;
     *fields = (struct metric_db_name){0};
     if (!at || !scan_literal(&at, "-") || !scan_decimal(&at, &fields->rank) ||
         !scan_literal(&at, "-") || !scan_decimal(&at, &fields->thread) || !scan_literal(&at, "-"))
         return false;
     uint64_t number;
     if (scan_hex(&at, &number) && scan_literal(&at, "-") && scan_decimal(&at, &fields->process))
-        fields->node = profile_string(profile, "node %08" PRIx64, number);
+        fields->node = profile_sprintf(profile, "node %08" PRIx64, number);
     const char *program = name;
     if (!scan_decimal(&program, &number) || !scan_literal(&program, "."))
         program = name;
-    fields->program = profile_string(profile, "%.*s", (int)(program_end - program), program);
+    fields->program = profile_sprintf(profile, "%.*s", (int)(program_result - program), program);
     return true;
 }
 
-struct thread metric_db_name_identify(const struct metric_db_name *fields, const char *path,
-                                      bool is_multithreaded)
+struct thread metric_db_name_to_thread(const struct metric_db_name *fields, const char *path,
+                                       bool is_multithreaded)
 {
     enum { FIRST_GPU_STREAM = 500 }; /* hpcrun numbers GPU streams as threads from here on */
     struct thread identity = thread_unknown();
     if (fields->rank == NO_NUMBER) {
-        identity.file = path_base(path);
+        identity.file = path_basename(path);
         return identity;
     }
     identity.node = fields->node;
     identity.rank = (int64_t)fields->rank;
-    identity.process = fields->node ? (int64_t)fields->process : UNNUMBERED;
-    identity.number = is_multithreaded ? (int64_t)fields->thread : UNNUMBERED;
+    identity.process = fields->node ? (int64_t)fields->process : UNKNOWN_NUMBER;
+    identity.number = is_multithreaded ? (int64_t)fields->thread : UNKNOWN_NUMBER;
     identity.kind = fields->thread >= FIRST_GPU_STREAM ? THREAD_GPU_STREAM : THREAD_CPU;
     return identity;
 }

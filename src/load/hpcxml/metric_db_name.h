@@ -10,8 +10,8 @@ struct metric_db_name {
 };
 
 /* Returns false unless the name is like "1.PROGRAM-RANK-THREAD-HOST-PID-N.metric-db". */
-bool metric_db_name_read(struct metric_db_name *fields, struct profile *profile, const char *path);
+bool metric_db_name_parse(struct metric_db_name *fields, struct profile *profile, const char *path);
 
 /* `is_multithreaded` is false if every rank has only thread 0, whose number is then left out. */
-struct thread metric_db_name_identify(const struct metric_db_name *fields, const char *path,
-                                      bool is_multithreaded);
+struct thread metric_db_name_to_thread(const struct metric_db_name *fields, const char *path,
+                                       bool is_multithreaded);

@@ -30,8 +30,8 @@ static bool find_outer_end_tags(struct piece *piece)
         } else if (at[1] != 'M' && depth) {
             depth--;
         } else if (at[1] != 'M') {
-            array_push(&piece->closed, tag_from_text(at + 1, (size_t)(tag_end - at - 1)));
-            if (array_last(&piece->closed) == TAG_UNKNOWN)
+            array_push(&piece->outer_end_tags, tag_from_text(at + 1, (size_t)(tag_end - at - 1)));
+            if (array_last(&piece->outer_end_tags) == TAG_UNKNOWN)
                 return false;
         }
         at = tag_end;
@@ -43,7 +43,7 @@ static bool on_start(void *state, const struct xml_element *element)
 {
     struct piece_parser *parser = state;
     struct piece *piece = parser->piece;
-    enum tag tag = tag_named(element->name);
+    enum tag tag = tag_from_name(element->name);
     if (!piece || parser->in_value || tag == TAG_UNKNOWN)
         return false;
     if (tag == TAG_VALUE) {
@@ -54,11 +54,11 @@ static bool on_start(void *state, const struct xml_element *element)
         parser->in_value = true;
         return true;
     }
-    struct opening start_tag;
-    if (!decode_opening(&parser->decoder, tag, element, &start_tag))
+    struct start_tag start_tag;
+    if (!decode_start_tag(&parser->decoder, tag, element, &start_tag))
         return false;
     array_push(&piece->events, (struct piece_event){.kind = EVENT_OPEN});
-    array_push(&piece->openings, start_tag);
+    array_push(&piece->start_tags, start_tag);
     return true;
 }
 
@@ -70,7 +70,7 @@ static bool on_end(void *state, const char *name)
         return true;
     }
     array_push(&parser->piece->events, (struct piece_event){.kind = EVENT_CLOSE});
-    return tag_named(name) != TAG_UNKNOWN;
+    return tag_from_name(name) != TAG_UNKNOWN;
 }
 
 static struct xml *start_inside_root(struct piece_parser *parser, struct bytes prolog,
@@ -83,45 +83,45 @@ static struct xml *start_inside_root(struct piece_parser *parser, struct bytes p
     return xml;
 }
 
-bool piece_prolog_is_whole(struct bytes prolog)
+bool piece_prolog_is_complete(struct bytes prolog)
 {
     struct error error = {0};
     struct piece_parser parser = {0};
     struct xml *xml = start_inside_root(&parser, prolog, &error);
-    bool is_complete = xml_is_at_rest(xml) && xml_depth(xml) == 1;
+    bool is_complete = xml_is_between_tags(xml) && xml_depth(xml) == 1;
     xml_free(xml);
     return is_complete;
 }
 
 void piece_parse(struct piece *piece, const struct piece_context *context)
 {
-    piece->closed.count = piece->events.count = piece->openings.count = 0;
-    piece->is_plain = piece->ends_before_tag && find_outer_end_tags(piece);
-    if (!piece->is_plain)
+    piece->outer_end_tags.count = piece->events.count = piece->start_tags.count = 0;
+    piece->is_usable = piece->ends_before_tag && find_outer_end_tags(piece);
+    if (!piece->is_usable)
         return;
 
     /* Errors are dropped here. The document's parser meets them again, and knows the right line. */
     struct error error = {0};
     struct piece_parser parser = {piece, {.tables = context->tables}, false};
     struct xml *xml = parser.decoder.xml = start_inside_root(&parser, context->prolog, &error);
-    for (size_t i = piece->closed.count; i--;)
-        xml_assume_open(xml, tag_name(piece->closed.items[i]));
-    piece->is_plain = xml_is_at_rest(xml);
+    for (size_t i = piece->outer_end_tags.count; i--;)
+        xml_assume_open(xml, tag_name(piece->outer_end_tags.items[i]));
+    piece->is_usable = xml_is_between_tags(xml);
     xml_set_line(xml, 0);
-    piece->is_plain &= xml_feed(xml, piece->text.items, piece->text.count) && xml_is_at_rest(xml) &&
-                       !parser.in_value;
+    piece->is_usable &= xml_feed(xml, piece->text.items, piece->text.count) &&
+                        xml_is_between_tags(xml) && !parser.in_value;
     piece->newlines = xml_line(xml);
     xml_free(xml);
 }
 
-bool piece_fits(const struct piece *piece, const struct scopes *scopes)
+bool piece_matches_scopes(const struct piece *piece, const struct scopes *scopes)
 {
     enum { ELEMENTS_BESIDE_SCOPES = 3 }; /* the root, the section, and a value */
     size_t depth = scopes->levels.count;
-    if (!piece->is_plain || piece->closed.count >= depth ||
-        depth + piece->openings.count + ELEMENTS_BESIDE_SCOPES > LIMIT_DEPTH)
+    if (!piece->is_usable || piece->outer_end_tags.count >= depth ||
+        depth + piece->start_tags.count + ELEMENTS_BESIDE_SCOPES > LIMIT_DEPTH)
         return false;
-    array_each (tag, &piece->closed)
+    array_each (tag, &piece->outer_end_tags)
         if (*tag != scopes->levels.items[--depth].tag)
             return false;
     return true;
@@ -136,7 +136,7 @@ void piece_apply(const struct piece *piece, struct scopes *scopes)
         } else if (event->kind == EVENT_CLOSE) {
             scopes_close(scopes);
         } else {
-            scopes_open(scopes, &piece->openings.items[opened++]);
+            scopes_open(scopes, &piece->start_tags.items[opened++]);
         }
     }
 }
@@ -144,7 +144,7 @@ void piece_apply(const struct piece *piece, struct scopes *scopes)
 void piece_free(struct piece *piece)
 {
     array_free(&piece->text);
-    array_free(&piece->closed);
+    array_free(&piece->outer_end_tags);
     array_free(&piece->events);
-    array_free(&piece->openings);
+    array_free(&piece->start_tags);
 }

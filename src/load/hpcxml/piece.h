@@ -19,10 +19,11 @@ struct piece {
     bool ends_before_tag; /* the byte after `text` is a "<" */
 
     /* Set by piece_parse. */
-    bool is_plain;          /* it has only known scopes and values, and no error */
-    ARRAY(enum tag) closed; /* the elements opened before it that it closes, innermost first */
+    bool is_usable; /* it has only known scopes and values, and no error */
+    ARRAY(enum tag)
+    outer_end_tags; /* the elements opened before it that it closes, innermost first */
     ARRAY(struct piece_event) events;
-    ARRAY(struct opening) openings; /* one for each EVENT_OPEN */
+    ARRAY(struct start_tag) start_tags; /* one for each EVENT_OPEN */
     uint64_t newlines;
 };
 
@@ -34,12 +35,12 @@ struct piece_context {
 };
 
 /* Whether these bytes are a complete XML prolog, so that the root element can follow. */
-bool piece_prolog_is_whole(struct bytes prolog);
+bool piece_prolog_is_complete(struct bytes prolog);
 
 void piece_parse(struct piece *piece, const struct piece_context *context);
 
 /* Whether the piece's events are what a parser that had read the file from its start would
  * report. */
-bool piece_fits(const struct piece *piece, const struct scopes *scopes);
+bool piece_matches_scopes(const struct piece *piece, const struct scopes *scopes);
 void piece_apply(const struct piece *piece, struct scopes *scopes);
 void piece_free(struct piece *piece);

@@ -52,13 +52,13 @@ struct profile_db {
 
 static uint64_t number_at(const struct profile_db *db, uint64_t offset, size_t width)
 {
-    return read_unsigned(db->bytes.at + offset, width, BIG_END);
+    return read_unsigned(db->bytes.at + offset, width, ENDIAN_BIG);
 }
 
 static bool check_bounds(const struct profile_db *db, uint64_t offset, uint64_t count,
                          uint64_t size, const char *what, struct error *error)
 {
-    return bytes_hold(db->bytes, offset, count, size) ||
+    return bytes_in_bounds(db->bytes, offset, count, size) ||
            fail_at_byte(error, db->path, offset, "truncated: the file ends before %s does", what);
 }
 
@@ -139,7 +139,7 @@ static uint64_t context_key(const struct profile_db *db, const struct block *blo
 
 static int by_key(const void *left, const void *right)
 {
-    return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 static void prepare_search(const struct profile_db *db, struct block *block)
@@ -201,7 +201,7 @@ bool db_values_next(struct db_values *values, struct db_value *value)
     if (!values->count)
         return false;
     const struct profile_db *db = values->db;
-    value->amount = read_double(db->bytes.at + values->offset, BIG_END);
+    value->amount = read_double(db->bytes.at + values->offset, ENDIAN_BIG);
     value->metric_id = (uint16_t)number_at(db, values->offset + VALUE_METRIC, 2);
     if (!isfinite(value->amount))
         return fail_at_byte(values->error, db->path, values->offset,
@@ -273,7 +273,7 @@ static bool read_label(const struct profile_db *db, struct block *thread, struct
     for (uint64_t i = 0, id_offset = label + 2; i < count && i < MAX_IDS;
          i++, id_offset += ID_BYTES) {
         name_id name =
-            id_table_get(&tables->label_parts, number_at(db, id_offset, 2) & ID_KIND_MASK);
+            id_table_get(&tables->id_kind_names, number_at(db, id_offset, 2) & ID_KIND_MASK);
         const char *kind = name == NO_ID ? "id" : profile_text(profile, name);
         id_tuple_apply(profile, &thread->identity, kind, number_at(db, id_offset + ID_LOGICAL, 8));
         if (strcmp(kind, "RANK") == 0)
@@ -284,7 +284,7 @@ static bool read_label(const struct profile_db *db, struct block *thread, struct
     for (char *letter = text; *letter; letter++)
         if (isascii(*letter))
             *letter = (char)tolower(*letter);
-    thread->identity.label = profile_string(profile, "%s", size ? text : "thread");
+    thread->identity.label = profile_sprintf(profile, "%s", size ? text : "thread");
     return true;
 }
 
@@ -293,7 +293,7 @@ static int by_label(const void *left, const void *right)
     const struct block *a = left;
     const struct block *b = right;
     int order = strverscmp(a->identity.label, b->identity.label);
-    return order ? order : ORDER(a->row, b->row);
+    return order ? order : COMPARE(a->row, b->row);
 }
 
 uint32_t profile_db_position(const struct profile_db *db, uint32_t thread)

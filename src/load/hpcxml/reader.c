@@ -70,7 +70,7 @@ static bool feed_document_parser(struct reader *reader, const struct piece *piec
 static bool use_piece(struct reader *reader, const struct piece *piece)
 {
     struct document *document = reader->document;
-    if (!reader->can_pause || !piece_fits(piece, &document->scopes))
+    if (!reader->can_pause || !piece_matches_scopes(piece, &document->scopes))
         return feed_document_parser(reader, piece);
     if (document->xml)
         document_pause(document);
@@ -97,11 +97,11 @@ static void feed_in_parallel(struct reader *reader, unsigned threads)
                                                              free_piece, &reader->context});
     const struct piece *parsed;
     do {
-        for (struct piece *piece; !reader->has_ended && (piece = pool_next_free(pool));) {
+        for (struct piece *piece; !reader->has_ended && (piece = pool_unused_task(pool));) {
             read_next_piece(reader, piece);
             pool_submit(pool);
         }
-        parsed = pool_take(pool);
+        parsed = pool_wait_result(pool);
     } while (parsed && use_piece(reader, parsed));
     pool_free(pool);
 }
@@ -126,7 +126,7 @@ static struct bytes copy_prolog(struct bytes head)
     const unsigned char *root =
         memmem(head.at, head.size, "<" EXPERIMENT_ROOT, strlen("<" EXPERIMENT_ROOT));
     struct bytes prolog = {head.at, root ? (size_t)(root - head.at) : 0};
-    if (!root || !piece_prolog_is_whole(prolog))
+    if (!root || !piece_prolog_is_complete(prolog))
         return (struct bytes){0};
     return (struct bytes){duplicate(prolog.at, prolog.size, 1), prolog.size};
 }
@@ -147,7 +147,7 @@ bool reader_feed(struct document *document)
     struct error read_error = {0};
     reader.input->error = &read_error;
     reader.context.prolog = copy_prolog(input_peek(reader.input));
-    feed_all(&reader, reader.context.prolog.at ? pool_size_for(options->jobs) : 1);
+    feed_all(&reader, reader.context.prolog.at ? pool_thread_count(options->jobs) : 1);
     reader.input->error = load->error;
     if (failed(&read_error))
         fail(load->error, "%s", read_error.text);

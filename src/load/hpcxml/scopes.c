@@ -23,9 +23,9 @@ static void push_level(struct scopes *scopes, struct level *level)
     level->slots_before = (uint32_t)scopes->profile->tree.count;
     level->mark = costs_open(&scopes->costs);
     array_push(&scopes->levels, *level);
-    if (!scopes->summary)
+    if (!scopes->profile_db)
         return;
-    struct db_values values = profile_db_summary(scopes->summary, level->id);
+    struct db_values values = profile_db_summary(scopes->profile_db, level->id);
     for (struct db_value value; db_values_next(&values, &value);) {
         uint32_t column = id_table_get(&scopes->tables->columns.by_id, value.metric_id);
         if (column != NO_ID)
@@ -36,20 +36,20 @@ static void push_level(struct scopes *scopes, struct level *level)
 void scopes_open_root(struct scopes *scopes)
 {
     array_extend(&scopes->last_frames, scopes->tables->routines.count);
-    costs_prepare(&scopes->costs, scopes->profile->metrics.count);
+    costs_init(&scopes->costs, scopes->profile->metrics.count);
     if (scopes->keeps_ids)
         array_push(&scopes->ids, scopes->root_id);
     push_level(scopes,
                &(struct level){.kind = KIND_TOTAL, .id = scopes->root_id, .trace_id = NO_ID});
 }
 
-static struct routine find_routine(const struct scopes *scopes, const struct opening *start_tag)
+static struct routine find_routine(const struct scopes *scopes, const struct start_tag *start_tag)
 {
     return start_tag->routine != NO_ID ? scopes->tables->routines.items[start_tag->routine]
-                                       : routine_named(scopes->profile, start_tag->name);
+                                       : routine_from_name(scopes->profile, start_tag->name);
 }
 
-static enum kind scope_kind(const struct scopes *scopes, const struct opening *start_tag,
+static enum kind scope_kind(const struct scopes *scopes, const struct start_tag *start_tag,
                             const struct level *outer)
 {
     switch (start_tag->tag) {
@@ -64,7 +64,7 @@ static enum kind scope_kind(const struct scopes *scopes, const struct opening *s
             return KIND_PROCEDURE;
         if (!find_routine(scopes, start_tag).name)
             return KIND_CALL;
-        return outer->is_site && outer->tag == TAG_INLINED ? KIND_INLINED : KIND_REGION;
+        return outer->is_call_site && outer->tag == TAG_INLINED ? KIND_INLINED : KIND_REGION;
     case TAG_PROCEDURE:
         return KIND_PROCEDURE;
     case TAG_ALIEN:
@@ -84,7 +84,7 @@ static enum kind scope_kind(const struct scopes *scopes, const struct opening *s
 
 /* A frame states its own file and module. Other elements inherit them unless they state their
  * own. */
-static void set_place_and_module(struct level *level, const struct opening *start_tag,
+static void set_place_and_module(struct level *level, const struct start_tag *start_tag,
                                  const struct level *outer)
 {
     enum tag tag = start_tag->tag;
@@ -102,7 +102,7 @@ static void set_place_and_module(struct level *level, const struct opening *star
 }
 
 static struct last_frame resolve_frame(struct scopes *scopes, const struct level *level,
-                                       const struct opening *start_tag)
+                                       const struct start_tag *start_tag)
 {
     struct last_frame uncached = {0};
     struct last_frame *last =
@@ -113,10 +113,10 @@ static struct last_frame resolve_frame(struct scopes *scopes, const struct level
 
     struct profile *profile = scopes->profile;
     struct routine routine = find_routine(scopes, start_tag);
-    name_id name = routine.name ? routine.name : profile_name(profile, "<unknown procedure>");
+    name_id name = routine.name ? routine.name : profile_intern(profile, "<unknown procedure>");
     struct procedure procedure = {name, level->module, level->place, .address = routine.address};
     *last = (struct last_frame){level->module, name, level->place,
-                                profile_procedure(profile, procedure)};
+                                profile_intern_procedure(profile, procedure)};
     return *last;
 }
 
@@ -124,14 +124,15 @@ static name_id call_name(struct scopes *scopes, name_id callee)
 {
     name_id name = map_get(&scopes->call_names, callee);
     if (name == NO_ID) {
-        name = profile_format(scopes->profile, "call to %s", profile_text(scopes->profile, callee));
+        name = profile_intern_printf(scopes->profile, "call to %s",
+                                     profile_text(scopes->profile, callee));
         map_put(&scopes->call_names, callee, name);
     }
     return name;
 }
 
 static struct scope make_scope(struct scopes *scopes, const struct level *level,
-                               const struct opening *start_tag, const struct level *outer)
+                               const struct start_tag *start_tag, const struct level *outer)
 {
     struct profile *profile = scopes->profile;
     struct scope scope = {.parent = outer->slot, .kind = level->kind, .place = level->place};
@@ -139,7 +140,7 @@ static struct scope make_scope(struct scopes *scopes, const struct level *level,
         struct last_frame frame = resolve_frame(scopes, level, start_tag);
         scope.procedure = frame.procedure;
         scope.name = frame.name;
-        scope.place = outer->is_site ? outer->place : (struct place){0};
+        scope.place = outer->is_call_site ? outer->place : (struct place){0};
     } else if (level->kind == KIND_REGION) {
         name_id name = find_routine(scopes, start_tag).name;
         scope.name = strcmp(profile_text(profile, name), "<inline>") == 0 ? NO_NAME : name;
@@ -154,7 +155,7 @@ static struct scope make_scope(struct scopes *scopes, const struct level *level,
     return scope;
 }
 
-void scopes_open(struct scopes *scopes, const struct opening *start_tag)
+void scopes_open(struct scopes *scopes, const struct start_tag *start_tag)
 {
     const struct level *outer = &array_last(&scopes->levels);
     struct level level = {.tag = start_tag->tag,
@@ -164,10 +165,10 @@ void scopes_open(struct scopes *scopes, const struct opening *start_tag)
                           .slot = outer->slot};
     /* In a flat profile, a call's frame only repeats costs that are listed elsewhere. */
     level.is_ignored = outer->is_ignored || (scopes->is_flat && outer->tag == TAG_FRAME) ||
-                       !profile_is_intact(scopes->profile);
-    level.is_site = level.kind == KIND_CALL && level.tag != TAG_FRAME;
+                       !profile_is_ok(scopes->profile);
+    level.is_call_site = level.kind == KIND_CALL && level.tag != TAG_FRAME;
     set_place_and_module(&level, start_tag, outer);
-    if (!level.is_ignored && !level.is_site)
+    if (!level.is_ignored && !level.is_call_site)
         level.slot = add_scope(scopes, make_scope(scopes, &level, start_tag, outer), level.id);
     push_level(scopes, &level);
 }
@@ -178,7 +179,7 @@ static uint32_t slot_to_close(struct scopes *scopes, const struct level *level)
     struct profile *profile = scopes->profile;
     if (level->is_ignored)
         return NO_ID;
-    if (!level->is_site)
+    if (!level->is_call_site)
         return level->slot;
     if (profile->tree.count > level->slots_before)
         return NO_ID;
@@ -198,7 +199,7 @@ static bool is_idle(const struct scopes *scopes, const struct level *level)
  * id or line number. */
 static bool is_dummy_line(const struct scopes *scopes, const struct level *level)
 {
-    if (!scopes->summary || level->id != NO_ID || level->place.line)
+    if (!scopes->profile_db || level->id != NO_ID || level->place.line)
         return false;
     const struct level *outer = &array_last(&scopes->levels);
     return kind_is_frame(outer->kind) &&
@@ -211,7 +212,7 @@ static void map_trace_id(struct scopes *scopes, const struct level *level, uint3
 {
     if (!scopes->slot_by_trace_id || level->trace_id == NO_ID || level->is_ignored)
         return;
-    struct scope line = {slot == NO_ID ? level->slot : slot, KIND_QUIET_LINE,
+    struct scope line = {slot == NO_ID ? level->slot : slot, KIND_FLAT_ONLY_LINE,
                          .place = level->place};
     uint32_t traced_slot = is_idle(scopes, level)         ? TOTAL_SLOT
                            : is_dummy_line(scopes, level) ? array_last(&scopes->levels).slot
@@ -225,21 +226,21 @@ void scopes_close(struct scopes *scopes)
     struct profile *profile = scopes->profile;
     struct costs *costs = &scopes->costs;
     const struct level *level = &array_pop(&scopes->levels);
-    size_t items_read = costs->added + profile->tree.count;
-    if (!profile_may_compute(profile, values_size(&profile->values), items_read))
+    size_t items_read = costs->values_read + profile->tree.count;
+    if (!profile_check_expansion(profile, values_cell_count(&profile->values), items_read))
         return;
     uint32_t slot = slot_to_close(scopes, level);
     if (slot == NO_ID) {
-        costs_forget_own_raw(costs, level->mark);
+        costs_clear_own_raw(costs, level->mark);
     } else if (level->kind != KIND_LINE && costs_has_own_raw(costs, level->mark)) {
-        struct scope line = {.parent = slot, .kind = KIND_QUIET_LINE, .place = level->place};
+        struct scope line = {.parent = slot, .kind = KIND_FLAT_ONLY_LINE, .place = level->place};
         costs_put_own_raw(costs, level->mark, &profile->values, add_scope(scopes, line, NO_ID));
     }
     map_trace_id(scopes, level, slot);
     struct costs_mark outer = scopes->levels.count ? array_last(&scopes->levels).mark : level->mark;
     costs_close(costs, level->mark, outer, level->kind, &profile->values, slot);
-    if (values_size(&profile->values) > LIMIT_VALUES)
-        profile_exceed(profile, "values", LIMIT_VALUES);
+    if (values_cell_count(&profile->values) > LIMIT_VALUES)
+        profile_fail_limit(profile, "values", LIMIT_VALUES);
 }
 
 void scopes_free(struct scopes *scopes)

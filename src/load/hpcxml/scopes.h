@@ -10,8 +10,8 @@
 struct level {
     enum tag tag;
     enum kind kind;
-    bool is_site;    /* a call site, which becomes a scope only if it has no children */
-    bool is_ignored; /* the element and everything inside it are skipped */
+    bool is_call_site; /* a call site, which becomes a scope only if it has no children */
+    bool is_ignored;   /* the element and everything inside it are skipped */
     uint32_t id, trace_id;
     uint32_t slot;         /* its own scope, or else the scope that its children go under */
     uint32_t slots_before; /* the size of the tree before the element's children */
@@ -32,7 +32,7 @@ struct last_frame {
 struct scopes {
     struct profile *profile;
     const struct tables *tables;
-    struct profile_db *summary;        /* profile.db, if it holds the values; else NULL */
+    struct profile_db *profile_db;     /* profile.db, if it holds the values; else NULL */
     struct id_table *slot_by_trace_id; /* gets the slot for each id in the traces; or NULL */
     uint32_t root_id;
     bool is_flat;
@@ -48,7 +48,7 @@ struct scopes {
 /* Errors are reported in profile->error, costs.overflowed or the error that
  * profile_db_open was given. */
 void scopes_open_root(struct scopes *scopes);
-void scopes_open(struct scopes *scopes, const struct opening *start_tag);
+void scopes_open(struct scopes *scopes, const struct start_tag *start_tag);
 void scopes_close(struct scopes *scopes);
 void scopes_free(struct scopes *scopes);
 

@@ -22,13 +22,13 @@ static name_id demangle_name(struct profile *profile, const char *name)
     size_t size = strcspn(name, " ");
     char *symbol = format_text("%.*s", (int)size, name);
     char *plain = demangle(symbol);
-    name_id result = profile_format(profile, "%s%s", plain, name + size);
+    name_id result = profile_intern_printf(profile, "%s%s", plain, name + size);
     free(plain);
     free(symbol);
     return result;
 }
 
-struct routine routine_named(struct profile *profile, name_id name)
+struct routine routine_from_name(struct profile *profile, name_id name)
 {
     struct routine routine = {.name = name};
     const char *text = profile_text(profile, routine.name);
@@ -49,9 +49,9 @@ static bool add_routine(struct tables *tables, struct profile *profile, struct x
                         const struct xml_element *element)
 {
     uint64_t id = 0;
-    if (!attribute_need_id(xml, element, "i", &id))
+    if (!attribute_require_id(xml, element, "i", &id))
         return false;
-    struct routine routine = routine_named(profile, attribute_text(profile, element, "n"));
+    struct routine routine = routine_from_name(profile, attribute_text(profile, element, "n"));
     routine.is_pseudo |= attribute_id_or(xml_attribute(element, "f"), 0) != 0;
     routine.address = parse_address(xml_attribute(element, "v"));
     id_table_put(&tables->routine_by_id, id, (uint32_t)tables->routines.count);
@@ -64,7 +64,7 @@ static bool add_name(struct id_table *table, struct profile *profile, struct xml
                      const struct xml_element *element)
 {
     uint64_t id = 0;
-    if (!attribute_need_id(xml, element, "i", &id))
+    if (!attribute_require_id(xml, element, "i", &id))
         return false;
     id_table_put(table, id, attribute_text(profile, element, "n"));
     return true;
@@ -77,9 +77,9 @@ static bool add_thread_column(struct tables *tables, struct profile *profile,
     struct thread_column column = {
         .id = attribute_id_or(xml_attribute(element, "i"), NO_NUMBER),
         .position = attribute_id_or(xml_attribute(element, "db-id"), NO_NUMBER),
-        .count = attribute_id_or(xml_attribute(element, "db-num-metrics"), NO_NUMBER),
+        .column_count = attribute_id_or(xml_attribute(element, "db-num-metrics"), NO_NUMBER),
         .name = attribute_text(profile, element, "n"),
-        .pattern = pattern ? pattern : profile_name(profile, "*.metric-db"),
+        .pattern = pattern ? pattern : profile_intern(profile, "*.metric-db"),
         .side = column_type_side(element),
     };
     if (column.side == SIDES)
@@ -113,7 +113,7 @@ bool tables_start(struct tables *tables, struct profile *profile, struct xml *xm
     if (strcmp(name, "LoadModule") == 0)
         return add_name(&tables->modules, profile, xml, element);
     if (strcmp(name, "Identifier") == 0)
-        return add_name(&tables->label_parts, profile, xml, element);
+        return add_name(&tables->id_kind_names, profile, xml, element);
     if (strcmp(name, "MetricDB") == 0)
         return add_thread_column(tables, profile, element);
     if (strcmp(name, "TraceDB") == 0) {
@@ -143,7 +143,7 @@ void tables_free(struct tables *tables)
     array_free(&tables->thread_columns);
     id_table_free(&tables->modules);
     id_table_free(&tables->files);
-    id_table_free(&tables->label_parts);
+    id_table_free(&tables->id_kind_names);
     id_table_free(&tables->routine_by_id);
     array_free(&tables->routines);
 }

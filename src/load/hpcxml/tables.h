@@ -14,7 +14,8 @@ struct routine {
 /* A <MetricDB>: a column of the per-thread files. */
 struct thread_column {
     uint64_t id;
-    uint64_t position, count; /* its index among the columns of those files, and their number */
+    uint64_t position,
+        column_count; /* its index among the columns of those files, and their number */
     name_id name;
     name_id pattern; /* the glob pattern of the files' names */
     enum side side;
@@ -23,7 +24,7 @@ struct thread_column {
 struct tables {
     struct columns columns;
     ARRAY(struct thread_column) thread_columns;
-    struct id_table modules, files, label_parts; /* from id to name */
+    struct id_table modules, files, id_kind_names; /* from id to name */
     struct id_table routine_by_id;
     ARRAY(struct routine) routines;
     bool in_metric; /* the parser is inside a <Metric> */
@@ -39,4 +40,4 @@ bool tables_start(struct tables *tables, struct profile *profile, struct xml *xm
 void tables_end(struct tables *tables, const char *name);
 void tables_free(struct tables *tables);
 
-struct routine routine_named(struct profile *profile, name_id name);
+struct routine routine_from_name(struct profile *profile, name_id name);

@@ -16,13 +16,14 @@ static uint32_t find_sum_column(const struct tables *tables, struct profile *pro
                                 const struct thread_column *source)
 {
     const char *name = profile_text(profile, source->name);
-    name_id sum = profile_format(profile, "%.*s:Sum", (int)column_name_stem(name), name);
+    name_id sum =
+        profile_intern_printf(profile, "%.*s:Sum", (int)column_name_stem_length(name), name);
     uint32_t metric = map_get(&tables->columns.metric_by_name, sum);
     if (metric == NO_ID || source->side == SIDES)
         return NO_ID;
     const struct expr *formula = profile->metrics.items[metric].formula[source->side];
     if (!formula)
-        return column_of(metric, source->side);
+        return column_index(metric, source->side);
     return metric_adds_up(&profile->metrics, metric) ? expr_lone_column(formula) : NO_ID;
 }
 
@@ -43,8 +44,8 @@ thread_link_list thread_links_find(const struct tables *tables, struct profile *
     array_each (stored, &tables->columns.list) {
         struct metric *metric = &profile->metrics.items[stored->metric];
         for (enum side side = INCLUSIVE; side < SIDES; side++) {
-            uint32_t column = column_of(stored->metric, side);
-            if (stored->kind == COLUMN_COMPUTED || !column_gives(stored, side))
+            uint32_t column = column_index(stored->metric, side);
+            if (stored->kind == COLUMN_COMPUTED || !column_has_side(stored, side))
                 continue;
             if (sources[column] && !is_ambiguous[column])
                 array_push(&links, (struct thread_link){column, sources[column]});
@@ -57,7 +58,7 @@ thread_link_list thread_links_find(const struct tables *tables, struct profile *
     return links;
 }
 
-bool thread_sums_check(struct profile *profile, uint32_t column, const double *sums)
+bool check_thread_totals(struct profile *profile, uint32_t column, const double *sums)
 {
     const double tolerance = 2e-5; /* the XML file has six digits */
     double total = values_get(&profile->values, TOTAL_SLOT, column);

@@ -18,7 +18,7 @@ thread_link_list thread_links_find(const struct tables *tables, struct profile *
 
 /* Whether the threads' totals for a column, added up in `sums`, equal the profile's total. Warns if
  * not. */
-bool thread_sums_check(struct profile *profile, uint32_t column, const double *sums);
+bool check_thread_totals(struct profile *profile, uint32_t column, const double *sums);
 
 /* The total has only inclusive cells. */
 static inline bool slot_has_column(uint32_t slot, uint32_t column)

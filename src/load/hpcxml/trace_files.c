@@ -37,7 +37,7 @@ struct finder {
 
 static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t width)
 {
-    return read_unsigned(bytes.at + offset, width, BIG_END);
+    return read_unsigned(bytes.at + offset, width, ENDIAN_BIG);
 }
 
 static void add_track(struct trace_files *files, struct hpc_track track, struct trace_owner owner)
@@ -55,7 +55,7 @@ static bool list_trace_db(struct trace_files *files, const char *path, struct er
         return fail_at_byte(error, path, 0, "not the trace.db of a version 4.0 experiment");
     uint64_t count = number_at(file, DB_COUNT, 4);
     uint64_t row = number_at(file, DB_TABLE, 8);
-    if (count && !bytes_hold(file, row, count, ROW_BYTES))
+    if (count && !bytes_in_bounds(file, row, count, ROW_BYTES))
         return fail_at_byte(error, path, file.size, "truncated in its table of traces");
     for (; count--; row += ROW_BYTES) {
         uint64_t offsets[] = {number_at(file, row + ROW_FIRST, 8),
@@ -63,7 +63,7 @@ static bool list_trace_db(struct trace_files *files, const char *path, struct er
         struct hpc_track track;
         if (offsets[0] == offsets[1])
             continue;
-        if (!hpc_trace_track_between(&files->trace, path, row, offsets, &track, error))
+        if (!hpc_trace_make_track(&files->trace, path, row, offsets, &track, error))
             return false;
         add_track(files, track,
                   (struct trace_owner){.position = (uint32_t)number_at(file, row, 4)});
@@ -92,7 +92,7 @@ static struct hpc_track read_hpctrace_header(struct finder *finder, const char *
         track.offset <= bytes.size && !memcmp(header, HPCTRACE_MAGIC "01.0", HPCTRACE_VERSION + 4);
     /* Versions after "01.00" add flags to the header. */
     bool has_flags = has_header && header[HPCTRACE_VERSION + 4] != '0';
-    if (!has_header || (has_flags && !bytes_hold(bytes, track.offset, 1, FLAGS_BYTES))) {
+    if (!has_header || (has_flags && !bytes_in_bounds(bytes, track.offset, 1, FLAGS_BYTES))) {
         warn(finder, path, start, "no whole header of a trace; that thread's trace is left out");
         return track;
     }
@@ -118,7 +118,7 @@ static bool list_joined_tracks(struct finder *finder, const char *path, struct e
         return fail_at_byte(error, path, file.size, "truncated: it has no end mark");
     file.size -= JOINED_END_BYTES;
     uint64_t count = number_at(file, JOINED_COUNT, 4);
-    if (count > LIMIT_THREADS || !bytes_hold(file, JOINED_HEADER_BYTES, count, ENTRY_BYTES))
+    if (count > LIMIT_THREADS || !bytes_in_bounds(file, JOINED_HEADER_BYTES, count, ENTRY_BYTES))
         return fail_at_byte(error, path, JOINED_COUNT, "more threads are announced than fit");
     for (uint64_t entry = JOINED_HEADER_BYTES; count--; entry += ENTRY_BYTES) {
         uint64_t start = number_at(file, entry + ENTRY_OFFSET, 8);
@@ -146,7 +146,7 @@ static void list_hpctrace_files(struct finder *finder, const char *pattern)
         track.path = *path;
         bytes_unmap(&file);
         struct trace_owner owner = {0};
-        if (!metric_db_name_read(&owner.name, finder->profile, *path))
+        if (!metric_db_name_parse(&owner.name, finder->profile, *path))
             owner.name = (struct metric_db_name){.rank = NO_NUMBER};
         add_track(finder->files, track, owner);
     }
@@ -171,9 +171,10 @@ bool trace_files_find(struct trace_files *files, struct profile *profile,
                                          : "*.hpctrace");
     if (finder.problem_count > MAX_WARNINGS)
         profile_warn(profile, "%zu more traces have flaws", finder.problem_count - MAX_WARNINGS);
-    files->trace.order = BIG_END;
-    files->trace.ticks_per_second = has_profile_db ? NANOSECONDS : tables->ticks_per_second;
-    return hpc_trace_count(&files->trace) > 0;
+    files->trace.order = ENDIAN_BIG;
+    files->trace.ticks_per_second =
+        has_profile_db ? NANOSECONDS_PER_SECOND : tables->ticks_per_second;
+    return hpc_trace_record_count(&files->trace) > 0;
 }
 
 void trace_files_free(struct trace_files *files)

@@ -32,8 +32,8 @@ struct combined_reader {
 static void put_unknown_totals(const struct profile *profile, struct values *values)
 {
     struct cell_sums sums = {0};
-    for (uint32_t column = column_of(0, INCLUSIVE); column < column_count(profile->metrics.count);
-         column += SIDES)
+    for (uint32_t column = column_index(0, INCLUSIVE);
+         column < column_count(profile->metrics.count); column += SIDES)
         cell_sums_add(&sums, column, NAN);
     cell_sums_put(&sums, values, TOTAL_SLOT);
     cell_sums_free(&sums);
@@ -56,8 +56,8 @@ static bool add_across_threads(void *state, uint32_t slot, uint32_t column, doub
     const struct combined_reader *combined = state;
     double *known = allocate(combined->with_values.count, sizeof *known);
     if (combined->with_values.reader)
-        combined->with_values.reader->add_across(combined->with_values.state, slot, column, known,
-                                                 error);
+        combined->with_values.reader->add_per_thread(combined->with_values.state, slot, column,
+                                                     known, error);
     array_each (merged, &combined->threads)
         *sums++ += merged->values_index == NO_ID ? NAN : known[merged->values_index];
     free(known);
@@ -77,14 +77,14 @@ static const struct thread_reader reader = {read_thread, add_across_threads, NUL
 
 static int64_t thread_number(const struct thread *thread)
 {
-    return thread->number == UNNUMBERED ? 0 : thread->number;
+    return thread->number == UNKNOWN_NUMBER ? 0 : thread->number;
 }
 
 static int by_rank_and_number(const struct merged_thread *a, const struct merged_thread *b)
 {
     return a->identity.rank != b->identity.rank
-               ? ORDER((uint64_t)a->identity.rank, (uint64_t)b->identity.rank)
-               : ORDER(thread_number(&a->identity), thread_number(&b->identity));
+               ? COMPARE((uint64_t)a->identity.rank, (uint64_t)b->identity.rank)
+               : COMPARE(thread_number(&a->identity), thread_number(&b->identity));
 }
 
 static int by_rank_number_process(const void *left, const void *right)
@@ -94,8 +94,8 @@ static int by_rank_number_process(const void *left, const void *right)
     int order = by_rank_and_number(a, b);
     return order ? order
            : a->identity.process != b->identity.process
-               ? ORDER(a->identity.process, b->identity.process)
-               : ORDER(map_key(a->values_index, a->track), map_key(b->values_index, b->track));
+               ? COMPARE(a->identity.process, b->identity.process)
+               : COMPARE(map_key(a->values_index, a->track), map_key(b->values_index, b->track));
 }
 
 /* Forked processes can have the same rank and thread number. hpcviewer's joined files have no
@@ -103,9 +103,9 @@ static int by_rank_number_process(const void *left, const void *right)
 static int compare_owners(const struct merged_thread *a, const struct merged_thread *b)
 {
     int order = by_rank_and_number(a, b);
-    if (order || a->identity.process == UNNUMBERED || b->identity.process == UNNUMBERED)
+    if (order || a->identity.process == UNKNOWN_NUMBER || b->identity.process == UNKNOWN_NUMBER)
         return order;
-    return ORDER(a->identity.process, b->identity.process);
+    return COMPARE(a->identity.process, b->identity.process);
 }
 
 static merged_list merge_thread_lists(merged_list with_values, merged_list traced)
@@ -131,11 +131,13 @@ static merged_list list_merged_threads(const struct trace_files *files,
 {
     merged_list with_values = {0};
     merged_list traced = {0};
-    for (uint32_t at = 0; at < profile->identities.count; at++)
-        array_push(&with_values, (struct merged_thread){profile->identities.items[at], at, NO_ID});
+    for (uint32_t at = 0; at < profile->thread_identities.count; at++)
+        array_push(&with_values,
+                   (struct merged_thread){profile->thread_identities.items[at], at, NO_ID});
     for (uint32_t at = 0; at < files->owners.count; at++) {
         const char *path = files->trace.tracks.items[at].path;
-        struct thread identity = metric_db_name_identify(&files->owners.items[at].name, path, true);
+        struct thread identity =
+            metric_db_name_to_thread(&files->owners.items[at].name, path, true);
         array_push(&traced, (struct merged_thread){identity, NO_ID, at});
     }
     return merge_thread_lists(with_values, traced);
@@ -146,12 +148,12 @@ static void replace_threads(struct profile *profile, const merged_list *threads)
     bool is_multithreaded = false;
     array_each (merged, threads)
         is_multithreaded |= thread_number(&merged->identity) != 0;
-    profile->identities.count = profile->threads.count = 0;
+    profile->thread_identities.count = profile->threads.count = 0;
     array_each (merged, threads) {
         struct thread identity = merged->identity;
         identity.label = NULL;
-        if (identity.rank != UNNUMBERED)
-            identity.number = is_multithreaded ? thread_number(&identity) : UNNUMBERED;
+        if (identity.rank != UNKNOWN_NUMBER)
+            identity.number = is_multithreaded ? thread_number(&identity) : UNKNOWN_NUMBER;
         profile_add_thread(profile, identity);
     }
 }
@@ -167,7 +169,7 @@ static void attach_tracks(struct hpc_trace *trace, struct profile *profile, cons
     hpc_trace_attach(trace, profile);
 }
 
-void trace_threads_by_name(struct trace_files *files, struct profile *profile)
+void attach_traces_by_name(struct trace_files *files, struct profile *profile)
 {
     struct combined_reader *combined = allocate(1, sizeof *combined);
     *combined =
@@ -186,7 +188,7 @@ void trace_threads_by_name(struct trace_files *files, struct profile *profile)
         profile_close_threads(profile);
 }
 
-void trace_threads_by_position(struct trace_files *files, struct profile *profile,
+void attach_traces_by_position(struct trace_files *files, struct profile *profile,
                                const struct profile_db *db)
 {
     struct map track_by_position = {0};

@@ -8,9 +8,9 @@
  * must already be loaded. */
 
 /* For version 4.0, where a trace gives its thread's position in profile.db. */
-void trace_threads_by_position(struct trace_files *files, struct profile *profile,
+void attach_traces_by_position(struct trace_files *files, struct profile *profile,
                                const struct profile_db *db);
 
 /* For earlier versions, where the rank and thread number are matched. A trace that matches no
  * thread becomes a new one, whose other values are unknown. */
-void trace_threads_by_name(struct trace_files *files, struct profile *profile);
+void attach_traces_by_name(struct trace_files *files, struct profile *profile);

@@ -63,7 +63,7 @@ enum { START, END, THREAD, NAME, CLASS };
 static void add_slice(struct calls *calls, int64_t thread, struct call_kind kind,
                       struct slice slice)
 {
-    if (!nsight_take_times(calls->file, &slice.start, &slice.end))
+    if (!nsight_adjust_times(calls->file, &slice.start, &slice.end))
         return;
     slice.kind = index_intern(&calls->kind_index, &calls->kinds, &kind, procedure);
     slice.position = (uint32_t)kind.source << ROW_BITS | (calls->rows++ & ((1U << ROW_BITS) - 1));
@@ -117,21 +117,21 @@ static void read_nvtx(struct calls *calls)
     while (database_next(&file->database, rows)) {
         int64_t type = row_number(rows, CLASS);
         int64_t thread = row_number(rows, THREAD);
-        name_id registered = nsight_string(file, row_number(rows, NAME));
+        name_id registered = nsight_string_by_id(file, row_number(rows, NAME));
         const char *text = registered ? names_text(&file->texts, registered) : row_text(rows, TEXT);
         struct call_kind kind = {NVTX, .process = (uint32_t)((uint64_t)thread >> THREAD_BITS),
                                  .domain = (uint32_t)row_number(rows, DOMAIN_ID)};
         if (type == THREAD_NAME) {
-            map_put(&file->thread_names, (uint64_t)thread, nsight_text(file, text));
+            map_put(&file->thread_names, (uint64_t)thread, nsight_intern(file, text));
         } else if (type == DOMAIN_NAME) {
-            map_put(&calls->domains, map_key(kind.process, kind.domain), nsight_text(file, text));
+            map_put(&calls->domains, map_key(kind.process, kind.domain), nsight_intern(file, text));
         } else if (type == PUSH_POP ||
                    (type == START_END && (row_number(rows, END_THREAD) == NO_NUMBER ||
                                           row_number(rows, END_THREAD) == thread))) {
             kind.name = range_name(file, text);
             add_row(calls, rows, kind, NO_NUMBER);
         } else if (type == START_END) {
-            file->across_threads++;
+            file->cross_thread_ranges++;
         }
     }
     end_table(calls);
@@ -140,7 +140,8 @@ static void read_nvtx(struct calls *calls)
 static struct call_kind read_call_kind(const struct calls *calls, sqlite3_stmt *row,
                                        enum source source)
 {
-    return (struct call_kind){source, .name = nsight_string(calls->file, row_number(row, NAME))};
+    return (struct call_kind){source,
+                              .name = nsight_string_by_id(calls->file, row_number(row, NAME))};
 }
 
 static void read_libraries(struct calls *calls)
@@ -246,22 +247,23 @@ static uint32_t make_procedure(const struct calls *calls, const struct call_kind
     const struct names *texts = &calls->file->texts;
     const char *name = kind->name ? names_text(texts, kind->name) : "<no name>";
     const char *module = sources[kind->source].module;
-    struct procedure procedure = {.hint = kind->source == SYSTEM ? system_call_activity(name)
-                                                                 : sources[kind->source].hint,
+    struct procedure procedure = {.activity_hint = kind->source == SYSTEM
+                                                       ? system_call_activity(name)
+                                                       : sources[kind->source].hint,
                                   .is_runtime = kind->source == SYSTEM};
     if (kind->source == NVTX) {
         name_id domain = map_get(&calls->domains, map_key(kind->process, kind->domain));
         module = domain && domain != NO_ID ? names_text(texts, domain) : module;
         if (strcmp(module, "MPI") == 0 || strcmp(module, "NCCL") == 0 || slice_is_collective(name))
-            procedure.hint = ACTIVITY_COMMUNICATION;
+            procedure.activity_hint = ACTIVITY_COMMUNICATION;
     }
     if (starts_with(name, "MPI_File_"))
-        procedure.hint = ACTIVITY_IO;
+        procedure.activity_hint = ACTIVITY_IO;
     procedure.name = kind->source == RUNTIME || kind->source == DRIVER
-                         ? profile_span(profile, name, size_without_version(name))
+                         ? profile_intern_bytes(profile, name, size_without_version(name))
                          : slice_name(profile, name);
-    procedure.module = profile_name(profile, module);
-    return profile_procedure(profile, procedure);
+    procedure.module = profile_intern(profile, module);
+    return profile_intern_procedure(profile, procedure);
 }
 
 /* MPI_Waitall has a row for each of its requests. */

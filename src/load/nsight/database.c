@@ -97,9 +97,10 @@ bool database_open(struct database *database, const struct load *load, struct in
     bool is_report = nsight_is_report(input_peek(input));
     char *export_path = nsight_export_path(input->path);
     bool is_open;
-    if (input->regular && file_starts_as(input->path, is_uncompressed_sqlite))
+    if (input->is_regular_file && file_starts_as(input->path, is_uncompressed_sqlite))
         is_open = open_path(database, input->path);
-    else if (input->regular && is_report && nsight_export_is_fresh(input->path, export_path))
+    else if (input->is_regular_file && is_report &&
+             nsight_export_is_fresh(input->path, export_path))
         is_open = open_path(database, export_path);
     else
         is_open = open_temporary(database, input, is_report);

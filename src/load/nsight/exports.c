@@ -45,11 +45,11 @@ static bool align_clock(struct collector *collector, struct nsight_file *file)
         database_select(&file->database, "TARGET_INFO_SESSION_START_TIME", "utcEpochNs");
     while (database_next(&file->database, rows))
         start = row_number(rows, 0);
-    if (start <= 0 || start > LARGEST_FIXED / 2)
+    if (start <= 0 || start > MAX_FIXED_POINT / 2)
         return false;
     if (collector->first_start == NO_NUMBER)
         collector->first_start = start;
-    file->base = start - collector->first_start;
+    file->time_offset = start - collector->first_start;
     return true;
 }
 
@@ -72,7 +72,7 @@ static bool add_file(struct collector *collector, struct nsight_file *file, size
     size_t old_sample_count = collector->samples.count;
     bool has_date = align_clock(collector, file);
     collector->sleeping_threads += nsight_read_calls(file);
-    collector->ranges_across_threads += file->across_threads;
+    collector->ranges_across_threads += file->cross_thread_ranges;
     collector->has_graphs |= nsight_read_operations(file);
     nsight_read_samples(file, &collector->tree.merger, &collector->samples);
     const char *host = nsight_read_host(file);
@@ -91,13 +91,13 @@ static bool add_file(struct collector *collector, struct nsight_file *file, size
     build_tree(&collector->tree, file);
     if (has_date) {
         rank_file_set_host(load, input, host);
-        rank_file_cover(load, input, collector->first_start + file->time.from,
-                        collector->first_start + file->time.to);
+        rank_file_add_time_range(load, input, collector->first_start + file->time.from,
+                                 collector->first_start + file->time.to);
     }
-    if (file->without_times)
+    if (file->bad_time_count)
         profile_warn(load->profile,
                      "%s: %" PRIu64 " of its rows have no usable times, and are left out",
-                     file->database.name, file->without_times);
+                     file->database.name, file->bad_time_count);
     return true;
 }
 
@@ -111,9 +111,9 @@ static void add_samples(struct collector *collector)
     array_each (thread, &collector->threads)
         has_slices |= thread->has_slices;
     if (has_slices)
-        profile->times.first_counted = metric;
+        profile->times.first_count_metric = metric;
     else
-        profile->first_metric = metric;
+        profile->default_metric = metric;
     array_each (sample, &collector->samples)
         time_store_add(
             &collector->tree.merger.times, sample->track,
@@ -127,18 +127,19 @@ static bool commit(struct collector *collector)
     if (collector->samples.count)
         add_samples(collector);
     if (collector->sleeping_threads)
-        profile_caveat(
+        profile_add_caveat(
             profile,
             "the system calls of %zu thread%s without any other call or range are left out",
             collector->sleeping_threads, collector->sleeping_threads == 1 ? "" : "s");
     if (collector->ranges_across_threads)
-        profile_caveat(
+        profile_add_caveat(
             profile,
             "NVTX ranges that end on another thread belong to no stack, and are left out: %" PRIu64,
             collector->ranges_across_threads);
     if (collector->has_graphs)
-        profile_caveat(profile, "a CUDA graph is one operation; to see its kernels, record with: "
-                                "nsys profile --cuda-graph-trace=node");
+        profile_add_caveat(profile,
+                           "a CUDA graph is one operation; to see its kernels, record with: "
+                           "nsys profile --cuda-graph-trace=node");
     uint32_t *threads = nsight_threads_commit(&collector->threads, profile);
     bool committed = slice_tree_commit(&collector->tree, threads, collector->load->error);
     free(threads);

@@ -38,7 +38,7 @@ static bool probe(const struct head *head)
 static bool holds_export(const char *path)
 {
     struct error ignored = {0};
-    struct input input = input_for(path, &ignored, NULL);
+    struct input input = input_for_path(path, &ignored, NULL);
     bool holds = is_export(input_peek(&input));
     input_close(&input);
     return holds;

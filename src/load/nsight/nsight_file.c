@@ -20,7 +20,7 @@ bool nsight_file_open(struct nsight_file *file, const struct load *load, struct 
                     input->name);
     while (database_next(&file->database, rows))
         map_put(&file->strings, (uint64_t)row_number(rows, 0),
-                nsight_text(file, row_text(rows, 1)));
+                nsight_intern(file, row_text(rows, 1)));
     return !failed(load->error);
 }
 
@@ -37,12 +37,12 @@ void nsight_file_free(struct nsight_file *file)
     names_free(&file->texts);
 }
 
-name_id nsight_text(struct nsight_file *file, const char *text)
+name_id nsight_intern(struct nsight_file *file, const char *text)
 {
     return names_add(&file->texts, text, strnlen(text, LIMIT_NAME_BYTES));
 }
 
-name_id nsight_string(const struct nsight_file *file, int64_t id)
+name_id nsight_string_by_id(const struct nsight_file *file, int64_t id)
 {
     name_id text = map_get(&file->strings, (uint64_t)id);
     return text == NO_ID ? NO_NAME : text;
@@ -52,7 +52,7 @@ static inline struct nsight_track *find_or_add_track(struct nsight_file *file,
                                                      struct nsight_track track)
 {
     const struct nsight_track *tracks = file->tracks.items;
-    if (!tracks || tracks[file->last_track].owner != track.owner ||
+    if (!tracks || tracks[file->last_track].global_id != track.global_id ||
         tracks[file->last_track].device != track.device ||
         tracks[file->last_track].stream != track.stream)
         file->last_track = index_intern(&file->track_index, &file->tracks, &track, slices);
@@ -68,8 +68,8 @@ struct nsight_track *nsight_stream(struct nsight_file *file, int64_t global_pid,
                                    int64_t stream)
 {
     return find_or_add_track(file,
-                             (struct nsight_track){process_of(or_zero(global_pid)), or_zero(device),
-                                                   .stream = or_zero(stream)});
+                             (struct nsight_track){nsight_global_pid(or_zero(global_pid)),
+                                                   or_zero(device), .stream = or_zero(stream)});
 }
 
 struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid)
@@ -96,14 +96,14 @@ uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlatio
     return 1 + page * PAGE_LINKS + (uint32_t)correlation % PAGE_LINKS;
 }
 
-bool nsight_take_times(struct nsight_file *file, int64_t *start, int64_t *end)
+bool nsight_adjust_times(struct nsight_file *file, int64_t *start, int64_t *end)
 {
-    if (*start < -LARGEST_FIXED / 2 || *end < *start || *end > LARGEST_FIXED / 2) {
-        file->without_times++;
+    if (*start < -MAX_FIXED_POINT / 2 || *end < *start || *end > MAX_FIXED_POINT / 2) {
+        file->bad_time_count++;
         return false;
     }
-    *start += file->base;
-    *end += file->base;
+    *start += file->time_offset;
+    *end += file->time_offset;
     file->time = time_union(file->time, (struct time_range){*start, *end});
     return true;
 }

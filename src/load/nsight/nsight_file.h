@@ -12,7 +12,7 @@ enum { THREAD_BITS = 24 };
 
 /* A CPU thread, or a stream of a process's device. */
 struct nsight_track {
-    int64_t owner;          /* the globalTid, or for a stream the globalPid */
+    int64_t global_id;      /* the globalTid, or for a stream the globalPid */
     int64_t device, stream; /* NO_NUMBER on the CPU */
 
     slice_list slices;
@@ -23,10 +23,10 @@ struct nsight_track {
 struct nsight_file {
     struct database database;
     struct profile *profile;
-    int64_t base;            /* nanoseconds to be added to every time */
-    struct time_range time;  /* covers all rows so far */
-    uint64_t without_times;  /* the number of rows that are left out for lack of times */
-    uint64_t across_threads; /* the number of NVTX ranges that end on another thread */
+    int64_t time_offset;          /* nanoseconds to be added to every time */
+    struct time_range time;       /* covers all rows so far */
+    uint64_t bad_time_count;      /* the number of rows that are left out for lack of times */
+    uint64_t cross_thread_ranges; /* the number of NVTX ranges that end on another thread */
 
     struct names texts;
     struct map strings; /* texts by their id in StringIds */
@@ -44,15 +44,15 @@ struct nsight_file {
 bool nsight_file_open(struct nsight_file *file, const struct load *load, struct input *input);
 void nsight_file_free(struct nsight_file *file);
 
-static inline int64_t process_of(int64_t global_tid)
+static inline int64_t nsight_global_pid(int64_t global_tid)
 {
     return global_tid & ~(((int64_t)1 << THREAD_BITS) - 1);
 }
 
 /* Interns the text in `texts`. */
-name_id nsight_text(struct nsight_file *file, const char *text);
+name_id nsight_intern(struct nsight_file *file, const char *text);
 /* Returns the text with this id in the table StringIds, or NO_NAME. */
-name_id nsight_string(const struct nsight_file *file, int64_t id);
+name_id nsight_string_by_id(const struct nsight_file *file, int64_t id);
 
 /* Both create the track if it is new. The pointer is valid until another track is created. */
 struct nsight_track *nsight_stream(struct nsight_file *file, int64_t global_pid, int64_t device,
@@ -65,4 +65,4 @@ uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlatio
 
 /* Shifts both times by `base`, and extends the file's range of time. If the times are unusable, it
  * counts the row as left out and returns false. */
-bool nsight_take_times(struct nsight_file *file, int64_t *start, int64_t *end);
+bool nsight_adjust_times(struct nsight_file *file, int64_t *start, int64_t *end);

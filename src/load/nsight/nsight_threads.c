@@ -23,7 +23,7 @@ const char *nsight_read_host(struct nsight_file *file)
     sqlite3_stmt *rows = database_select(&file->database, "TARGET_INFO_SYSTEM_ENV", "name value");
     while (database_next(&file->database, rows))
         if (strcmp(row_text(rows, 0), "Hostname") == 0)
-            host = profile_string(file->profile, "%s", row_text(rows, 1));
+            host = profile_sprintf(file->profile, "%s", row_text(rows, 1));
     return host;
 }
 
@@ -34,7 +34,7 @@ static void read_thread_names(struct nsight_file *file)
     while (database_next(&file->database, rows))
         if (map_get(&file->thread_names, (uint64_t)row_number(rows, 0)) == NO_ID)
             map_put(&file->thread_names, (uint64_t)row_number(rows, 0),
-                    nsight_string(file, row_number(rows, 1)));
+                    nsight_string_by_id(file, row_number(rows, 1)));
 }
 
 static struct map read_process_names(struct nsight_file *file)
@@ -43,7 +43,7 @@ static struct map read_process_names(struct nsight_file *file)
     sqlite3_stmt *rows = database_select(&file->database, "PROCESSES", "globalPid name");
     while (database_next(&file->database, rows))
         map_put(&names, (uint64_t)row_number(rows, 0),
-                nsight_text(file, path_base(row_text(rows, 1))));
+                nsight_intern(file, path_basename(row_text(rows, 1))));
     return names;
 }
 
@@ -56,12 +56,12 @@ static struct map read_ranks(struct nsight_file *file)
         const char *name = names_text(&file->texts, pair->id);
         uint64_t rank;
         if (scan_literal(&name, "MPI Rank ") && scan_decimal(&name, &rank) && rank <= INT32_MAX)
-            map_put(&ranks, (uint64_t)process_of((int64_t)pair->key), (uint32_t)rank);
+            map_put(&ranks, (uint64_t)nsight_global_pid((int64_t)pair->key), (uint32_t)rank);
     }
     sqlite3_stmt *rows = database_select(&file->database, "MPI_RANKS", "globalTid rank");
     while (database_next(&file->database, rows))
         if ((uint64_t)row_number(rows, 1) <= INT32_MAX)
-            map_put(&ranks, (uint64_t)process_of(row_number(rows, 0)),
+            map_put(&ranks, (uint64_t)nsight_global_pid(row_number(rows, 0)),
                     (uint32_t)row_number(rows, 1));
     return ranks;
 }
@@ -77,15 +77,15 @@ static struct thread identify_track(const struct nsight_file *file,
         thread.number = track->stream;
         return thread;
     }
-    thread.process = (int64_t)((uint64_t)track->owner >> THREAD_BITS & ID_MASK);
-    thread.number = track->owner & ID_MASK;
-    name_id name = map_get(&file->thread_names, (uint64_t)track->owner);
+    thread.process = (int64_t)((uint64_t)track->global_id >> THREAD_BITS & ID_MASK);
+    thread.number = track->global_id & ID_MASK;
+    name_id name = map_get(&file->thread_names, (uint64_t)track->global_id);
     if (name == NO_ID || !name || starts_with(names_text(&file->texts, name), "MPI Rank "))
-        name = map_get(process_names, (uint64_t)process_of(track->owner));
+        name = map_get(process_names, (uint64_t)nsight_global_pid(track->global_id));
     if (name != NO_ID && name)
-        thread.command = profile_string(file->profile, "%s", names_text(&file->texts, name));
+        thread.command = profile_sprintf(file->profile, "%s", names_text(&file->texts, name));
     /* PyTorch's main thread waits while this one runs the backward pass. */
-    thread.repeats_another = thread.command && starts_with(thread.command, "pt_autograd");
+    thread.is_duplicate = thread.command && starts_with(thread.command, "pt_autograd");
     return thread;
 }
 
@@ -100,10 +100,10 @@ void nsight_threads_add(run_thread_list *threads, struct nsight_file *file, size
             continue;
         track->thread = (uint32_t)threads->count;
         struct run_thread thread = {identify_track(file, track, &process_names), input,
-                                    process_of(track->owner), track->slices.count > 0,
+                                    nsight_global_pid(track->global_id), track->slices.count > 0,
                                     track->thread};
         uint32_t rank = map_get(&ranks, (uint64_t)thread.process);
-        thread.identity.rank = rank == NO_ID ? UNNUMBERED : rank;
+        thread.identity.rank = rank == NO_ID ? UNKNOWN_NUMBER : rank;
         thread.identity.node = host;
         array_push(threads, thread);
     }
@@ -113,7 +113,7 @@ void nsight_threads_add(run_thread_list *threads, struct nsight_file *file, size
 
 static int compare_processes(const struct run_thread *a, const struct run_thread *b)
 {
-    return a->input != b->input ? ORDER(a->input, b->input) : ORDER(a->process, b->process);
+    return a->input != b->input ? COMPARE(a->input, b->input) : COMPARE(a->process, b->process);
 }
 
 /* Processes without a rank, such as a launcher, come last. */
@@ -121,11 +121,11 @@ static int compare_threads(const void *left, const void *right)
 {
     const struct run_thread *a = left;
     const struct run_thread *b = right;
-    int order = ORDER((uint64_t)a->identity.rank, (uint64_t)b->identity.rank);
+    int order = COMPARE((uint64_t)a->identity.rank, (uint64_t)b->identity.rank);
     order = order ? order : compare_processes(a, b);
-    order = order ? order : ORDER(a->identity.kind, b->identity.kind);
-    order = order ? order : ORDER(a->identity.process, b->identity.process);
-    return order ? order : ORDER(a->identity.number, b->identity.number);
+    order = order ? order : COMPARE(a->identity.kind, b->identity.kind);
+    order = order ? order : COMPARE(a->identity.process, b->identity.process);
+    return order ? order : COMPARE(a->identity.number, b->identity.number);
 }
 
 /* Without MPI, the processes that have slices are numbered as ranks, unless there is only one. The
@@ -144,22 +144,22 @@ static void number_processes(run_thread_list *threads)
     }
     if (ranks == 1)
         array_each (thread, threads)
-            thread->identity.rank = UNNUMBERED;
+            thread->identity.rank = UNKNOWN_NUMBER;
 }
 
 static const char *stream_label(const struct profile *profile, const struct thread *stream)
 {
-    const char *rank = stream->rank == UNNUMBERED
+    const char *rank = stream->rank == UNKNOWN_NUMBER
                            ? ""
-                           : profile_string(profile, "rank %" PRId64 " ", stream->rank);
-    return profile_string(profile, "%sGPU %" PRId64 " stream %" PRId64, rank, stream->process,
-                          stream->number);
+                           : profile_sprintf(profile, "rank %" PRId64 " ", stream->rank);
+    return profile_sprintf(profile, "%sGPU %" PRId64 " stream %" PRId64, rank, stream->process,
+                           stream->number);
 }
 
 uint32_t *nsight_threads_commit(run_thread_list *threads, struct profile *profile)
 {
     array_sort(threads, compare_threads);
-    if (threads->items[0].identity.rank == UNNUMBERED) {
+    if (threads->items[0].identity.rank == UNKNOWN_NUMBER) {
         number_processes(threads);
         array_sort(threads, compare_threads);
     }

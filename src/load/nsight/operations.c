@@ -37,7 +37,7 @@ struct operation_kind {
 
 static char *name_kernel(const struct nsight_file *file, const int64_t *details)
 {
-    name_id name = nsight_string(file, details[0]);
+    name_id name = nsight_string_by_id(file, details[0]);
     return format_text("%s", name ? names_text(&file->texts, name) : "<no name>");
 }
 
@@ -75,7 +75,7 @@ static bool read_table(struct nsight_file *file, struct operation_table table)
     int columns = rows ? sqlite3_column_count(rows) : 0;
     while (database_next(&file->database, rows)) {
         struct slice slice = {row_number(rows, START), .end = row_number(rows, END)};
-        if (!nsight_take_times(file, &slice.start, &slice.end))
+        if (!nsight_adjust_times(file, &slice.start, &slice.end))
             continue;
         struct operation_kind key = {0};
         for (int column = DETAILS; column < columns; column++)
@@ -90,7 +90,7 @@ static bool read_table(struct nsight_file *file, struct operation_table table)
         struct nsight_track *track = nsight_stream(
             file, row_number(rows, PROCESS), row_number(rows, DEVICE), row_number(rows, STREAM));
         slice.procedure = kinds.items[at].procedure;
-        slice.link = nsight_link(file, track->owner, row_number(rows, CORRELATION));
+        slice.link = nsight_link(file, track->global_id, row_number(rows, CORRELATION));
         array_push(&track->slices, slice);
     }
     bool has_any = kinds.count > 0;

@@ -19,7 +19,7 @@ bool nsight_is_report(struct bytes head)
 
 char *nsight_export_path(const char *report)
 {
-    const char *dot = strrchr(path_base(report), '.');
+    const char *dot = strrchr(path_basename(report), '.');
     return format_text("%.*s.sqlite", (int)(dot ? (size_t)(dot - report) : strlen(report)), report);
 }
 
@@ -53,8 +53,8 @@ bool nsight_export(const struct load *load, const struct input *report, const ch
     program_output text = {0};
     struct progress_meter meter = {load->options->progress, "running nsys export", load->error,
                                    .fraction = -1};
-    struct program_end end = {.start_errno = ENOENT};
-    if (report->regular)
+    struct program_result end = {.start_errno = ENOENT};
+    if (report->is_regular_file)
         end = program_run(arguments, &text, &meter);
     char *usual_export = nsight_export_path(report->path);
     if (end.start_errno == ENOENT)
@@ -62,7 +62,7 @@ bool nsight_export(const struct load *load, const struct input *report, const ch
              "%s: a report of Nsight Systems, which only nsys can read%s; where it is installed, "
              "run: nsys export -t sqlite -f true %s",
              report->name, path_is_regular(usual_export) ? ", and its export is older" : "",
-             report->regular ? path : "FILE");
+             report->is_regular_file ? path : "FILE");
     else if (end.start_errno)
         fail(load->error, "%s: nsys export cannot be run: %s", report->name,
              strerror(end.start_errno));

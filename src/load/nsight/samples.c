@@ -20,7 +20,7 @@ static int by_sample(const void *left, const void *right)
 {
     const struct frame *a = left;
     const struct frame *b = right;
-    return a->sample != b->sample ? ORDER(a->sample, b->sample) : ORDER(a->depth, b->depth);
+    return a->sample != b->sample ? COMPARE(a->sample, b->sample) : COMPARE(a->depth, b->depth);
 }
 
 /* A frame without a symbol is named after its module, as in perf's stacks. */
@@ -28,12 +28,12 @@ static uint32_t make_procedure(const struct nsight_file *file, name_id symbol, n
 {
     struct profile *profile = file->profile;
     const char *path = names_text(&file->texts, module);
-    const char *base = *path ? path_base(path) : "unknown";
-    name_id name = symbol         ? profile_name(profile, names_text(&file->texts, symbol))
-                   : *base == '[' ? profile_name(profile, base)
-                                  : profile_format(profile, "[%s]", base);
-    return profile_procedure(profile,
-                             (struct procedure){name, .module = profile_name(profile, path)});
+    const char *base = *path ? path_basename(path) : "unknown";
+    name_id name = symbol         ? profile_intern(profile, names_text(&file->texts, symbol))
+                   : *base == '[' ? profile_intern(profile, base)
+                                  : profile_intern_printf(profile, "[%s]", base);
+    return profile_intern_procedure(
+        profile, (struct procedure){name, .module = profile_intern(profile, path)});
 }
 
 static frame_list read_frames(struct nsight_file *file)
@@ -45,10 +45,10 @@ static frame_list read_frames(struct nsight_file *file)
     sqlite3_stmt *rows = database_select(&file->database, "SAMPLING_CALLCHAINS",
                                          "id stackDepth symbol module unresolved");
     while (database_next(&file->database, rows)) {
-        name_id module = nsight_string(file, row_number(rows, MODULE));
+        name_id module = nsight_string_by_id(file, row_number(rows, MODULE));
         name_id symbol = row_number(rows, UNRESOLVED) > 0
                              ? NO_NAME
-                             : nsight_string(file, row_number(rows, SYMBOL));
+                             : nsight_string_by_id(file, row_number(rows, SYMBOL));
         struct frame frame = {row_number(rows, SAMPLE), (uint32_t)row_number(rows, DEPTH),
                               map_get(&procedures, map_key(symbol, module))};
         if (frame.procedure == NO_ID)
@@ -80,17 +80,17 @@ static size_t end_of_stack(const frame_list *frames, int64_t sample)
 static uint32_t enter_stack(const struct nsight_file *file, struct merger *merger,
                             const frame_list *frames, int64_t sample)
 {
-    struct procedure entry = {.name = profile_name(file->profile, "<cpu samples>")};
-    uint32_t root =
-        merger_child(merger, (struct scope){TOTAL_SLOT, KIND_ENTRY,
-                                            .procedure = profile_procedure(file->profile, entry)});
+    struct procedure entry = {.name = profile_intern(file->profile, "<cpu samples>")};
+    uint32_t root = merger_intern_child(
+        merger, (struct scope){TOTAL_SLOT, KIND_ENTRY,
+                               .procedure = profile_intern_procedure(file->profile, entry)});
     uint32_t node = root;
     for (size_t at = end_of_stack(frames, sample); at-- && frames->items[at].sample == sample;)
-        node = merger_child(
+        node = merger_intern_child(
             merger, (struct scope){node, KIND_PROCEDURE, .procedure = frames->items[at].procedure});
     if (node != root)
         return node;
-    return merger_child(
+    return merger_intern_child(
         merger,
         (struct scope){root, KIND_PROCEDURE, .procedure = make_procedure(file, NO_NAME, NO_NAME)});
 }
@@ -106,7 +106,7 @@ void nsight_read_samples(struct nsight_file *file, struct merger *merger,
     while (database_next(&file->database, rows)) {
         int64_t time = row_number(rows, TIME);
         int64_t end = time;
-        if (row_number(rows, CYCLES) == 0 || !nsight_take_times(file, &time, &end))
+        if (row_number(rows, CYCLES) == 0 || !nsight_adjust_times(file, &time, &end))
             continue;
         struct nsight_track *track = nsight_thread(file, row_number(rows, THREAD));
         track->has_samples = true;

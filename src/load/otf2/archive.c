@@ -48,7 +48,7 @@ on_library_error(void *state, const char *file, uint64_t line, const char *funct
                  OTF2_ErrorCode code, const char *format, va_list arguments)
 {
     (void)file, (void)line, (void)function;
-    char *text = format_text_list(format ? format : "no details", arguments);
+    char *text = vformat_text(format ? format : "no details", arguments);
     fail(state, "%s (%s)", OTF2_Error_GetDescription(code), text);
     free(text);
     return code;
@@ -77,7 +77,7 @@ static bool read_file(struct archive *archive, enum file_kind kind, OTF2_Locatio
     struct profile *profile = archive->load->profile;
     OTF2_Reader *reader = archive->reader;
     struct file_end end = find_file_end(archive, kind, id);
-    for (uint64_t left = end.most_records; left && meter_step(&profile->meter, BATCH_RECORDS);) {
+    for (uint64_t left = end.max_records; left && meter_step(&profile->meter, BATCH_RECORDS);) {
         uint64_t wanted = left < BATCH_RECORDS ? left : BATCH_RECORDS;
         uint64_t count = 0;
         OTF2_ErrorCode code = kind == EVENTS
@@ -112,7 +112,8 @@ static bool read_definitions(struct archive *archive)
         return fail(load->error, "%s.def: past the limit of %d metrics", archive->stem,
                     LIMIT_METRICS);
     otf2_definitions_resolve(&trace->definitions);
-    trace->nanoseconds_per_tick = NANOSECONDS / (double)trace->definitions.ticks_per_second;
+    trace->nanoseconds_per_tick =
+        NANOSECONDS_PER_SECOND / (double)trace->definitions.ticks_per_second;
     trace->has_metric =
         allocate(OTF2_FIRST_COUNTER + trace->definitions.counters.all.count, sizeof(bool));
     return true;
@@ -183,8 +184,8 @@ static void warn_of_bad_locations(const struct archive *archive, struct bad_loca
     if (bad_locations.count)
         profile_warn_incomplete(profile, "%s/%" PRIu64 "%s%s: %s", archive->stem,
                                 bad_locations.first, extension,
-                                bad_locations.count > 1 ? profile_string(profile, " and %zu more",
-                                                                         bad_locations.count - 1)
+                                bad_locations.count > 1 ? profile_sprintf(profile, " and %zu more",
+                                                                          bad_locations.count - 1)
                                                         : "",
                                 what);
 }
@@ -213,12 +214,12 @@ static bool commit(struct archive *archive)
     if (archive->local_definition_files)
         warn_of_bad_locations(archive, archive->without_definitions, ".def",
                               "missing or damaged, so names, partners and times may be wrong");
-    if (trace->flushes)
+    if (trace->flush_count)
         profile_warn(load->profile,
                      "%s: the tracer wrote out its buffers %" PRIu64
                      " time%s during the run, which distorts "
                      "the times; raise SCOREP_TOTAL_MEMORY, or filter",
-                     load->inputs->name, trace->flushes, trace->flushes == 1 ? "" : "s");
+                     load->inputs->name, trace->flush_count, trace->flush_count == 1 ? "" : "s");
     if (trace->has_unknown_partners)
         profile_warn(load->profile,
                      "%s: waits on inter-communicators, and on communicators that the trace does "

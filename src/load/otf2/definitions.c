@@ -61,8 +61,9 @@ static OTF2_CallbackCode on_location_group(void *state, OTF2_LocationGroupRef id
 {
     struct otf2_definitions *definitions = state;
     add_definition(&definitions->location_groups, id,
-                   (struct otf2_location_group){
-                       name, node, creator, type == OTF2_LOCATION_GROUP_TYPE_PROCESS, UNNUMBERED});
+                   (struct otf2_location_group){name, node, creator,
+                                                type == OTF2_LOCATION_GROUP_TYPE_PROCESS,
+                                                UNKNOWN_NUMBER});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -175,7 +176,7 @@ static uint32_t process_of_group(struct otf2_definitions *definitions, OTF2_Loca
         add_definition(&definitions->location_groups, id,
                        (struct otf2_location_group){OTF2_UNDEFINED_STRING,
                                                     OTF2_UNDEFINED_SYSTEM_TREE_NODE,
-                                                    .is_process = true, .rank = UNNUMBERED});
+                                                    .is_process = true, .rank = UNKNOWN_NUMBER});
     uint32_t index = map_get(positions, id);
     const struct otf2_location_group *group = &definitions->location_groups.all.items[index];
     uint32_t creator = map_get(positions, group->creator);
@@ -196,7 +197,7 @@ static void number_processes(struct otf2_definitions *definitions)
         rank++;
     }
     array_each (group, &definitions->location_groups.all)
-        if (group->is_process && group->rank == UNNUMBERED)
+        if (group->is_process && group->rank == UNKNOWN_NUMBER)
             group->rank = rank++;
 }
 
@@ -204,9 +205,9 @@ static int compare_locations(const void *left, const void *right)
 {
     const struct otf2_location *a = left;
     const struct otf2_location *b = right;
-    return a->rank != b->rank             ? ORDER((uint64_t)a->rank, (uint64_t)b->rank)
-           : a->is_stream != b->is_stream ? ORDER(a->is_stream, b->is_stream)
-                                          : ORDER(a->id, b->id);
+    return a->rank != b->rank             ? COMPARE((uint64_t)a->rank, (uint64_t)b->rank)
+           : a->is_stream != b->is_stream ? COMPARE(a->is_stream, b->is_stream)
+                                          : COMPARE(a->id, b->id);
 }
 
 void otf2_definitions_resolve(struct otf2_definitions *definitions)
@@ -259,8 +260,8 @@ static void parse_stream_name(struct thread *stream, const char *name)
     }
 }
 
-struct thread otf2_thread_of(const struct otf2_definitions *definitions,
-                             const struct otf2_location *location)
+struct thread otf2_location_thread(const struct otf2_definitions *definitions,
+                                   const struct otf2_location *location)
 {
     const struct profile *profile = definitions->profile;
     const struct otf2_location_group *process =
@@ -273,14 +274,15 @@ struct thread otf2_thread_of(const struct otf2_definitions *definitions,
     thread.node = *node ? node : NULL;
     thread.rank = location->rank;
     thread.number = 0;
-    if (profile->identities.count && array_last(&profile->identities).rank == thread.rank)
-        thread.number = array_last(&profile->identities).number + 1;
+    if (profile->thread_identities.count &&
+        array_last(&profile->thread_identities).rank == thread.rank)
+        thread.number = array_last(&profile->thread_identities).number + 1;
     if (location->is_stream) {
         thread.kind = THREAD_GPU_STREAM;
         parse_stream_name(&thread, name);
     }
     if (*process_name && *name)
-        thread.label = profile_string(profile, "%s %s", process_name, name);
+        thread.label = profile_sprintf(profile, "%s %s", process_name, name);
     return thread;
 }
 
@@ -292,8 +294,9 @@ const struct otf2_group *otf2_communicator(const struct otf2_definitions *defini
     return group == NO_ID ? NULL : &definitions->groups.all.items[group];
 }
 
-uint32_t otf2_process_in(const struct otf2_definitions *definitions, const struct otf2_group *group,
-                         uint32_t rank, uint32_t calling_process)
+uint32_t otf2_process_at_rank(const struct otf2_definitions *definitions,
+                              const struct otf2_group *group, uint32_t rank,
+                              uint32_t calling_process)
 {
     if (!group || group->is_self)
         return group ? calling_process : NO_ID;

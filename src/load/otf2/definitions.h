@@ -21,7 +21,7 @@ struct otf2_region {
     uint32_t line;
     OTF2_RegionRole role;
     OTF2_Paradigm paradigm;
-    uint32_t on_cpu, on_gpu; /* NO_PROCEDURE until first needed */
+    uint32_t cpu_procedure, gpu_procedure; /* NO_PROCEDURE until first needed */
 };
 
 struct otf2_location {
@@ -94,13 +94,14 @@ void otf2_definitions_free(struct otf2_definitions *definitions);
 const char *otf2_string(const struct otf2_definitions *definitions, OTF2_StringRef id);
 
 /* A thread is numbered after the profile's last one, so add the locations in their sorted order. */
-struct thread otf2_thread_of(const struct otf2_definitions *definitions,
-                             const struct otf2_location *location);
+struct thread otf2_location_thread(const struct otf2_definitions *definitions,
+                                   const struct otf2_location *location);
 
 /* Returns the communicator's group, or NULL if it is not defined. */
 const struct otf2_group *otf2_communicator(const struct otf2_definitions *definitions,
                                            OTF2_CommRef id);
 /* Returns the process that has `rank` in a communicator's group, or NO_ID. For MPI_COMM_SELF,
  * that is `calling_process`. */
-uint32_t otf2_process_in(const struct otf2_definitions *definitions, const struct otf2_group *group,
-                         uint32_t rank, uint32_t calling_process);
+uint32_t otf2_process_at_rank(const struct otf2_definitions *definitions,
+                              const struct otf2_group *group, uint32_t rank,
+                              uint32_t calling_process);

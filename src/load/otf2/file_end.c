@@ -14,7 +14,7 @@ enum { END_OF_CHUNK = 0, END_OF_FILE = 2, TIME = 5, ATTRIBUTES = 6 };
 
 static enum byte_order read_byte_order(struct bytes chunk)
 {
-    return chunk.at[1] == BIG_ENDIAN_MARK ? BIG_END : LITTLE_END;
+    return chunk.at[1] == BIG_ENDIAN_MARK ? ENDIAN_BIG : ENDIAN_LITTLE;
 }
 
 /* Enter, Leave and the events of MPI requests hold a single number, whose length byte takes the
@@ -30,7 +30,7 @@ static uint64_t record_size(struct bytes chunk, size_t at, bool has_events)
     const unsigned char *record = chunk.at + at;
     uint64_t head = 2;
     uint64_t body = 0;
-    if (!bytes_hold(chunk, at, head, 1))
+    if (!bytes_in_bounds(chunk, at, head, 1))
         return 0;
     if (has_events && *record == TIME) {
         body = 7; /* the type and an 8-byte timestamp, with no size byte */
@@ -38,11 +38,11 @@ static uint64_t record_size(struct bytes chunk, size_t at, bool has_events)
         body = record[1];
     } else if (!has_events || !holds_one_number(*record)) {
         head += 8;
-        if (!bytes_hold(chunk, at, head, 1))
+        if (!bytes_in_bounds(chunk, at, head, 1))
             return 0;
         body = read_unsigned(record + 2, 8, read_byte_order(chunk));
     }
-    return bytes_hold(chunk, at + head, body, 1) ? head + body : 0;
+    return bytes_in_bounds(chunk, at + head, body, 1) ? head + body : 0;
 }
 
 static struct file_end end_of_last_chunk(struct bytes chunk, bool has_events)
@@ -71,7 +71,7 @@ struct file_end otf2_file_end(const char *path, uint64_t chunk_size, bool has_ev
         size_t last = (file.size - HEADER_BYTES) / chunk_size * chunk_size;
         end = end_of_last_chunk((struct bytes){file.at + last, file.size - last}, has_events);
     }
-    end.most_records = end.most_records < file.size ? end.most_records : file.size;
+    end.max_records = end.max_records < file.size ? end.max_records : file.size;
     bytes_unmap(&file);
     return end;
 }
@@ -93,7 +93,7 @@ bool otf2_anchor_is_whole(struct bytes anchor)
         return false;
     if (anchor.at[VERSION_AT] < 2)
         return true;
-    if (!bytes_hold(anchor, at, 1, 4))
+    if (!bytes_in_bounds(anchor, at, 1, 4))
         return false;
     uint64_t properties = read_unsigned(anchor.at + at, 4, read_byte_order(anchor));
     at += 4;

@@ -9,7 +9,7 @@
 
 struct file_end {
     bool is_whole;
-    uint64_t most_records; /* the number that can safely be read */
+    uint64_t max_records; /* the number that can safely be read */
 };
 
 /* A file that cannot be mapped, such as one inside a container file, is assumed to be complete. */

@@ -54,15 +54,15 @@ static const struct otf2_group *find_group(const struct otf2_track *track,
 
 static uint32_t find_peer(const struct otf2_track *track, OTF2_CommRef communicator, uint32_t rank)
 {
-    return otf2_process_in(&track->trace->definitions, find_group(track, communicator), rank,
-                           track->location->process);
+    return otf2_process_at_rank(&track->trace->definitions, find_group(track, communicator), rank,
+                                track->location->process);
 }
 
 static OTF2_CallbackCode on_send(OTF2_EVENT, uint32_t receiver, OTF2_CommRef communicator,
                                  uint32_t tag, uint64_t bytes)
 {
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     struct channel channel = {track->location->process, find_peer(track, communicator, receiver),
                               communicator, .tag = tag};
@@ -83,7 +83,7 @@ static OTF2_CallbackCode on_isend(OTF2_EVENT, uint32_t receiver, OTF2_CommRef co
 static OTF2_CallbackCode on_irecv_request(OTF2_EVENT, uint64_t request)
 {
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     map_put(&track->requests, request, mpi_waits_post_receive(&track->trace->waits));
     return OTF2_CALLBACK_SUCCESS;
@@ -105,7 +105,7 @@ static OTF2_CallbackCode on_recv(OTF2_EVENT, uint32_t sender, OTF2_CommRef commu
                                  uint32_t tag, uint64_t bytes)
 {
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     count_bytes(track, OTF2_BYTES_RECEIVED, bytes);
     complete_receive(track, NO_ID, sender, communicator, tag);
@@ -117,7 +117,7 @@ static OTF2_CallbackCode on_irecv(OTF2_EVENT, uint32_t sender, OTF2_CommRef comm
                                   uint32_t tag, uint64_t bytes, uint64_t request)
 {
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     count_bytes(track, OTF2_BYTES_RECEIVED, bytes);
     complete_receive(track, map_get(&track->requests, request), sender, communicator, tag);
@@ -183,7 +183,7 @@ static OTF2_CallbackCode on_collective(OTF2_EVENT, OTF2_CollectiveOp operation,
                                        uint64_t received)
 {
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     count_bytes(track, OTF2_BYTES_SENT, sent);
     count_bytes(track, OTF2_BYTES_RECEIVED, received);
@@ -194,7 +194,7 @@ static OTF2_CallbackCode on_collective(OTF2_EVENT, OTF2_CollectiveOp operation,
 static OTF2_CallbackCode on_collective_request(OTF2_EVENT, uint64_t request)
 {
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     if (otf2_track_has_thread(track))
         map_put(&track->collective_requests, request,
@@ -208,7 +208,7 @@ static OTF2_CallbackCode on_collective_complete(OTF2_EVENT, OTF2_CollectiveOp op
                                                 uint64_t sent, uint64_t received, uint64_t request)
 {
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     count_bytes(track, OTF2_BYTES_SENT, sent);
     count_bytes(track, OTF2_BYTES_RECEIVED, received);

@@ -115,7 +115,7 @@ static void pair_messages(struct mpi_waits *waits)
         const struct sent_message *send = &waits->sends.items[channel->first_send];
         struct waiting_call *call = &waits->calls.items[receive->call];
         channel->first_send = send->next;
-        call->needed = later_arrival(call->needed, send->sender);
+        call->partner = later_arrival(call->partner, send->sender);
         update_skew(waits, send->time, receive->time);
     }
 }
@@ -130,15 +130,15 @@ static void pair_collectives(struct mpi_waits *waits)
         struct waiting_call *call = &waits->calls.items[wait->call];
         if (collective->missing)
             continue;
-        call->needed =
-            later_arrival(call->needed, wait->is_for_root ? collective->root : collective->last);
+        call->partner =
+            later_arrival(call->partner, wait->is_for_root ? collective->root : collective->last);
         update_skew(waits, collective->last.time, collective->first_end);
     }
 }
 
 static struct time_range wait_range(const struct waiting_call *call)
 {
-    return time_common(call->when, (struct time_range){call->when.from, call->needed.time});
+    return time_intersection(call->when, (struct time_range){call->when.from, call->partner.time});
 }
 
 /* Each wait may be wrong by as much as the clocks' skew. The waits are used only if those errors
@@ -179,9 +179,11 @@ void mpi_waits_store(const struct mpi_waits *waits, struct time_store *store, ui
         waited_until = wait.to;
         time_store_add(store, thread,
                        (struct time_record){wait.from, wait.to - wait.from, call->node,
-                                            (uint16_t)(first_metric + call->kind), TIME_PART});
+                                            (uint16_t)(first_metric + call->kind),
+                                            TIME_NESTED_SPAN});
         time_store_add_schedule(
-            store, thread, (struct schedule_record){wait, SCHEDULE_WAITS_FOR, call->needed.thread});
+            store, thread,
+            (struct schedule_record){wait, SCHEDULE_WAITS_FOR, call->partner.thread});
     }
 }
 

@@ -11,7 +11,7 @@
 #include "base/index.h"
 #include "model/time/time_store.h"
 
-enum mpi_wait_kind { WAIT_LATE_SENDER, WAIT_AT_COLLECTIVE, WAIT_KINDS };
+enum mpi_wait_kind { WAIT_LATE_SENDER, WAIT_AT_COLLECTIVE, WAIT_KIND_COUNT };
 
 /* When a thread entered a call. */
 struct arrival {
@@ -22,8 +22,8 @@ struct arrival {
 /* A call that may have waited, from its own start until its partner entered the matching call. */
 struct waiting_call {
     struct time_range when;
-    struct arrival needed; /* the partner; the latest if there are several */
-    uint32_t thread, node; /* the call's own thread, and its node in the merger */
+    struct arrival partner; /* the partner; the latest if there are several */
+    uint32_t thread, node;  /* the call's own thread, and its node in the merger */
     enum mpi_wait_kind kind;
 };
 

@@ -15,7 +15,7 @@ static void open_frame(struct otf2_track *track, enum kind kind, uint32_t proced
 {
     struct otf2_trace *trace = track->trace;
     if (!otf2_track_has_thread(track)) {
-        struct thread thread = otf2_thread_of(&trace->definitions, track->location);
+        struct thread thread = otf2_location_thread(&trace->definitions, track->location);
         track->stack.tree = &trace->tree;
         track->stack.thread = profile_add_thread(trace->definitions.profile, thread);
     }
@@ -40,7 +40,7 @@ static uint32_t close_frame(struct otf2_track *track)
             (struct slice){frame->start, track->now, {frame->procedure}, .link = frame->link});
     else
         slice_stack_leave(&track->stack, track->now);
-    for (size_t kind = 0; kind < WAIT_KINDS; kind++)
+    for (size_t kind = 0; kind < WAIT_KIND_COUNT; kind++)
         if (frame->waiting_calls[kind] != NO_ID)
             trace->waits.calls.items[frame->waiting_calls[kind]].when.to = track->now;
     return frame->procedure;
@@ -49,7 +49,7 @@ static uint32_t close_frame(struct otf2_track *track)
 static OTF2_CallbackCode on_enter(OTF2_EVENT, OTF2_RegionRef region)
 {
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     uint32_t procedure =
         otf2_region_procedure(&track->trace->definitions, region, track->location->is_stream);
@@ -63,7 +63,7 @@ static OTF2_CallbackCode on_enter(OTF2_EVENT, OTF2_RegionRef region)
 static OTF2_CallbackCode on_leave(OTF2_EVENT, OTF2_RegionRef region)
 {
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     uint32_t procedure =
         otf2_region_procedure(&track->trace->definitions, region, track->location->is_stream);
@@ -79,14 +79,14 @@ static OTF2_CallbackCode on_program_begin(OTF2_EVENT, OTF2_StringRef program, ui
 {
     (void)count, (void)arguments;
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     struct profile *profile = track->trace->definitions.profile;
-    const char *name = path_base(otf2_string(&track->trace->definitions, program));
-    struct procedure entry = {profile_name(profile, *name ? name : "<program>"),
-                              .module = profile_name(profile, "measurement")};
+    const char *name = path_basename(otf2_string(&track->trace->definitions, program));
+    struct procedure entry = {profile_intern(profile, *name ? name : "<program>"),
+                              .module = profile_intern(profile, "measurement")};
     if (!track->location->is_stream && !track->frames.count)
-        open_frame(track, KIND_ENTRY, profile_procedure(profile, entry));
+        open_frame(track, KIND_ENTRY, profile_intern_procedure(profile, entry));
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -94,7 +94,7 @@ static OTF2_CallbackCode on_program_end(OTF2_EVENT, int64_t status)
 {
     (void)status;
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     while (track->frames.count && track->frames.items->is_program)
         close_frame(track);
@@ -106,7 +106,7 @@ static OTF2_CallbackCode on_program_end(OTF2_EVENT, int64_t status)
 static OTF2_CallbackCode on_parameter(OTF2_EVENT, OTF2_ParameterRef parameter, uint64_t value)
 {
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     struct otf2_trace *trace = track->trace;
     const char *name =
@@ -133,7 +133,7 @@ static void add_counter_reading(struct otf2_track *track, uint32_t counter, uint
     if (!before.is_known || value <= before.value || !track->frames.count ||
         array_last(&track->frames).is_program || track->location->is_stream)
         return;
-    struct otf2_count key = {array_last(&track->frames).node, .counter = counter};
+    struct otf2_counter_sum key = {array_last(&track->frames).node, .counter = counter};
     uint32_t at = index_intern(&track->count_index, &track->counts, &key, amount);
     track->counts.items[at].amount += value - before.value;
 }
@@ -143,7 +143,7 @@ static OTF2_CallbackCode on_metric(OTF2_EVENT, OTF2_MetricRef metric, uint8_t co
 {
     (void)types;
     struct otf2_track *track = state;
-    if (!otf2_advance(track, ticks))
+    if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     const struct otf2_definitions *definitions = &track->trace->definitions;
     uint32_t found = map_get(&definitions->classes.positions, metric);
@@ -164,7 +164,7 @@ static OTF2_CallbackCode on_flush(OTF2_EVENT, OTF2_TimeStamp end)
 {
     (void)ticks, (void)end;
     struct otf2_track *track = state;
-    track->trace->flushes++;
+    track->trace->flush_count++;
     return OTF2_CALLBACK_SUCCESS;
 }
 

@@ -66,15 +66,15 @@ static uint32_t cpu_procedure(const struct otf2_definitions *definitions,
     struct profile *profile = definitions->profile;
     const char *file = otf2_string(definitions, region->file);
     const char *role = roles[region->role < COUNT_OF(roles) ? region->role : 0];
-    struct procedure procedure = {profile_name(profile, name),
-                                  profile_name(profile, paradigm_name(region)),
-                                  .hint = region_activity(name, paradigm_name(region), role)};
+    struct procedure procedure = {
+        profile_intern(profile, name), profile_intern(profile, paradigm_name(region)),
+        .activity_hint = region_activity(name, paradigm_name(region), role)};
     if (strpbrk(file, "./"))
-        procedure.place = (struct place){profile_name(profile, file),
+        procedure.place = (struct place){profile_intern(profile, file),
                                          region->line <= INT32_MAX ? region->line : 0};
     if (region->paradigm == OTF2_PARADIGM_CUDA || region->paradigm == OTF2_PARADIGM_HIP)
-        procedure.hint = ACTIVITY_GPU;
-    return profile_procedure(profile, procedure);
+        procedure.activity_hint = ACTIVITY_GPU;
+    return profile_intern_procedure(profile, procedure);
 }
 
 uint32_t otf2_region_procedure(struct otf2_definitions *definitions, OTF2_RegionRef id,
@@ -84,7 +84,7 @@ uint32_t otf2_region_procedure(struct otf2_definitions *definitions, OTF2_Region
     uint32_t position = map_get(&definitions->regions.positions, id);
     struct otf2_region *region =
         position == NO_ID ? &undefined : &definitions->regions.all.items[position];
-    uint32_t *procedure = is_on_gpu ? &region->on_gpu : &region->on_cpu;
+    uint32_t *procedure = is_on_gpu ? &region->gpu_procedure : &region->cpu_procedure;
     if (*procedure)
         return *procedure;
     const char *name = otf2_string(definitions, region->name);

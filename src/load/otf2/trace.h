@@ -11,7 +11,7 @@
  * has. The counters follow in the order of their definitions. */
 enum {
     OTF2_FIRST_WAIT = SLICE_GPU_TIME + 1,
-    OTF2_BYTES_SENT = OTF2_FIRST_WAIT + WAIT_KINDS,
+    OTF2_BYTES_SENT = OTF2_FIRST_WAIT + WAIT_KIND_COUNT,
     OTF2_BYTES_RECEIVED,
     OTF2_FIRST_COUNTER,
 };
@@ -36,7 +36,7 @@ struct otf2_trace {
     struct index call_site_index;
     id_list open_counts; /* by procedure: its open frames on the current location */
 
-    uint64_t flushes;          /* how often the tracer wrote out its buffers during the run */
+    uint64_t flush_count;      /* how often the tracer wrote out its buffers during the run */
     bool has_calling_contexts; /* it has sampled or unwound stacks, which are not read */
     bool has_unknown_partners; /* some event uses a communicator without a known group */
 };
@@ -45,10 +45,10 @@ struct otf2_trace {
 struct otf2_frame {
     int64_t start;
     uint32_t procedure;
-    uint32_t node;                      /* on a CPU: the merger's node */
-    uint32_t link;                      /* on a GPU: the call site that launched it */
-    uint32_t waiting_calls[WAIT_KINDS]; /* by kind: an index in waits.calls, or NO_ID */
-    bool is_program;                    /* the root frame, which the ProgramBegin event opens */
+    uint32_t node;                           /* on a CPU: the merger's node */
+    uint32_t link;                           /* on a GPU: the call site that launched it */
+    uint32_t waiting_calls[WAIT_KIND_COUNT]; /* by kind: an index in waits.calls, or NO_ID */
+    bool is_program; /* the root frame, which the ProgramBegin event opens */
 };
 
 /* A counter's latest value. */
@@ -58,7 +58,7 @@ struct otf2_reading {
 };
 
 /* How much a counter rose while a node of the merger was innermost. */
-struct otf2_count {
+struct otf2_counter_sum {
     uint32_t node, counter;
     uint64_t amount;
 };
@@ -78,7 +78,7 @@ struct otf2_track {
     struct map requests;                 /* from a request id to its posted receive */
     struct map collective_requests;      /* the same for non-blocking collectives */
     ARRAY(struct otf2_reading) readings; /* by counter */
-    ARRAY(struct otf2_count) counts;
+    ARRAY(struct otf2_counter_sum) counts;
     struct index count_index;
 };
 
@@ -90,7 +90,7 @@ static inline bool otf2_track_has_thread(const struct otf2_track *track)
 
 /* Advances the track's clock to an event's time. Returns false if the time runs backwards or is out
  * of range, which means that the file is damaged. */
-static inline bool otf2_advance(struct otf2_track *track, OTF2_TimeStamp ticks)
+static inline bool otf2_advance_clock(struct otf2_track *track, OTF2_TimeStamp ticks)
 {
     const double max_time = 1e18;
     struct otf2_trace *trace = track->trace;

@@ -24,7 +24,7 @@ static void add_waits(struct otf2_trace *trace, const char *path)
     if (are_reliable)
         mpi_waits_store(&trace->waits, &trace->tree.merger.times, OTF2_FIRST_WAIT);
     else
-        memset(trace->has_metric + OTF2_FIRST_WAIT, 0, WAIT_KINDS * sizeof *trace->has_metric);
+        memset(trace->has_metric + OTF2_FIRST_WAIT, 0, WAIT_KIND_COUNT * sizeof *trace->has_metric);
     mpi_waits_free(&trace->waits);
 }
 
@@ -32,7 +32,7 @@ static void add_waits(struct otf2_trace *trace, const char *path)
 static const char *text_or_null(const struct otf2_definitions *definitions, OTF2_StringRef id)
 {
     const char *text = otf2_string(definitions, id);
-    return *text && strcmp(text, "#") != 0 ? profile_string(definitions->profile, "%s", text)
+    return *text && strcmp(text, "#") != 0 ? profile_sprintf(definitions->profile, "%s", text)
                                            : NULL;
 }
 
@@ -73,10 +73,10 @@ void otf2_add_metrics(struct otf2_trace *trace, const char *path)
             continue;
         final_numbers[number] =
             (uint16_t)profile_add_metric(profile, describe_metric(&trace->definitions, number));
-        if (number >= OTF2_BYTES_SENT && !times->first_counted)
-            times->first_counted = final_numbers[number];
-        if (number >= OTF2_FIRST_COUNTER && !times->first_untimed)
-            times->first_untimed = final_numbers[number];
+        if (number >= OTF2_BYTES_SENT && !times->first_count_metric)
+            times->first_count_metric = final_numbers[number];
+        if (number >= OTF2_FIRST_COUNTER && !times->first_untimed_metric)
+            times->first_untimed_metric = final_numbers[number];
     }
     array_each (records, &trace->tree.merger.times.threads)
         array_each (record, records)

@@ -13,7 +13,7 @@ char *binaries_locate(const struct binaries *binaries, const char *recorded)
 struct binary *binaries_open(struct binaries *binaries, const char *path, const char *debug_path)
 {
     struct profile *profile = binaries->load->profile;
-    name_id key = path ? profile_name(profile, path) : NO_NAME;
+    name_id key = path ? profile_intern(profile, path) : NO_NAME;
     uint32_t at = map_get(&binaries->by_path, key);
     if (at != NO_ID)
         return binaries->all.items[at];
@@ -42,5 +42,5 @@ void binaries_close(struct binaries *binaries)
 struct place binaries_place(const struct load *load, struct source_place place)
 {
     const char *file = symbol_cache_file_name(load->cache, place.file);
-    return (struct place){profile_name(load->profile, file), place.line};
+    return (struct place){profile_intern(load->profile, file), place.line};
 }

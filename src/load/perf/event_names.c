@@ -15,7 +15,7 @@ const char *perf_event_unit(const char *event)
     return span_equals(base, "cycles") || span_equals(base, "cpu-cycles") ? "cycles" : "events";
 }
 
-char *perf_event_on_all_cores(const char *event)
+char *perf_hybrid_sum_name(const char *event)
 {
     const char *open = strchr(event, '/');
     const char *close = strrchr(event, '/');

@@ -10,4 +10,4 @@ const char *perf_event_unit(const char *event);
 
 /* A hybrid processor has one event for each kind of core. Returns the name of their sum as a new
  * string, such as cycles:u for cpu_atom/cycles/u, or NULL for any other event. */
-char *perf_event_on_all_cores(const char *event);
+char *perf_hybrid_sum_name(const char *event);

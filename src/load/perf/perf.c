@@ -59,7 +59,7 @@ static void end_sample(struct reader *reader)
     if (reader->header_line && reader->is_doubtful && !reader->sites->stack.count)
         text_skip(&reader->text, reader->header_line);
     else if (reader->header_line)
-        perf_samples_add(reader->samples, &reader->sample, text_sites_number(reader->sites));
+        perf_samples_add(reader->samples, &reader->sample, text_sites_number_stack(reader->sites));
     reader->header_line = 0;
     reader->has_header_frame = reader->after_frame = reader->after_blank_line = reader->is_tabbed =
         false;
@@ -69,8 +69,8 @@ static void end_sample(struct reader *reader)
  * had. */
 static bool is_truncated(struct reader *reader, bool lacks_a_field)
 {
-    bool truncated = reader->text.input->unterminated && lacks_a_field;
-    reader->text.cut |= truncated;
+    bool truncated = reader->text.input->line_lacks_newline && lacks_a_field;
+    reader->text.is_truncated |= truncated;
     return truncated;
 }
 
@@ -84,7 +84,8 @@ static void push_frame(struct reader *reader, const struct perf_frame *frame)
 
 static name_id intern_or_default(struct profile *profile, struct span span, const char *fallback)
 {
-    return span.size ? profile_span(profile, span.at, span.size) : profile_name(profile, fallback);
+    return span.size ? profile_intern_bytes(profile, span.at, span.size)
+                     : profile_intern(profile, fallback);
 }
 
 static int64_t parse_time(const struct perf_header *header)
@@ -122,8 +123,8 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
     reader->sample = (struct perf_sample){
         .command = intern_or_default(profile, header->command, "[unknown]"),
         .event = intern_or_default(profile, header->event, "samples"),
-        .process = header->has_process ? header->process : UNNUMBERED,
-        .thread = header->has_thread ? header->thread : UNNUMBERED,
+        .process = header->has_process ? header->process : UNKNOWN_NUMBER,
+        .thread = header->has_thread ? header->thread : UNKNOWN_NUMBER,
         .has_period = header->has_period,
         .weight = 1,
         .time = parse_time(header),
@@ -147,7 +148,7 @@ static bool read_header(struct reader *reader, const char *line)
     struct perf_frame frame;
     /* perf indents the header of a sample without a stack. In any other header, a bare number is
      * not an address. */
-    bool has_frame = perf_find_own_frame(&header, &frame) &&
+    bool has_frame = perf_find_header_frame(&header, &frame) &&
                      (is_blank(*line) || frame.symbol.size || frame.module.size);
     bool lacks_module =
         has_frame ? reader->saw_module && !frame.module.size : reader->has_header_frame;
@@ -156,8 +157,8 @@ static bool read_header(struct reader *reader, const char *line)
         return true;
 
     begin_sample(reader, &header);
-    if (!has_frame && !is_doubtful && !header.has_arguments && !perf_knows_fields(header.rest) &&
-        !reader->unknown_field_line)
+    if (!has_frame && !is_doubtful && !header.has_arguments &&
+        !perf_fields_are_known(header.rest) && !reader->unknown_field_line)
         reader->unknown_field_line = reader->text.input->line;
     reader->saw_event |= header.event.size > 0;
     reader->header_line = reader->text.input->line;
@@ -175,7 +176,7 @@ static bool read_source(struct reader *reader, const char *line)
     if (!reader->after_frame || !perf_parse_source(line, &source) ||
         (has_stack(reader) && perf_parse_frame(line, &frame) && frame.indent == reader->indent))
         return false;
-    text_sites_place(reader->sites, reader->samples->profile, &source);
+    text_sites_set_line(reader->sites, reader->samples->profile, &source);
     reader->after_frame = false;
     return true;
 }
@@ -212,8 +213,8 @@ static void read_event(struct reader *reader, const char *text)
     struct profile *profile = reader->samples->profile;
     const char *end = strstr(attributes, "sample_");
     int name_size = (int)(ids - text);
-    name_id key = profile_format(profile, "%.*s%.*s", name_size, text,
-                                 end ? (int)(end - attributes) : 0, attributes);
+    name_id key = profile_intern_printf(profile, "%.*s%.*s", name_size, text,
+                                        end ? (int)(end - attributes) : 0, attributes);
     uint32_t earlier = map_get(&reader->times_listed, key);
     uint32_t copies = earlier == NO_ID ? 1 : earlier + 1;
     map_put(&reader->times_listed, key, copies);
@@ -221,10 +222,10 @@ static void read_event(struct reader *reader, const char *text)
      */
     if (copies == 1 || strstr(attributes, " type = 2,") || strstr(attributes, " type = 2 ("))
         return;
-    map_put(&reader->copies, profile_span(profile, text, (size_t)name_size), copies);
+    map_put(&reader->copies, profile_intern_bytes(profile, text, (size_t)name_size), copies);
     if (copies == 2)
-        profile_caveat(profile, "%.*s was recorded more than once, so its periods are averaged",
-                       name_size, text);
+        profile_add_caveat(profile, "%.*s was recorded more than once, so its periods are averaged",
+                           name_size, text);
 }
 
 /* `perf script --header` describes the machine in lines like "# arch : x86_64". */
@@ -238,11 +239,11 @@ static void read_comment(struct reader *reader, const char *line)
     struct profile *profile = reader->samples->profile;
     const char *value = skip_blanks(colon + 1);
     if (strcmp(name, "hostname") == 0)
-        reader->samples->file.node = profile_string(profile, "%s", value);
+        reader->samples->file.node = profile_sprintf(profile, "%s", value);
     if (strcmp(name, "event") == 0)
         read_event(reader, value);
     if (!reader->earlier_samples)
-        profile_fact(profile, "perf", name, "%s", value);
+        profile_add_fact(profile, "perf", name, "%s", value);
     free(name);
 }
 
@@ -303,7 +304,7 @@ static void read_line(struct reader *reader, const char *line)
 
 static bool read_file(struct perf_samples *samples, struct text_sites *sites, struct text text)
 {
-    struct head head = head_of(text.load, text.input);
+    struct head head = peek_head(text.load, text.input);
     struct reader reader = {text, samples, sites, samples->count,
                             .usual_shape = perf_probe_head(&head).shape};
 
@@ -338,7 +339,7 @@ static bool load_perf(struct load *load)
     }
     read &= file_queue_close(queue);
     if (read)
-        text_sites_describe(&sites, &samples);
+        text_sites_resolve(&sites, &samples);
     text_sites_free(&sites);
     if (read)
         perf_samples_commit(&samples);

@@ -10,12 +10,13 @@
 
 static bool is_library(const char *module)
 {
-    return ends_with(module, ".so") || strstr(path_base(module), ".so.") || strstr(module, ".so ");
+    return ends_with(module, ".so") || strstr(path_basename(module), ".so.") ||
+           strstr(module, ".so ");
 }
 
 bool perf_is_program(const char *module)
 {
-    const char *base = path_base(module);
+    const char *base = path_basename(module);
     return *base && *base != '[' && !starts_with(module, "//") && !is_library(module) &&
            !ends_with(base, ".map") && !strstr(base, ".ko") && !starts_with(base, "vmlinux");
 }
@@ -65,9 +66,9 @@ struct fit {
 
 static bool have_same_stem(const char *path, const char *other)
 {
-    size_t size = strcspn(path_base(path), ".");
-    return size == strcspn(path_base(other), ".") &&
-           strncmp(path_base(path), path_base(other), size) == 0;
+    size_t size = strcspn(path_basename(path), ".");
+    return size == strcspn(path_basename(other), ".") &&
+           strncmp(path_basename(path), path_basename(other), size) == 0;
 }
 
 /* Whether the listing and the module could both be of an executable or both of a library. Addresses
@@ -123,21 +124,21 @@ void perf_name_from_listing(struct profile *profile, perf_call_list *calls,
         bool is_listed = call->in_kernel ? is_kernel : call->module == module;
         const struct symbol *symbol = is_listed && !call->name ? find_symbol(listing, call) : NULL;
         if (symbol) {
-            char *demangled = demangler(listing->code.items[symbol->whole].name);
-            call->name = profile_name(profile, demangled);
+            char *demangled = demangler(listing->code.items[symbol->owner_index].name);
+            call->name = profile_intern(profile, demangled);
             free(demangled);
         }
     }
     if (module == NO_ID && !is_kernel)
         profile_warn(profile, "%s: not used, since it lists none of the unnamed addresses", path);
     else if (module && !is_kernel)
-        profile_caveat(profile, "%s is taken for the listing of %s", path,
-                       profile_text(profile, module));
+        profile_add_caveat(profile, "%s is taken for the listing of %s", path,
+                           profile_text(profile, module));
 }
 
-name_id perf_name_after_module(struct profile *profile, name_id module)
+name_id perf_module_placeholder(struct profile *profile, name_id module)
 {
-    const char *base = module ? path_base(profile_text(profile, module)) : "unknown";
-    return *base == '[' && ends_with(base, "]") ? profile_name(profile, base)
-                                                : profile_format(profile, "[%s]", base);
+    const char *base = module ? path_basename(profile_text(profile, module)) : "unknown";
+    return *base == '[' && ends_with(base, "]") ? profile_intern(profile, base)
+                                                : profile_intern_printf(profile, "[%s]", base);
 }

@@ -10,10 +10,10 @@
 struct perf_call {
     uint64_t address; /* as in a symbol listing, or else the offset in the module's file */
     name_id name, module;
-    struct place place;    /* where it is executing */
-    struct place home;     /* where its procedure is defined */
-    struct code_file code; /* the binary that contains its instruction */
-    uint64_t code_address; /* 0 if unknown */
+    struct place place;      /* where it is executing */
+    struct place definition; /* where its procedure is defined */
+    struct code_file code;   /* the binary that contains its instruction */
+    uint64_t code_address;   /* 0 if unknown */
     bool inlined, in_kernel;
 };
 
@@ -34,4 +34,4 @@ void perf_name_from_listing(struct profile *profile, perf_call_list *calls,
                             char *(*demangler)(const char *));
 
 /* Returns a name like "[libc.so.6]". */
-name_id perf_name_after_module(struct profile *profile, name_id module);
+name_id perf_module_placeholder(struct profile *profile, name_id module);

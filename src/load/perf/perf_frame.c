@@ -90,7 +90,7 @@ static bool starts_trailer(struct span word)
 static bool is_page_size(struct span word)
 {
     return span_equals(word, "N/A") ||
-           (cut_all(&word, "BKMG") == 1 && span_is_all(word, DECIMAL_DIGITS));
+           (cut_trailing(&word, "BKMG") == 1 && span_is_all(word, DECIMAL_DIGITS));
 }
 
 /* Whether the word is a number that is right-aligned in a field of perf's address width. */
@@ -153,7 +153,7 @@ bool perf_find_frame(const char *fields, struct perf_frame *frame)
                             : bare.size && parse_frame(bare, frame);
 }
 
-bool perf_knows_fields(const char *fields)
+bool perf_fields_are_known(const char *fields)
 {
     struct perf_frame frame;
     return !without_trailer(fields).size || perf_find_frame(fields, &frame);
@@ -171,10 +171,10 @@ bool perf_parse_source(const char *line, struct perf_source *source)
     if (cut_suffix(&text, ":?"))
         return true;
     if (cut_suffix(&text, "]"))
-        return cut_all(&text, HEX_DIGITS) && cut_suffix(&text, "[");
+        return cut_trailing(&text, HEX_DIGITS) && cut_suffix(&text, "[");
 
     uint64_t number;
-    size_t digits = cut_all(&text, DECIMAL_DIGITS);
+    size_t digits = cut_trailing(&text, DECIMAL_DIGITS);
     if (!span_is_number((struct span){span_end(text), digits}, &number) || !cut_suffix(&text, ":"))
         return false;
     if (text.size && !span_equals(text, "??") && number <= UINT32_MAX) {

@@ -30,7 +30,7 @@ bool perf_find_frame(const char *fields, struct perf_frame *frame);
 
 /* Whether the end of a header is understood: it contains a frame, or is empty, or has only fields
  * that perf prints after a frame. */
-bool perf_knows_fields(const char *fields);
+bool perf_fields_are_known(const char *fields);
 
 /* Parses the line that -F +srcline prints under a frame, such as "  main.c:12". */
 bool perf_parse_source(const char *line, struct perf_source *source);

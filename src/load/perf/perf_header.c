@@ -10,7 +10,7 @@ enum { PERIOD_WIDTH = 10 };
 
 static bool is_cpu(struct span word)
 {
-    return cut_suffix(&word, "]") && cut_all(&word, DECIMAL_DIGITS) && span_equals(word, "[");
+    return cut_suffix(&word, "]") && cut_trailing(&word, DECIMAL_DIGITS) && span_equals(word, "[");
 }
 
 static bool scan_id(const char **at, int64_t *id)
@@ -73,7 +73,7 @@ static bool is_event(struct span word)
  * colon. */
 static bool is_tracepoint(struct span event)
 {
-    cut_all(&event, "ukhHGpPSDIWebR:");
+    cut_trailing(&event, "ukhHGpPSDIWebR:");
     return memchr(event.at, ':', event.size) != NULL;
 }
 
@@ -88,7 +88,7 @@ static void set_event(struct span word, struct perf_header *header)
 static bool is_event_without_colon(struct span word)
 {
     return word.size && !is_event(word) && !*skip_blanks(span_end(word)) &&
-           !perf_knows_fields(word.at);
+           !perf_fields_are_known(word.at);
 }
 
 /* Parses the text after the time: [PERIOD] [EVENT:] [rest]. An address can look like a period,
@@ -105,7 +105,7 @@ static void parse_period_and_event(const char *text, struct perf_header *header)
     }
     header->has_period = span_is_number(word, &header->period) &&
                          (is_event(next) || (span_end(word) - text <= PERF_ADDRESS_WIDTH &&
-                                             perf_knows_fields(span_end(word))));
+                                             perf_fields_are_known(span_end(word))));
     header->rest = header->has_period ? span_end(word) : text;
     if (is_event(header->has_period ? next : word))
         set_event(header->has_period ? next : word, header);
@@ -117,8 +117,9 @@ static const char *time_before(const char *line, const char *colon)
     if (colon == line || !is_digit(colon[-1]) || (colon[1] && !is_blank(colon[1])))
         return NULL;
     struct span text = span_between(line, colon);
-    bool is_time = cut_all(&text, DECIMAL_DIGITS) && cut_suffix(&text, ".") &&
-                   cut_all(&text, DECIMAL_DIGITS) && (!text.size || is_blank(span_end(text)[-1]));
+    bool is_time = cut_trailing(&text, DECIMAL_DIGITS) && cut_suffix(&text, ".") &&
+                   cut_trailing(&text, DECIMAL_DIGITS) &&
+                   (!text.size || is_blank(span_end(text)[-1]));
     return is_time ? span_end(text) : NULL;
 }
 
@@ -180,7 +181,7 @@ static bool parse_untimed(const char *line, struct perf_header *header)
         set_event(word, header);
     return (word.size || start == line) &&
            parse_untimed_thread_fields(span_between(start, word.at), header) &&
-           (header->has_arguments || perf_knows_fields(header->rest));
+           (header->has_arguments || perf_fields_are_known(header->rest));
 }
 
 /* Parses COMM TID [PERIOD] followed by a single frame, which is recognised by the padding of its
@@ -194,7 +195,7 @@ static bool parse_one_line(const char *line, struct perf_header *header)
         if (is_digit(padding[-1]) &&
             address + strspn(address, HEX_DIGITS) - padding >= PERF_ADDRESS_WIDTH) {
             *header = (struct perf_header){PERF_BARE, .rest = padding};
-            return perf_knows_fields(padding) &&
+            return perf_fields_are_known(padding) &&
                    parse_untimed_thread_fields(span_between(start, padding), header);
         }
         padding = *address ? address : NULL;

@@ -25,7 +25,7 @@ static bool has_padding_or_module(const struct perf_frame *frame)
     return frame->aligned || (frame->module.size && strchr("/[", *frame->module.at));
 }
 
-bool perf_find_own_frame(const struct perf_header *header, struct perf_frame *frame)
+bool perf_find_header_frame(const struct perf_header *header, struct perf_frame *frame)
 {
     return perf_find_frame(header->rest, frame) &&
            (!header->has_arguments || (frame->aligned && (frame->module.size || frame->has_offset ||
@@ -44,7 +44,7 @@ bool perf_is_sure_header(const struct perf_header *header, const char *next_line
 {
     struct perf_frame frame;
     struct perf_header next;
-    if ((perf_find_own_frame(header, &frame) && has_padding_or_module(&frame)) ||
+    if ((perf_find_header_frame(header, &frame) && has_padding_or_module(&frame)) ||
         perf_is_sure_frame(next_line) ||
         (is_blank(*next_line) && perf_parse_frame(next_line, &frame) &&
          (header->shape > PERF_BARE || *next_line == '\t')))

@@ -13,7 +13,7 @@ bool perf_is_sure_frame(const char *line);
 bool perf_is_sure_header(const struct perf_header *header, const char *next_line);
 
 /* Finds the frame that perf prints on the header's line if a sample has no stack. */
-bool perf_find_own_frame(const struct perf_header *header, struct perf_frame *frame);
+bool perf_find_header_frame(const struct perf_header *header, struct perf_frame *frame);
 
 struct perf_probe {
     enum perf_shape shape; /* of the first line that is surely a header */

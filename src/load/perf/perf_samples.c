@@ -41,7 +41,7 @@ void perf_samples_start_file(struct perf_samples *samples, size_t input)
 {
     samples->input = input;
     samples->file = thread_unknown();
-    samples->latest = NO_TIME;
+    samples->latest_time = NO_TIME;
     map_free(&samples->thread_by_id);
     samples->thread_by_id = (struct map){0};
 }
@@ -57,7 +57,7 @@ static uint32_t add_metric(struct perf_samples *samples, name_id event, const ch
     map_put(&samples->metrics, event, metric);
     array_extend(&samples->sums, (size_t)metric + 1);
     samples->sums.items[metric] = (struct perf_event_sum){
-        .on_all_cores = sum_metric, .is_off_cpu = starts_with(name, OFF_CPU_EVENT)};
+        .sum_metric = sum_metric, .is_off_cpu = starts_with(name, OFF_CPU_EVENT)};
     return metric;
 }
 
@@ -69,11 +69,11 @@ static uint32_t find_or_add_metric(struct perf_samples *samples, const struct pe
     if (metric != NO_ID)
         return metric;
     const char *name = profile_text(samples->profile, sample->event);
-    char *sum_name = perf_event_on_all_cores(name);
+    char *sum_name = perf_hybrid_sum_name(name);
     const char *unit = sample->has_period ? perf_event_unit(sum_name ? sum_name : name) : "samples";
     uint32_t sum = NO_ID;
     if (sum_name) {
-        name_id sum_event = profile_name(samples->profile, sum_name);
+        name_id sum_event = profile_intern(samples->profile, sum_name);
         sum = map_get(&samples->metrics, sum_event);
         if (sum == NO_ID)
             sum = add_metric(samples, sum_event, unit, NO_ID);
@@ -97,18 +97,18 @@ static struct perf_thread *find_or_add_thread(struct perf_samples *samples,
                                               const struct perf_sample *sample)
 {
     struct perf_thread *thread = thread_by_id(samples, sample->thread);
-    if (thread->in_profile == NO_ID) {
+    if (thread->profile_index == NO_ID) {
         struct thread identity = samples->file;
         identity.process = sample->process;
         identity.number = sample->thread;
-        if (sample->thread != UNNUMBERED)
+        if (sample->thread != UNKNOWN_NUMBER)
             identity.command = profile_text(samples->profile, sample->command);
-        thread->in_profile = rank_file_add_thread(samples->load, samples->input, identity);
+        thread->profile_index = rank_file_add_thread(samples->load, samples->input, identity);
     }
     /* Keep the latest name: a rank has its launcher's until it calls exec, and a thread may rename
      * itself. */
-    if (sample->thread != UNNUMBERED)
-        profile_rename_thread(samples->profile, thread->in_profile,
+    if (sample->thread != UNKNOWN_NUMBER)
+        profile_rename_thread(samples->profile, thread->profile_index,
                               profile_text(samples->profile, sample->command));
     return thread;
 }
@@ -116,7 +116,7 @@ static struct perf_thread *find_or_add_thread(struct perf_samples *samples,
 /* Thread id 0 stands for the idle tasks of all CPUs, and -1 for any thread that has exited. */
 static bool has_schedule(int64_t thread)
 {
-    return thread > 0 && thread != UNNUMBERED;
+    return thread > 0 && thread != UNKNOWN_NUMBER;
 }
 
 /* The costs in ranges of time must add up to the total, so if one sample has no time, all times are
@@ -127,22 +127,22 @@ static void record_sample_time(struct perf_samples *samples, const struct perf_s
 {
     bool is_wait = samples->sums.items[metric].is_off_cpu;
     bool is_summed = is_wait && sample->time == NO_TIME;
-    int64_t time = is_summed ? samples->latest : sample->time;
-    samples->skips_times |= time == NO_TIME || sample->weight >= (double)LARGEST_FIXED;
+    int64_t time = is_summed ? samples->latest_time : sample->time;
+    samples->skips_times |= time == NO_TIME || sample->weight >= (double)MAX_FIXED_POINT;
     if (samples->skips_times) {
         time_store_free(&samples->paths.times);
         return;
     }
     samples->has_summed_waits |= is_summed;
-    if (time > samples->latest)
-        samples->latest = time;
+    if (time > samples->latest_time)
+        samples->latest_time = time;
     struct time_record record = {time, (int64_t)sample->weight, path, (uint16_t)metric,
                                  TIME_SAMPLE};
     if (is_wait && !is_summed && sample->has_period) {
         record.time -= record.amount;
         record.kind = TIME_SPAN;
     }
-    time_store_add(&samples->paths.times, thread->in_profile, record);
+    time_store_add(&samples->paths.times, thread->profile_index, record);
     if (!is_wait && has_schedule(sample->thread))
         perf_schedule_sample(&thread->schedule, time, sample->cpu);
 }
@@ -150,7 +150,7 @@ static void record_sample_time(struct perf_samples *samples, const struct perf_s
 static void charge(struct perf_samples *samples, const struct perf_sample *sample,
                    struct perf_thread *thread, uint32_t path, uint32_t metric)
 {
-    merger_charge(&samples->paths, thread->in_profile, path, metric, sample->weight);
+    merger_add_cost(&samples->paths, thread->profile_index, path, metric, sample->weight);
     record_sample_time(samples, sample, thread, path, metric);
     samples->sums.items[metric].samples++;
     samples->sums.items[metric].weight += sample->weight;
@@ -161,14 +161,15 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
 {
     struct merger *paths = &samples->paths;
     uint32_t path =
-        merger_child(paths, (struct scope){0, KIND_ENTRY, .procedure = sample->command});
+        merger_intern_child(paths, (struct scope){0, KIND_ENTRY, .procedure = sample->command});
     for (size_t at = stack->count; at--;)
-        path = merger_child(paths, (struct scope){path, KIND_CALL, .procedure = stack->items[at]});
+        path = merger_intern_child(paths,
+                                   (struct scope){path, KIND_CALL, .procedure = stack->items[at]});
     uint32_t metric = find_or_add_metric(samples, sample);
-    rank_file_cover(samples->load, samples->input, sample->time, sample->time);
+    rank_file_add_time_range(samples->load, samples->input, sample->time, sample->time);
     struct perf_thread *thread = find_or_add_thread(samples, sample);
     charge(samples, sample, thread, path, metric);
-    uint32_t sum = samples->sums.items[metric].on_all_cores;
+    uint32_t sum = samples->sums.items[metric].sum_metric;
     if (sum != NO_ID)
         charge(samples, sample, thread, path, sum);
     samples->count++;
@@ -189,7 +190,7 @@ void perf_samples_end_site(struct perf_samples *samples)
 double *perf_samples_shares(const struct perf_samples *samples, size_t sites)
 {
     double *shares = allocate(sites, sizeof *shares);
-    array_each (entry, &samples->paths.charged.entries) {
+    array_each (entry, &samples->paths.exclusive_costs.entries) {
         const struct scope *path = &samples->paths.nodes.items[entry->slot];
         if (path->kind == KIND_CALL && column_metric(entry->column) == 0 && entry->value > 0)
             shares[path->procedure] += entry->value / samples->sums.items->weight;
@@ -222,10 +223,11 @@ static void compare_programs(struct perf_samples *samples)
         const char *module = call ? profile_text(samples->profile, call->module) : "";
         programs[path] = call ? programs[paths->items[path].parent] : paths->items[path].procedure;
         if (perf_is_program(module))
-            programs[path] = profile_span(samples->profile, path_base(module),
-                                          strnlen(path_base(module), MAX_COMMAND_LENGTH));
+            programs[path] =
+                profile_intern_bytes(samples->profile, path_basename(module),
+                                     strnlen(path_basename(module), MAX_COMMAND_LENGTH));
     }
-    stack_files_compare(samples->load, &samples->paths, programs);
+    stack_files_check_programs(samples->load, &samples->paths, programs);
     free(programs);
 }
 
@@ -236,9 +238,9 @@ static uint32_t *make_procedures(struct perf_samples *samples)
     uint32_t *procedures = allocate(samples->calls.count, sizeof *procedures);
     for (size_t at = 0; at < samples->calls.count; at++) {
         const struct perf_call *call = &samples->calls.items[at];
-        name_id name = call->name ? call->name : perf_name_after_module(profile, call->module);
-        procedures[at] =
-            profile_procedure(profile, (struct procedure){.name = name, .module = call->module});
+        name_id name = call->name ? call->name : perf_module_placeholder(profile, call->module);
+        procedures[at] = profile_intern_procedure(
+            profile, (struct procedure){.name = name, .module = call->module});
     }
     return procedures;
 }
@@ -249,7 +251,7 @@ static void place_procedures(struct perf_samples *samples, const uint32_t *proce
     for (size_t at = 0; at < samples->calls.count; at++) {
         struct place *place = &samples->profile->procedures.items[procedures[at]].place;
         if (!place->file)
-            *place = samples->calls.items[at].home;
+            *place = samples->calls.items[at].definition;
     }
 }
 
@@ -265,9 +267,9 @@ static uint32_t enter_site(const struct perf_samples *samples, struct merger *tr
     uint32_t first = first_call(samples, path->procedure);
     for (uint32_t at = samples->site_ends.items[path->procedure]; at-- > first;) {
         const struct perf_call *call = &samples->calls.items[at];
-        node =
-            merger_child(tree, (struct scope){node, call->inlined ? KIND_INLINED : KIND_PROCEDURE,
-                                              procedures[at], .place = call_site(caller)});
+        node = merger_intern_child(
+            tree, (struct scope){node, call->inlined ? KIND_INLINED : KIND_PROCEDURE,
+                                 procedures[at], .place = call_site(caller)});
         caller = call;
     }
     return node;
@@ -276,18 +278,18 @@ static uint32_t enter_site(const struct perf_samples *samples, struct merger *tr
 static uint32_t enter_command(struct merger *tree, name_id command)
 {
     /* The variant keeps a command apart from a procedure of the same name. */
-    uint32_t procedure = profile_procedure(
+    uint32_t procedure = profile_intern_procedure(
         tree->profile, (struct procedure){.name = command, .variant = KIND_ENTRY});
-    return merger_child(tree, (struct scope){0, KIND_ENTRY, .procedure = procedure});
+    return merger_intern_child(tree, (struct scope){0, KIND_ENTRY, .procedure = procedure});
 }
 
 static uint32_t enter_instruction(struct merger *tree, const struct perf_call *call, uint32_t node)
 {
     struct profile *profile = tree->profile;
-    struct instruction instruction = {call->code_address, instructions_file(profile, call->code),
-                                      .place = call->place};
-    return merger_child(tree,
-                        instructions_scope(profile, instructions_add(profile, instruction), node));
+    struct instruction instruction = {
+        call->code_address, instructions_intern_file(profile, call->code), .place = call->place};
+    return merger_intern_child(
+        tree, instructions_make_scope(profile, instructions_intern(profile, instruction), node));
 }
 
 static void build_tree(struct perf_samples *samples, struct merger *tree)
@@ -302,14 +304,14 @@ static void build_tree(struct perf_samples *samples, struct merger *tree)
                         : enter_site(samples, tree, procedures, path, nodes[path->parent]);
     }
     uint32_t *leaf_nodes = allocate(paths->count, sizeof *leaf_nodes);
-    array_each (entry, &samples->paths.charged.entries) {
+    array_each (entry, &samples->paths.exclusive_costs.entries) {
         const struct perf_call *call = innermost_call(samples, entry->slot);
         uint32_t node = nodes[entry->slot];
         if (call && call->place.line)
-            node = merger_child(tree, (struct scope){node, KIND_LINE, .place = call->place});
+            node = merger_intern_child(tree, (struct scope){node, KIND_LINE, .place = call->place});
         if (call && call->code_address && !samples->load->options->skips_lines)
             node = enter_instruction(tree, call, node);
-        merger_charge(tree, entry->thread, node, column_metric(entry->column), entry->value);
+        merger_add_cost(tree, entry->thread, node, column_metric(entry->column), entry->value);
         leaf_nodes[entry->slot] = node;
     }
     time_store_renumber(&samples->paths.times, leaf_nodes, NULL, 0);
@@ -334,9 +336,9 @@ static void describe_run(struct perf_samples *samples)
         profile->metrics.items[metric].period = sum.weight / (double)sum.samples;
     }
     if (samples->sums.count > 1 && samples->sums.items->is_off_cpu)
-        profile->first_metric = 1;
-    profile_fact(profile, "perf", "samples", "%" PRIu64, samples->count);
-    rank_files_explain(samples->load, "samples");
+        profile->default_metric = 1;
+    profile_add_fact(profile, "perf", "samples", "%" PRIu64, samples->count);
+    rank_files_add_caveat(samples->load, "samples");
     if (!samples->lost)
         return;
     profile->lost_fraction =
@@ -348,9 +350,9 @@ static void describe_run(struct perf_samples *samples)
 static void store_schedules(struct perf_samples *samples)
 {
     array_each (thread, &samples->threads)
-        if (thread->in_profile != NO_ID && !samples->skips_times)
+        if (thread->profile_index != NO_ID && !samples->skips_times)
             array_each (record, &thread->schedule.records)
-                time_store_add_schedule(&samples->paths.times, thread->in_profile, *record);
+                time_store_add_schedule(&samples->paths.times, thread->profile_index, *record);
 }
 
 void perf_samples_make_tree(struct perf_samples *samples)
@@ -365,7 +367,7 @@ void perf_samples_make_tree(struct perf_samples *samples)
 
 void perf_samples_commit(struct perf_samples *samples)
 {
-    if (!profile_is_intact(samples->profile))
+    if (!profile_is_ok(samples->profile))
         return;
     const char *listing = samples->load->options->symbols;
     if (listing)

@@ -15,7 +15,7 @@
 
 struct perf_sample {
     name_id command, event;
-    int64_t process, thread; /* or UNNUMBERED */
+    int64_t process, thread; /* or UNKNOWN_NUMBER */
     bool has_period;
     double weight;
     int64_t time; /* in nanoseconds, or NO_TIME */
@@ -24,15 +24,15 @@ struct perf_sample {
 
 /* A thread of the recording. It is added to the profile when its first sample is read. */
 struct perf_thread {
-    uint32_t in_profile; /* its index among the profile's threads, or NO_ID */
+    uint32_t profile_index; /* its index among the profile's threads, or NO_ID */
     struct perf_schedule schedule;
 };
 
 struct perf_event_sum {
     uint64_t samples;
     double weight;
-    uint32_t on_all_cores; /* the metric that adds up this event over all kinds of core, or NO_ID */
-    bool is_off_cpu;       /* its samples are waits, weighted by their length */
+    uint32_t sum_metric; /* the metric that adds up this event over all kinds of core, or NO_ID */
+    bool is_off_cpu;     /* its samples are waits, weighted by their length */
 };
 
 struct perf_samples {
@@ -46,7 +46,7 @@ struct perf_samples {
     struct thread file;  /* what the current file's threads have in common, such as their node */
     ARRAY(struct perf_thread) threads;
     struct map thread_by_id; /* in the current file */
-    int64_t latest;          /* the time of the current file's latest sample, or NO_TIME */
+    int64_t latest_time;     /* the time of the current file's latest sample, or NO_TIME */
     struct map metrics;      /* by event name */
     ARRAY(struct perf_event_sum) sums; /* by metric */
     uint64_t count, lost;              /* the samples that were read, and that perf lost */

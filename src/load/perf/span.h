@@ -44,7 +44,7 @@ static inline bool cut_suffix(struct span *span, const char *suffix)
 }
 
 /* Removes trailing characters that are in `set`, and returns their number. */
-static inline size_t cut_all(struct span *span, const char *set)
+static inline size_t cut_trailing(struct span *span, const char *set)
 {
     size_t size = span->size;
     while (span->size && strchr(set, span->at[span->size - 1]))
@@ -54,7 +54,7 @@ static inline size_t cut_all(struct span *span, const char *set)
 
 static inline bool span_is_all(struct span span, const char *set)
 {
-    return cut_all(&span, set) && !span.size;
+    return cut_trailing(&span, set) && !span.size;
 }
 
 static inline struct span first_word(const char *text)

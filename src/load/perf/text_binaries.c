@@ -24,7 +24,7 @@ struct text_binaries text_binaries_open(struct load *load, const text_site_list 
     struct text_binaries binaries = {
         .binaries.load = load,
         .sites = sites,
-        .sites_by_module = buckets_by(sites, module, names_limit(load->profile->names))};
+        .sites_by_module = buckets_by(sites, module, names_id_limit(load->profile->names))};
     array_each (site, sites) {
         struct text_binary key = {.module = site->module};
         if (site->has_offset && *profile_text(load->profile, site->module) == '/')
@@ -86,7 +86,7 @@ static uint32_t find_symbol_index(const struct text_binary *entry, name_id name,
  * offset is from an enclosing symbol that perf does not name. */
 static uint64_t address_by_offset(struct binary *binary, const struct text_site *site)
 {
-    uint64_t address = binary_address(binary, site->address);
+    uint64_t address = binary_offset_to_address(binary, site->address);
     const struct symbol *symbol = symbols_at(binary_symbols(binary), address);
     return symbol && site->has_offset && address - symbol->start == site->offset ? address
                                                                                  : NO_ADDRESS;
@@ -111,8 +111,9 @@ static void open_and_verify(struct text_binaries *binaries, struct text_binary *
         if (!name || find_symbol_index(entry, name, site) != NO_ID)
             continue;
         if (binary_has_lines(entry->binary))
-            profile_caveat(profile, "%s is not the build that was recorded, so it gives no lines",
-                           profile_text(profile, entry->module));
+            profile_add_caveat(profile,
+                               "%s is not the build that was recorded, so it gives no lines",
+                               profile_text(profile, entry->module));
         entry->binary = NULL;
         entry->rebuilt = true;
     }
@@ -135,7 +136,7 @@ static const struct binary_frame *find_frame(struct text_binaries *binaries, str
     return NULL;
 }
 
-name_id text_binaries_owner(struct text_binaries *binaries, const struct text_site *site)
+name_id text_binaries_find_module(struct text_binaries *binaries, const struct text_site *site)
 {
     array_each (entry, &binaries->all) {
         open_and_verify(binaries, entry);
@@ -173,14 +174,15 @@ void text_binaries_place(struct text_binaries *binaries, const struct text_site 
                               : at == NO_ID || entry->binary
                                   ? "cannot be looked up from this text; open perf.data itself"
                                   : CODE_NOT_FOUND;
-        call->code = (struct code_file){site->module, .why_not = profile_name(profile, why_not)};
+        call->code =
+            (struct code_file){site->module, .why_no_path = profile_intern(profile, why_not)};
         call->code_address = site->address;
         return;
     }
     const char *debug_path = binary_debug_path(entry->binary);
-    call->code = (struct code_file){site->module, profile_name(profile, binary_path(entry->binary)),
-                                    profile_name(profile, debug_path ? debug_path : ""),
-                                    .is_unverified = true};
+    call->code = (struct code_file){
+        site->module, profile_intern(profile, binary_path(entry->binary)),
+        profile_intern(profile, debug_path ? debug_path : ""), .is_unverified = true};
     call->code_address = address;
     if (!wants_lines || !binary_has_lines(entry->binary))
         return;
@@ -195,6 +197,6 @@ void text_binaries_place(struct text_binaries *binaries, const struct text_site 
         const struct binary_frame *executing_frame =
             site->has_inlined_callee ? site_frame : binaries->frames.items;
         call->place = binaries_place(binaries->binaries.load, executing_frame->place);
-        call->home = binaries_place(binaries->binaries.load, site_frame->home);
+        call->definition = binaries_place(binaries->binaries.load, site_frame->definition);
     }
 }

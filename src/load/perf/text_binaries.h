@@ -31,7 +31,7 @@ struct text_binaries text_binaries_open(struct load *load, const text_site_list 
 void text_binaries_close(struct text_binaries *binaries);
 
 /* Returns a module whose binary has this inlined frame at the site's address, or NO_NAME. */
-name_id text_binaries_owner(struct text_binaries *binaries, const struct text_site *site);
+name_id text_binaries_find_module(struct text_binaries *binaries, const struct text_site *site);
 
 /* Sets the call's instruction and, if `wants_lines`, its source positions from the binary. */
 void text_binaries_place(struct text_binaries *binaries, const struct text_site *site,

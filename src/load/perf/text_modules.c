@@ -51,7 +51,8 @@ static void warn_of_unknown_modules(const text_site_list *sites, struct perf_sam
                      "open perf.data itself, or run perf script --no-inline",
                      100 * share);
     else if (has_unknown)
-        profile_caveat(samples->profile, "perf did not print the module of some (inlined) callers");
+        profile_add_caveat(samples->profile,
+                           "perf did not print the module of some (inlined) callers");
 }
 
 void text_modules_infer(text_site_list *sites, struct text_binaries *binaries,
@@ -69,7 +70,8 @@ void text_modules_infer(text_site_list *sites, struct text_binaries *binaries,
         if (!lacks_module(site))
             continue;
         uint32_t module = map_get(&by_start, text_site_start(site));
-        site->module = module != NO_ID && module ? module : text_binaries_owner(binaries, site);
+        site->module =
+            module != NO_ID && module ? module : text_binaries_find_module(binaries, site);
         if (!site->module && module == NO_ID)
             site->module = module_nearby(&by_page, site->address);
     }

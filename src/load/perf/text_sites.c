@@ -14,25 +14,25 @@ void text_sites_push(struct text_sites *sites, struct profile *profile,
                      const struct perf_frame *frame)
 {
     if (sites->stack.count >= LIMIT_DEPTH)
-        profile_exceed(profile, "levels of nesting", LIMIT_DEPTH);
+        profile_fail_limit(profile, "levels of nesting", LIMIT_DEPTH);
     struct text_site site = {frame->address, frame->offset, .has_offset = frame->has_offset,
                              .inlined = frame->inlined};
     if (frame->symbol.size && !span_equals(frame->symbol, "[unknown]"))
-        site.symbol = profile_span(profile, frame->symbol.at, frame->symbol.size);
+        site.symbol = profile_intern_bytes(profile, frame->symbol.at, frame->symbol.size);
     if (frame->module.size)
-        site.module = profile_span(profile, frame->module.at, frame->module.size);
+        site.module = profile_intern_bytes(profile, frame->module.at, frame->module.size);
     array_push(&sites->stack, site);
 }
 
-void text_sites_place(struct text_sites *sites, struct profile *profile,
-                      const struct perf_source *source)
+void text_sites_set_line(struct text_sites *sites, struct profile *profile,
+                         const struct perf_source *source)
 {
     struct text_site *site = &array_last(&sites->stack);
     site->inlined |= source->inlined;
     sites->has_places |= source->line > 0;
     if (source->line)
-        site->place =
-            (struct place){profile_span(profile, source->file.at, source->file.size), source->line};
+        site->place = (struct place){
+            profile_intern_bytes(profile, source->file.at, source->file.size), source->line};
 }
 
 static bool is_kernel_address(uint64_t address)
@@ -54,7 +54,7 @@ static void mark_return_addresses(text_site_list *stack)
     }
 }
 
-const id_list *text_sites_number(struct text_sites *sites)
+const id_list *text_sites_number_stack(struct text_sites *sites)
 {
     mark_return_addresses(&sites->stack);
     struct text_site *stack = sites->stack.items;
@@ -76,7 +76,7 @@ static name_id demangled_name(struct profile *profile, name_id symbol)
     if (!looks_mangled(profile_text(profile, symbol)))
         return symbol;
     char *demangled = demangle(profile_text(profile, symbol));
-    name_id name = profile_name(profile, demangled);
+    name_id name = profile_intern(profile, demangled);
     free(demangled);
     return name;
 }
@@ -88,7 +88,7 @@ static bool is_in_kernel(const struct profile *profile, const struct text_site *
            ends_with(module, ".ko");
 }
 
-void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
+void text_sites_resolve(struct text_sites *sites, struct perf_samples *samples)
 {
     struct profile *profile = samples->profile;
     struct text_binaries binaries = text_binaries_open(samples->load, &sites->all);
@@ -99,7 +99,7 @@ void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
                                  demangled_name(profile, site->symbol),
                                  site->module,
                                  site->place,
-                                 .home.file = site->place.file,
+                                 .definition.file = site->place.file,
                                  .inlined = site->inlined,
                                  .in_kernel = is_in_kernel(profile, site)};
         text_binaries_place(&binaries, site, &call, !sites->has_places);

@@ -32,13 +32,13 @@ struct text_sites {
 void text_sites_push(struct text_sites *sites, struct profile *profile,
                      const struct perf_frame *frame);
 /* Sets the source line of the frame that was pushed last. */
-void text_sites_place(struct text_sites *sites, struct profile *profile,
-                      const struct perf_source *source);
+void text_sites_set_line(struct text_sites *sites, struct profile *profile,
+                         const struct perf_source *source);
 /* Returns the site numbers of the frames that were pushed, innermost first. */
-const id_list *text_sites_number(struct text_sites *sites);
+const id_list *text_sites_number_stack(struct text_sites *sites);
 
 /* Resolves each site to a call, and adds it to `samples`. */
-void text_sites_describe(struct text_sites *sites, struct perf_samples *samples);
+void text_sites_resolve(struct text_sites *sites, struct perf_samples *samples);
 void text_sites_free(struct text_sites *sites);
 
 /* Returns the start address of the enclosing non-inlined function, if perf printed the offset. */

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "model/profile.h"
 
-enum { LONGEST_BUILD_ID = 20 };
+enum { MAX_BUILD_ID_BYTES = 20 };
 
 /* Both return NO_NAME if there is no build id. */
 name_id build_id_name(struct profile *profile, struct bytes id);

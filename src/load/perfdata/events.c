@@ -20,7 +20,7 @@ enum {
  * significant bit. */
 static bool has_flag(uint64_t flags, unsigned flag, enum byte_order order)
 {
-    return has_bit(flags, order == BIG_END ? 63 - flag : flag);
+    return has_bit(flags, order == ENDIAN_BIG ? 63 - flag : flag);
 }
 
 static name_id name_by_config(struct profile *profile, uint32_t type, uint64_t config,
@@ -33,11 +33,11 @@ static name_id name_by_config(struct profile *profile, uint32_t type, uint64_t c
          "minor-faults", "major-faults", "alignment-faults", "emulation-faults", "dummy"},
     };
     if (type < COUNT_OF(names) && config < COUNT_OF(*names))
-        return profile_format(profile, "%s%s", names[type][config], modifier);
+        return profile_intern_printf(profile, "%s%s", names[type][config], modifier);
     if (type == TYPE_RAW)
-        return profile_format(profile, "r%" PRIx64 "%s", config, modifier);
-    return profile_format(profile, "type=%" PRIu32 ",config=0x%" PRIx64 "%s", type, config,
-                          modifier);
+        return profile_intern_printf(profile, "r%" PRIx64 "%s", config, modifier);
+    return profile_intern_printf(profile, "type=%" PRIu32 ",config=0x%" PRIx64 "%s", type, config,
+                                 modifier);
 }
 
 /* An older perf writes a shorter attr. The cursor returns zeros for the missing fields, which is
@@ -47,34 +47,34 @@ void events_add(struct events *events, struct profile *profile, struct cursor at
 {
     enum { BYTES_FROM_FLAGS_TO_BRANCHES = 24 };
     struct event event = {0};
-    uint32_t type = take_u32(&attr);
-    take_u32(&attr);
-    uint64_t config = take_u64(&attr);
+    uint32_t type = cursor_read_u32(&attr);
+    cursor_read_u32(&attr);
+    uint64_t config = cursor_read_u64(&attr);
     event.pmu = type;
     /* On a hybrid processor, the upper half of a generic event's config tells the kind of core. */
     if ((type == TYPE_HARDWARE || type == TYPE_CACHE) && config >> 32) {
         event.pmu = (uint32_t)(config >> 32);
         config = (uint32_t)config;
     }
-    event.period = take_u64(&attr);
-    event.fields = take_u64(&attr);
-    event.read_format = take_u64(&attr);
-    uint64_t flags = take_u64(&attr);
+    event.period = cursor_read_u64(&attr);
+    event.fields = cursor_read_u64(&attr);
+    event.read_format = cursor_read_u64(&attr);
+    uint64_t flags = cursor_read_u64(&attr);
     skip_bytes(&attr, BYTES_FROM_FLAGS_TO_BRANCHES);
-    event.branch_format = take_u64(&attr);
-    event.register_mask = take_u64(&attr);
+    event.branch_format = cursor_read_u64(&attr);
+    event.register_mask = cursor_read_u64(&attr);
 
     event.is_bpf_output = type == TYPE_SOFTWARE && config == CONFIG_BPF_OUTPUT;
     event.inherited = has_flag(flags, FLAG_INHERIT, attr.order);
-    event.stamps_all = has_flag(flags, FLAG_SAMPLE_ID_ALL, attr.order);
+    event.has_sample_id_all = has_flag(flags, FLAG_SAMPLE_ID_ALL, attr.order);
     if (has_flag(flags, FLAG_FREQUENCY, attr.order) || !event.period)
         event.period = 1;
     event.name = name_by_config(profile, type, config,
                                 has_flag(flags, FLAG_NO_KERNEL, attr.order) ? ":u"
                                 : has_flag(flags, FLAG_NO_USER, attr.order) ? ":k"
                                                                             : "");
-    while (ids.left.size >= sizeof(uint64_t))
-        map_put(&events->by_id, take_u64(&ids), (uint32_t)events->all.count);
+    while (ids.remaining.size >= sizeof(uint64_t))
+        map_put(&events->by_id, cursor_read_u64(&ids), (uint32_t)events->all.count);
     array_push(&events->all, event);
 }
 
@@ -82,20 +82,20 @@ void events_free(struct events *events)
 {
     array_free(&events->all);
     map_free(&events->by_id);
-    map_free(&events->namesakes);
+    map_free(&events->copy_counts);
 }
 
 void events_number_duplicates(struct events *events, struct profile *profile)
 {
-    while (events->told_apart < events->all.count) {
-        struct event *event = &events->all.items[events->told_apart++];
+    while (events->numbered_count < events->all.count) {
+        struct event *event = &events->all.items[events->numbered_count++];
         uint64_t key = map_key(event->name, event->pmu);
-        uint32_t earlier = map_get(&events->namesakes, key);
+        uint32_t earlier = map_get(&events->copy_counts, key);
         uint32_t number = earlier == NO_ID ? 1 : earlier + 1;
-        map_put(&events->namesakes, key, number);
+        map_put(&events->copy_counts, key, number);
         if (number > 1)
-            event->name =
-                profile_format(profile, "%s #%" PRIu32, profile_text(profile, event->name), number);
+            event->name = profile_intern_printf(profile, "%s #%" PRIu32,
+                                                profile_text(profile, event->name), number);
     }
 }
 
@@ -118,24 +118,24 @@ static struct cursor seek_field(const struct record *record, size_t before, size
 {
     struct cursor body = record->body;
     if (record->type == RECORD_SAMPLE)
-        skip_words(&body, before);
+        skip_u64s(&body, before);
     else
-        skip_bytes(&body, body.left.size - (after + 1) * sizeof(uint64_t));
+        skip_bytes(&body, body.remaining.size - (after + 1) * sizeof(uint64_t));
     return body;
 }
 
 static uint64_t read_field(const struct record *record, size_t before, size_t after)
 {
     struct cursor word = seek_field(record, before, after);
-    return take_u64(&word);
+    return cursor_read_u64(&word);
 }
 
 /* perf puts the id at the same position in the records of all events, so it can be read before the
  * event is known. */
-const struct event *event_of(const struct events *events, const struct record *record)
+const struct event *record_event(const struct events *events, const struct record *record)
 {
     const struct event *first = events->all.items;
-    if (events->all.count < 2 || (record->type != RECORD_SAMPLE && !first->stamps_all))
+    if (events->all.count < 2 || (record->type != RECORD_SAMPLE && !first->has_sample_id_all))
         return first;
     if (has_bit(first->fields, FIELD_IDENTIFIER))
         return events_by_id(events, read_field(record, 0, 0));
@@ -149,19 +149,19 @@ const struct event *event_of(const struct events *events, const struct record *r
 
 uint32_t record_thread(const struct events *events, const struct record *record)
 {
-    const struct event *event = event_of(events, record);
-    if (!event || !has_bit(event->fields, FIELD_TID) || !event->stamps_all)
+    const struct event *event = record_event(events, record);
+    if (!event || !has_bit(event->fields, FIELD_TID) || !event->has_sample_id_all)
         return UINT32_MAX;
     struct cursor ids =
         seek_field(record, 0, count_fields(event, 1 << FIELD_TIME | ID_FIELDS_AFTER_TIME));
-    take_u32(&ids);
-    return take_u32(&ids);
+    cursor_read_u32(&ids);
+    return cursor_read_u32(&ids);
 }
 
 uint64_t record_time(const struct events *events, const struct record *record)
 {
-    const struct event *event = event_of(events, record);
-    if (!event || !has_bit(event->fields, FIELD_TIME) || !event->stamps_all)
+    const struct event *event = record_event(events, record);
+    if (!event || !has_bit(event->fields, FIELD_TIME) || !event->has_sample_id_all)
         return 0;
     size_t before = count_fields(event, 1 << FIELD_IDENTIFIER | 1 << FIELD_IP | 1 << FIELD_TID);
     return read_field(record, before, count_fields(event, ID_FIELDS_AFTER_TIME));

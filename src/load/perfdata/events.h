@@ -31,15 +31,15 @@ struct event {
     uint64_t fields, read_format, branch_format, register_mask;
     bool inherited;
     bool is_bpf_output;
-    bool stamps_all; /* records other than samples end in their time and id too */
+    bool has_sample_id_all; /* records other than samples end in their time and id too */
 };
 
 /* A zeroed one is empty. */
 struct events {
     ARRAY(struct event) all;
     struct map by_id;
-    struct map namesakes; /* the number of events, by name and PMU */
-    size_t told_apart;    /* how many events events_number_duplicates has seen */
+    struct map copy_counts; /* the number of events, by name and PMU */
+    size_t numbered_count;  /* how many events events_number_duplicates has seen */
 };
 
 /* The event gets a name from its type and config, which the recording may replace later. */
@@ -53,7 +53,7 @@ void events_number_duplicates(struct events *events, struct profile *profile);
 
 /* Both return NULL if the event is unknown. */
 struct event *events_by_id(const struct events *events, uint64_t id);
-const struct event *event_of(const struct events *events, const struct record *record);
+const struct event *record_event(const struct events *events, const struct record *record);
 
 /* For a record other than a sample, returns the thread that was running, or UINT32_MAX. */
 uint32_t record_thread(const struct events *events, const struct record *record);

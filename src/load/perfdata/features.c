@@ -15,37 +15,38 @@ void feature_read_build_id(struct recording *recording, struct record *record)
 {
     enum { MISC_HAS_ID_SIZE = 15, ID_FIELD_BYTES = 24 };
     struct profile *profile = recording->load->profile;
-    take_u32(&record->body); /* the process id */
-    struct bytes id = take_items(&record->body, ID_FIELD_BYTES, 1);
+    cursor_read_u32(&record->body); /* the process id */
+    struct bytes id = cursor_read_items(&record->body, ID_FIELD_BYTES, 1);
     if (record->body.overran || record_mode(record) == MODE_OTHER)
         return;
     if (has_bit(record->misc, MISC_HAS_ID_SIZE))
-        id.size = id.at[LONGEST_BUILD_ID];
-    map_put(&recording->build_ids, name_in(profile, record->body.left), build_id_name(profile, id));
+        id.size = id.at[MAX_BUILD_ID_BYTES];
+    map_put(&recording->build_ids, intern_until_nul(profile, record->body.remaining),
+            build_id_name(profile, id));
 }
 
 static void read_build_ids(struct recording *recording, struct cursor *body)
 {
     struct record record = {0};
-    while (!record.body.overran && take_record(body, &record) == RECORD_WHOLE)
+    while (!record.body.overran && take_record(body, &record) == RECORD_COMPLETE)
         feature_read_build_id(recording, &record);
-    body->overran = body->left.size || record.body.overran;
+    body->overran = body->remaining.size || record.body.overran;
 }
 
 static struct bytes read_string(struct cursor *body)
 {
-    return take_items(body, take_u32(body), 1);
+    return cursor_read_items(body, cursor_read_u32(body), 1);
 }
 
 static void read_event_names(struct recording *recording, struct cursor *body)
 {
-    uint32_t count = take_u32(body);
-    uint32_t attr_size = take_u32(body);
+    uint32_t count = cursor_read_u32(body);
+    uint32_t attr_size = cursor_read_u32(body);
     for (uint32_t at = 0; at < count && !body->overran; at++) {
         skip_bytes(body, attr_size);
-        uint32_t id_count = take_u32(body);
-        name_id name = name_in(recording->load->profile, read_string(body));
-        skip_words(body, id_count);
+        uint32_t id_count = cursor_read_u32(body);
+        name_id name = intern_until_nul(recording->load->profile, read_string(body));
+        skip_u64s(body, id_count);
         if (name && at < recording->events.all.count)
             recording->events.all.items[at].name = name;
     }
@@ -56,16 +57,16 @@ static void read_event_names(struct recording *recording, struct cursor *body)
 static const char *add_header_fact(struct recording *recording, const char *name, struct bytes text)
 {
     struct load *load = recording->load;
-    const char *value = profile_text(load->profile, name_in(load->profile, text));
+    const char *value = profile_text(load->profile, intern_until_nul(load->profile, text));
     if (*value && recording->input == load->inputs)
-        profile_fact(load->profile, "perf", name, "%s", value);
+        profile_add_fact(load->profile, "perf", name, "%s", value);
     return *value ? value : NULL;
 }
 
 static void read_command(struct recording *recording, struct cursor *body)
 {
     ARRAY(unsigned char) line = {0};
-    for (uint32_t count = take_u32(body); count-- && !body->overran;) {
+    for (uint32_t count = cursor_read_u32(body); count-- && !body->overran;) {
         struct bytes word = read_string(body);
         for (size_t at = 0; at < word.size && word.at[at]; at++)
             array_push(&line, word.at[at]);
@@ -79,7 +80,7 @@ static void read_command(struct recording *recording, struct cursor *body)
 bool feature_read(struct recording *recording, uint64_t feature, struct cursor body)
 {
     /* perf writes an empty section if it could not get the information, so that is not damage. */
-    if (!body.left.size)
+    if (!body.remaining.size)
         return true;
     switch (feature) {
     case FEATURE_BUILD_IDS:

@@ -9,7 +9,7 @@
 
 static const struct symbol *symbol_at(struct binary *binary, const struct site *site)
 {
-    return symbols_at(binary_symbols(binary), binary_address(binary, site->offset));
+    return symbols_at(binary_symbols(binary), binary_offset_to_address(binary, site->offset));
 }
 
 static bool may_share_procedure(const struct modules *modules, uint32_t one, uint32_t other)

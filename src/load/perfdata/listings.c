@@ -101,7 +101,7 @@ static const char *name_in_kernel(struct listings *listings, const struct module
  * [snd_pcm] are the module snd_pcm. */
 static bool path_names_module(const char *path, const char *name)
 {
-    const char *base = path_base(path);
+    const char *base = path_basename(path);
     scan_literal(&base, "[");
     for (; *name && (*base == *name || (*base == '-' && *name == '_')); name++)
         base++;
@@ -138,9 +138,9 @@ static struct symbols read_jit_map(const char *path)
     struct symbols symbols = {0};
     entry_list entries = {0};
     struct error error = {0};
-    struct input input = input_for(path, &error, NULL);
+    struct input input = input_for_path(path, &error, NULL);
     bool exists = path_is_regular(path);
-    for (const char *line; exists && (line = input_line(&input, NULL));) {
+    for (const char *line; exists && (line = input_read_line(&input, NULL));) {
         struct entry entry = {.section_end = NO_ADDRESS};
         if (scan_jit_number(&line, &entry.address) && scan_jit_number(&line, &entry.size) &&
             entry.size && entry.address != NO_ADDRESS)
@@ -162,12 +162,12 @@ static const char *name_in_jit(struct listings *listings, const struct module *m
     if (at == NO_ID) {
         char *path = binaries_locate(&listings->modules->binaries,
                                      profile_text(profile_of(listings), module->origin.path));
-        at = (uint32_t)listings->all.count;
+        at = (uint32_t)listings->jit_maps.count;
         map_put(&listings->by_path, module->origin.path, at);
-        array_push(&listings->all, read_jit_map(path));
+        array_push(&listings->jit_maps, read_jit_map(path));
         free(path);
     }
-    const struct symbol *symbol = symbols_at(&listings->all.items[at], address);
+    const struct symbol *symbol = symbols_at(&listings->jit_maps.items[at], address);
     return symbol ? symbol->name : NULL;
 }
 
@@ -189,9 +189,9 @@ const char *listings_name(struct listings *listings, const struct module *module
 
 void listings_close(struct listings *listings)
 {
-    array_each (symbols, &listings->all)
+    array_each (symbols, &listings->jit_maps)
         symbols_free(symbols);
-    array_free(&listings->all);
+    array_free(&listings->jit_maps);
     array_free(&listings->kernels);
     map_free(&listings->by_build_id);
     map_free(&listings->by_path);

@@ -18,7 +18,7 @@
 struct modules modules_open(struct load *load)
 {
     struct modules modules = {.binaries.load = load};
-    struct module unknown = {.origin.path = profile_name(load->profile, "[unknown]")};
+    struct module unknown = {.origin.path = profile_intern(load->profile, "[unknown]")};
     index_intern(&modules.index, &modules.all, &unknown, binary);
     modules_site(&modules, UNKNOWN_MODULE, 0);
     return modules;
@@ -91,14 +91,14 @@ static void find_file(struct modules *modules, const struct recording *recording
         try_by_build_id(modules, module, path);
         try_by_build_id(modules, module, build_cache_path(load->profile, origin->build_id, "elf"));
         try_by_build_id(modules, module,
-                        format_text("%s/%s%s", directory, recording->has_parts ? "../" : "",
-                                    path_base(recorded)));
+                        format_text("%s/%s%s", directory, recording->has_thread_files ? "../" : "",
+                                    path_basename(recorded)));
         free(directory);
         return;
     }
     struct binary *binary = binaries_open(&modules->binaries, path, NULL);
     module->rebuilt =
-        binary && !load->options->root && !is_recorded_file(origin, path, recording->written);
+        binary && !load->options->root && !is_recorded_file(origin, path, recording->mtime);
     module->binary = module->rebuilt ? NULL : binary;
     free(path);
 }
@@ -128,7 +128,7 @@ uint32_t modules_find(struct modules *modules, const struct recording *recording
 {
     /* A kernel module's symbols are in kallsyms, so it uses the kernel's build id. */
     name_id build_id_path = origin.kind == MODULE_KERNEL_MODULE
-                                ? profile_name(recording->load->profile, "[kernel.kallsyms]")
+                                ? profile_intern(recording->load->profile, "[kernel.kallsyms]")
                                 : origin.path;
     uint32_t listed_id = map_get(&recording->build_ids, build_id_path);
     if (!origin.build_id && listed_id != NO_ID)

@@ -65,23 +65,23 @@ static inline uint32_t modules_site(struct modules *modules, uint32_t module, ui
     return index_intern(&modules->site_index, &modules->sites, &site, rules_sought);
 }
 
-static inline const struct module *modules_owner(const struct modules *modules, uint32_t site)
+static inline const struct module *modules_site_module(const struct modules *modules, uint32_t site)
 {
     return &modules->all.items[modules->sites.items[site].module];
 }
 
 static inline bool modules_is_code(const struct modules *modules, uint32_t site)
 {
-    return modules_owner(modules, site)->origin.kind != MODULE_OPAQUE;
+    return modules_site_module(modules, site)->origin.kind != MODULE_OPAQUE;
 }
 
 /* Returns the unwinding rules at a site, or NULL. */
 static inline const struct frame_rules *modules_rules(struct modules *modules, uint32_t number)
 {
     struct site *site = &modules->sites.items[number];
-    struct binary *binary = modules_owner(modules, number)->binary;
+    struct binary *binary = modules_site_module(modules, number)->binary;
     if (binary && !site->rules_sought)
-        site->rules = binary_rules_at(binary, binary_address(binary, site->offset));
+        site->rules = binary_rules_at(binary, binary_offset_to_address(binary, site->offset));
     site->rules_sought = true;
     return site->rules;
 }

@@ -26,7 +26,7 @@ static name_id demangled_name(struct naming *naming, const char *mangled)
     uint32_t name = mangled ? map_get(&naming->names, (uintptr_t)mangled) : NO_NAME;
     if (name == NO_ID) {
         const char *demangled = symbol_cache_brief_name(naming->samples->load->cache, mangled);
-        name = profile_name(naming->samples->profile, demangled);
+        name = profile_intern(naming->samples->profile, demangled);
         map_put(&naming->names, (uintptr_t)mangled, name);
     }
     return name;
@@ -40,13 +40,14 @@ static void name_by_binary(struct naming *naming, const struct module *module, u
                    (struct perf_call){address, demangled_name(naming, frame->name),
                                       module->origin.path,
                                       binaries_place(naming->samples->load, frame->place),
-                                      binaries_place(naming->samples->load, frame->home),
+                                      binaries_place(naming->samples->load, frame->definition),
                                       .inlined = frame != &array_last(&naming->frames)});
 }
 
 static void name_site(struct naming *naming, const struct module *module, uint64_t offset)
 {
-    uint64_t address = module->binary ? binary_address(module->binary, offset) : NO_ADDRESS;
+    uint64_t address =
+        module->binary ? binary_offset_to_address(module->binary, offset) : NO_ADDRESS;
     if (address != NO_ADDRESS) {
         name_by_binary(naming, module, address);
         return;
@@ -87,7 +88,7 @@ static void warn_of_unusable_binaries(const struct modules *modules, struct prof
 {
     char *rebuilt = list_unusable_binaries(modules, true);
     char *missing = list_unusable_binaries(modules, false);
-    if (rebuilt || (missing && !executables_unreadable))
+    if (rebuilt || (missing && !why_no_elf_support))
         profile->remedies.symbols = "give the recorded programs and libraries with --root=DIR";
     if (rebuilt)
         profile_warn(profile,
@@ -95,11 +96,11 @@ static void warn_of_unusable_binaries(const struct modules *modules, struct prof
                      "so its names could be wrong and are left out; record again, or give the "
                      "recorded build with --root=DIR",
                      rebuilt);
-    if (missing && executables_unreadable)
+    if (missing && why_no_elf_support)
         profile_warn(profile,
                      "%s, so their frames have no names and DWARF stacks end there; run: "
                      "perf script | proftree -",
-                     executables_unreadable);
+                     why_no_elf_support);
     else if (missing)
         profile_warn(profile,
                      "%s: not found, so its frames have no names; --root=DIR says where the "
@@ -116,16 +117,17 @@ static struct code_file module_code_file(struct profile *profile, const struct m
     const char *why_not = module->origin.kind != MODULE_FILE ? "has no file to read"
                           : module->rebuilt                  ? CODE_WAS_REBUILT
                                                              : CODE_NOT_FOUND;
-    return (struct code_file){module->origin.path, .path = profile_name(profile, path ? path : ""),
-                              .debug_path = profile_name(profile, debug_path ? debug_path : ""),
-                              .why_not = profile_name(profile, path ? "" : why_not)};
+    return (struct code_file){module->origin.path,
+                              .path = profile_intern(profile, path ? path : ""),
+                              .debug_path = profile_intern(profile, debug_path ? debug_path : ""),
+                              .why_no_path = profile_intern(profile, path ? "" : why_not)};
 }
 
 static void locate_instruction(struct perf_call *call, struct profile *profile,
                                const struct module *module, uint64_t offset)
 {
     call->code = module_code_file(profile, module);
-    uint64_t address = module->binary ? binary_address(module->binary, offset) : offset;
+    uint64_t address = module->binary ? binary_offset_to_address(module->binary, offset) : offset;
     call->code_address = address == NO_ADDRESS ? 0 : address;
 }
 

@@ -68,9 +68,9 @@ static void warn_of_recording_problems(struct profile *profile,
                      "%" PRIu64 " stacks lack their callers: only those of 64-bit x86, Arm and "
                      "PowerPC are unwound; run: perf script | proftree -",
                      replay_counts->foreign_stacks);
-    if (replay_counts->strays)
+    if (replay_counts->eventless_samples)
         profile_warn(profile, "%" PRIu64 " samples belong to no event, and are left out",
-                     replay_counts->strays);
+                     replay_counts->eventless_samples);
     if (replay_counts->throttles)
         profile_warn(profile,
                      "the kernel throttled sampling %" PRIu64 " times, so some cost is missing; "
@@ -105,7 +105,7 @@ static bool load_recordings(struct load *load)
 static bool is_recording(const char *path)
 {
     struct error error = {0};
-    struct input input = input_for(path, &error, NULL);
+    struct input input = input_for_path(path, &error, NULL);
     bool found = path_is_regular(path) && has_magic(input_peek(&input));
     input_close(&input);
     return found;
@@ -120,7 +120,7 @@ static size_t find_matching(path_list *files, const char *directory, const char 
     path_list_matching(&entries, directory, pattern);
     array_each (entry, &entries) {
         char *path = format_text("%s%s", *entry, path_is_directory(*entry) ? "/data" : "");
-        if (!strstr(path_base(*entry), ".old") && is_recording(path))
+        if (!strstr(path_basename(*entry), ".old") && is_recording(path))
             array_push(files, path);
         else
             free(path);
@@ -147,4 +147,4 @@ static const char *const usual_names[] = {"*.data", "perf.data.[0-9]*", NULL};
 
 const struct loader perfdata_loader = {"perf-data",           probe,
                                        load_recordings,       .find = find,
-                                       .takes_symbols = true, .usual_names = usual_names};
+                                       .takes_symbols = true, .name_patterns = usual_names};

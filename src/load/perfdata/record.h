@@ -52,31 +52,31 @@ static inline enum cpu_mode record_mode(const struct record *record)
     return mode < MODE_OTHER ? (enum cpu_mode)mode : MODE_OTHER;
 }
 
-enum record_status { RECORD_WHOLE, RECORD_TORN, RECORD_DAMAGED };
+enum record_status { RECORD_COMPLETE, RECORD_TRUNCATED, RECORD_DAMAGED };
 
 /* Reads the next record. The cursor advances only if the record is complete. */
 static inline enum record_status take_record(struct cursor *cursor, struct record *record)
 {
     struct cursor at = *cursor;
-    record->type = take_u32(&at);
-    record->misc = take_u16(&at);
-    uint16_t size = take_u16(&at);
+    record->type = cursor_read_u32(&at);
+    record->misc = cursor_read_u16(&at);
+    uint16_t size = cursor_read_u16(&at);
     if (at.overran || size < RECORD_HEADER_BYTES)
-        return at.overran ? RECORD_TORN : RECORD_DAMAGED;
-    record->body = take_cursor(&at, size - (unsigned)RECORD_HEADER_BYTES, 1);
+        return at.overran ? RECORD_TRUNCATED : RECORD_DAMAGED;
+    record->body = cursor_read_nested(&at, size - (unsigned)RECORD_HEADER_BYTES, 1);
     if (record->type == RECORD_TRACING_DATA)
-        skip_bytes(&at, take_u32(&(struct cursor){record->body.left, at.order, false}));
+        skip_bytes(&at, cursor_read_u32(&(struct cursor){record->body.remaining, at.order, false}));
     if (at.overran)
-        return RECORD_TORN;
+        return RECORD_TRUNCATED;
     *cursor = at;
-    return RECORD_WHOLE;
+    return RECORD_COMPLETE;
 }
 
 #define record_fail(record, error, ...)                                                            \
     fail_at_byte(error, (record)->file, (record)->offset, __VA_ARGS__)
 
 /* Fails if a read went past the end of the record's body. Call it after reading the body. */
-static inline bool record_was_whole(const struct record *record, struct error *error)
+static inline bool record_check_overrun(const struct record *record, struct error *error)
 {
     return !record->body.overran ||
            record_fail(record, error, "damaged: a record of type %u is too short for its fields",
@@ -84,7 +84,8 @@ static inline bool record_was_whole(const struct record *record, struct error *e
 }
 
 /* Interns the text up to its first NUL, or all of it if it has none. */
-static inline name_id name_in(struct profile *profile, struct bytes text)
+static inline name_id intern_until_nul(struct profile *profile, struct bytes text)
 {
-    return profile_span(profile, (const char *)text.at, strnlen((const char *)text.at, text.size));
+    return profile_intern_bytes(profile, (const char *)text.at,
+                                strnlen((const char *)text.at, text.size));
 }

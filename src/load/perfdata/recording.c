@@ -32,26 +32,26 @@ static bool fail_perf_stat(const struct recording *recording)
 static struct cursor read_section(const struct recording *recording, struct cursor *table)
 {
     struct cursor file = {recording->file, table->order, false};
-    skip_bytes(&file, take_u64(table));
-    struct cursor section = take_cursor(&file, take_u64(table), 1);
+    skip_bytes(&file, cursor_read_u64(table));
+    struct cursor section = cursor_read_nested(&file, cursor_read_u64(table), 1);
     section.overran = file.overran || table->overran;
     return section;
 }
 
 static bool read_events(struct recording *recording, struct cursor *header)
 {
-    const unsigned char *at = header->left.at;
-    uint64_t entry_size = take_u64(header);
+    const unsigned char *at = header->remaining.at;
+    uint64_t entry_size = cursor_read_u64(header);
     struct cursor entries = read_section(recording, header);
-    if (entries.overran || entry_size < MIN_ATTR_BYTES + SECTION_BYTES || !entries.left.size ||
-        entries.left.size % entry_size)
+    if (entries.overran || entry_size < MIN_ATTR_BYTES + SECTION_BYTES || !entries.remaining.size ||
+        entries.remaining.size % entry_size)
         return fail_damaged(recording, at, "the list of events is not where the header says");
     size_t id_bytes = 0;
-    while (entries.left.size) {
-        struct cursor attr = take_cursor(&entries, entry_size - SECTION_BYTES, 1);
-        at = entries.left.at;
+    while (entries.remaining.size) {
+        struct cursor attr = cursor_read_nested(&entries, entry_size - SECTION_BYTES, 1);
+        at = entries.remaining.at;
         struct cursor ids = read_section(recording, &entries);
-        id_bytes += ids.left.size;
+        id_bytes += ids.remaining.size;
         if (ids.overran || id_bytes > recording->file.size)
             return fail_damaged(recording, at, "an event's ids lie outside the file");
         events_add(&recording->events, recording->load->profile, attr, ids);
@@ -65,16 +65,16 @@ static bool read_features(struct recording *recording, struct cursor bits, struc
     uint64_t word = 0;
     for (unsigned feature = 0; feature < FEATURES; feature++) {
         if (feature % 64 == 0)
-            word = take_u64(&bits);
+            word = cursor_read_u64(&bits);
         if (!has_bit(word, feature % 64))
             continue;
         if (feature == FEATURE_STAT && !recording->unfinished)
             return fail_perf_stat(recording);
-        recording->has_parts |= feature == FEATURE_DIRECTORY;
+        recording->has_thread_files |= feature == FEATURE_DIRECTORY;
         struct cursor section = read_section(recording, &table);
         recording->truncated |= section.overran && !recording->unfinished;
         if (!section.overran && !feature_read(recording, feature, section))
-            return fail_damaged(recording, section.left.at,
+            return fail_damaged(recording, section.remaining.at,
                                 "a section of the header ends too early");
     }
     return true;
@@ -82,8 +82,8 @@ static bool read_features(struct recording *recording, struct cursor bits, struc
 
 static bool read_header(struct recording *recording, struct cursor header)
 {
-    const unsigned char *at = header.left.at;
-    uint64_t header_size = take_u64(&header);
+    const unsigned char *at = header.remaining.at;
+    uint64_t header_size = cursor_read_u64(&header);
     if (header_size == PIPE_HEADER_BYTES) {
         recording->data = header;
         return true;
@@ -95,14 +95,15 @@ static bool read_header(struct recording *recording, struct cursor header)
         return false;
 
     struct cursor rest = {recording->file, header.order, false};
-    at = header.left.at;
-    skip_bytes(&rest, take_u64(&header));
+    at = header.remaining.at;
+    skip_bytes(&rest, cursor_read_u64(&header));
     if (rest.overran)
         return fail_damaged(recording, at, "the data starts outside the file");
-    uint64_t size = take_u64(&header);
+    uint64_t size = cursor_read_u64(&header);
     recording->unfinished = !size;
-    recording->truncated = size > rest.left.size;
-    recording->data = take_cursor(&rest, size && size < rest.left.size ? size : rest.left.size, 1);
+    recording->truncated = size > rest.remaining.size;
+    recording->data = cursor_read_nested(
+        &rest, size && size < rest.remaining.size ? size : rest.remaining.size, 1);
     skip_bytes(&header, SECTION_BYTES);
     return read_features(recording, header, rest);
 }
@@ -112,9 +113,9 @@ static void map_or_read(struct recording *recording)
 {
     struct input *input = recording->input;
     struct stat status;
-    clock_gettime(CLOCK_REALTIME, &recording->written);
-    if (input_open(input) && input->regular && stat(input->path, &status) == 0) {
-        recording->written = status.st_mtim;
+    clock_gettime(CLOCK_REALTIME, &recording->mtime);
+    if (input_open(input) && input->is_regular_file && stat(input->path, &status) == 0) {
+        recording->mtime = status.st_mtim;
         recording->mapped = bytes_map(&recording->file, input->path, input->error);
     }
     if (recording->mapped && (bytes_start_with(recording->file, PERF_MAGIC) ||
@@ -124,7 +125,7 @@ static void map_or_read(struct recording *recording)
     }
     bytes_unmap(&recording->file);
     recording->mapped = false;
-    input->tolerates_cut = true;
+    input->allows_truncation = true;
     recording->file = input_read_all(input);
 }
 
@@ -133,10 +134,10 @@ bool recording_open(struct recording *recording, struct load *load, struct input
     *recording = (struct recording){.load = load, .input = input};
     map_or_read(recording);
     bool swapped = bytes_start_with(recording->file, PERF_MAGIC_SWAPPED);
-    struct cursor header = {recording->file, swapped ? BIG_END : LITTLE_END, false};
+    struct cursor header = {recording->file, swapped ? ENDIAN_BIG : ENDIAN_LITTLE, false};
     skip_bytes(&header, strlen(PERF_MAGIC));
     bool read = !failed(load->error) && read_header(recording, header);
-    recording->truncated |= input->cut;
+    recording->truncated |= input->is_truncated;
     return read;
 }
 
@@ -152,18 +153,19 @@ void recording_close(struct recording *recording)
 static void read_attr_record(struct recording *recording, struct cursor *body)
 {
     struct cursor start = *body;
-    take_u32(&start);
-    uint32_t size = take_u32(&start);
-    struct cursor attr = take_cursor(body, size ? size : MIN_ATTR_BYTES, 1);
+    cursor_read_u32(&start);
+    uint32_t size = cursor_read_u32(&start);
+    struct cursor attr = cursor_read_nested(body, size ? size : MIN_ATTR_BYTES, 1);
     events_add(&recording->events, recording->load->profile, attr, *body);
 }
 
 static void read_event_update(struct recording *recording, struct cursor *body)
 {
     enum { UPDATE_NAME = 2 };
-    uint64_t kind = take_u64(body);
-    struct event *event = events_by_id(&recording->events, take_u64(body));
-    name_id name = kind == UPDATE_NAME ? name_in(recording->load->profile, body->left) : NO_NAME;
+    uint64_t kind = cursor_read_u64(body);
+    struct event *event = events_by_id(&recording->events, cursor_read_u64(body));
+    name_id name =
+        kind == UPDATE_NAME ? intern_until_nul(recording->load->profile, body->remaining) : NO_NAME;
     if (event && name)
         event->name = name;
 }
@@ -182,7 +184,7 @@ bool recording_read_header_record(struct recording *recording, struct record *re
         feature_read_build_id(recording, record);
         break;
     case RECORD_FEATURE: {
-        uint64_t feature = take_u64(body);
+        uint64_t feature = cursor_read_u64(body);
         body->overran |= !feature_read(recording, feature, *body);
         break;
     }
@@ -197,5 +199,5 @@ bool recording_read_header_record(struct recording *recording, struct record *re
     default:
         break;
     }
-    return record_was_whole(record, recording->load->error);
+    return record_check_overrun(record, recording->load->error);
 }

@@ -15,12 +15,12 @@ struct recording {
     struct input *input;
     struct bytes file;
     bool mapped;
-    struct timespec written; /* the file's modification time, or the current time for a pipe */
+    struct timespec mtime; /* the file's modification time, or the current time for a pipe */
 
     struct cursor data;
     bool unfinished; /* perf never completed the header */
     bool truncated;
-    bool has_parts; /* perf record --threads put more data into files data.N beside it */
+    bool has_thread_files; /* perf record --threads put more data into files data.N beside it */
 
     struct events events;
     struct map build_ids; /* from a path to the id in hexadecimal, both as names */

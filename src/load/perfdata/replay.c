@@ -47,7 +47,7 @@ static void charge(struct replay *replay, const struct sample *sample, const str
                    uint64_t weight)
 {
     const struct stack *stack = &replay->stack;
-    bool has_time = has_bit(sample->event->fields, FIELD_TIME) && sample->time <= LARGEST_FIXED;
+    bool has_time = has_bit(sample->event->fields, FIELD_TIME) && sample->time <= MAX_FIXED_POINT;
     struct perf_sample charged = {tasks_command(&replay->tasks, sample->thread),
                                   event->name,
                                   (int32_t)sample->process,
@@ -72,7 +72,7 @@ static void charge(struct replay *replay, const struct sample *sample, const str
  * since the previous sample. */
 static void charge_counters(struct replay *replay, struct sample *sample)
 {
-    while (sample->counters.left.size) {
+    while (sample->counters.remaining.size) {
         struct counter counter = take_counter(sample);
         const struct event *event = events_by_id(&replay->recording->events, counter.id);
         if (!event)
@@ -96,15 +96,15 @@ static bool has_raw_off_cpu_data(const struct replay *replay, const struct event
 
 static void handle_sample(struct replay *replay, struct record *record)
 {
-    const struct event *event = event_of(&replay->recording->events, record);
+    const struct event *event = record_event(&replay->recording->events, record);
     if (!event) {
-        replay->replay_counts->strays++;
+        replay->replay_counts->eventless_samples++;
         return;
     }
     events_number_duplicates(&replay->recording->events, replay->samples->profile);
     struct sample sample = sample_read(event, record);
     if (has_raw_off_cpu_data(replay, event))
-        record->body.overran |= !sample_unpack_wait(&sample);
+        record->body.overran |= !sample_unpack_off_cpu(&sample);
     if (record->body.overran)
         return;
     /* In a pipe, the host's name is known only once records have been read. */
@@ -114,7 +114,7 @@ static void handle_sample(struct replay *replay, struct record *record)
     replay->replay_counts->chained_stacks += replay->stack.is_chained;
     replay->replay_counts->cut_stacks += replay->stack.is_cut;
     replay->replay_counts->foreign_stacks += replay->stack.is_foreign;
-    if (sample.counters.left.size && has_bit(event->read_format, READ_ID))
+    if (sample.counters.remaining.size && has_bit(event->read_format, READ_ID))
         charge_counters(replay, &sample);
     else
         charge(replay, &sample, event, sample.period);
@@ -131,8 +131,8 @@ static void complete_deferred(struct replay *replay, struct deferred *deferred, 
 
 static void handle_deferred_chain(struct replay *replay, struct cursor *body)
 {
-    uint64_t cookie = take_u64(body);
-    struct cursor chain = take_cursor(body, take_u64(body), sizeof(uint64_t));
+    uint64_t cookie = cursor_read_u64(body);
+    struct cursor chain = cursor_read_nested(body, cursor_read_u64(body), sizeof(uint64_t));
     for (uint32_t at = map_get(&replay->deferred_by_cookie, cookie); at != NO_ID;
          at = replay->deferred.items[at].earlier)
         complete_deferred(replay, &replay->deferred.items[at], chain);
@@ -147,7 +147,7 @@ static void handle_switch(struct replay *replay, const struct record *record)
     enum context_switch change = !has_bit(record->misc, IS_OUT)        ? SWITCH_IN
                                  : has_bit(record->misc, IS_PREEMPTED) ? SWITCH_OUT_PREEMPTED
                                                                        : SWITCH_OUT;
-    if (time && time <= LARGEST_FIXED)
+    if (time && time <= MAX_FIXED_POINT)
         perf_samples_switch(replay->samples, (int32_t)record_thread(events, record), (int64_t)time,
                             change);
 }
@@ -172,16 +172,16 @@ static bool handle_record(void *state, struct record *record)
         break;
     case RECORD_LOST_SAMPLES:
         if (!has_bit(record->misc, DROPPED_BY_FILTER))
-            replay->lost_samples += take_u64(&record->body);
+            replay->lost_samples += cursor_read_u64(&record->body);
         break;
     case RECORD_LOST:
-        skip_words(&record->body, 1);
-        replay->lost_records += take_u64(&record->body);
+        skip_u64s(&record->body, 1);
+        replay->lost_records += cursor_read_u64(&record->body);
         break;
     default:
         tasks_apply(&replay->tasks, record);
     }
-    return record_was_whole(record, replay->recording->load->error);
+    return record_check_overrun(record, replay->recording->load->error);
 }
 
 bool replay_recording(struct recording *recording, struct modules *modules,

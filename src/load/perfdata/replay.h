@@ -6,11 +6,11 @@
 
 /* Counts of the kinds of stack and of recording problems, over all files, for the warnings. */
 struct replay_counts {
-    uint64_t chained_stacks; /* found by following frame pointers */
-    uint64_t copied_stacks;  /* recorded as a copy of stack memory, for DWARF unwinding */
-    uint64_t cut_stacks;     /* deeper than that copy */
-    uint64_t foreign_stacks; /* copies from an architecture that cannot be unwound here */
-    uint64_t strays;         /* samples that belong to no known event */
+    uint64_t chained_stacks;    /* found by following frame pointers */
+    uint64_t copied_stacks;     /* recorded as a copy of stack memory, for DWARF unwinding */
+    uint64_t cut_stacks;        /* deeper than that copy */
+    uint64_t foreign_stacks;    /* copies from an architecture that cannot be unwound here */
+    uint64_t eventless_samples; /* samples that belong to no known event */
     uint64_t throttles;
 };
 

@@ -18,7 +18,7 @@ struct sample {
     /* The processor's record of calls (LBR), as triples of from, to and flags. */
     struct cursor calls;
     struct cursor registers;
-    bool has_wide_registers;
+    bool has_64_bit_registers;
     struct bytes stack; /* the valid part of perf's copy of the user stack */
 };
 
@@ -31,7 +31,7 @@ struct sample sample_read(const struct event *event, struct record *record);
 
 /* Since perf 6.16, an off-CPU sample has its thread, period and call chain in its raw data. Moves
  * them to the usual fields, and returns false if the raw data is too short. */
-bool sample_unpack_wait(struct sample *sample);
+bool sample_unpack_off_cpu(struct sample *sample);
 
 /* Returns the next counter value of a sample. Call it only while `counters` is not empty. */
 struct counter take_counter(struct sample *sample);

@@ -35,10 +35,10 @@ static void walk_chain(struct walk *walk, enum cpu_mode mode, struct cursor chai
                        size_t max_user_frames)
 {
     bool is_first = true;
-    while (chain.left.size && walk->user_frames < max_user_frames) {
-        uint64_t address = take_u64(&chain);
+    while (chain.remaining.size && walk->user_frames < max_user_frames) {
+        uint64_t address = cursor_read_u64(&chain);
         if (address == MARK_DEFERRED) {
-            walk->stack->cookie = take_u64(&chain);
+            walk->stack->cookie = cursor_read_u64(&chain);
             walk->stack->awaits_user_part = true;
         } else if (address >= FIRST_MARK) {
             mode = address == MARK_KERNEL ? MODE_KERNEL
@@ -56,15 +56,15 @@ static void walk_branch_record(struct walk *walk, const struct sample *sample)
     struct cursor calls = sample->calls;
     if (!walk->user_frames && sample->mode == MODE_USER)
         push_frame(walk, MODE_USER, sample->address);
-    while (calls.left.size) {
-        push_frame(walk, MODE_USER, take_u64(&calls));
-        skip_words(&calls, 2);
+    while (calls.remaining.size) {
+        push_frame(walk, MODE_USER, cursor_read_u64(&calls));
+        skip_u64s(&calls, 2);
     }
 }
 
 static bool unwind_one_frame(struct modules *modules, uint32_t site, struct unwinder *unwinder)
 {
-    const struct module *module = modules_owner(modules, site);
+    const struct module *module = modules_site_module(modules, site);
     return (module->binary || module->origin.kind == MODULE_JIT) &&
            unwind_step(unwinder, modules_rules(modules, site));
 }
@@ -75,11 +75,11 @@ static void unwind_stack_copy(struct walk *walk, const struct sample *sample)
     enum { MAX_FRAMES = 8192 };
     uint64_t mask = sample->event->register_mask;
     const struct register_layout *layout =
-        register_layout_of(walk->tasks->recording->architecture, mask);
+        register_layout_find(walk->tasks->recording->architecture, mask);
     struct unwinder unwinder = {
         .order = sample->registers.order, sample->stack, .interrupted = true};
-    if (!layout || !sample->has_wide_registers ||
-        !registers_load(&unwinder, layout, mask, sample->registers.left)) {
+    if (!layout || !sample->has_64_bit_registers ||
+        !registers_load(&unwinder, layout, mask, sample->registers.remaining)) {
         walk->stack->is_foreign = true;
         return;
     }
@@ -93,7 +93,7 @@ static void unwind_stack_copy(struct walk *walk, const struct sample *sample)
         array_push(sites, site);
         has_caller = unwind_one_frame(walk->tasks->modules, site, &unwinder);
     }
-    walk->stack->is_cut = unwinder.cut;
+    walk->stack->is_cut = unwinder.is_truncated;
 }
 
 /* On AArch64, perf records the link register for this purpose. On PowerPC, it is in the chain. */
@@ -103,15 +103,15 @@ static void fix_chain_by_link_register(struct walk *walk, const struct sample *s
     struct modules *modules = walk->tasks->modules;
     const char *architecture = walk->tasks->recording->architecture;
     uint64_t mask = sample->event->register_mask;
-    const struct register_layout *arm = register_layout_of("aarch64", 0);
-    bool is_arm =
-        architecture ? register_layout_of(architecture, 0) == arm : mask == 1 << ARM_LINK_REGISTER;
+    const struct register_layout *arm = register_layout_find("aarch64", 0);
+    bool is_arm = architecture ? register_layout_find(architecture, 0) == arm
+                               : mask == 1 << ARM_LINK_REGISTER;
     if (!is_arm) {
         link_register_drop_stale(modules, &walk->stack->sites, walk->first_user_frame,
                                  architecture);
-    } else if (sample->has_wide_registers && has_bit(mask, ARM_LINK_REGISTER)) {
+    } else if (sample->has_64_bit_registers && has_bit(mask, ARM_LINK_REGISTER)) {
         struct unwinder state = {.order = sample->registers.order};
-        registers_load(&state, arm, mask, sample->registers.left);
+        registers_load(&state, arm, mask, sample->registers.remaining);
         uint64_t link = state.registers[ARM_LINK_REGISTER] & arm->unwinding.address_mask;
         if (link)
             link_register_insert(modules, &walk->stack->sites, walk->first_user_frame,
@@ -124,7 +124,7 @@ void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *s
     *stack = (struct stack){.sites = stack->sites};
     stack->sites.count = 0;
     struct walk walk = {stack, tasks, .space = tasks_space(tasks, sample->process)};
-    bool has_lbr = sample->calls.left.size > 0;
+    bool has_lbr = sample->calls.remaining.size > 0;
     walk_chain(&walk, sample->mode, sample->chain, has_lbr ? 1 : SIZE_MAX);
     stack->is_chained = walk.user_frames > 1;
     bool lacks_chain = !stack->sites.count && !stack->awaits_user_part;
@@ -135,7 +135,7 @@ void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *s
         walk_branch_record(&walk, sample);
     else if (walk.user_frames)
         fix_chain_by_link_register(&walk, sample);
-    else if (sample->registers.left.size && has_bit(sample->event->fields, FIELD_STACK_USER))
+    else if (sample->registers.remaining.size && has_bit(sample->event->fields, FIELD_STACK_USER))
         unwind_stack_copy(&walk, sample);
     if (lacks_chain && !stack->sites.count && has_bit(sample->event->fields, FIELD_IP))
         push_frame(&walk, sample->mode, sample->address);

@@ -43,14 +43,14 @@ struct stream {
  * room to sort it. Returns 0 for any other record. */
 static size_t copy_footprint(const struct queued_record *queued)
 {
-    return queued->copy ? queued->record.body.left.size + 2 * sizeof *queued : 0;
+    return queued->copy ? queued->record.body.remaining.size + 2 * sizeof *queued : 0;
 }
 
 static int by_time(const void *left, const void *right)
 {
     const struct queued_record *a = left;
     const struct queued_record *b = right;
-    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->sequence, b->sequence);
+    return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->sequence, b->sequence);
 }
 
 static bool deliver(struct stream *stream, struct record *record)
@@ -58,9 +58,10 @@ static bool deliver(struct stream *stream, struct record *record)
     enum { RECORDS_PER_REPORT = 1024 };
     const struct recording *recording = stream->recording;
     const struct load *load = recording->load;
-    if (!profile_is_intact(load->profile))
+    if (!profile_is_ok(load->profile))
         return record_fail(record, stream->error, "%s", load->profile->error.text);
-    double done = recording->has_parts ? -1 : (double)record->offset / (double)recording->file.size;
+    double done =
+        recording->has_thread_files ? -1 : (double)record->offset / (double)recording->file.size;
     return (++stream->delivered_count % RECORDS_PER_REPORT ||
             progress_report(load->options->progress, "reading", done, stream->error)) &&
            stream->handle(stream->state, record);
@@ -102,7 +103,7 @@ static void release_pages_before(struct stream *stream, uint64_t offset)
 
 static void finish_round(struct stream *stream, const struct record *record)
 {
-    if (stream->recording->has_parts)
+    if (stream->recording->has_thread_files)
         return;
     deliver_until(stream, stream->last_round_max_time);
     stream->last_round_max_time = stream->max_time;
@@ -113,7 +114,7 @@ static void enqueue(struct stream *stream, const struct record *record, uint64_t
                     bool needs_copy)
 {
     struct queued_record queued = {time, stream->next_sequence++, *record, NULL};
-    struct bytes *body = &queued.record.body.left;
+    struct bytes *body = &queued.record.body.remaining;
     if (needs_copy)
         body->at = queued.copy = duplicate(body->at, body->size, 1);
     stream->copied_bytes += copy_footprint(&queued);
@@ -153,8 +154,8 @@ static void process_compressed(struct stream *stream, struct unpacker *unpacker,
                                struct record *outer)
 {
     if (outer->type == RECORD_COMPRESSED_PADDED) {
-        struct cursor packed = take_cursor(&outer->body, take_u64(&outer->body), 1);
-        record_was_whole(outer, stream->error);
+        struct cursor packed = cursor_read_nested(&outer->body, cursor_read_u64(&outer->body), 1);
+        record_check_overrun(outer, stream->error);
         outer->body = packed;
     }
     struct record inner;
@@ -168,12 +169,12 @@ static void read_data_file(struct stream *stream, const char *name, struct bytes
 {
     struct unpacker unpacker = {0};
     stream->file_bytes += file.size;
-    while (data.left.size && !failed(stream->error)) {
-        struct record record = {.file = name, .offset = (uint64_t)(data.left.at - file.at)};
+    while (data.remaining.size && !failed(stream->error)) {
+        struct record record = {.file = name, .offset = (uint64_t)(data.remaining.at - file.at)};
         enum record_status status = take_record(&data, &record);
         if (status == RECORD_DAMAGED)
             record_fail(&record, stream->error, "damaged: a record is shorter than its header");
-        else if (status == RECORD_TORN)
+        else if (status == RECORD_TRUNCATED)
             break;
         else if (record.type == RECORD_COMPRESSED || record.type == RECORD_COMPRESSED_PADDED)
             process_compressed(stream, &unpacker, &record);
@@ -182,14 +183,14 @@ static void read_data_file(struct stream *stream, const char *name, struct bytes
     }
     const struct recording *recording = stream->recording;
     bool is_main = file.at == recording->file.at;
-    uint64_t end = (uint64_t)(data.left.at - file.at);
+    uint64_t end = (uint64_t)(data.remaining.at - file.at);
     if (is_main && recording->unfinished)
         profile_warn_incomplete(
             recording->load->profile,
             "%s: the recording is incomplete, since perf was killed or is still running; "
             "its first %" PRIu64 " bytes are shown",
             name, end);
-    else if (data.left.size || unpacker_is_amid_record(&unpacker) ||
+    else if (data.remaining.size || unpacker_has_unread_bytes(&unpacker) ||
              (is_main && recording->truncated))
         profile_warn_incomplete(
             recording->load->profile,
@@ -200,7 +201,7 @@ static void read_data_file(struct stream *stream, const char *name, struct bytes
 static path_list list_thread_files(const struct recording *recording)
 {
     path_list parts = {0};
-    if (!recording->has_parts)
+    if (!recording->has_thread_files)
         return parts;
     char *directory = path_directory(recording->input->path);
     if (!path_list_matching(&parts, directory, "data.[0-9]*"))

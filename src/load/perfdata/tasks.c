@@ -69,24 +69,25 @@ static struct mmap_record parse_mmap_record(struct profile *profile, struct reco
 {
     enum { BUILD_ID_OFFSET = 4, IDENTITY_BYTES = 24 };
     struct cursor *body = &record->body;
-    struct mmap_record mapped = {take_u32(body), .is_code = !has_bit(record->misc, MMAP_IS_DATA)};
-    take_u32(body);
-    mapped.start = take_u64(body);
-    mapped.size = take_u64(body);
-    mapped.offset = take_u64(body);
+    struct mmap_record mapped = {cursor_read_u32(body),
+                                 .is_code = !has_bit(record->misc, MMAP_IS_DATA)};
+    cursor_read_u32(body);
+    mapped.start = cursor_read_u64(body);
+    mapped.size = cursor_read_u64(body);
+    mapped.offset = cursor_read_u64(body);
     if (record->type == RECORD_MMAP2) {
-        struct cursor identity = take_cursor(body, IDENTITY_BYTES, 1);
-        if (has_bit(record->misc, MMAP_HAS_BUILD_ID) && identity.left.size) {
-            struct bytes id = {identity.left.at + BUILD_ID_OFFSET, *identity.left.at};
+        struct cursor identity = cursor_read_nested(body, IDENTITY_BYTES, 1);
+        if (has_bit(record->misc, MMAP_HAS_BUILD_ID) && identity.remaining.size) {
+            struct bytes id = {identity.remaining.at + BUILD_ID_OFFSET, *identity.remaining.at};
             mapped.origin.build_id = build_id_name(profile, id);
         } else {
-            skip_words(&identity, 1);
-            mapped.origin.inode = take_u64(&identity);
-            mapped.origin.generation = take_u64(&identity);
+            skip_u64s(&identity, 1);
+            mapped.origin.inode = cursor_read_u64(&identity);
+            mapped.origin.generation = cursor_read_u64(&identity);
         }
-        skip_words(body, 1);
+        skip_u64s(body, 1);
     }
-    mapped.origin.path = name_in(profile, body->left);
+    mapped.origin.path = intern_until_nul(profile, body->remaining);
     return mapped;
 }
 
@@ -99,8 +100,8 @@ static void map_kernel(struct tasks *tasks, struct mmap_record mapped)
     struct origin origin = {MODULE_KERNEL_MODULE, mapped.origin.path, .anchor = mapped.start,
                             .size = mapped.size};
     if (scan_literal(&symbol, KERNEL_NAME)) {
-        origin = (struct origin){MODULE_KERNEL, profile_name(profile, KERNEL_NAME),
-                                 mapped.origin.build_id, profile_name(profile, symbol),
+        origin = (struct origin){MODULE_KERNEL, profile_intern(profile, KERNEL_NAME),
+                                 mapped.origin.build_id, profile_intern(profile, symbol),
                                  .anchor = mapped.offset};
         tasks->kernel_is_mapped |= mapped.size > 0;
     }
@@ -115,7 +116,7 @@ static void map_user(struct tasks *tasks, struct mmap_record mapped)
     uint64_t bias = 0;
     if (mapped.is_code && is_anonymous(path)) {
         origin.kind = MODULE_JIT;
-        origin.path = profile_format(profile, "/tmp/perf-%" PRIu32 ".map", mapped.process);
+        origin.path = profile_intern_printf(profile, "/tmp/perf-%" PRIu32 ".map", mapped.process);
     } else if (strcmp(path, "[vdso]") == 0) {
         origin.kind = MODULE_VDSO;
         origin.build_id = mapped.origin.build_id;
@@ -142,30 +143,32 @@ static void apply_mapping(struct tasks *tasks, struct record *record)
 
 static void apply_kernel_symbol(struct tasks *tasks, struct cursor *body)
 {
-    uint64_t start = take_u64(body);
-    uint32_t size = take_u32(body);
-    take_u16(body);
-    bool is_removed = take_u16(body) & 1;
-    struct origin origin = {MODULE_KERNEL_STUB, .path = name_in(profile_of(tasks), body->left)};
+    uint64_t start = cursor_read_u64(body);
+    uint32_t size = cursor_read_u32(body);
+    cursor_read_u16(body);
+    bool is_removed = cursor_read_u16(body) & 1;
+    struct origin origin = {MODULE_KERNEL_STUB,
+                            .path = intern_until_nul(profile_of(tasks), body->remaining)};
     if (!is_removed)
         add_mapping(tasks, &tasks->kernel, start, size, 0, origin);
 }
 
 static void apply_command(struct tasks *tasks, struct record *record)
 {
-    uint32_t process = take_u32(&record->body);
-    uint32_t thread = take_u32(&record->body);
-    map_put(&tasks->command_by_thread, thread, name_in(profile_of(tasks), record->body.left));
+    uint32_t process = cursor_read_u32(&record->body);
+    uint32_t thread = cursor_read_u32(&record->body);
+    map_put(&tasks->command_by_thread, thread,
+            intern_until_nul(profile_of(tasks), record->body.remaining));
     if (has_bit(record->misc, COMM_IS_EXEC))
         find_or_add_space(tasks, process)->count = 0;
 }
 
 static void apply_fork(struct tasks *tasks, struct record *record)
 {
-    uint32_t process = take_u32(&record->body);
-    uint32_t parent = take_u32(&record->body);
-    uint32_t thread = take_u32(&record->body);
-    uint32_t parent_thread = take_u32(&record->body);
+    uint32_t process = cursor_read_u32(&record->body);
+    uint32_t parent = cursor_read_u32(&record->body);
+    uint32_t thread = cursor_read_u32(&record->body);
+    uint32_t parent_thread = cursor_read_u32(&record->body);
     map_put(&tasks->command_by_thread, thread, map_get(&tasks->command_by_thread, parent_thread));
     if (process == parent)
         return;
@@ -215,8 +218,8 @@ name_id tasks_command(struct tasks *tasks, uint32_t thread)
     uint32_t command = map_get(&tasks->command_by_thread, thread);
     if (command && command != NO_ID)
         return command;
-    return thread ? profile_format(profile_of(tasks), ":%" PRId32, (int32_t)thread)
-                  : profile_name(profile_of(tasks), "swapper");
+    return thread ? profile_intern_printf(profile_of(tasks), ":%" PRId32, (int32_t)thread)
+                  : profile_intern(profile_of(tasks), "swapper");
 }
 
 static uint32_t site_in_origin(struct tasks *tasks, uint32_t origin, uint64_t offset)
@@ -230,7 +233,8 @@ static uint32_t site_in_origin(struct tasks *tasks, uint32_t origin, uint64_t of
 uint32_t tasks_site(struct tasks *tasks, const mapping_list *space, uint64_t address)
 {
     const struct mapping *mapping = address_space_find(space, address);
-    return mapping ? site_in_origin(tasks, mapping->origin, address - mapping->bias) : UNKNOWN_SITE;
+    return mapping ? site_in_origin(tasks, mapping->file_id, address - mapping->bias)
+                   : UNKNOWN_SITE;
 }
 
 /* A user who may not see the kernel's addresses gets no mapping for it. */
@@ -239,6 +243,6 @@ uint32_t tasks_kernel_site(struct tasks *tasks, uint64_t address)
     uint32_t site = tasks_site(tasks, &tasks->kernel, address);
     if (site != UNKNOWN_SITE || tasks->kernel_is_mapped)
         return site;
-    struct origin kernel = {MODULE_KERNEL, .path = profile_name(profile_of(tasks), KERNEL_NAME)};
+    struct origin kernel = {MODULE_KERNEL, .path = profile_intern(profile_of(tasks), KERNEL_NAME)};
     return site_in_origin(tasks, intern_origin(tasks, kernel), address);
 }

@@ -18,7 +18,7 @@ static bool unpack_more(struct unpacker *unpacker, struct record *outer, struct 
     array_reserve(&unpacker->plain, kept + CHUNK_BYTES);
     memmove(unpacker->plain.items, unpacker->plain.items + unpacker->used, kept);
 
-    ZSTD_inBuffer packed = {outer->body.left.at, outer->body.left.size, 0};
+    ZSTD_inBuffer packed = {outer->body.remaining.at, outer->body.remaining.size, 0};
     ZSTD_outBuffer plain = {unpacker->plain.items, kept + CHUNK_BYTES, kept};
     size_t status = ZSTD_decompressStream(unpacker->stream, &plain, &packed);
     skip_bytes(&outer->body, packed.pos);
@@ -54,7 +54,7 @@ bool unpacker_next(struct unpacker *unpacker, struct record *outer, struct recor
 {
     *inner = *outer;
     do {
-        if (!unpacker_is_amid_record(unpacker))
+        if (!unpacker_has_unread_bytes(unpacker))
             continue;
         struct cursor plain = {
             {unpacker->plain.items, unpacker->plain.count}, outer->body.order, false};
@@ -62,8 +62,8 @@ bool unpacker_next(struct unpacker *unpacker, struct record *outer, struct recor
         enum record_status status = take_record(&plain, inner);
         if (status == RECORD_DAMAGED || inner->type == RECORD_TRACING_DATA)
             return record_fail(outer, error, "damaged: the compressed data holds no record");
-        unpacker->used = unpacker->plain.count - plain.left.size;
-        if (status == RECORD_WHOLE)
+        unpacker->used = unpacker->plain.count - plain.remaining.size;
+        if (status == RECORD_COMPLETE)
             return true;
     } while (unpack_more(unpacker, outer, error));
     return false;

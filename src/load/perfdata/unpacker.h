@@ -17,7 +17,7 @@ struct unpacker {
 bool unpacker_next(struct unpacker *unpacker, struct record *outer, struct record *inner,
                    struct error *error);
 
-static inline bool unpacker_is_amid_record(const struct unpacker *unpacker)
+static inline bool unpacker_has_unread_bytes(const struct unpacker *unpacker)
 {
     return unpacker->used < unpacker->plain.count;
 }

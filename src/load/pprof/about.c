@@ -33,7 +33,8 @@ static void set_periods(struct proto *proto, metric_list *types)
 {
     struct metric sampled = {0};
     struct wire_field field;
-    for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_PERIOD_TYPE, &field);)
+    for (struct bytes rest = proto->all;
+         proto_next_numbered(proto, &rest, PROFILE_PERIOD_TYPE, &field);)
         sampled = parse_value_type(proto, field.bytes);
     int64_t period = (int64_t)proto_number(proto, proto->all, PROFILE_PERIOD);
     array_each (type, types) {
@@ -51,8 +52,8 @@ static void restore_metrics(struct proto *proto, metric_list *types)
 {
     struct bytes rest = proto->all;
     struct wire_field field;
-    for (size_t at = 0; at < types->count && proto_next_of(proto, &rest, PROFILE_METRIC, &field);
-         at++) {
+    for (size_t at = 0;
+         at < types->count && proto_next_numbered(proto, &rest, PROFILE_METRIC, &field); at++) {
         struct metric *type = &types->items[at];
         double period = wire_double(
             (struct wire_field){.value = proto_number(proto, field.bytes, METRIC_PERIOD)});
@@ -84,11 +85,11 @@ bool about_read_metrics(struct proto *proto, id_list *metrics)
     const char *preferred = proto_text_in(proto, proto->all, PROFILE_DEFAULT_TYPE);
     metric_list types = {0};
     struct wire_field field;
-    for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_TYPE, &field);)
+    for (struct bytes rest = proto->all; proto_next_numbered(proto, &rest, PROFILE_TYPE, &field);)
         if (types.count < LIMIT_METRICS)
             array_push(&types, parse_value_type(proto, field.bytes));
         else
-            profile_exceed(proto->profile, "metrics", LIMIT_METRICS);
+            profile_fail_limit(proto->profile, "metrics", LIMIT_METRICS);
     if (!types.count)
         return proto_fail(proto, "the file names no type of sample");
     set_periods(proto, &types);
@@ -114,7 +115,7 @@ static void add_time(struct profile *profile, uint64_t nanoseconds)
     struct tm parts;
     char text[sizeof "2000-01-01 00:00:00 UTC"];
     if (gmtime_r(&seconds, &parts) && strftime(text, sizeof text, "%F %T UTC", &parts))
-        profile_fact(profile, "pprof", "recorded", "%s", text);
+        profile_add_fact(profile, "pprof", "recorded", "%s", text);
 }
 
 /* Many fields may refer to one long string, so the strings are not copied. */
@@ -139,21 +140,21 @@ static void add_period(struct proto *proto, struct bytes type)
     struct metric sampled = parse_value_type(proto, type);
     int64_t period = (int64_t)proto_number(proto, proto->all, PROFILE_PERIOD);
     if (period)
-        profile_fact(proto->profile, "pprof", "period", "%" PRId64 " %s of %s", period,
-                     sampled.unit ? sampled.unit : "units", sampled.name);
+        profile_add_fact(proto->profile, "pprof", "period", "%" PRId64 " %s of %s", period,
+                         sampled.unit ? sampled.unit : "units", sampled.name);
 }
 
 static void add_caveat(struct profile *profile, const char *text, bool is_exact)
 {
-    bool is_from_graph = strcmp(text, KEPT_FROM_GRAPH) == 0;
-    bool is_from_flat = strcmp(text, KEPT_FROM_FLAT) == 0;
+    bool is_from_graph = strcmp(text, CAVEAT_FROM_GRAPH) == 0;
+    bool is_from_flat = strcmp(text, CAVEAT_FROM_FLAT) == 0;
     if (is_exact && (is_from_graph || is_from_flat))
         return;
     array_push(&profile->caveats, text);
     profile->has_estimated_stacks |= is_from_graph;
     if (is_from_flat)
         array_each (metric, &profile->metrics)
-            metric->lacks[INCLUSIVE] = true;
+            metric->lacks_side[INCLUSIVE] = true;
 }
 
 static void read_fact_field(struct proto *proto, struct wire_field field, bool is_exact)
@@ -162,7 +163,7 @@ static void read_fact_field(struct proto *proto, struct wire_field field, bool i
     if (field.number == PROFILE_TIME && field.value)
         add_time(profile, field.value);
     else if (field.number == PROFILE_DURATION && field.value)
-        profile_fact(profile, "pprof", "duration", "%g s", (double)field.value / 1e9);
+        profile_add_fact(profile, "pprof", "duration", "%g s", (double)field.value / 1e9);
     else if (field.number == PROFILE_COMMENT)
         add_comments(proto, field);
     else if (field.number == PROFILE_TITLE && field.value)
@@ -188,7 +189,7 @@ void about_read_facts(struct proto *proto, bool is_exact)
     add_period(proto, period_type);
 }
 
-void about_read_length(struct proto *proto)
+void about_read_elapsed(struct proto *proto)
 {
     struct profile *profile = proto->profile;
     double elapsed =
@@ -201,8 +202,8 @@ void about_read_length(struct proto *proto)
                                 proto->input->name, incomplete);
 }
 
-bool about_is_kept_run(struct proto *proto)
+bool about_is_from_proftree(struct proto *proto)
 {
     struct bytes rest = proto->all;
-    return proto_next_of(proto, &rest, PROFILE_TITLE, &(struct wire_field){0});
+    return proto_next_numbered(proto, &rest, PROFILE_TITLE, &(struct wire_field){0});
 }

@@ -13,7 +13,7 @@ void about_read_facts(struct proto *proto, bool is_exact);
 
 /* Reads the elapsed time, and whether the run is incomplete. With several files, the longest time
  * is kept. */
-void about_read_length(struct proto *proto);
+void about_read_elapsed(struct proto *proto);
 
 /* Whether proftree wrote the file. */
-bool about_is_kept_run(struct proto *proto);
+bool about_is_from_proftree(struct proto *proto);

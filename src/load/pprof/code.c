@@ -46,7 +46,7 @@ static struct naming resolve_name(struct reader *reader, name_id raw_name)
     struct naming *naming = &reader->namings.items[raw_name];
     if (!naming->is_cached && raw_name) {
         char *name = demangle(profile_text(reader->proto->profile, raw_name));
-        *naming = (struct naming){profile_name(reader->proto->profile, name), true,
+        *naming = (struct naming){profile_intern(reader->proto->profile, name), true,
                                   reader->drop_rule && drop_rule_matches(reader->drop_rule, name)};
         free(name);
     }
@@ -64,10 +64,11 @@ static void read_function(struct reader *reader, struct bytes message)
         {naming.name,
          .place = {proto_name_in(proto, message, FUNCTION_FILE),
                    line_number(proto_number(proto, message, FUNCTION_LINE))},
-         .variant = proto_number(proto, message, FUNCTION_VARIANT), .hint = KEPT(kept_hints, hint)},
-        proto_number(proto, message, FUNCTION_HOME),
+         .variant = proto_number(proto, message, FUNCTION_VARIANT),
+         .activity_hint = DECODE_ENUM(stored_hints, hint)},
+        proto_number(proto, message, FUNCTION_ORIGINAL),
         naming.is_dropped};
-    kept_flags_restore(&function.procedure, proto_number(proto, message, FUNCTION_FLAGS));
+    decode_procedure_flags(&function.procedure, proto_number(proto, message, FUNCTION_FLAGS));
     map_put(&reader->function_positions, proto_number(proto, message, FUNCTION_ID),
             (uint32_t)reader->functions.count);
     array_push(&reader->functions, function);
@@ -87,10 +88,10 @@ static struct function find_function(struct reader *reader, uint64_t id)
 static name_id module_placeholder(struct profile *profile, name_id module)
 {
     enum { MAX_NAME_LENGTH = 255 };
-    const char *base = path_base(profile_text(profile, module));
-    return !*base
-               ? profile_name(profile, "<unknown>")
-               : profile_format(profile, *base == '[' ? "%.*s" : "[%.*s]", MAX_NAME_LENGTH, base);
+    const char *base = path_basename(profile_text(profile, module));
+    return !*base ? profile_intern(profile, "<unknown>")
+                  : profile_intern_printf(profile, *base == '[' ? "%.*s" : "[%.*s]",
+                                          MAX_NAME_LENGTH, base);
 }
 
 /* Adds the frame of a Line message below the location's frames so far. */
@@ -112,9 +113,9 @@ static void add_frame(struct reader *reader, struct code_location *location, str
     if (!procedure.name && !procedure.variant)
         procedure.name = module_placeholder(profile, module);
     procedure.module = module;
-    array_push(&reader->code->steps,
-               (struct scope){0, is_first ? kind : KIND_INLINED,
-                              profile_procedure(profile, procedure), .place = location->place});
+    array_push(&reader->code->steps, (struct scope){0, is_first ? kind : KIND_INLINED,
+                                                    profile_intern_procedure(profile, procedure),
+                                                    .place = location->place});
     location->end++;
     uint32_t number = line_number(proto_number(reader->proto, line, LINE_NUMBER));
     location->place = (struct place){number ? function.procedure.place.file : NO_NAME, number};
@@ -125,7 +126,7 @@ static void add_loop_or_line(struct reader *reader, struct code_location *locati
 {
     struct proto *proto = reader->proto;
     uint64_t kind = proto_number(proto, message, PART_KIND);
-    struct scope scope = {0, KEPT(kept_kinds, kind),
+    struct scope scope = {0, DECODE_ENUM(stored_kinds, kind),
                           .name = proto_name_in(proto, message, PART_NAME),
                           .place = {proto_name_in(proto, message, PART_FILE),
                                     line_number(proto_number(proto, message, PART_LINE))}};
@@ -141,20 +142,20 @@ static void read_location(struct reader *reader, struct bytes message)
     struct code *code = reader->code;
     struct wire_field field;
     reader->lines.count = 0;
-    for (struct bytes rest = message; proto_next_of(proto, &rest, LOCATION_LINE, &field);)
+    for (struct bytes rest = message; proto_next_numbered(proto, &rest, LOCATION_LINE, &field);)
         array_push(&reader->lines, field.bytes);
     if (!reader->lines.count)
         array_push(&reader->lines, (struct bytes){0});
 
     name_id module = map_get(&reader->modules, proto_number(proto, message, LOCATION_MAPPING));
     uint64_t stored_kind = proto_number(proto, message, LOCATION_KIND);
-    enum kind kind = KEPT(kept_kinds, stored_kind);
+    enum kind kind = DECODE_ENUM(stored_kinds, stored_kind);
     struct code_location location = {.first = (uint32_t)code->steps.count,
                                      .end = (uint32_t)code->steps.count};
     while (reader->lines.count && profile_has_room(proto->profile, code->steps.count))
         add_frame(reader, &location, array_pop(&reader->lines), module == NO_ID ? NO_NAME : module,
                   kind_is_frame(kind) ? kind : KIND_PROCEDURE);
-    for (struct bytes rest = message; proto_next_of(proto, &rest, LOCATION_PART, &field);)
+    for (struct bytes rest = message; proto_next_numbered(proto, &rest, LOCATION_PART, &field);)
         add_loop_or_line(reader, &location, field.bytes);
     map_put(&code->positions, proto_number(proto, message, LOCATION_ID),
             (uint32_t)code->locations.count);
@@ -171,7 +172,8 @@ bool code_read(struct code *code, struct proto *proto)
         else if (field.number == PROFILE_MAPPING)
             map_put(&reader.modules, proto_number(proto, field.bytes, MAPPING_ID),
                     proto_name_in(proto, field.bytes, MAPPING_FILE));
-    for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_LOCATION, &field);)
+    for (struct bytes rest = proto->all;
+         proto_next_numbered(proto, &rest, PROFILE_LOCATION, &field);)
         read_location(&reader, field.bytes);
     drop_rule_free(reader.drop_rule);
     array_free(&reader.functions);

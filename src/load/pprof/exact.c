@@ -59,14 +59,14 @@ static uint32_t look_up(struct reader *reader, const id_list *list, uint64_t num
 static void add_procedure(struct reader *reader, const struct item *item)
 {
     struct proto *proto = reader->proto;
-    struct procedure procedure = {proto_name(proto, item->fields[ITEM_NAME]),
-                                  proto_name(proto, item->fields[ITEM_MODULE]),
-                                  item_place(proto, item), item->fields[ITEM_VARIANT],
-                                  .hint = KEPT(kept_hints, item->fields[ITEM_HINT])};
-    kept_flags_restore(&procedure, item->fields[ITEM_FLAGS]);
+    struct procedure procedure = {
+        proto_name(proto, item->fields[ITEM_NAME]), proto_name(proto, item->fields[ITEM_MODULE]),
+        item_place(proto, item), item->fields[ITEM_VARIANT],
+        .activity_hint = DECODE_ENUM(stored_hints, item->fields[ITEM_HINT])};
+    decode_procedure_flags(&procedure, item->fields[ITEM_FLAGS]);
     /* A procedure without a name needs a variant, or it could equal NO_PROCEDURE. */
     procedure.variant += !procedure.name && !procedure.variant;
-    array_push(&reader->procedures, profile_procedure(reader->profile, procedure));
+    array_push(&reader->procedures, profile_intern_procedure(reader->profile, procedure));
 }
 
 static uint32_t item_procedure(struct reader *reader, const struct item *item)
@@ -78,27 +78,27 @@ static uint32_t item_procedure(struct reader *reader, const struct item *item)
 
 static void add_scope(struct reader *reader, const struct item *item)
 {
-    enum kind kind = KEPT(kept_kinds, item->fields[ITEM_KIND]);
+    enum kind kind = DECODE_ENUM(stored_kinds, item->fields[ITEM_KIND]);
     struct scope scope = {look_up(reader, &reader->slots, item->fields[ITEM_OWNER], "scope"), kind,
                           kind_is_frame(kind) ? item_procedure(reader, item) : NO_PROCEDURE,
                           proto_name(reader->proto, item->fields[ITEM_NAME]),
                           .place = item_place(reader->proto, item)};
-    array_push(&reader->slots, merger_child(&reader->merger, scope));
+    array_push(&reader->slots, merger_intern_child(&reader->merger, scope));
 }
 
 static void add_node(struct reader *reader, const struct item *item, bool is_solved)
 {
     uint32_t context = is_solved ? 0 : (uint32_t)item->fields[ITEM_CONTEXT];
-    uint32_t at = graph_node(reader->profile, item_procedure(reader, item), context);
+    uint32_t at = graph_intern_node(reader->profile, item_procedure(reader, item), context);
     struct node *node = &reader->profile->graph.nodes.items[at];
-    enum kind kind = KEPT(kept_kinds, item->fields[ITEM_KIND]);
+    enum kind kind = DECODE_ENUM(stored_kinds, item->fields[ITEM_KIND]);
     node->kind = kind_is_frame(kind) ? kind : KIND_PROCEDURE;
     node->estimated = item->fields[ITEM_FLAGS] & IS_ESTIMATED;
-    node->absorbed = item->fields[ITEM_FLAGS] & HAS_ABSORBED;
+    node->includes_hidden_cost = item->fields[ITEM_FLAGS] & HAS_ABSORBED;
     node->is_junction = item->fields[ITEM_FLAGS] & IS_JUNCTION;
     array_push(&reader->nodes, at);
     array_push(&reader->slots, node->slot);
-    array_push(&reader->slots, node_top_slot(node));
+    array_push(&reader->slots, node_root_slot(node));
 }
 
 static void add_arc(struct reader *reader, const struct item *item)
@@ -110,7 +110,8 @@ static void add_arc(struct reader *reader, const struct item *item)
         return;
     if (!graph->nodes.items[caller].context != !graph->nodes.items[callee].context)
         proto_fail(reader->proto, "damaged: a call joins a context to a whole procedure");
-    uint32_t at = graph_arc(reader->profile, caller, callee, item_place(reader->proto, item));
+    uint32_t at =
+        graph_intern_arc(reader->profile, caller, callee, item_place(reader->proto, item));
     graph->arcs.items[at].cost = item->fields[ITEM_FLAGS] & IS_UNKNOWN     ? ARC_UNKNOWN
                                  : item->fields[ITEM_FLAGS] & IS_ESTIMATED ? ARC_ESTIMATED
                                                                            : ARC_MEASURED;
@@ -120,7 +121,7 @@ static void add_arc(struct reader *reader, const struct item *item)
 static void add_line(struct reader *reader, const struct item *item)
 {
     uint32_t node = look_up(reader, &reader->nodes, item->fields[ITEM_OWNER], "node");
-    uint32_t at = graph_line(reader->profile, node, item_place(reader->proto, item));
+    uint32_t at = graph_intern_line(reader->profile, node, item_place(reader->proto, item));
     array_push(&reader->slots, reader->profile->graph.lines.items[at].slot);
 }
 
@@ -147,7 +148,7 @@ static void read_shape(struct reader *reader, bool is_solved)
     }
     if (is_graph || failed(reader->proto->input->error))
         return;
-    uint32_t *scopes = merger_commit_shape(&reader->merger);
+    uint32_t *scopes = merger_commit_tree_only(&reader->merger);
     array_each (slot, &reader->slots)
         *slot = scopes[*slot];
     free(scopes);
@@ -157,8 +158,8 @@ static void flush_cells(struct reader *reader, uint64_t thread_plus_one, uint32_
 {
     struct cells cells = {reader->cells.cells.items, reader->cells.cells.count};
     if (cells.count && thread_plus_one)
-        thread_store_add(thread_store_of(&reader->profile->threads), (uint32_t)thread_plus_one - 1,
-                         slot, cells);
+        thread_store_add(thread_store_ensure(&reader->profile->threads),
+                         (uint32_t)thread_plus_one - 1, slot, cells);
     else if (cells.count)
         value_sums_add(&reader->sums, slot, cells);
     cell_sums_clear(&reader->cells);
@@ -181,11 +182,11 @@ static void read_cells(struct reader *reader, struct bytes message)
     uint32_t last_slot = TOTAL_SLOT;
     for (size_t at = 0; at + sizeof(double) <= values.size && !failed(proto->input->error);
          at += sizeof(double)) {
-        double value = read_double(values.at + at, LITTLE_END);
+        double value = read_double(values.at + at, ENDIAN_LITTLE);
         uint64_t number;
         uint64_t column;
-        if (wire_read_varint(&fields[CELLS_SLOTS].bytes, &number) != WIRE_READ ||
-            wire_read_varint(&fields[CELLS_COLUMNS].bytes, &column) != WIRE_READ ||
+        if (wire_read_varint(&fields[CELLS_SLOTS].bytes, &number) != WIRE_OK ||
+            wire_read_varint(&fields[CELLS_COLUMNS].bytes, &column) != WIRE_OK ||
             column >= column_count(reader->metrics->count)) {
             proto_fail(proto, "damaged: a value lacks a valid row or column");
             break;
@@ -195,8 +196,8 @@ static void read_cells(struct reader *reader, struct bytes message)
             flush_cells(reader, thread_plus_one, last_slot);
         last_slot = slot;
         if (column != CALLS_COLUMN)
-            column = column_of(reader->metrics->items[column_metric((uint32_t)column)],
-                               column_side((uint32_t)column));
+            column = column_index(reader->metrics->items[column_metric((uint32_t)column)],
+                                  column_side((uint32_t)column));
         if (proto_value_is_sane(proto, value))
             cell_sums_add(&reader->cells, (uint32_t)column, value);
     }
@@ -207,15 +208,15 @@ static void restore_metrics(struct proto *proto, const id_list *metrics)
 {
     struct bytes rest = proto->all;
     struct wire_field field;
-    for (size_t at = 0; at < metrics->count && proto_next_of(proto, &rest, PROFILE_METRIC, &field);
-         at++) {
+    for (size_t at = 0;
+         at < metrics->count && proto_next_numbered(proto, &rest, PROFILE_METRIC, &field); at++) {
         struct metric *metric = &proto->profile->metrics.items[metrics->items[at]];
         uint64_t flags = proto_number(proto, field.bytes, METRIC_FLAGS);
-        metric->lacks[INCLUSIVE] = flags & LACKS_INCLUSIVE;
-        metric->lacks[EXCLUSIVE] = flags & LACKS_EXCLUSIVE;
-        metric->stays_local = flags & STAYS_LOCAL;
+        metric->lacks_side[INCLUSIVE] = flags & LACKS_INCLUSIVE;
+        metric->lacks_side[EXCLUSIVE] = flags & LACKS_EXCLUSIVE;
+        metric->no_propagation = flags & STAYS_LOCAL;
         metric->is_net = flags & IS_NET;
-        metric->passes_total = flags & PASSES_TOTAL;
+        metric->may_exceed_total = flags & PASSES_TOTAL;
         metric->no_threads = flags & HAS_NO_THREADS;
     }
 }
@@ -239,9 +240,9 @@ void exact_read(struct proto *proto, struct bytes description, const id_list *me
     array_push(&reader.slots, TOTAL_SLOT);
     bool is_solved = flags & IS_GRAPH && flags & IS_SOLVED;
     read_shape(&reader, is_solved);
-    thread_store_of(&profile->threads);
+    thread_store_ensure(&profile->threads);
     struct wire_field field;
-    for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_CELLS, &field);)
+    for (struct bytes rest = proto->all; proto_next_numbered(proto, &rest, PROFILE_CELLS, &field);)
         read_cells(&reader, field.bytes);
 
     array_free(&reader.procedures);

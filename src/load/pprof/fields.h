@@ -38,7 +38,7 @@ enum {
      * samples. Slots are numbered in the order of the messages that take them. */
     PROFILE_PROCEDURE, /* numbered from 1 */
     PROFILE_SCOPE,     /* takes the next slot; slot 0 is the total */
-    PROFILE_NODE,      /* numbered from 0; takes two slots: its own, and node_top_slot */
+    PROFILE_NODE,      /* numbered from 0; takes two slots: its own, and node_root_slot */
     PROFILE_ARC,       /* takes a slot */
     PROFILE_NODE_LINE, /* takes a slot */
     PROFILE_CELLS,
@@ -74,20 +74,20 @@ enum {
     FUNCTION_LINE,
     FUNCTION_VARIANT = 1000,
     FUNCTION_HINT,
-    FUNCTION_HOME, /* the id of the real function, if this is a copy with another file */
+    FUNCTION_ORIGINAL, /* the id of the real function, if this is a copy with another file */
     FUNCTION_FLAGS,
 };
 
 /* The bits of FUNCTION_FLAGS, and of a procedure's ITEM_FLAGS. */
 enum { IS_GPU_OPERATION = 1, IS_RUNTIME = 2, IS_PARALLEL = 4 };
 
-static inline unsigned kept_flags_of(const struct procedure *procedure)
+static inline unsigned encode_procedure_flags(const struct procedure *procedure)
 {
     return procedure->is_gpu_operation * IS_GPU_OPERATION | procedure->is_runtime * IS_RUNTIME |
            procedure->is_parallel * IS_PARALLEL;
 }
 
-static inline void kept_flags_restore(struct procedure *procedure, uint64_t flags)
+static inline void decode_procedure_flags(struct procedure *procedure, uint64_t flags)
 {
     procedure->is_gpu_operation = flags & IS_GPU_OPERATION;
     procedure->is_runtime = flags & IS_RUNTIME;
@@ -151,8 +151,8 @@ enum {
 };
 
 /* Caveats that tell the reader of a file what its samples lack. */
-#define KEPT_FROM_GRAPH "kept from a call graph: its stacks are estimates"
-#define KEPT_FROM_FLAT "kept from a flat profile: it has exclusive costs only"
+#define CAVEAT_FROM_GRAPH "kept from a call graph: its stacks are estimates"
+#define CAVEAT_FROM_FLAT "kept from a flat profile: it has exclusive costs only"
 
 /* The fields of PROFILE_THREAD. A rank, process or thread number that is left out is unknown. */
 enum {
@@ -168,10 +168,10 @@ enum {
 };
 
 /* A file stores an enum's value as its position in one of these tables. */
-static const unsigned kept_kinds[] = {KIND_PROCEDURE, KIND_ENTRY, KIND_INLINED,    KIND_REGION,
-                                      KIND_LOOP,      KIND_LINE,  KIND_QUIET_LINE, KIND_CALL,
-                                      KIND_FILE,      KIND_MODULE};
-static const unsigned kept_hints[] = {
+static const unsigned stored_kinds[] = {
+    KIND_PROCEDURE, KIND_ENTRY,          KIND_INLINED, KIND_REGION, KIND_LOOP,
+    KIND_LINE,      KIND_FLAT_ONLY_LINE, KIND_CALL,    KIND_FILE,   KIND_MODULE};
+static const unsigned stored_hints[] = {
     ACTIVITY_COMPUTE, ACTIVITY_COMMUNICATION, ACTIVITY_THREADING, ACTIVITY_GPU,
-    ACTIVITY_IO,      ACTIVITY_MEMORY,        ACTIVITY_IDLE,      ACTIVITY_CORES};
-static const unsigned kept_thread_kinds[] = {THREAD_CPU, THREAD_GPU_STREAM, THREAD_IO_SERVER};
+    ACTIVITY_IO,      ACTIVITY_MEMORY,        ACTIVITY_IDLE,      ACTIVITY_CORE_WAIT};
+static const unsigned stored_thread_kinds[] = {THREAD_CPU, THREAD_GPU_STREAM, THREAD_IO_SERVER};

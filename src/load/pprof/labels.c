@@ -14,13 +14,13 @@ static name_id find_thread_key(struct proto *proto)
     struct wire_field sample;
     struct wire_field label;
     for (struct bytes rest = proto->all;
-         best && proto_next_of(proto, &rest, PROFILE_SAMPLE, &sample);)
-        while (proto_next_of(proto, &sample.bytes, SAMPLE_LABEL, &label)) {
+         best && proto_next_numbered(proto, &rest, PROFILE_SAMPLE, &sample);)
+        while (proto_next_numbered(proto, &sample.bytes, SAMPLE_LABEL, &label)) {
             const char *key = proto_text_in(proto, label.bytes, LABEL_KEY);
             for (size_t i = 0; i < best; i++)
                 best = strcmp(key, keys[i]) == 0 ? i : best;
         }
-    return best < COUNT_OF(keys) ? profile_name(proto->profile, keys[best]) : NO_NAME;
+    return best < COUNT_OF(keys) ? profile_intern(proto->profile, keys[best]) : NO_NAME;
 }
 
 /* If each file is a rank, the file's name is put before the label. */
@@ -34,8 +34,8 @@ static uint32_t add_thread(struct labels *labels, struct thread thread)
         thread.rank = labels->file.rank;
     }
     if (thread.label)
-        thread.label = profile_string(profile, "%s%s%.*s", file ? file : "", file ? " " : "",
-                                      MAX_LABEL_LENGTH, thread.label);
+        thread.label = profile_sprintf(profile, "%s%s%.*s", file ? file : "", file ? " " : "",
+                                       MAX_LABEL_LENGTH, thread.label);
     return profile_add_thread(profile, thread);
 }
 
@@ -64,22 +64,22 @@ static void restore_thread(struct labels *labels, struct bytes message)
         else if (field.number == IDENTITY_NUMBER)
             thread.number = (int64_t)field.value;
         else if (field.number == IDENTITY_KIND)
-            thread.kind = KEPT(kept_thread_kinds, field.value);
+            thread.kind = DECODE_ENUM(stored_thread_kinds, field.value);
         else if (field.number == IDENTITY_REPEATS)
-            thread.repeats_another = field.value != 0;
+            thread.is_duplicate = field.value != 0;
     /* Each of several files should be one rank. A file with several ranks is a whole run. */
-    proto->profile->adds_runs |= labels->file.file && thread.rank > 0;
+    proto->profile->has_separate_runs |= labels->file.file && thread.rank > 0;
     map_put(&labels->by_text, label, add_thread(labels, thread));
-    labels->are_listed = true;
+    labels->threads_are_listed = true;
 }
 
 struct labels labels_open(struct proto *proto, struct thread file)
 {
     struct labels labels = {proto, file, find_thread_key(proto), .unlabelled = NO_ID};
     struct wire_field field;
-    for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_THREAD, &field);)
+    for (struct bytes rest = proto->all; proto_next_numbered(proto, &rest, PROFILE_THREAD, &field);)
         restore_thread(&labels, field.bytes);
-    if (!labels.key && labels.are_listed)
+    if (!labels.key && labels.threads_are_listed)
         labels.unlabelled = proto->profile->threads.count - 1;
     else if (!labels.key && file.file)
         labels.unlabelled = add_thread(&labels, thread_unknown());
@@ -112,16 +112,16 @@ static uint32_t thread_for_label(struct labels *labels, struct bytes label)
     return found;
 }
 
-uint32_t labels_thread_of(struct labels *labels, struct bytes sample)
+uint32_t labels_sample_thread(struct labels *labels, struct bytes sample)
 {
     struct wire_field label;
-    while (labels->key && proto_next_of(labels->proto, &sample, SAMPLE_LABEL, &label))
+    while (labels->key && proto_next_numbered(labels->proto, &sample, SAMPLE_LABEL, &label))
         if (proto_name_in(labels->proto, label.bytes, LABEL_KEY) == labels->key)
             return thread_for_label(labels, label.bytes);
     if (labels->unlabelled == NO_ID) {
         struct thread thread = thread_unknown();
         thread.label = "<no thread>";
-        labels->proto->profile->blind_spot =
+        labels->proto->profile->summary_caveat =
             "Samples without a thread label count as one more thread, which blurs the balance.";
         labels->unlabelled = add_thread(labels, thread);
     }

@@ -10,12 +10,12 @@ struct labels {
     struct thread file; /* what all threads of the file have in common */
     name_id key;        /* the label that names threads, or NO_NAME */
     struct map by_text, by_number;
-    uint32_t unlabelled; /* the thread for samples without that label, or NO_ID */
-    bool are_listed;     /* proftree wrote the file, and listed its threads in order */
+    uint32_t unlabelled;     /* the thread for samples without that label, or NO_ID */
+    bool threads_are_listed; /* proftree wrote the file, and listed its threads in order */
 };
 
 struct labels labels_open(struct proto *proto, struct thread file);
 void labels_close(struct labels *labels);
 
 /* Returns the sample's thread, and adds it to the profile if it is new. */
-uint32_t labels_thread_of(struct labels *labels, struct bytes sample);
+uint32_t labels_sample_thread(struct labels *labels, struct bytes sample);

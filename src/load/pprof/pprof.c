@@ -34,8 +34,8 @@ static const char *older_format(const struct head *head)
             return "one of pprof's older text profiles";
     /* A gperftools profile starts with the words 0, 3 and 0. */
     const unsigned char *at = head->bytes.at;
-    for (size_t width = 4; width <= 8 && bytes_hold(head->bytes, 0, 3, width); width *= 2)
-        for (enum byte_order order = LITTLE_END; order <= BIG_END; order++)
+    for (size_t width = 4; width <= 8 && bytes_in_bounds(head->bytes, 0, 3, width); width *= 2)
+        for (enum byte_order order = ENDIAN_LITTLE; order <= ENDIAN_BIG; order++)
             if (!read_unsigned(at, width, order) && read_unsigned(at + width, width, order) == 3 &&
                 !read_unsigned(at + 2 * width, width, order))
                 return "a gperftools CPU profile";
@@ -46,7 +46,7 @@ static bool is_value_type(struct bytes message)
 {
     struct wire_field field;
     bool has_field = false;
-    while (wire_read_field(&message, &field) == WIRE_READ) {
+    while (wire_read_field(&message, &field) == WIRE_OK) {
         if (field.number > TYPE_UNIT || field.type != WIRE_VARINT)
             return false;
         has_field = true;
@@ -63,13 +63,13 @@ static bool is_profile_proto(struct bytes head)
     size_t known_fields = 0;
     bool has_type = false;
     enum wire_status status;
-    while ((status = wire_read_field(&head, &field)) == WIRE_READ && proto_fits_profile(field)) {
+    while ((status = wire_read_field(&head, &field)) == WIRE_OK && proto_has_expected_type(field)) {
         has_type |= (field.number == PROFILE_TYPE || field.number == PROFILE_PERIOD_TYPE) &&
                     is_value_type(field.bytes);
         known_fields += field.number > PROFILE_TYPE && field.number < PROFILE_STRING &&
                         field.bytes.size && field.bytes.at[0] < ' ';
     }
-    return (has_type && (status == WIRE_ENDED || status == WIRE_CUT)) ||
+    return (has_type && (status == WIRE_EOF || status == WIRE_TRUNCATED)) ||
            known_fields >= ENOUGH_FIELDS;
 }
 
@@ -110,14 +110,14 @@ static uint32_t enter_stack(struct samples *samples, struct place *place)
         const struct code_location *location = &samples->code.locations.items[position];
         samples->steps += location->end - location->first;
         if ((has_undropped_frame && location->starts_dropped) ||
-            !profile_may_compute(samples->proto.profile, STEP_WEIGHT * samples->steps,
-                                 samples->references))
+            !profile_check_expansion(samples->proto.profile, STEP_WEIGHT * samples->steps,
+                                     samples->references))
             break;
         for (uint32_t step = location->first; step < location->end; step++) {
             struct scope scope = samples->code.steps.items[step];
             scope.parent = node;
             scope.place = step == location->first ? *place : scope.place;
-            node = merger_child(samples->merger, scope);
+            node = merger_intern_child(samples->merger, scope);
         }
         *place = location->place;
         if (has_undropped_frame && location->has_dropped)
@@ -133,13 +133,14 @@ static uint32_t enter_sample(struct samples *samples)
     struct place place = {0};
     uint32_t node = enter_stack(samples, &place);
     if (!node) {
-        struct procedure none = {profile_name(profile, "<no stack>"), .variant = KIND_ENTRY};
-        return merger_child(
+        struct procedure none = {profile_intern(profile, "<no stack>"), .variant = KIND_ENTRY};
+        return merger_intern_child(
             samples->merger,
-            (struct scope){0, KIND_ENTRY, .procedure = profile_procedure(profile, none)});
+            (struct scope){0, KIND_ENTRY, .procedure = profile_intern_procedure(profile, none)});
     }
     return place.line && !samples->is_from_proftree
-               ? merger_child(samples->merger, (struct scope){node, KIND_LINE, .place = place})
+               ? merger_intern_child(samples->merger,
+                                     (struct scope){node, KIND_LINE, .place = place})
                : node;
 }
 
@@ -160,7 +161,7 @@ static void add_sample(struct samples *samples, struct bytes message)
             exact = field.bytes;
         else if (field.number == SAMPLE_CALLS)
             calls = field;
-    uint32_t thread = labels_thread_of(&samples->labels, message);
+    uint32_t thread = labels_sample_thread(&samples->labels, message);
     proto->at = start;
     if (samples->values.count != samples->metrics.count) {
         proto_fail(proto, "a sample has %zu values for %zu types", samples->values.count,
@@ -169,25 +170,25 @@ static void add_sample(struct samples *samples, struct bytes message)
     }
     uint32_t node = enter_sample(samples);
     for (size_t type = 0; type < samples->values.count; type++) {
-        double value = bytes_hold(exact, 0, samples->values.count, sizeof value)
-                           ? read_double(exact.at + type * sizeof value, LITTLE_END)
+        double value = bytes_in_bounds(exact, 0, samples->values.count, sizeof value)
+                           ? read_double(exact.at + type * sizeof value, ENDIAN_LITTLE)
                            : (double)(int64_t)samples->values.items[type];
         if (value != 0 && proto_value_is_sane(proto, value))
-            merger_charge(samples->merger, thread, node, samples->metrics.items[type], value);
+            merger_add_cost(samples->merger, thread, node, samples->metrics.items[type], value);
     }
     if (calls.number && proto_value_is_sane(proto, wire_double(calls)))
-        tally_add(&samples->merger->stored, thread, node, CALLS_COLUMN, wire_double(calls));
+        tally_add(&samples->merger->raw_values, thread, node, CALLS_COLUMN, wire_double(calls));
 }
 
 static void read_samples(struct samples *samples)
 {
     struct proto *proto = &samples->proto;
-    samples->is_from_proftree = about_is_kept_run(proto);
-    samples->merger->keeps_thread_order |= samples->labels.are_listed;
+    samples->is_from_proftree = about_is_from_proftree(proto);
+    samples->merger->keeps_thread_order |= samples->labels.threads_are_listed;
     if (!code_read(&samples->code, proto))
         return;
     struct wire_field field;
-    for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_SAMPLE, &field);)
+    for (struct bytes rest = proto->all; proto_next_numbered(proto, &rest, PROFILE_SAMPLE, &field);)
         add_sample(samples, field.bytes);
 }
 
@@ -198,10 +199,11 @@ static bool read_costs(struct samples *samples, struct load *load, size_t file_i
     struct proto *proto = &samples->proto;
     struct bytes rest = proto->all;
     struct wire_field exact;
-    bool is_exact = load->input_count == 1 && proto_next_of(proto, &rest, PROFILE_EXACT, &exact);
+    bool is_exact =
+        load->input_count == 1 && proto_next_numbered(proto, &rest, PROFILE_EXACT, &exact);
     if (!file_index)
         about_read_facts(proto, is_exact);
-    about_read_length(proto);
+    about_read_elapsed(proto);
     samples->labels = labels_open(proto, rank_file_identity(load, file_index));
     if (is_exact)
         exact_read(proto, exact.bytes, &samples->metrics, load);
@@ -215,7 +217,7 @@ static bool read_costs(struct samples *samples, struct load *load, size_t file_i
 static bool read_file(struct load *load, size_t file_index, struct merger *merger)
 {
     struct input *input = &load->inputs[file_index];
-    struct head head = head_of(load, input);
+    struct head head = peek_head(load, input);
     if (older_format(&head)) {
         fail(load->error, "%s: %s; convert it with: pprof -proto PROGRAM FILE >FILE.pb.gz",
              input->name, older_format(&head));
@@ -242,9 +244,9 @@ static bool load_pprof(struct load *load)
         is_exact = read_file(load, file_queue_position(queue), &merger);
     file_queue_close(queue);
     if (load->input_count > 1)
-        profile_caveat(load->profile,
-                       "the samples of %zu files are added up, each file as one rank",
-                       load->input_count);
+        profile_add_caveat(load->profile,
+                           "the samples of %zu files are added up, each file as one rank",
+                           load->input_count);
     if (!failed(load->error) && !is_exact)
         merger_commit(&merger);
     merger_free(&merger);

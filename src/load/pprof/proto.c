@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-bool proto_fits_profile(struct wire_field field)
+bool proto_has_expected_type(struct wire_field field)
 {
     if (field.number <= PROFILE_STRING || field.number == PROFILE_PERIOD_TYPE)
         return field.type == WIRE_BYTES;
@@ -18,12 +18,12 @@ bool proto_open(struct proto *proto, struct profile *profile, struct input *inpu
     *proto = (struct proto){profile, input, .all = input_read_all(input)};
     struct bytes rest = proto->all;
     struct wire_field field;
-    for (enum wire_status status = WIRE_READ; rest.size && !failed(input->error);) {
+    for (enum wire_status status = WIRE_OK; rest.size && !failed(input->error);) {
         proto->at = rest.at;
         status = wire_read_field(&rest, &field);
-        if (status == WIRE_CUT)
+        if (status == WIRE_TRUNCATED)
             proto_fail(proto, "truncated: the file ends inside a field");
-        else if (status == WIRE_BROKEN || !proto_fits_profile(field))
+        else if (status == WIRE_MALFORMED || !proto_has_expected_type(field))
             proto_fail(proto, "damaged: no field of a profile starts here");
         else if (field.number == PROFILE_STRING)
             array_push(&proto->strings, field.bytes);
@@ -44,17 +44,17 @@ bool proto_next(struct proto *proto, struct bytes *message, struct wire_field *f
     if (!message->size || failed(proto->input->error))
         return false;
     proto->at = message->at;
-    if (!profile_is_intact(proto->profile))
+    if (!profile_is_ok(proto->profile))
         proto_fail(proto, "%s", proto->profile->error.text);
-    else if (wire_read_field(message, field) != WIRE_READ)
+    else if (wire_read_field(message, field) != WIRE_OK)
         proto_fail(proto, "damaged: a field does not fit into its message");
     else
         return true;
     return false;
 }
 
-bool proto_next_of(struct proto *proto, struct bytes *message, unsigned number,
-                   struct wire_field *field)
+bool proto_next_numbered(struct proto *proto, struct bytes *message, unsigned number,
+                         struct wire_field *field)
 {
     while (proto_next(proto, message, field))
         if (field->number == number)
@@ -66,7 +66,7 @@ uint64_t proto_number(struct proto *proto, struct bytes message, unsigned number
 {
     uint64_t value = 0;
     const unsigned char *found_at = proto->at;
-    for (struct wire_field field; proto_next_of(proto, &message, number, &field);) {
+    for (struct wire_field field; proto_next_numbered(proto, &message, number, &field);) {
         value = field.value;
         found_at = proto->at;
     }
@@ -79,7 +79,7 @@ void proto_append(struct proto *proto, struct wire_field field, number_list *num
     if (field.type != WIRE_BYTES)
         array_push(numbers, field.value);
     for (uint64_t number; field.bytes.size; array_push(numbers, number))
-        if (wire_read_varint(&field.bytes, &number) != WIRE_READ) {
+        if (wire_read_varint(&field.bytes, &number) != WIRE_OK) {
             proto_fail(proto, "damaged: a list of numbers is cut short");
             return;
         }
@@ -100,7 +100,8 @@ name_id proto_name(struct proto *proto, uint64_t string)
     }
     struct bytes text = proto->strings.items[string];
     if (!proto->names.items[string])
-        proto->names.items[string] = profile_span(proto->profile, (const char *)text.at, text.size);
+        proto->names.items[string] =
+            profile_intern_bytes(proto->profile, (const char *)text.at, text.size);
     return proto->names.items[string];
 }
 

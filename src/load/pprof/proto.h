@@ -28,8 +28,8 @@ void proto_close(struct proto *proto);
 /* Reads the next field. Returns false at the end of the message, or once anything has failed. */
 bool proto_next(struct proto *proto, struct bytes *message, struct wire_field *field);
 /* The same, but skips fields with other numbers. */
-bool proto_next_of(struct proto *proto, struct bytes *message, unsigned number,
-                   struct wire_field *field);
+bool proto_next_numbered(struct proto *proto, struct bytes *message, unsigned number,
+                         struct wire_field *field);
 /* Returns the value of the last field with this number, or 0 if there is none. */
 uint64_t proto_number(struct proto *proto, struct bytes message, unsigned number);
 
@@ -49,7 +49,7 @@ const char *proto_text_in(struct proto *proto, struct bytes message, unsigned nu
 
 /* Decodes a stored enum value by one of the stored_ tables of fields.h. An unknown position, which
  * a later release may write, gives the first entry. */
-#define KEPT(table, position) ((table)[(position) < COUNT_OF(table) ? (position) : 0])
+#define DECODE_ENUM(table, position) ((table)[(position) < COUNT_OF(table) ? (position) : 0])
 
 /* Whether a field of the file's top level has the wire type that its number calls for. */
-bool proto_fits_profile(struct wire_field field);
+bool proto_has_expected_type(struct wire_field field);

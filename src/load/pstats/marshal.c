@@ -38,7 +38,7 @@ struct decoder {
 /* Consumes `size` bytes. Returns an empty range if the file ends before them. */
 static struct bytes read_bytes(struct decoder *decoder, uint64_t size)
 {
-    if (!bytes_hold(decoder->all, decoder->at, size, 1)) {
+    if (!bytes_in_bounds(decoder->all, decoder->at, size, 1)) {
         decoder->is_cut = true;
         return (struct bytes){0};
     }
@@ -49,7 +49,7 @@ static struct bytes read_bytes(struct decoder *decoder, uint64_t size)
 static uint64_t read_uint(struct decoder *decoder, size_t width)
 {
     struct bytes bytes = read_bytes(decoder, width);
-    return bytes.size ? read_unsigned(bytes.at, width, LITTLE_END) : 0;
+    return bytes.size ? read_unsigned(bytes.at, width, ENDIAN_LITTLE) : 0;
 }
 
 /* Python's long integer is a signed count of digits, and then the digits, lowest first. */
@@ -60,7 +60,8 @@ static double read_long(struct decoder *decoder)
     struct bytes digits = read_bytes(decoder, 2 * (uint64_t)(count < 0 ? -count : count));
     double value = 0;
     for (size_t at = digits.size; at; at -= 2)
-        value = ldexp(value, DIGIT_BITS) + (double)read_unsigned(digits.at + at - 2, 2, LITTLE_END);
+        value =
+            ldexp(value, DIGIT_BITS) + (double)read_unsigned(digits.at + at - 2, 2, ENDIAN_LITTLE);
     return count < 0 ? -value : value;
 }
 
@@ -124,7 +125,7 @@ static void read_new_value(struct decoder *decoder, char type, uint32_t id,
     } else if (type == 'g') {
         struct bytes bytes = read_bytes(decoder, sizeof(double));
         value->kind = MARSHAL_NUMBER;
-        value->number = bytes.size ? read_double(bytes.at, LITTLE_END) : 0;
+        value->number = bytes.size ? read_double(bytes.at, ENDIAN_LITTLE) : 0;
     } else if (type == 'i' || type == 'l') {
         value->kind = MARSHAL_NUMBER;
         value->number = type == 'i' ? (int32_t)read_uint(decoder, 4) : read_long(decoder);
@@ -159,7 +160,7 @@ static uint32_t decode_step(struct decoder *decoder)
     uint32_t id = (uint32_t)decoder->marshal->values.count;
     if (code & FLAG_REF)
         array_push(&decoder->references, id);
-    struct marshal_value value = {.offset = offset, .memo = NO_ID};
+    struct marshal_value value = {.offset = offset, .cached_id = NO_ID};
     read_new_value(decoder, type, id, &value);
     array_push(&decoder->marshal->values, value);
     return value.kind == MARSHAL_UNFINISHED ? NO_ID : id;
@@ -176,7 +177,7 @@ static void close_truncated(struct decoder *decoder)
     else
         fail_at_byte(decoder->input->error, decoder->input->name, decoder->all.size,
                      "truncated before the end of its first function");
-    decoder->marshal->is_cut = true;
+    decoder->marshal->is_truncated = true;
 }
 
 bool marshal_read(struct marshal *marshal, struct input *input)

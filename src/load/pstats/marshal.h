@@ -22,14 +22,14 @@ struct marshal_value {
     double number;
     struct bytes text;
     uint32_t first, count; /* in `members`; a dictionary has its keys and values in turn */
-    uint32_t memo;         /* NO_ID, until the caller caches its own id for this value here */
+    uint32_t cached_id;    /* NO_ID, until the caller caches its own id for this value here */
 };
 
 /* The first value is the outermost. Texts point into the input's bytes. */
 struct marshal {
     ARRAY(struct marshal_value) values;
     id_list members;
-    bool is_cut; /* the outermost value then has only its complete entries */
+    bool is_truncated; /* the outermost value then has only its complete entries */
 };
 
 /* The caller must free `marshal` even after a failure. */

@@ -78,10 +78,10 @@ static bool has_shape(const struct reader *reader, const struct marshal_value *v
 
 static name_id intern_string(struct reader *reader, struct marshal_value *string)
 {
-    if (string->memo == NO_ID)
-        string->memo =
-            profile_span(reader->profile, (const char *)string->text.at, string->text.size);
-    return string->memo;
+    if (string->cached_id == NO_ID)
+        string->cached_id =
+            profile_intern_bytes(reader->profile, (const char *)string->text.at, string->text.size);
+    return string->cached_id;
 }
 
 /* cProfile names a function that is written in C as "<built-in method time.sleep>" or
@@ -122,20 +122,21 @@ static enum activity builtin_activity(const char *name)
 static uint32_t find_or_add_node(struct reader *reader, struct marshal_value *key)
 {
     struct profile *profile = reader->profile;
-    if (key->memo != NO_ID)
-        return key->memo;
+    if (key->cached_id != NO_ID)
+        return key->cached_id;
     struct procedure procedure = {.name = intern_string(reader, member(reader, key, KEY_NAME))};
     name_id file = intern_string(reader, member(reader, key, KEY_FILE));
     const char *path = profile_text(profile, file);
     double line = member(reader, key, KEY_LINE)->number;
     if (strcmp(path, "~") == 0 || strcmp(path, "<built-in>") == 0) {
-        procedure.module = profile_name(profile, "builtins");
-        procedure.hint = builtin_activity(profile_text(profile, procedure.name));
+        procedure.module = profile_intern(profile, "builtins");
+        procedure.activity_hint = builtin_activity(profile_text(profile, procedure.name));
     } else {
-        procedure.module = python_package_of(profile, path);
+        procedure.module = python_package_name(profile, path);
         procedure.place = (struct place){file, line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0};
     }
-    return key->memo = graph_node(profile, profile_procedure(profile, procedure), 0);
+    return key->cached_id =
+               graph_intern_node(profile, profile_intern_procedure(profile, procedure), 0);
 }
 
 /* pyinstrument writes -1 for every count, so a negative count is left out. It also adds up the
@@ -147,15 +148,16 @@ static void add_costs(struct reader *reader, uint32_t slot, const struct marshal
     double cumulative = fmin(member(reader, costs, CUMULATIVE_TIME)->number, reader->total);
     if (calls >= 0)
         tally_add(&reader->tally, reader->thread, slot, CALLS_COLUMN, calls);
-    tally_add(&reader->tally, reader->thread, slot, column_of(0, INCLUSIVE), fmax(0, cumulative));
-    tally_add(&reader->tally, reader->thread, slot, column_of(0, EXCLUSIVE), own);
+    tally_add(&reader->tally, reader->thread, slot, column_index(0, INCLUSIVE),
+              fmax(0, cumulative));
+    tally_add(&reader->tally, reader->thread, slot, column_index(0, EXCLUSIVE), own);
 }
 
 /* Returns the arc's number of calls. */
 static double add_arc(struct reader *reader, uint32_t caller, uint32_t callee,
                       const struct marshal_value *costs)
 {
-    uint32_t at = graph_arc(reader->profile, caller, callee, (struct place){0});
+    uint32_t at = graph_intern_arc(reader->profile, caller, callee, (struct place){0});
     struct arc *arc = &reader->profile->graph.arcs.items[at];
     double calls = member(reader, costs, CALLS_OF_ARC)->number;
     if (caller != callee)
@@ -186,7 +188,7 @@ static void add_function(struct reader *reader, struct marshal_value *key,
     add_costs(reader, callee->slot, costs, calls);
     /* A function is a root if nothing else calls it, or if its arcs do not explain all calls. */
     if (!has_other_caller || calls > calls_by_arcs) {
-        add_costs(reader, node_top_slot(callee), costs,
+        add_costs(reader, node_root_slot(callee), costs,
                   calls < 0 ? calls : fmax(0, calls - calls_by_arcs));
         reader->has_called_root |= has_other_caller;
     }
@@ -218,9 +220,10 @@ static void read_functions(struct reader *reader)
         reader->total +=
             fmax(0, member(reader, member(reader, functions, at + 1), OWN_TIME)->number);
     }
-    if (reader->marshal.is_cut)
+    if (reader->marshal.is_truncated)
         adjust_truncated_total(reader);
-    tally_add(&reader->tally, reader->thread, TOTAL_SLOT, column_of(0, INCLUSIVE), reader->total);
+    tally_add(&reader->tally, reader->thread, TOTAL_SLOT, column_index(0, INCLUSIVE),
+              reader->total);
     for (uint32_t at = 0; at < functions->count && !failed(reader->input->error) &&
                           meter_step(&reader->profile->meter, 1);
          at += 2)
@@ -243,14 +246,14 @@ static bool load_pstats(struct load *load)
             read_functions(&reader);
         marshal_free(&reader.marshal);
     }
-    if (file_queue_close(queue) && profile_is_intact(profile))
+    if (file_queue_close(queue) && profile_is_ok(profile))
         tally_commit(&reader.tally, profile, NULL);
     tally_free(&reader.tally);
-    rank_files_explain(load, "times");
+    rank_files_add_caveat(load, "times");
     if (reader.has_called_root)
-        profile_caveat(profile,
-                       "a root that others call too, as each import calls exec, shows all its "
-                       "cost, so the rows below it can add up to more than that");
+        profile_add_caveat(profile,
+                           "a root that others call too, as each import calls exec, shows all its "
+                           "cost, so the rows below it can add up to more than that");
     return !failed(load->error);
 }
 

@@ -16,7 +16,7 @@ static const struct {
     const char *name;
     enum activity hint;
 } state_frames[STATE_MOVED] = {
-    [STATE_READY] = {"<waiting for a core>", ACTIVITY_CORES},
+    [STATE_READY] = {"<waiting for a core>", ACTIVITY_CORE_WAIT},
     [STATE_SYSTEM] = {"<system time>", ACTIVITY_COMPUTE},
     [STATE_SYSTEM_IO] = {"<system time in I/O>", ACTIVITY_IO},
     [STATE_SYSTEM_FAULTS] = {"<system time in page faults>", ACTIVITY_MEMORY},
@@ -38,14 +38,14 @@ static struct code_file find_code(struct job *job, const struct job_module *modu
     struct binary *binary = *recorded == '/' ? binaries_open(&job->binaries, path, NULL) : NULL;
     struct stat status;
     bool is_same =
-        binary && (module->build_id
-                       ? build_id_name(profile, binary_build_id(binary)) == module->build_id
-                       : stat(path, &status) == 0 && (uint64_t)status.st_mtime == module->written);
+        binary &&
+        (module->build_id ? build_id_name(profile, binary_build_id(binary)) == module->build_id
+                          : stat(path, &status) == 0 && (uint64_t)status.st_mtime == module->mtime);
     const char *why_not = *recorded != '/' ? "has no file to read"
                           : binary         ? CODE_WAS_REBUILT
                                            : CODE_NOT_FOUND;
-    struct code_file code = {module->path, .path = profile_name(profile, is_same ? path : ""),
-                             .why_not = profile_name(profile, is_same ? "" : why_not)};
+    struct code_file code = {module->path, .path = profile_intern(profile, is_same ? path : ""),
+                             .why_no_path = profile_intern(profile, is_same ? "" : why_not)};
     free(path);
     return code;
 }
@@ -72,17 +72,18 @@ uint32_t job_site(struct job *job, uint32_t module, uint64_t address, const perf
     return site;
 }
 
-uint32_t job_path_of_state(struct job *job, uint32_t path, enum log_state state)
+uint32_t job_state_path(struct job *job, uint32_t path, enum log_state state)
 {
     if (!state_frames[state].name)
         return path;
     if (!job->state_sites[state]) {
-        struct perf_call call = {.name = profile_name(job->profile, state_frames[state].name)};
+        struct perf_call call = {.name = profile_intern(job->profile, state_frames[state].name)};
         job->state_sites[state] = 1 + job_site(job, job_module(job, (struct job_module){0}), 0,
                                                &(perf_call_list){&call, 1, 1});
     }
-    return merger_child(&job->samples.paths,
-                        (struct scope){path, KIND_CALL, .procedure = job->state_sites[state] - 1});
+    return merger_intern_child(
+        &job->samples.paths,
+        (struct scope){path, KIND_CALL, .procedure = job->state_sites[state] - 1});
 }
 
 static void set_activity(struct profile *profile, const char *frame, enum activity activity)
@@ -90,7 +91,7 @@ static void set_activity(struct profile *profile, const char *frame, enum activi
     name_id name = names_find(profile->names, frame, strlen(frame));
     array_each (procedure, &profile->procedures)
         if (name && procedure->name == name) {
-            procedure->hint = activity;
+            procedure->activity_hint = activity;
             /* Unsampled time belongs to no code of the user's, so it must not be a hot spot. */
             procedure->is_runtime = frame == state_frames[STATE_UNSAMPLED].name;
         }

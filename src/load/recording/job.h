@@ -13,7 +13,7 @@ enum { WALL_TIME, CPU_TIME };
 /* The fields before `code` are the hash key. */
 struct job_module {
     name_id path, build_id;
-    uint64_t written;      /* the file's modification time, in seconds */
+    uint64_t mtime;        /* the file's modification time, in seconds */
     struct code_file code; /* its `module` is NO_NAME until the file has been looked for */
 };
 
@@ -57,7 +57,7 @@ uint32_t job_site(struct job *job, uint32_t module, uint64_t address, const perf
 
 /* Returns the path to which time in this state is charged. That is the thread's stack `path`, and
  * for some states one more frame, such as <system time>. */
-uint32_t job_path_of_state(struct job *job, uint32_t path, enum log_state state);
+uint32_t job_state_path(struct job *job, uint32_t path, enum log_state state);
 
 /* Call it once all logs are read. */
 void job_make_tree(struct job *job);

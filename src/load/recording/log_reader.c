@@ -21,8 +21,8 @@
 
 /* The longest time that a log may state, in units of LOG_TIME_UNIT. Adding the start time to it
  * cannot overflow. */
-#define MAX_LOG_TIME ((uint64_t)LARGEST_FIXED / 4 / LOG_TIME_UNIT)
-#define MAX_START_TIME ((uint64_t)LARGEST_FIXED / 4 * 3)
+#define MAX_LOG_TIME ((uint64_t)MAX_FIXED_POINT / 4 / LOG_TIME_UNIT)
+#define MAX_START_TIME ((uint64_t)MAX_FIXED_POINT / 4 * 3)
 
 struct logged_span {
     uint32_t path;
@@ -64,7 +64,7 @@ static void parse_fields(struct log *log, struct bytes rest, struct wire_field f
 {
     memset(fields, 0, MAX_FIELDS * sizeof *fields);
     struct wire_field field;
-    while (wire_read_field(&rest, &field) == WIRE_READ)
+    while (wire_read_field(&rest, &field) == WIRE_OK)
         if (field.number < MAX_FIELDS)
             fields[field.number] = field;
     if (rest.size)
@@ -74,7 +74,7 @@ static void parse_fields(struct log *log, struct bytes rest, struct wire_field f
 static uint64_t read_varint(struct log *log, struct bytes *rest)
 {
     uint64_t number;
-    if (wire_read_varint(rest, &number) == WIRE_READ)
+    if (wire_read_varint(rest, &number) == WIRE_OK)
         return number;
     log->problem = "a record is too short";
     return 0;
@@ -90,7 +90,8 @@ static uint32_t look_up(struct log *log, const id_list *list, uint64_t number)
 
 static name_id intern_bytes(const struct log *log, struct bytes text)
 {
-    return text.size ? profile_span(log->profile, (const char *)text.at, text.size) : NO_NAME;
+    return text.size ? profile_intern_bytes(log->profile, (const char *)text.at, text.size)
+                     : NO_NAME;
 }
 
 static const char *field_text(const struct log *log, struct wire_field field)
@@ -127,7 +128,7 @@ static void read_module(struct log *log, struct bytes content)
     parse_fields(log, content, fields);
     struct job_module module = {intern_bytes(log, fields[MODULE_PATH].bytes),
                                 build_id_name(log->profile, fields[MODULE_BUILD_ID].bytes),
-                                .written = fields[MODULE_WRITTEN].value};
+                                .mtime = fields[MODULE_MTIME].value};
     array_push(&log->modules, job_module(log->job, module));
 }
 
@@ -145,7 +146,7 @@ static void read_site(struct log *log, struct bytes rest)
     do {
         struct perf_call call = {.name = look_up(log, &log->names, read_varint(log, &rest))};
         call.place = read_place(log, &rest);
-        call.home = read_place(log, &rest);
+        call.definition = read_place(log, &rest);
         array_push(&log->calls, call);
     } while (rest.size && !log->problem);
     array_push(&log->sites, job_site(log->job, module, address, &log->calls));
@@ -164,7 +165,7 @@ static void read_nodes(struct log *log, struct bytes rest)
         struct scope scope = {parent, parent ? KIND_CALL : KIND_ENTRY,
                               .procedure = parent ? site : log->job->sites.items[site].name};
         struct merger *paths = &log->job->samples.paths;
-        array_push(&log->paths, merger_child(paths, scope));
+        array_push(&log->paths, merger_intern_child(paths, scope));
         spins_note_path(&log->job->spins, &paths->nodes, array_last(&log->paths),
                         profile_text(log->profile, log->job->sites.items[site].name));
     }
@@ -186,7 +187,7 @@ static void read_thread(struct log *log, struct bytes content)
     uint32_t rank_plus_one = (uint32_t)fields[THREAD_RANK_PLUS_ONE].value;
     log->threads.items[number].identity = (struct thread){
         .node = log->host,
-        .rank = rank_plus_one ? (int64_t)rank_plus_one - 1 : UNNUMBERED,
+        .rank = rank_plus_one ? (int64_t)rank_plus_one - 1 : UNKNOWN_NUMBER,
         .process = (uint32_t)fields[THREAD_PROCESS_ID].value,
         .number = (uint32_t)fields[THREAD_ID].value,
         .command = field_text(log, fields[THREAD_COMMAND]),
@@ -221,10 +222,10 @@ static void charge(struct log *log, const struct logged_thread *thread, struct l
     uint16_t last_metric = is_running ? CPU_TIME : WALL_TIME;
     struct time_record record = {
         absolute_time(log, span.start), (int64_t)span.length * LOG_TIME_UNIT,
-        job_path_of_state(job, span.path, span.state), last_metric, TIME_SPAN};
+        job_state_path(job, span.path, span.state), last_metric, TIME_SPAN};
     double seconds = time_in_seconds(record.amount);
     for (uint16_t metric = WALL_TIME; metric <= last_metric; metric++) {
-        merger_charge(paths, thread->profile_index, record.slot, metric, seconds);
+        merger_add_cost(paths, thread->profile_index, record.slot, metric, seconds);
         job->seconds[metric] += seconds;
         if (log->totals[TOTAL_PERIOD])
             job->periods[metric] += (double)record.amount / (double)log->totals[TOTAL_PERIOD];
@@ -358,7 +359,8 @@ static void finish(struct log *log)
     for (size_t metric = WALL_TIME; metric <= CPU_TIME && log->totals[TOTAL_PERIOD]; metric++)
         job->periods[metric] -= (double)log->totals[TOTAL_TIME_BETWEEN_BURSTS] * LOG_TIME_UNIT /
                                 (double)log->totals[TOTAL_PERIOD];
-    double all_cpu_time = (double)log->totals[TOTAL_CPU_TIME] * LOG_TIME_UNIT / NANOSECONDS;
+    double all_cpu_time =
+        (double)log->totals[TOTAL_CPU_TIME] * LOG_TIME_UNIT / NANOSECONDS_PER_SECOND;
     job->unseen_cpu_time += all_cpu_time > log->cpu_time ? all_cpu_time - log->cpu_time : 0;
     if (end)
         job->recorder_load =
@@ -396,15 +398,15 @@ bool log_read(struct job *job, struct input *input)
         size_t offset = all.size - rest.size;
         struct wire_field record;
         enum wire_status status = wire_read_field(&rest, &record);
-        if (status == WIRE_READ)
+        if (status == WIRE_OK)
             read_record(&log, record);
-        else if (status == WIRE_BROKEN || (status == WIRE_CUT && log.has_ended))
+        else if (status == WIRE_MALFORMED || (status == WIRE_TRUNCATED && log.has_ended))
             log.problem = "a record is damaged";
         if (log.problem)
             fail_at_byte(input->error, input->name, offset, "%s", log.problem);
-        has_more = status == WIRE_READ && !log.problem && profile_is_intact(log.profile);
+        has_more = status == WIRE_OK && !log.problem && profile_is_ok(log.profile);
     }
-    if (!failed(input->error) && profile_is_intact(log.profile))
+    if (!failed(input->error) && profile_is_ok(log.profile))
         finish(&log);
     array_free(&log.names);
     array_free(&log.modules);

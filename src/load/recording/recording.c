@@ -39,19 +39,21 @@ static void warn_of_bad_stacks(const struct job *job)
 {
     struct profile *profile = job->profile;
     const uint64_t *totals = job->totals;
-    double cut = fraction(totals[TOTAL_CUT_STACKS], totals[TOTAL_STACKS]);
+    double cut = fraction(totals[TOTAL_TRUNCATED_STACKS], totals[TOTAL_STACKS]);
     double guessed = fraction(totals[TOTAL_GUESSED_STACKS], totals[TOTAL_STACKS]);
     /* A few stacks are cut in every run, as programs start and end. */
-    if (cut > notable_fraction && totals[TOTAL_CUT_STACKS] > 3 * (uint64_t)profile->threads.count)
+    if (cut > notable_fraction &&
+        totals[TOTAL_TRUNCATED_STACKS] > 3 * (uint64_t)profile->threads.count)
         profile_warn(profile,
                      "%.0f%% of the stacks lack their outer callers, since they lead through code "
                      "without unwinding tables, or through frames too large to copy",
                      100 * cut);
     if (guessed > notable_fraction)
-        profile_caveat(profile,
-                       "%.0f%% of the stacks lead through very large frames or arrays of variable "
-                       "length, so their outer callers may be wrong",
-                       100 * guessed);
+        profile_add_caveat(
+            profile,
+            "%.0f%% of the stacks lead through very large frames or arrays of variable "
+            "length, so their outer callers may be wrong",
+            100 * guessed);
     if (fraction(totals[TOTAL_FORBIDDEN_STACKS], totals[TOTAL_STACKS]) > notable_fraction)
         profile_warn(profile,
                      "sleeping threads have no stacks, since kernel.yama.ptrace_scope or the "
@@ -76,10 +78,10 @@ static void warn_of_distorted_costs(const struct job *job)
                      "%.1f s to their system time",
                      job->totals[TOTAL_SWITCHES], slowdown);
     double between_bursts =
-        (double)job->totals[TOTAL_TIME_BETWEEN_BURSTS] * LOG_TIME_UNIT / NANOSECONDS;
+        (double)job->totals[TOTAL_TIME_BETWEEN_BURSTS] * LOG_TIME_UNIT / NANOSECONDS_PER_SECOND;
     if (between_bursts > 5 * notable_fraction * cpu_time)
-        profile_caveat(profile, "threads that make over 20,000 context switches a second were "
-                                "sampled less often, so as not to slow them down");
+        profile_add_caveat(profile, "threads that make over 20,000 context switches a second were "
+                                    "sampled less often, so as not to slow them down");
     if (job->unseen_cpu_time > 0.1 && job->unseen_cpu_time > 5 * notable_fraction * cpu_time)
         profile_warn(
             profile,
@@ -95,7 +97,7 @@ static void check_ranks(const struct job *job)
     bool has_srun = false;
     for (uint32_t at = 0; at < profile->threads.count; at++) {
         struct thread thread = profile_thread(profile, at);
-        if (thread.rank != UNNUMBERED)
+        if (thread.rank != UNKNOWN_NUMBER)
             map_put(&ranks, (uint64_t)thread.rank, 0);
         has_srun |= texts_equal(thread.command, "srun");
     }
@@ -110,13 +112,13 @@ static void check_ranks(const struct job *job)
                                 "they share",
                                 ranks.pairs.count, job->rank_count);
     map_free(&ranks);
-    profile->adds_runs = job->other_jobs > 0;
+    profile->has_separate_runs = job->other_jobs > 0;
 }
 
 static bool is_in_python(const struct job *job, uint32_t site)
 {
     name_id path = job->modules.items[job->sites.items[site].module].path;
-    const char *name = path_base(profile_text(job->profile, path));
+    const char *name = path_basename(profile_text(job->profile, path));
     return starts_with(name, "python") || starts_with(name, "libpython");
 }
 
@@ -132,15 +134,15 @@ static void note_python_frames(const struct job *job)
             node->parent && (has_python[node->parent] || is_in_python(job, node->procedure));
     }
     double seconds = 0;
-    array_each (entry, &paths->charged.entries)
+    array_each (entry, &paths->exclusive_costs.entries)
         if (has_python[entry->slot] && column_metric(entry->column) == CPU_TIME)
             seconds += entry->value;
     free(has_python);
     if (seconds <= 5 * notable_fraction * job->seconds[CPU_TIME])
         return;
-    job->profile->blind_spot = "Python's frames are those of the interpreter, not the script's "
-                               "functions; py-spy record --format raw shows those.";
-    profile_caveat(job->profile, "%s", job->profile->blind_spot);
+    job->profile->summary_caveat = "Python's frames are those of the interpreter, not the script's "
+                                   "functions; py-spy record --format raw shows those.";
+    profile_add_caveat(job->profile, "%s", job->profile->summary_caveat);
 }
 
 /* Returns the command that used the most CPU time, which is seldom a launcher or a wrapper. */
@@ -152,8 +154,8 @@ static const char *find_title(const struct job *job)
     for (uint32_t path = 1; path < paths->nodes.count; path++)
         roots[path] =
             paths->nodes.items[path].parent ? roots[paths->nodes.items[path].parent] : path;
-    uint32_t best = roots[paths->charged.entries.items->slot];
-    array_each (entry, &paths->charged.entries) {
+    uint32_t best = roots[paths->exclusive_costs.entries.items->slot];
+    array_each (entry, &paths->exclusive_costs.entries) {
         uint32_t root = roots[entry->slot];
         costs[root] += column_metric(entry->column) == CPU_TIME ? entry->value : 0;
         best = costs[root] > costs[best] ? root : best;
@@ -176,23 +178,24 @@ static void describe(const struct job *job)
         (double)totals[TOTAL_PEAK_MEMORY],
         (double)totals[TOTAL_BYTES_READ],
         (double)totals[TOTAL_BYTES_WRITTEN],
-        (double)totals[TOTAL_THROTTLED_TIME] * LOG_TIME_UNIT / NANOSECONDS,
+        (double)totals[TOTAL_THROTTLED_TIME] * LOG_TIME_UNIT / NANOSECONDS_PER_SECOND,
         job->recorder_load,
         profile->resources.binding_option,
     };
     profile->may_grow = job->unended_logs > 0;
     profile->is_unfinished = profile->may_grow || totals[TOTAL_UNFINISHED];
     if (profile->may_grow)
-        profile_caveat(profile,
-                       "the recording has no end: the job is still running, or was killed");
-    profile_fact(profile, "recording", "samples", "%" PRIu64, totals[TOTAL_SAMPLES]);
-    profile_fact(profile, "recording", "peak memory of a process", "%" PRIu64 " bytes",
-                 totals[TOTAL_PEAK_MEMORY]);
-    profile_fact(profile, "recording", "read", "%" PRIu64 " bytes", totals[TOTAL_BYTES_READ]);
-    profile_fact(profile, "recording", "written", "%" PRIu64 " bytes", totals[TOTAL_BYTES_WRITTEN]);
-    if (profile->resources.throttled > 0)
-        profile_fact(profile, "recording", "throttled by its cgroup", "%.3f s",
-                     profile->resources.throttled);
+        profile_add_caveat(profile,
+                           "the recording has no end: the job is still running, or was killed");
+    profile_add_fact(profile, "recording", "samples", "%" PRIu64, totals[TOTAL_SAMPLES]);
+    profile_add_fact(profile, "recording", "peak memory of a process", "%" PRIu64 " bytes",
+                     totals[TOTAL_PEAK_MEMORY]);
+    profile_add_fact(profile, "recording", "read", "%" PRIu64 " bytes", totals[TOTAL_BYTES_READ]);
+    profile_add_fact(profile, "recording", "written", "%" PRIu64 " bytes",
+                     totals[TOTAL_BYTES_WRITTEN]);
+    if (profile->resources.throttled_seconds > 0)
+        profile_add_fact(profile, "recording", "throttled by its cgroup", "%.3f s",
+                         profile->resources.throttled_seconds);
     check_ranks(job);
     warn_of_bad_stacks(job);
     warn_of_distorted_costs(job);
@@ -220,20 +223,20 @@ static bool load_logs(struct load *load)
     struct profile *profile = load->profile;
     struct job job = {
         load, profile,
-        .samples = {load, profile, .paths = {profile, .times.first_metric_sums = true}},
+        .samples = {load, profile, .paths = {profile, .times.first_metric_is_sum = true}},
         .binaries.load = load};
     prepare_profile(profile);
     /* Keep the earlier profile's names and procedure numbers, by which the browser finds its open
      * rows again. */
-    if (load->options->earlier)
-        array_each (procedure, &load->options->earlier->procedures)
-            profile_procedure(profile, (struct procedure){procedure->name, procedure->module,
-                                                          .variant = procedure->variant});
+    if (load->options->previous_load)
+        array_each (procedure, &load->options->previous_load->procedures)
+            profile_intern_procedure(profile, (struct procedure){procedure->name, procedure->module,
+                                                                 .variant = procedure->variant});
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue));)
         log_read(&job, input);
-    if (file_queue_close(queue) && profile_is_intact(profile)) {
-        if (job.samples.paths.charged.entries.count) {
+    if (file_queue_close(queue) && profile_is_ok(profile)) {
+        if (job.samples.paths.exclusive_costs.entries.count) {
             describe(&job);
             job_make_tree(&job);
         } else {

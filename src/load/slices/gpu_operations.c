@@ -32,12 +32,12 @@ uint32_t gpu_operation_procedure(struct profile *profile, enum gpu_operation ope
 {
     static const char *const modules[] = {"kernel", "gpu_memcpy", "gpu_memset"};
     struct procedure procedure = {
-        profile_name(profile, name),
-        profile_name(profile, module && *module ? module : modules[operation]),
+        profile_intern(profile, name),
+        profile_intern(profile, module && *module ? module : modules[operation]),
         .is_gpu_operation = true};
     if (operation != GPU_KERNEL)
-        procedure.hint = ACTIVITY_MEMORY;
+        procedure.activity_hint = ACTIVITY_MEMORY;
     else if (is_communication_kernel(name))
-        procedure.hint = ACTIVITY_COMMUNICATION;
-    return profile_procedure(profile, procedure);
+        procedure.activity_hint = ACTIVITY_COMMUNICATION;
+    return profile_intern_procedure(profile, procedure);
 }

@@ -9,7 +9,7 @@ void warn_of_missing_ranks(struct profile *profile, int64_t world_size)
     int64_t found = 0;
     int64_t highest = -1;
     int64_t first_missing = 0;
-    array_each (thread, &profile->identities) {
+    array_each (thread, &profile->thread_identities) {
         if (thread->rank <= highest || thread->file)
             continue;
         highest = thread->rank;

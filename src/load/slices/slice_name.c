@@ -22,7 +22,7 @@ static name_id without_addresses(struct profile *profile, const char *name)
             name = next;
         array_push(&kept, *name++);
     }
-    name_id id = profile_span(profile, kept.items, kept.count);
+    name_id id = profile_intern_bytes(profile, kept.items, kept.count);
     array_free(&kept);
     return id;
 }
@@ -31,7 +31,7 @@ name_id slice_name(struct profile *profile, const char *name)
 {
     if (strstr(name, " at 0x"))
         return without_addresses(profile, name);
-    return profile_name(profile, is_profiler_step(name) ? "ProfilerStep*" : name);
+    return profile_intern(profile, is_profiler_step(name) ? "ProfilerStep*" : name);
 }
 
 bool slice_is_collective(const char *name)

@@ -27,8 +27,8 @@ uint32_t slice_stack_enter(struct slice_stack *stack, enum kind kind, uint32_t p
         charge_innermost(stack, time);
         parent = array_last(&stack->open).node;
     }
-    uint32_t node =
-        merger_child(&stack->tree->merger, (struct scope){parent, kind, .procedure = procedure});
+    uint32_t node = merger_intern_child(&stack->tree->merger,
+                                        (struct scope){parent, kind, .procedure = procedure});
     array_push(&stack->open, (struct open_slice){.innermost_since = time, .node = node});
     return node;
 }
@@ -125,10 +125,11 @@ static uint32_t launch_node(struct slice_tree *tree, uint32_t link)
     if (link < tree->launches.count && tree->launches.items[link])
         return tree->launches.items[link];
     struct profile *profile = tree->merger.profile;
-    struct procedure entry = {profile_name(profile, "<no launch>"), .hint = ACTIVITY_GPU};
-    return merger_child(
-        &tree->merger,
-        (struct scope){TOTAL_SLOT, KIND_ENTRY, .procedure = profile_procedure(profile, entry)});
+    struct procedure entry = {profile_intern(profile, "<no launch>"),
+                              .activity_hint = ACTIVITY_GPU};
+    return merger_intern_child(
+        &tree->merger, (struct scope){TOTAL_SLOT, KIND_ENTRY,
+                                      .procedure = profile_intern_procedure(profile, entry)});
 }
 
 void slice_tree_place_operations(struct slice_tree *tree, const slice_list *operations,
@@ -137,7 +138,7 @@ void slice_tree_place_operations(struct slice_tree *tree, const slice_list *oper
     array_each (slice, operations) {
         struct scope scope = {launch_node(tree, slice->link), KIND_PROCEDURE,
                               .procedure = slice->procedure};
-        uint32_t node = merger_child(&tree->merger, scope);
+        uint32_t node = merger_intern_child(&tree->merger, scope);
         time_store_add(&tree->merger.times, thread,
                        (struct time_record){slice->start, slice->end - slice->start, node,
                                             SLICE_GPU_TIME, TIME_CALL});
@@ -162,13 +163,13 @@ void slice_tree_add_metrics(const struct slice_tree *tree)
 bool slice_tree_commit(struct slice_tree *tree, const uint32_t *threads, struct error *error)
 {
     struct profile *profile = tree->merger.profile;
-    uint32_t *slots = merger_commit_shape(&tree->merger);
-    if (profile_is_intact(profile)) {
+    uint32_t *slots = merger_commit_tree_only(&tree->merger);
+    if (profile_is_ok(profile)) {
         time_store_renumber(&tree->merger.times, slots, threads, profile->threads.count);
         time_store_commit(&tree->merger.times, profile);
     }
     free(slots);
-    return !profile_is_intact(profile) || time_threads_fill(profile, error);
+    return !profile_is_ok(profile) || time_threads_fill(profile, error);
 }
 
 void slice_tree_free(struct slice_tree *tree)

@@ -48,13 +48,13 @@ void builder_read_numbers(struct stack_builder *builder, number_list *numbers)
 name_id builder_read_name(struct stack_builder *builder)
 {
     struct json_scan *json = &builder->json;
-    return json_scalar(json) ? profile_span(builder->load->profile, json->text, json->size)
+    return json_scalar(json) ? profile_intern_bytes(builder->load->profile, json->text, json->size)
                              : NO_NAME;
 }
 
 uint32_t builder_metric(struct stack_builder *builder, enum stack_metric metric)
 {
-    static const char *const names_and_units[STACK_METRICS][2] = {
+    static const char *const names_and_units[STACK_METRIC_COUNT][2] = {
         [WALL_TIME] = {"time", "seconds"},    [CPU_TIME] = {"cpu time", "seconds"},
         [ALLOCATED] = {"allocated", "bytes"}, [FREED] = {"freed", "bytes"},
         [BYTES] = {"bytes", "bytes"},         [SAMPLES] = {"samples", NULL},
@@ -74,8 +74,8 @@ uint32_t builder_add_thread(struct stack_builder *builder, const char *name)
     /* py-spy puts empty quotes after the number of a thread that has no name. */
     size_t size = strlen(name) - (ends_with(name, " \"\"") ? strlen(" \"\"") : 0);
     if (size)
-        thread.label = profile_string(profile, "%s%s%.*s", thread.file ? thread.file : "",
-                                      thread.file ? " " : "", (int)size, name);
+        thread.label = profile_sprintf(profile, "%s%s%.*s", thread.file ? thread.file : "",
+                                       thread.file ? " " : "", (int)size, name);
     else if (!thread.file)
         thread.number = profile->threads.count;
     return profile_add_thread(profile, thread);
@@ -86,10 +86,10 @@ uint32_t builder_add_thread(struct stack_builder *builder, const char *name)
 static void add_time_record(struct stack_builder *builder, struct stack_cost cost, uint32_t metric)
 {
     bool is_span = cost.metric == WALL_TIME || cost.metric == CPU_TIME;
-    double start = cost.start * NANOSECONDS;
-    double amount = is_span ? cost.amount * NANOSECONDS : cost.amount;
+    double start = cost.start * NANOSECONDS_PER_SECOND;
+    double amount = is_span ? cost.amount * NANOSECONDS_PER_SECOND : cost.amount;
     /* The negated test is also true if `start` is NaN. */
-    builder->skips_times |= !(fabs(start) + amount < (double)LARGEST_FIXED / 2);
+    builder->skips_times |= !(fabs(start) + amount < (double)MAX_FIXED_POINT / 2);
     if (builder->skips_times) {
         time_store_free(&builder->merger.times);
         return;
@@ -107,13 +107,14 @@ void builder_charge(struct stack_builder *builder, struct stack_cost cost)
         return;
     if (!cost.node) {
         struct profile *profile = builder->load->profile;
-        struct procedure no_stack = {profile_name(profile, "<no stack>"), .variant = KIND_ENTRY};
-        cost.node = merger_child(
+        struct procedure no_stack = {profile_intern(profile, "<no stack>"), .variant = KIND_ENTRY};
+        cost.node = merger_intern_child(
             &builder->merger,
-            (struct scope){0, KIND_ENTRY, .procedure = profile_procedure(profile, no_stack)});
+            (struct scope){0, KIND_ENTRY,
+                           .procedure = profile_intern_procedure(profile, no_stack)});
     }
     uint32_t metric = builder_metric(builder, cost.metric);
-    merger_charge(&builder->merger, cost.thread, cost.node, metric, cost.amount);
+    merger_add_cost(&builder->merger, cost.thread, cost.node, metric, cost.amount);
     add_time_record(builder, cost, metric);
     if (cost.is_sample) {
         builder->samples[cost.metric].count += cost.metric == SAMPLES ? cost.amount : 1;
@@ -123,7 +124,7 @@ void builder_charge(struct stack_builder *builder, struct stack_cost cost)
 
 void builder_commit(struct stack_builder *builder)
 {
-    for (enum stack_metric at = 0; at < STACK_METRICS; at++) {
+    for (enum stack_metric at = 0; at < STACK_METRIC_COUNT; at++) {
         if (builder->samples[at].count == 0)
             continue;
         struct metric *metric =
@@ -138,7 +139,7 @@ void builder_commit(struct stack_builder *builder)
     if (samples_plus_one && samples_plus_one < profile->metrics.count)
         time_store_free(&builder->merger.times);
     else if (samples_plus_one && !builder->skips_times)
-        profile->times.first_counted = samples_plus_one - 1;
-    rank_files_explain(builder->load, "stacks");
+        profile->times.first_count_metric = samples_plus_one - 1;
+    rank_files_add_caveat(builder->load, "stacks");
     merger_commit(&builder->merger);
 }

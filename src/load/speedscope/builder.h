@@ -9,16 +9,16 @@
 #include "model/merger.h"
 
 /* The metrics that these formats can have, in the order in which they are shown. */
-enum stack_metric { WALL_TIME, CPU_TIME, ALLOCATED, FREED, BYTES, SAMPLES, STACK_METRICS };
+enum stack_metric { WALL_TIME, CPU_TIME, ALLOCATED, FREED, BYTES, SAMPLES, STACK_METRIC_COUNT };
 
 struct stack_builder {
     struct load *load;
     struct merger merger;
-    uint32_t metrics_plus_one[STACK_METRICS]; /* each one's number in the profile */
+    uint32_t metrics_plus_one[STACK_METRIC_COUNT]; /* each one's number in the profile */
     struct {
         double count, weight;
-    } samples[STACK_METRICS]; /* sums, from which the mean cost of a sample is computed */
-    bool skips_times;         /* timestamps are not wanted, or some cost has no timestamp */
+    } samples[STACK_METRIC_COUNT]; /* sums, from which the mean cost of a sample is computed */
+    bool skips_times;              /* timestamps are not wanted, or some cost has no timestamp */
 
     /* The state of the current file. */
     size_t input; /* its index among the inputs */

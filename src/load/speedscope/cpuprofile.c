@@ -30,7 +30,7 @@ static void read_call_frame(struct procedure *procedure, struct stack_builder *b
         } else if (json_key_is(json, "url")) {
             const char *file = profile_text(profile, builder_read_name(builder));
             scan_literal(&file, "file://");
-            procedure->place.file = profile_name(profile, file);
+            procedure->place.file = profile_intern(profile, file);
         } else if (json_key_is(json, "lineNumber")) {
             procedure->place.line = read_position(builder);
         } else if (json_key_is(json, "columnNumber")) {
@@ -41,15 +41,15 @@ static void read_call_frame(struct procedure *procedure, struct stack_builder *b
     }
     const char *name = profile_text(profile, procedure->name);
     if (strcmp(name, "(idle)") == 0)
-        procedure->hint = ACTIVITY_IDLE;
+        procedure->activity_hint = ACTIVITY_IDLE;
     else if (strcmp(name, "(garbage collector)") == 0)
-        procedure->hint = ACTIVITY_MEMORY;
+        procedure->activity_hint = ACTIVITY_MEMORY;
 }
 
 static void read_node(struct cpuprofile *file, struct stack_builder *builder)
 {
     struct json_scan *json = &builder->json;
-    struct cpuprofile_node node = {NAN, .parent = NO_ID, .in_tree = NO_ID};
+    struct cpuprofile_node node = {NAN, .parent = NO_ID, .merger_node = NO_ID};
     number_list children = {0};
     double parent = NAN;
     for (bool is_object = json_enter_object(json); is_object && json_member(json);) {
@@ -65,7 +65,7 @@ static void read_node(struct cpuprofile *file, struct stack_builder *builder)
             json_skip(json);
     }
     if (!node.procedure.name)
-        node.procedure.name = profile_name(builder->load->profile, "(anonymous)");
+        node.procedure.name = profile_intern(builder->load->profile, "(anonymous)");
     array_each (child, &children)
         array_push(&file->links, (struct cpuprofile_link){node.id, *child});
     if (!isnan(parent))
@@ -149,19 +149,19 @@ static bool enter_node(struct cpuprofile *file, struct stack_builder *builder, u
     struct profile *profile = builder->load->profile;
     struct cpuprofile_node *nodes = file->nodes.items;
     id_list path = {0};
-    for (; at != NO_ID && nodes[at].in_tree == NO_ID && path.count <= file->nodes.count;
+    for (; at != NO_ID && nodes[at].merger_node == NO_ID && path.count <= file->nodes.count;
          at = nodes[at].parent)
         array_push(&path, at);
     bool is_cycle = path.count > file->nodes.count;
-    for (uint32_t parent_node = at == NO_ID ? 0 : nodes[at].in_tree; path.count && !is_cycle;) {
+    for (uint32_t parent_node = at == NO_ID ? 0 : nodes[at].merger_node; path.count && !is_cycle;) {
         struct cpuprofile_node *node = &nodes[array_pop(&path)];
         if (node->parent != NO_ID ||
             strcmp(profile_text(profile, node->procedure.name), "(root)") != 0)
-            parent_node = merger_child(
+            parent_node = merger_intern_child(
                 &builder->merger,
                 (struct scope){parent_node, KIND_PROCEDURE,
-                               .procedure = profile_procedure(profile, node->procedure)});
-        node->in_tree = parent_node;
+                               .procedure = profile_intern_procedure(profile, node->procedure)});
+        node->merger_node = parent_node;
     }
     array_free(&path);
     return !is_cycle || builder_fail(builder, "the node %g is its own ancestor", nodes[at].id);
@@ -183,8 +183,8 @@ void cpuprofile_build(struct cpuprofile *file, struct stack_builder *builder)
     struct stack_cost cost = {builder_add_thread(builder, ""), .is_sample = true};
     double clock = file->start;
     double latest = -INFINITY; /* a delta can be negative */
-    for (size_t sample = 0;
-         sample < file->samples.count && profile_is_intact(builder->load->profile); sample++) {
+    for (size_t sample = 0; sample < file->samples.count && profile_is_ok(builder->load->profile);
+         sample++) {
         uint32_t at = find_node(file, builder, file->samples.items[sample]);
         clock += file->deltas.items[sample];
         if (at == NO_ID || isnan(clock)) {
@@ -196,8 +196,8 @@ void cpuprofile_build(struct cpuprofile *file, struct stack_builder *builder)
         cost.amount = sample && clock > latest ? (clock - latest) * microsecond : 0;
         builder_charge(builder, cost);
         latest = fmax(latest, clock);
-        cost = (struct stack_cost){cost.thread, file->nodes.items[at].in_tree, SAMPLES,
-                                   1,           latest * microsecond,          true};
+        cost = (struct stack_cost){
+            cost.thread, file->nodes.items[at].merger_node, SAMPLES, 1, latest * microsecond, true};
         builder_charge(builder, cost);
     }
 }

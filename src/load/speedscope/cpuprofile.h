@@ -7,8 +7,8 @@
 struct cpuprofile_node {
     double id;
     struct procedure procedure;
-    uint32_t parent;  /* an index in `nodes`, or NO_ID */
-    uint32_t in_tree; /* NO_ID until the merger has it */
+    uint32_t parent;      /* an index in `nodes`, or NO_ID */
+    uint32_t merger_node; /* NO_ID until the merger has it */
 };
 
 struct cpuprofile_link {

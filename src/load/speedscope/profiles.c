@@ -96,7 +96,7 @@ bool speedscope_read_member(struct document *document, struct stack_builder *bui
         for (builder_enter_array(builder); json_element(json);) {
             array_push(&document->profiles, (struct document_profile){.end = NAN});
             read_profile(&array_last(&document->profiles), builder);
-            array_last(&document->profiles).is_cut = !json_is_valid(json);
+            array_last(&document->profiles).is_truncated = !json_is_valid(json);
         }
     } else if (json_key_is(json, "shared")) {
         for (bool is_object = json_enter_object(json); is_object && json_member(json);) {
@@ -124,7 +124,7 @@ bool speedscope_salvage(struct document *document)
     if (!document->has_all_frames || !document->profiles.count)
         return false;
     struct document_profile *last = &array_last(&document->profiles);
-    if (!last->is_cut)
+    if (!last->is_truncated)
         return true;
     if (last->sample_ends.count > last->weights.count)
         last->sample_ends.count = last->weights.count;
@@ -163,7 +163,7 @@ static struct stack_entry enter_frame(const struct walk *walk, struct stack_entr
     }
     const struct document_frame *frame = &walk->document->frames.items[(size_t)index];
     struct scope scope = {caller.node, KIND_PROCEDURE, frame->procedure, .place = caller.place};
-    return (struct stack_entry){merger_child(&walk->builder->merger, scope),
+    return (struct stack_entry){merger_intern_child(&walk->builder->merger, scope),
                                 {frame->line ? frame->file : NO_NAME, frame->line},
                                 index};
 }
@@ -178,13 +178,14 @@ static void charge(const struct walk *walk, struct stack_entry top, double amoun
     if (amount == 0)
         return;
     if (top.place.line)
-        cost.node = merger_child(merger, (struct scope){top.node, KIND_LINE, .place = top.place});
+        cost.node =
+            merger_intern_child(merger, (struct scope){top.node, KIND_LINE, .place = top.place});
     builder_charge(walk->builder, cost);
 }
 
 static bool can_continue(const struct walk *walk)
 {
-    return !failed(walk->builder->load->error) && profile_is_intact(walk->builder->load->profile);
+    return !failed(walk->builder->load->error) && profile_is_ok(walk->builder->load->profile);
 }
 
 static void add_samples(const struct walk *walk, const struct document_profile *profile)
@@ -229,7 +230,7 @@ static void add_events(const struct walk *walk, const struct document_profile *p
         else
             stack.count--;
     }
-    if (stack.count > 1 && !profile->is_cut && can_continue(walk)) {
+    if (stack.count > 1 && !profile->is_truncated && can_continue(walk)) {
         charge(walk, array_last(&stack), profile->end > now ? profile->end - now : 0,
                is_time ? now : NAN);
         profile_warn(walk->builder->load->profile,
@@ -261,10 +262,10 @@ static void make_procedures(struct document *document, struct profile *profile,
 {
     array_each (frame, &document->frames) {
         struct procedure procedure = {
-            frame->name ? frame->name : profile_name(profile, "[unknown]"),
-            python_package_of(profile, profile_text(profile, frame->file)),
+            frame->name ? frame->name : profile_intern(profile, "[unknown]"),
+            python_package_name(profile, profile_text(profile, frame->file)),
             .place = {frame->file, has_first_lines ? frame->line : 0}};
-        frame->procedure = profile_procedure(profile, procedure);
+        frame->procedure = profile_intern_procedure(profile, procedure);
         frame->line = has_first_lines ? 0 : frame->line;
     }
 }
@@ -272,13 +273,13 @@ static void make_procedures(struct document *document, struct profile *profile,
 static void add_metrics(const struct document *document, struct stack_builder *builder)
 {
     const struct profile *profile = builder->load->profile;
-    bool is_used[STACK_METRICS] = {0};
+    bool is_used[STACK_METRIC_COUNT] = {0};
     array_each (each, &document->profiles) {
         const char *name = profile_text(profile, each->name);
         bool shares_thread;
         is_used[choose_metric(&name, profile_text(profile, each->unit), &shares_thread)] = true;
     }
-    for (enum stack_metric metric = 0; metric < STACK_METRICS; metric++)
+    for (enum stack_metric metric = 0; metric < STACK_METRIC_COUNT; metric++)
         if (is_used[metric])
             builder_metric(builder, metric);
 }
@@ -289,7 +290,7 @@ void speedscope_build(struct document *document, struct stack_builder *builder)
     const char *exporter = profile_text(profile, document->exporter);
     bool is_pyinstrument = starts_with(exporter, "pyinstrument");
     if (*exporter && !builder->input)
-        profile_fact(profile, "speedscope", "exporter", "%s", exporter);
+        profile_add_fact(profile, "speedscope", "exporter", "%s", exporter);
     make_procedures(document, profile, is_pyinstrument);
     add_metrics(document, builder);
     struct map threads = {0};
@@ -301,7 +302,7 @@ void speedscope_build(struct document *document, struct stack_builder *builder)
         walk.cost.metric = choose_metric(&walk.name, unit, &shares_thread);
         walk.factor =
             unit_parse(unit).dimension == DIMENSION_TIME ? unit_factor(unit, "seconds") : 1;
-        name_id name = profile_name(profile, walk.name);
+        name_id name = profile_intern(profile, walk.name);
         if (!shares_thread || map_get(&threads, name) == NO_ID)
             map_put(&threads, name, builder_add_thread(builder, walk.name));
         walk.cost.thread = map_get(&threads, name);

@@ -24,7 +24,7 @@ struct document_profile {
     ARRAY(size_t) sample_ends; /* by sample: where its stack ends in `frames` */
     number_list weights;
     ARRAY(struct document_event) events;
-    bool is_cut; /* the file ends inside this profile */
+    bool is_truncated; /* the file ends inside this profile */
 };
 
 /* A zeroed struct is empty. */

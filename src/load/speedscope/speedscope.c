@@ -65,7 +65,7 @@ static bool load_speedscope(struct load *load)
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue)); builder.input++)
         read_file(&builder, input);
-    if (file_queue_close(queue) && profile_is_intact(load->profile))
+    if (file_queue_close(queue) && profile_is_ok(load->profile))
         builder_commit(&builder);
     merger_free(&builder.merger);
     return !failed(load->error);

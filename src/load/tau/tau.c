@@ -30,7 +30,7 @@ enum syntax { NOT_TAU, TEXT, XML };
 static enum syntax detect_syntax(const char *text)
 {
     for (const char *line = text; line; line = head_next_line(line)) {
-        if (tau_text_starts(line))
+        if (tau_is_text_heading(line))
             return TEXT;
         if (starts_with(skip_blanks(line), TAU_XML_START))
             return XML;
@@ -63,7 +63,7 @@ static bool list_thread_files(const char *directory, const char *prefix, bool wa
         path_list all = {0};
         path_list_matching(&all, directory, pattern);
         array_each (path, &all)
-            if (tau_scan_file_name(path_base(*path), prefix, &(struct tau_thread){0}) &&
+            if (tau_scan_file_name(path_basename(*path), prefix, &(struct tau_thread){0}) &&
                 is_special_file(*path) == wants_special)
                 array_push(files, format_text("%s", *path));
         path_list_free(&all);
@@ -116,7 +116,7 @@ static void warn_of_special_files(struct load *load)
     path_list special = {0};
     for (size_t i = 0; i < load->input_count; i++) {
         char *directory = path_directory(load->inputs[i].path);
-        if (load->inputs[i].regular && (!previous || strcmp(directory, previous) != 0)) {
+        if (load->inputs[i].is_regular_file && (!previous || strcmp(directory, previous) != 0)) {
             list_thread_files(directory, "profile", true, &special);
             list_thread_files(directory, "snapshot", true, &special);
         }
@@ -137,7 +137,7 @@ struct parsed_file {
 static void parse_file(void *result, struct input *input, const void *load)
 {
     struct parsed_file *parsed = result;
-    parsed->is_xml = detect_syntax(head_of(load, input).text) == XML;
+    parsed->is_xml = detect_syntax(peek_head(load, input).text) == XML;
     if (parsed->is_xml)
         return;
     tau_text_parse(&parsed->text, input);
@@ -165,7 +165,7 @@ static bool read_files(struct tau_run *run)
         if (parsed->is_xml)
             tau_read_xml(run, input);
         else
-            tau_take_text(&intake, &parsed->text, input);
+            tau_add_text_file(&intake, &parsed->text, input);
     }
     tau_intake_free(&intake);
     if (!file_queue_close(queue))
@@ -176,7 +176,7 @@ static bool read_files(struct tau_run *run)
     return true;
 }
 
-static void add_caveats(const struct tau_run *run, enum tau_calls coverage)
+static void add_caveats(const struct tau_run *run, enum tau_path_coverage coverage)
 {
     struct profile *profile = run->profile;
     if (coverage == NO_PATHS)
@@ -186,21 +186,24 @@ static void add_caveats(const struct tau_run *run, enum tau_calls coverage)
                   "TAU_CALLPATH_DEPTH"
                 : "KTAU does not record who called whom";
     else if (coverage == CUT_PATHS)
-        profile_caveat(profile,
-                       "call paths were cut to %u names, so deeper rows of the tree are estimates; "
-                       "raise TAU_CALLPATH_DEPTH",
-                       run->longest_path);
+        profile_add_caveat(
+            profile,
+            "call paths were cut to %u names, so deeper rows of the tree are estimates; "
+            "raise TAU_CALLPATH_DEPTH",
+            run->max_path_length);
     else if (coverage == INCONSISTENT_PATHS)
-        profile_caveat(profile, "the call paths do not add up to the flat entries; both are shown "
-                                "as TAU stored them");
+        profile_add_caveat(profile,
+                           "the call paths do not add up to the flat entries; both are shown "
+                           "as TAU stored them");
     if (coverage == CUT_PATHS && run->samples.entries.count)
-        profile_caveat(profile, "samples hang below one path to their timer, so the sampled cost "
-                                "of the timers further up is a guess");
+        profile_add_caveat(profile,
+                           "samples hang below one path to their timer, so the sampled cost "
+                           "of the timers further up is a guess");
 }
 
 static void build_profile(struct tau_run *run)
 {
-    enum tau_calls coverage = tau_find_roots(run);
+    enum tau_path_coverage coverage = tau_find_roots(run);
     if (failed(run->load->error))
         return;
     add_caveats(run, coverage);
@@ -225,7 +228,7 @@ static bool load_run(struct load *load)
     struct tau_run run = {load, profile, .paths.profile = profile, .facts.profile = profile,
                           .stores = {thread_store_new(), thread_store_new()}};
     bool was_read = read_files(&run);
-    if (was_read && profile_is_intact(profile)) {
+    if (was_read && profile_is_ok(profile)) {
         if (load->input_count > 1)
             profile->title = run.has_user_timers ? "TAU profile" : "KTAU profile";
         if (run.has_user_timers)
@@ -241,4 +244,4 @@ static const char *const name_patterns[] = {"profile.*",  "MULTI__*",  "tauprofi
                                             "snapshot.*", "Kprofile*", NULL};
 
 const struct loader tau_loader = {
-    "tau", probe, load_run, .find = find, .takes_symbols = true, .usual_names = name_patterns};
+    "tau", probe, load_run, .find = find, .takes_symbols = true, .name_patterns = name_patterns};

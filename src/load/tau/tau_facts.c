@@ -11,24 +11,25 @@
 
 void tau_add_attribute(struct tau_facts *facts, const char *name, const char *value)
 {
-    struct tau_attribute added = {profile_name(facts->profile, name), .numeric = true,
-                                  .least = INFINITY, .most = -INFINITY};
+    struct tau_attribute added = {profile_intern(facts->profile, name), .is_numeric = true,
+                                  .min = INFINITY, .max = -INFINITY};
     size_t old_count = facts->attributes.count;
     uint32_t at = index_intern(&facts->attribute_index, &facts->attributes, &added, first_value);
     struct tau_attribute *attribute = &facts->attributes.items[at];
     if (at == old_count)
-        attribute->first_value = profile_name(facts->profile, value);
+        attribute->first_value = profile_intern(facts->profile, value);
     attribute->varies |= strcmp(value, profile_text(facts->profile, attribute->first_value)) != 0;
 
     double number = 0;
-    attribute->numeric &= scan_real(&value, &number) && !*value;
-    attribute->least = fmin(attribute->least, number);
-    attribute->most = fmax(attribute->most, number);
+    attribute->is_numeric &= scan_real(&value, &number) && !*value;
+    attribute->min = fmin(attribute->min, number);
+    attribute->max = fmax(attribute->max, number);
 }
 
 bool tau_scan_user_event(const char **at, struct tau_user_event *event)
 {
-    double *numbers[] = {&event->count, &event->most, &event->least, &event->mean, &event->squares};
+    double *numbers[] = {&event->count, &event->max, &event->min, &event->mean,
+                         &event->sum_of_squares};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         char *end;
         *numbers[i] = strtod(*at, &end);
@@ -53,9 +54,9 @@ void tau_add_user_event(struct tau_facts *facts, struct tau_user_event event)
     struct tau_user_event *sum = &facts->events.items[at];
     sum->mean = (sum->mean * sum->count + event.mean * event.count) / (sum->count + event.count);
     sum->count += event.count;
-    sum->squares += event.squares;
-    sum->most = fmax(sum->most, event.most);
-    sum->least = fmin(sum->least, event.least);
+    sum->sum_of_squares += event.sum_of_squares;
+    sum->max = fmax(sum->max, event.max);
+    sum->min = fmin(sum->min, event.min);
 }
 
 static void commit_event(struct profile *profile, const struct tau_user_event *event)
@@ -63,27 +64,27 @@ static void commit_event(struct profile *profile, const struct tau_user_event *e
     const char *name = profile_text(profile, event->name);
     /* KTAU's counters have no values. */
     if (starts_with(name, "Event_") && ends_with(name, "()")) {
-        profile_fact(profile, "User events", name, "count %.16g", event->count);
+        profile_add_fact(profile, "User events", name, "count %.16g", event->count);
         return;
     }
-    double variance = event->squares / event->count - event->mean * event->mean;
-    profile_fact(profile, "User events", name,
-                 "count %.16g, min %.10g, mean %.10g, max %.10g, deviation %.6g", event->count,
-                 event->least, event->mean, event->most, variance < 0 ? 0 : sqrt(variance));
+    double variance = event->sum_of_squares / event->count - event->mean * event->mean;
+    profile_add_fact(profile, "User events", name,
+                     "count %.16g, min %.10g, mean %.10g, max %.10g, deviation %.6g", event->count,
+                     event->min, event->mean, event->max, variance < 0 ? 0 : sqrt(variance));
 }
 
 static void commit_attribute(struct profile *profile, const struct tau_attribute *attribute)
 {
     const char *name = profile_text(profile, attribute->name);
     const char *value = profile_text(profile, attribute->first_value);
-    if (attribute->varies && attribute->numeric)
-        profile_fact(profile, "Metadata", name, "%.16g to %.16g", attribute->least,
-                     attribute->most);
+    if (attribute->varies && attribute->is_numeric)
+        profile_add_fact(profile, "Metadata", name, "%.16g to %.16g", attribute->min,
+                         attribute->max);
     else
-        profile_fact(profile, "Metadata", name, "%s%s", value,
-                     attribute->varies ? " (and others)" : "");
-    if (strcmp(name, "Executable") == 0 && *path_base(value))
-        profile->title = path_base(value);
+        profile_add_fact(profile, "Metadata", name, "%s%s", value,
+                         attribute->varies ? " (and others)" : "");
+    if (strcmp(name, "Executable") == 0 && *path_basename(value))
+        profile->title = path_basename(value);
 }
 
 void tau_commit_facts(const struct tau_facts *facts)

@@ -7,15 +7,15 @@
 /* One item of metadata, such as "Hostname". */
 struct tau_attribute {
     name_id name, first_value;
-    bool varies;        /* the threads have different values */
-    bool numeric;       /* all of the values are numbers */
-    double least, most; /* their range, if so */
+    bool varies;     /* the threads have different values */
+    bool is_numeric; /* all of the values are numbers */
+    double min, max; /* their range, if so */
 };
 
 /* A statistic of some value, such as the size of messages. */
 struct tau_user_event {
     name_id name;
-    double count, most, least, mean, squares;
+    double count, max, min, mean, sum_of_squares;
 };
 
 /* Set `profile` and leave the rest zero. */

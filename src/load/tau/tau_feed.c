@@ -45,10 +45,10 @@ static char *sanitize_for_xml(char *chunk, size_t size)
         if (byte >= ' ' || byte == '\n' || byte == '\t' || byte == '\r')
             chunk[kept++] = chunk[at];
         else if (byte)
-            chunk[kept++] = '\xff'; /* invalid UTF-8, which text_valid replaces */
+            chunk[kept++] = '\xff'; /* invalid UTF-8, which text_to_valid_utf8 replaces */
     }
     chunk[kept] = '\0';
-    char *text = text_valid(chunk);
+    char *text = text_to_valid_utf8(chunk);
     /* XML also forbids U+FFFE and U+FFFF. */
     for (char *at = text; (at = strstr(at, "\xef\xbf")); at += 3)
         if (at[2] == '\xbe' || at[2] == '\xbf')

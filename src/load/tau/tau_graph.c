@@ -55,8 +55,8 @@ struct builder {
 
 static uint32_t timer_node(struct builder *builder, uint32_t path, uint32_t context)
 {
-    return graph_node(builder->profile, tau_last_step(&builder->run->paths, path).procedure,
-                      context);
+    return graph_intern_node(builder->profile, tau_last_step(&builder->run->paths, path).procedure,
+                             context);
 }
 
 static const struct node *node_at(const struct builder *builder, uint32_t node)
@@ -66,7 +66,7 @@ static const struct node *node_at(const struct builder *builder, uint32_t node)
 
 static uint32_t arc_slot(struct builder *builder, uint32_t caller, uint32_t callee)
 {
-    uint32_t arc = graph_arc(builder->profile, caller, callee, (struct place){0});
+    uint32_t arc = graph_intern_arc(builder->profile, caller, callee, (struct place){0});
     return builder->profile->graph.arcs.items[arc].slot;
 }
 
@@ -103,13 +103,13 @@ static void find_tails(struct builder *builder)
     uint32_t *without_first = allocate(count, sizeof *without_first);
     for (uint32_t at = 0; at < count; at++) {
         struct tau_path path = tau_path_at(&run->paths, at);
-        if (path.length > 1 && path.timers == at)
-            without_first[at] = tau_path_below(&run->paths, without_first[path.parent], path.step);
+        if (path.length > 1 && path.timer_prefix == at)
+            without_first[at] = tau_child_path(&run->paths, without_first[path.parent], path.step);
         bool is_call = path.length > 1 && tau_run_has(run, TAU_TIMERS, at);
-        array_push(
-            &builder->paths,
-            (struct path_state){is_call ? path.parent : NO_ID,
-                                .tail = path.length == run->longest_path ? without_first[at] : at});
+        array_push(&builder->paths, (struct path_state){is_call ? path.parent : NO_ID,
+                                                        .tail = path.length == run->max_path_length
+                                                                    ? without_first[at]
+                                                                    : at});
     }
     free(without_first);
     builder->entries_by_prefix = buckets_by(&builder->paths, prefix, run->paths.all.count);
@@ -119,7 +119,7 @@ static void find_tails(struct builder *builder)
 static void list_endings(struct builder *builder)
 {
     struct tau_run *run = builder->run;
-    bool tails_are_flat = run->longest_path == 2;
+    bool tails_are_flat = run->max_path_length == 2;
     for (uint32_t at = 1; at < builder->paths.count; at++) {
         bool is_flat = tau_path_at(&run->paths, at).length == 1;
         if (tau_run_has(run, TAU_TIMERS, at) && is_flat == tails_are_flat)
@@ -170,18 +170,19 @@ static void route_samples(struct builder *builder)
     id_list order = {0};
     find_routes(builder, &order);
     array_each (cell, &run->samples.entries)
-        for (uint32_t at = find_sample_entry(builder, tau_path_at(&run->paths, cell->slot).timers);
+        for (uint32_t at =
+                 find_sample_entry(builder, tau_path_at(&run->paths, cell->slot).timer_prefix);
              at && !paths[at].leads_to_samples; at = paths[at].previous)
             paths[at].leads_to_samples = true;
     array_each (at, &order)
         if (paths[*at].leads_to_samples)
             paths[*at].scope =
-                tau_scope_put(&builder->scopes, *at, paths[paths[*at].previous].scope);
+                tau_scope_attach(&builder->scopes, *at, paths[paths[*at].previous].scope);
     array_each (cell, &run->samples.entries) {
-        uint32_t timer_path = tau_path_at(&run->paths, cell->slot).timers;
+        uint32_t timer_path = tau_path_at(&run->paths, cell->slot).timer_prefix;
         uint32_t entry = find_sample_entry(builder, timer_path);
         if (entry && entry != timer_path)
-            tau_scope_put(&builder->scopes, timer_path, paths[paths[entry].previous].scope);
+            tau_scope_attach(&builder->scopes, timer_path, paths[paths[entry].previous].scope);
     }
     array_free(&order);
 }
@@ -198,7 +199,7 @@ static uint32_t next_node(struct builder *builder, uint32_t previous, uint32_t e
 {
     const struct path_state *state = &builder->paths.items[entry];
     return state->scope && state->previous == previous
-               ? tau_node_of_scope(&builder->scopes, state->scope)
+               ? tau_scope_graph_node(&builder->scopes, state->scope)
                : shared_node(builder, state->tail);
 }
 
@@ -234,8 +235,9 @@ static void add_tree_nodes(struct builder *builder)
     size_t input_cells = cells * *assignments;
     for (uint32_t at = 1; at < builder->paths.count; at++) {
         struct path_state state = builder->paths.items[at];
-        if (state.scope && profile_may_compute(builder->profile, cells * *assignments, input_cells))
-            fill_node(builder, tau_node_of_scope(&builder->scopes, state.scope), state.tail, at);
+        if (state.scope &&
+            profile_check_expansion(builder->profile, cells * *assignments, input_cells))
+            fill_node(builder, tau_scope_graph_node(&builder->scopes, state.scope), state.tail, at);
     }
     tau_graph_samples(builder->run, &builder->scopes, &builder->sampled);
 }
@@ -251,7 +253,7 @@ void tau_build_graph(struct tau_plan *plan)
 
     add_flat_graph(&builder);
 
-    bool tree_has_own_nodes = run->longest_path > 2 || run->samples.entries.count;
+    bool tree_has_own_nodes = run->max_path_length > 2 || run->samples.entries.count;
     if (tree_has_own_nodes)
         add_tree_nodes(&builder);
     for (uint32_t at = 1; at < run->in_store[TAU_ROOTS].count; at++) {
@@ -259,7 +261,7 @@ void tau_build_graph(struct tau_plan *plan)
             continue;
         uint32_t node =
             tree_has_own_nodes ? next_node(&builder, EMPTY_PATH, at) : timer_node(&builder, at, 0);
-        tau_plan_add(plan, TAU_ROOTS, at, node_top_slot(node_at(&builder, node)));
+        tau_plan_add(plan, TAU_ROOTS, at, node_root_slot(node_at(&builder, node)));
     }
 
     array_free(&builder.endings);

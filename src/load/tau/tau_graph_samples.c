@@ -17,19 +17,20 @@ struct sampler {
     struct map on_stack;  /* how often a procedure or a call is on the stack of the walk */
 };
 
-uint32_t tau_node_of_scope(struct tau_scopes *scopes, uint32_t scope)
+uint32_t tau_scope_graph_node(struct tau_scopes *scopes, uint32_t scope)
 {
-    return graph_node(scopes->merger.profile, scopes->merger.nodes.items[scope].procedure,
-                      2 * scope);
+    return graph_intern_node(scopes->merger.profile, scopes->merger.nodes.items[scope].procedure,
+                             2 * scope);
 }
 
 static void add_sample(struct sampler *sampler, const struct tally_entry *cell)
 {
     struct profile *profile = sampler->profile;
     struct tau_step step = tau_last_step(sampler->scopes->paths, cell->slot);
-    uint32_t scope = tau_scope_of(sampler->scopes, cell->slot);
-    uint32_t line = graph_line(profile, graph_node(profile, step.procedure, 0), step.place);
-    uint32_t inclusive = column_of(column_metric(cell->column), INCLUSIVE);
+    uint32_t scope = tau_scope_for_path(sampler->scopes, cell->slot);
+    uint32_t line =
+        graph_intern_line(profile, graph_intern_node(profile, step.procedure, 0), step.place);
+    uint32_t inclusive = column_index(column_metric(cell->column), INCLUSIVE);
     tally_add(&sampler->sampled, cell->thread, scope, cell->column, cell->value);
     tally_add(&sampler->sampled, cell->thread, scope, inclusive, cell->value);
     tally_add(sampler->cells, cell->thread, TOTAL_SLOT, inclusive, cell->value);
@@ -43,7 +44,7 @@ static void add_side(struct sampler *sampler, uint32_t scope, enum side side, st
                      uint32_t slot)
 {
     const struct tally *sampled = &sampler->sampled;
-    for (uint32_t next = tally_last(sampled, scope); next;) {
+    for (uint32_t next = tally_last_plus_one(sampled, scope); next;) {
         struct tally_entry cell = sampled->entries.items[next - 1];
         if (column_side(cell.column) == side)
             tally_add(tally, cell.thread, slot, cell.column, cell.value);
@@ -63,11 +64,11 @@ static void add_to_tree(struct sampler *sampler, uint32_t at)
 {
     struct graph *graph = &sampler->profile->graph;
     struct scope scope = sampler->scopes->merger.nodes.items[at];
-    uint32_t node = tau_node_of_scope(sampler->scopes, at);
-    uint32_t incoming_slot = node_top_slot(&graph->nodes.items[node]);
+    uint32_t node = tau_scope_graph_node(sampler->scopes, at);
+    uint32_t incoming_slot = node_root_slot(&graph->nodes.items[node]);
     if (scope.parent) {
-        uint32_t caller = tau_node_of_scope(sampler->scopes, scope.parent);
-        uint32_t arc = graph_arc(sampler->profile, caller, node, scope.place);
+        uint32_t caller = tau_scope_graph_node(sampler->scopes, scope.parent);
+        uint32_t arc = graph_intern_arc(sampler->profile, caller, node, scope.place);
         incoming_slot = graph->arcs.items[arc].slot;
     }
     add_scope_costs(sampler, at, graph->nodes.items[node].slot, true);
@@ -90,12 +91,13 @@ static void enter_scope(struct sampler *sampler, uint32_t at)
     struct profile *profile = sampler->profile;
     const struct scope *scopes = sampler->scopes->merger.nodes.items;
     uint32_t caller = scopes[scopes[at].parent].procedure;
-    uint32_t node = graph_node(profile, scopes[at].procedure, 0);
+    uint32_t node = graph_intern_node(profile, scopes[at].procedure, 0);
     add_scope_costs(sampler, at, profile->graph.nodes.items[node].slot,
                     count_on_stack(sampler, NO_ID, scopes[at].procedure, 1));
     bool outermost_call = count_on_stack(sampler, caller, scopes[at].procedure, 1);
     if (caller) {
-        uint32_t arc = graph_arc(profile, graph_node(profile, caller, 0), node, scopes[at].place);
+        uint32_t arc = graph_intern_arc(profile, graph_intern_node(profile, caller, 0), node,
+                                        scopes[at].place);
         add_scope_costs(sampler, at, profile->graph.arcs.items[arc].slot, outermost_call);
     }
     add_to_tree(sampler, at);
@@ -139,9 +141,9 @@ void tau_graph_samples(struct tau_run *run, struct tau_scopes *scopes, struct ta
     const scope_list *nodes = &scopes->merger.nodes;
     size_t input_size = sampler.sampled.entries.count + nodes->count;
     for (uint32_t at = (uint32_t)nodes->count;
-         --at && profile_may_compute(run->profile, sampler.sampled.entries.count, input_size);)
+         --at && profile_check_expansion(run->profile, sampler.sampled.entries.count, input_size);)
         add_side(&sampler, at, INCLUSIVE, &sampler.sampled, nodes->items[at].parent);
-    if (profile_is_intact(run->profile))
+    if (profile_is_ok(run->profile))
         walk_scopes(&sampler);
     tally_free(&sampler.sampled);
     map_free(&sampler.on_stack);

@@ -6,7 +6,7 @@
 
 /* Returns the graph's node for a scope. Its context number is even, because tau_graph.c uses the
  * odd ones for nodes that several paths share. */
-uint32_t tau_node_of_scope(struct tau_scopes *scopes, uint32_t scope);
+uint32_t tau_scope_graph_node(struct tau_scopes *scopes, uint32_t scope);
 
 /* Puts each sample under its timer's scope, and adds the sampled costs to the graph's cells. */
 void tau_graph_samples(struct tau_run *run, struct tau_scopes *scopes, struct tally *cells);

@@ -12,20 +12,20 @@ static uint64_t process_key(const struct tau_thread *thread)
     return map_key((uint32_t)thread->file_name, (uint32_t)thread->node);
 }
 
-void tau_note_metadata(struct tau_run *run, uint32_t thread, const struct input *input,
-                       const char *name, const char *value)
+void tau_record_host_or_program(struct tau_run *run, uint32_t thread, const struct input *input,
+                                const char *name, const char *value)
 {
     if (strcmp(name, "Executable") == 0)
-        sole_program_check(&run->program, run->profile, input->name, value);
+        warn_if_other_program(&run->program, run->profile, input->name, value);
     if (thread == NO_ID || !*value)
         return;
     uint64_t process = process_key(&run->threads.items[thread]);
     if (strcmp(name, "Hostname") == 0 ||
         (strcmp(name, "Node Name") == 0 && map_get(&run->hosts, process) == NO_ID))
-        map_put(&run->hosts, process, profile_name(run->profile, value));
+        map_put(&run->hosts, process, profile_intern(run->profile, value));
 }
 
-const char *tau_host_of(const struct tau_run *run, const struct tau_thread *thread)
+const char *tau_find_host(const struct tau_run *run, const struct tau_thread *thread)
 {
     name_id host = map_get(&run->hosts, process_key(thread));
     /* When TAU merges the ranks into one file, it omits metadata that equals rank 0's. */

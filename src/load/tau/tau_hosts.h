@@ -4,8 +4,8 @@
 #include "load/tau/tau_run.h"
 
 /* Handles one attribute of a thread's metadata. `thread` is NO_ID if it is unknown. */
-void tau_note_metadata(struct tau_run *run, uint32_t thread, const struct input *input,
-                       const char *name, const char *value);
+void tau_record_host_or_program(struct tau_run *run, uint32_t thread, const struct input *input,
+                                const char *name, const char *value);
 
 /* Returns the thread's host, or NULL if it is unknown. */
-const char *tau_host_of(const struct tau_run *run, const struct tau_thread *thread);
+const char *tau_find_host(const struct tau_run *run, const struct tau_thread *thread);

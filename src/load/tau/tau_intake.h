@@ -8,19 +8,19 @@
 #include "load/tau/tau_text.h"
 
 /* The path that an entry's text was parsed into. Most files repeat the same texts. */
-struct tau_spelling {
+struct tau_cached_entry {
     uint32_t path;
     name_id next; /* the text that followed this one most recently */
-    bool is_known;
+    bool has_path;
 };
 
 /* Set `run` and leave the rest zero. */
 struct tau_intake {
     struct tau_run *run;
     struct names texts;                   /* each an entry's name and groups */
-    ARRAY(struct tau_spelling) spellings; /* by the id in `texts` */
+    ARRAY(struct tau_cached_entry) cache; /* by the id in `texts` */
 };
 
 /* Reports a failure in the input's error. */
-void tau_take_text(struct tau_intake *intake, const struct tau_text *file, struct input *input);
+void tau_add_text_file(struct tau_intake *intake, const struct tau_text *file, struct input *input);
 void tau_intake_free(struct tau_intake *intake);

@@ -49,7 +49,7 @@ static bool scan_location(struct profile *profile, const char **at, struct place
     if (*end != ']')
         return false;
     uint64_t line;
-    place->file = profile_span(profile, file, (size_t)(file_end - file));
+    place->file = profile_intern_bytes(profile, file, (size_t)(file_end - file));
     place->line = scan_decimal(&numbers, &line) && line <= UINT32_MAX ? (uint32_t)line : 0;
     *at = end + 1;
     return true;
@@ -87,14 +87,15 @@ static void name_procedure(struct tau_paths *paths, const char *name, struct pro
         procedure->address = 0;
     if (symbol) {
         char *readable = demangle(symbol->name);
-        procedure->name = profile_name(paths->profile, readable);
-        procedure->module = symbol->module ? profile_name(paths->profile, symbol->module) : NO_NAME;
+        procedure->name = profile_intern(paths->profile, readable);
+        procedure->module =
+            symbol->module ? profile_intern(paths->profile, symbol->module) : NO_NAME;
         procedure->address = symbol->start;
         free(readable);
     } else {
         /* KTAU writes "()" for an address that it cannot name. */
         bool unknown = !*name || strcmp(name, "()") == 0;
-        procedure->name = profile_name(paths->profile, unknown ? "<unknown procedure>" : name);
+        procedure->name = profile_intern(paths->profile, unknown ? "<unknown procedure>" : name);
     }
 }
 
@@ -113,7 +114,7 @@ static struct tau_step parse_step(struct tau_paths *paths, name_id key)
     struct procedure procedure = {.place = {step.place.file, step.tag ? 0 : step.place.line},
                                   .variant = step.tag ? SAMPLED_VARIANT : key};
     name_procedure(paths, name, &procedure);
-    step.procedure = profile_procedure(paths->profile, procedure);
+    step.procedure = profile_intern_procedure(paths->profile, procedure);
     free(name);
     return step;
 }
@@ -122,17 +123,17 @@ static struct tau_step parse_step(struct tau_paths *paths, name_id key)
  * differently from place to place. */
 static name_id intern_step(struct tau_paths *paths, const char *at, const char *end)
 {
-    paths->key.count = 0;
-    array_reserve(&paths->key, 1);
+    paths->key_buffer.count = 0;
+    array_reserve(&paths->key_buffer, 1);
     while (at < end) {
         if (*at == '[' && scan_literal(&at, "[THROTTLED]"))
             continue;
-        if (*at != ' ' || (paths->key.count && array_last(&paths->key) != ' '))
-            array_push(&paths->key, *at);
+        if (*at != ' ' || (paths->key_buffer.count && array_last(&paths->key_buffer) != ' '))
+            array_push(&paths->key_buffer, *at);
         at++;
     }
-    name_id key =
-        names_add(&paths->keys, paths->key.items, trimmed_size(paths->key.items, paths->key.count));
+    name_id key = names_add(&paths->keys, paths->key_buffer.items,
+                            trimmed_size(paths->key_buffer.items, paths->key_buffer.count));
     array_extend(&paths->steps, (size_t)key + 1);
     struct tau_step *step = &paths->steps.items[key];
     if (!step->tag && !step->procedure)
@@ -140,16 +141,17 @@ static name_id intern_step(struct tau_paths *paths, const char *at, const char *
     return key;
 }
 
-uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id step)
+uint32_t tau_child_path(struct tau_paths *paths, uint32_t parent, name_id step)
 {
     if (!paths->all.count)
         array_push(&paths->all, (struct tau_path){.parent = NO_ID});
     struct tau_path parent_path = tau_path_at(paths, parent);
-    struct tau_path path = {parent, step, parent_path.length + 1, .timers = parent_path.timers};
-    if (parent_path.timers == parent && !paths->steps.items[step].tag)
-        path.timers = (uint32_t)paths->all.count;
+    struct tau_path path = {parent, step, parent_path.length + 1,
+                            .timer_prefix = parent_path.timer_prefix};
+    if (parent_path.timer_prefix == parent && !paths->steps.items[step].tag)
+        path.timer_prefix = (uint32_t)paths->all.count;
     if (path.length > LIMIT_DEPTH)
-        profile_exceed(paths->profile, "levels of nesting", LIMIT_DEPTH);
+        profile_fail_limit(paths->profile, "levels of nesting", LIMIT_DEPTH);
     profile_has_room(paths->profile, paths->all.count);
     return index_intern(&paths->index, &paths->all, &path, length);
 }
@@ -158,7 +160,7 @@ static void mark_recursion(struct tau_paths *paths, uint32_t entry_path)
 {
     struct tau_path *path = &paths->all.items[entry_path];
     for (uint32_t ancestor = path->parent; ancestor; ancestor = tau_path_at(paths, ancestor).parent)
-        path->recursive |= tau_path_at(paths, ancestor).step == path->step;
+        path->is_recursive |= tau_path_at(paths, ancestor).step == path->step;
 }
 
 static const char arrow[] = " => ";
@@ -183,21 +185,21 @@ static uint32_t read_path(struct tau_paths *paths, const char *name)
         /* If no timer precedes a [CONTEXT] step, its name says which timer was running. */
         const char *timer = skip_blanks(at);
         if (!path && next && scan_tag(&timer) == TAG_CONTEXT)
-            path = tau_path_below(paths, path, intern_step(paths, timer, end));
-        path = tau_path_below(paths, path, intern_step(paths, at, end));
-        at = next && profile_is_intact(paths->profile) ? next + strlen(arrow) : NULL;
+            path = tau_child_path(paths, path, intern_step(paths, timer, end));
+        path = tau_child_path(paths, path, intern_step(paths, at, end));
+        at = next && profile_is_ok(paths->profile) ? next + strlen(arrow) : NULL;
     }
     mark_recursion(paths, path);
     return path;
 }
 
-uint32_t tau_path_named(struct tau_paths *paths, const char *name, size_t size)
+uint32_t tau_intern_path(struct tau_paths *paths, const char *name, size_t size)
 {
-    name_id name_index = names_add(&paths->spellings, name, size);
-    array_extend(&paths->by_spelling, (size_t)name_index + 1);
-    uint32_t *path = &paths->by_spelling.items[name_index];
+    name_id name_index = names_add(&paths->entry_names, name, size);
+    array_extend(&paths->path_by_name, (size_t)name_index + 1);
+    uint32_t *path = &paths->path_by_name.items[name_index];
     if (!*path)
-        *path = read_path(paths, names_text(&paths->spellings, name_index));
+        *path = read_path(paths, names_text(&paths->entry_names, name_index));
     return *path;
 }
 
@@ -208,7 +210,7 @@ void tau_paths_free(struct tau_paths *paths)
     array_free(&paths->steps);
     index_free(&paths->index);
     names_free(&paths->keys);
-    names_free(&paths->spellings);
-    array_free(&paths->by_spelling);
-    array_free(&paths->key);
+    names_free(&paths->entry_names);
+    array_free(&paths->path_by_name);
+    array_free(&paths->key_buffer);
 }

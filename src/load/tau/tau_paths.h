@@ -25,8 +25,8 @@ struct tau_path {
     uint32_t parent;
     name_id step; /* its last step, as an id in `keys` */
     uint32_t length;
-    uint32_t timers; /* its prefix before the first tagged step; itself if it has no tags */
-    bool recursive;  /* its last step also occurs earlier; not set for mere prefixes */
+    uint32_t timer_prefix; /* its prefix before the first tagged step; itself if it has no tags */
+    bool is_recursive;     /* its last step also occurs earlier; not set for mere prefixes */
 };
 
 /* Set `profile`, fill `symbols` if there is a listing, and leave the rest zero. */
@@ -36,17 +36,17 @@ struct tau_paths {
     ARRAY(struct tau_path) all;
     ARRAY(struct tau_step) steps; /* by key */
     struct index index;
-    struct names keys;      /* the normalised text of each step */
-    struct names spellings; /* the entries' names as they were written */
-    id_list by_spelling;
-    ARRAY(char) key;
+    struct names keys;        /* the normalised text of each step */
+    struct names entry_names; /* the entries' names as they were written */
+    id_list path_by_name;
+    ARRAY(char) key_buffer;
 };
 
-/* Returns the path for an entry's name. This may exceed a limit, so check profile_is_intact
+/* Returns the path for an entry's name. This may exceed a limit, so check profile_is_ok
  * afterwards. */
-uint32_t tau_path_named(struct tau_paths *paths, const char *name, size_t size);
+uint32_t tau_intern_path(struct tau_paths *paths, const char *name, size_t size);
 /* Returns the path that extends `parent` by one step, and adds it if it is new. */
-uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id step);
+uint32_t tau_child_path(struct tau_paths *paths, uint32_t parent, name_id step);
 void tau_paths_free(struct tau_paths *paths);
 
 static inline struct tau_path tau_path_at(const struct tau_paths *paths, uint32_t path)
@@ -62,5 +62,5 @@ static inline struct tau_step tau_last_step(const struct tau_paths *paths, uint3
 /* Returns the path of the flat entry for this path's last timer. */
 static inline uint32_t tau_flat_path(struct tau_paths *paths, uint32_t path)
 {
-    return tau_path_below(paths, EMPTY_PATH, paths->all.items[path].step);
+    return tau_child_path(paths, EMPTY_PATH, paths->all.items[path].step);
 }

@@ -77,7 +77,7 @@ void tau_plan_apply(struct tau_plan *plan)
     size_t cells_read = thread_store_count(run->stores[TAU_TIMERS]);
     for (uint32_t thread = 0;
          thread < run->threads.count &&
-         profile_may_compute(run->profile, applier.cells_written, cells_read) &&
+         profile_check_expansion(run->profile, applier.cells_written, cells_read) &&
          progress_report(run->load->options->progress, "adding threads",
                          (double)thread / (double)run->threads.count, run->load->error);
          thread++)

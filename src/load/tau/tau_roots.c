@@ -41,7 +41,7 @@ static void sum_by_timer(struct finder *finder, const thread_cell_list *cells)
         struct tau_path path = tau_path_at(&finder->run->paths, cell->slot);
         if (path.length == 1)
             tally_add(&finder->flat, 0, cell->slot, cell->column, cell->value);
-        else if (finder->has_paths && !(path.recursive && is_inclusive(cell->column)))
+        else if (finder->has_paths && !(path.is_recursive && is_inclusive(cell->column)))
             tally_add(&finder->called, 0, finder->flat_paths.items[cell->slot], cell->column,
                       cell->value);
     }
@@ -75,7 +75,7 @@ static void add_total(struct finder *finder)
     array_each (cell, &finder->flat.entries)
         if (cell->column != CALLS_COLUMN && column_side(cell->column) == EXCLUSIVE)
             tally_add(&finder->roots, 0, EMPTY_PATH,
-                      column_of(column_metric(cell->column), INCLUSIVE), cell->value);
+                      column_index(column_metric(cell->column), INCLUSIVE), cell->value);
 }
 
 /* Paths are whole if each one's prefix is an entry too. A path's cells come after its parent's. */
@@ -87,7 +87,7 @@ static bool paths_are_whole(struct finder *finder, uint32_t thread, const thread
         struct tau_path path = tau_path_at(&finder->run->paths, cell->slot);
         finder->last_thread_plus_one[cell->slot] = thread + 1;
         if (path.length > 2 ? finder->last_thread_plus_one[path.parent] != thread + 1
-                            : path.length == 2 && !tally_last(&finder->roots, path.parent))
+                            : path.length == 2 && !tally_last_plus_one(&finder->roots, path.parent))
             return false;
     }
     return true;
@@ -107,8 +107,8 @@ static bool paths_add_up(struct finder *finder, const struct tally *cells)
 }
 
 /* `coverage` is the result for the earlier threads. */
-static enum tau_calls find_in_thread(struct finder *finder, uint32_t thread,
-                                     enum tau_calls coverage)
+static enum tau_path_coverage find_in_thread(struct finder *finder, uint32_t thread,
+                                             enum tau_path_coverage coverage)
 {
     const thread_cell_list *cells = thread_store_cells(finder->run->stores[TAU_TIMERS], thread);
     tally_clear(&finder->flat);
@@ -129,17 +129,17 @@ static enum tau_calls find_in_thread(struct finder *finder, uint32_t thread,
                : INCONSISTENT_PATHS;
 }
 
-enum tau_calls tau_find_roots(struct tau_run *run)
+enum tau_path_coverage tau_find_roots(struct tau_run *run)
 {
     /* In a phase profile, a path of two steps pairs a phase with any timer inside it, and is not a
      * call. */
     size_t count = run->paths.all.count;
-    struct finder finder = {run, run->longest_path > (run->has_phases ? 2U : 1U),
+    struct finder finder = {run, run->max_path_length > (run->has_phases ? 2U : 1U),
                             .last_thread_plus_one = allocate(count, sizeof(uint32_t))};
     for (uint32_t at = 0; finder.has_paths && at < count; at++)
         array_push(&finder.flat_paths,
                    tau_run_has(run, TAU_TIMERS, at) ? tau_flat_path(&run->paths, at) : NO_ID);
-    enum tau_calls coverage = finder.has_paths ? WHOLE_PATHS : NO_PATHS;
+    enum tau_path_coverage coverage = finder.has_paths ? WHOLE_PATHS : NO_PATHS;
     for (uint32_t thread = 0;
          thread < run->threads.count &&
          progress_report(run->load->options->progress, "finding roots",

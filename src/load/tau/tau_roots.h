@@ -4,7 +4,7 @@
 
 #include "load/tau/tau_run.h"
 
-enum tau_calls {
+enum tau_path_coverage {
     NO_PATHS,
     WHOLE_PATHS,
     CUT_PATHS,          /* TAU kept only the last few names of each path */
@@ -13,4 +13,4 @@ enum tau_calls {
 
 /* Fills the run's TAU_ROOTS store with the roots' values and the totals. With NO_PATHS, every timer
  * is a root. */
-enum tau_calls tau_find_roots(struct tau_run *run);
+enum tau_path_coverage tau_find_roots(struct tau_run *run);

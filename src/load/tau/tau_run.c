@@ -20,36 +20,37 @@ uint32_t tau_thread(struct tau_run *run, struct tau_thread thread)
 {
     uint32_t at = index_intern(&run->thread_index, &run->threads, &thread, source);
     if (at >= LIMIT_THREADS)
-        profile_exceed(run->profile, "threads", LIMIT_THREADS);
+        profile_fail_limit(run->profile, "threads", LIMIT_THREADS);
     return at;
 }
 
 uint32_t tau_metric(struct tau_run *run, const char *name)
 {
     struct profile *profile = run->profile;
-    name_id id = profile_name(profile, name);
+    name_id id = profile_intern(profile, name);
     uint32_t metric = map_get(&run->metrics, id);
     if (metric != NO_ID)
         return metric;
     bool is_time = strcasestr(name, "time") != NULL;
     metric = profile_add_metric(profile, (struct metric){.name = profile_text(profile, id),
                                                          .unit = is_time ? "microseconds" : NULL});
-    if (is_time && !profile->metrics.items[profile->first_metric].unit)
-        profile->first_metric = metric;
+    if (is_time && !profile->metrics.items[profile->default_metric].unit)
+        profile->default_metric = metric;
     map_put(&run->metrics, id, metric);
     return metric;
 }
 
-bool tau_claim(struct tau_run *run, uint32_t thread, uint32_t metric, const struct input *input)
+bool tau_register_input(struct tau_run *run, uint32_t thread, uint32_t metric,
+                        const struct input *input)
 {
     const struct input *inputs = run->load->inputs;
-    uint32_t earlier = map_get(&run->sources, map_key(thread, metric));
+    uint32_t earlier = map_get(&run->inputs_by_metric, map_key(thread, metric));
     if (earlier != NO_ID)
         return &inputs[earlier] == input ||
                fail(input->error,
                     "%s: holds the same thread and metric as %s; open one run at a time",
                     input->name, inputs[earlier].name);
-    map_put(&run->sources, map_key(thread, metric), (uint32_t)(input - inputs));
+    map_put(&run->inputs_by_metric, map_key(thread, metric), (uint32_t)(input - inputs));
     struct tau_thread *owner = &run->threads.items[thread];
     if (!owner->metric_count++)
         owner->source = input;
@@ -108,17 +109,18 @@ uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, cons
     run->has_phases |= in_group(groups, "TAU_PHASE");
     run->has_user_timers |= !strstr(groups, "KTAU_");
 
-    uint32_t at = tau_path_named(&run->paths, name, size);
+    uint32_t at = tau_intern_path(&run->paths, name, size);
     struct tau_path path = tau_path_at(&run->paths, at);
     bool is_sample = path.length > 1 && tau_last_step(&run->paths, at).tag == TAG_SAMPLE;
-    if (path.length == 1 && path.timers == at) {
+    if (path.length == 1 && path.timer_prefix == at) {
         struct procedure *timer =
             &run->profile->procedures.items[tau_last_step(&run->paths, at).procedure];
         const char *text = profile_text(run->profile, timer->name);
-        timer->hint = is_opari_wait(text) ? ACTIVITY_THREADING : activity_from_groups(groups);
+        timer->activity_hint =
+            is_opari_wait(text) ? ACTIVITY_THREADING : activity_from_groups(groups);
         timer->is_parallel = strstr(text, "parallel begin/end") != NULL;
     }
-    return path.timers == at || is_sample ? at : EMPTY_PATH;
+    return path.timer_prefix == at || is_sample ? at : EMPTY_PATH;
 }
 
 void tau_store(struct tau_run *run, enum tau_source source, uint32_t thread, uint32_t path,
@@ -134,18 +136,18 @@ void tau_add_entry(struct tau_run *run, uint32_t thread, struct tau_entry entry)
     if (!entry.path || (entry.calls == 0 && entry.exclusive == 0 && entry.inclusive == 0))
         return;
     struct tau_path path = tau_path_at(&run->paths, entry.path);
-    uint32_t exclusive = column_of(entry.metric, EXCLUSIVE);
-    if (path.timers != entry.path) {
+    uint32_t exclusive = column_index(entry.metric, EXCLUSIVE);
+    if (path.timer_prefix != entry.path) {
         tally_add(&run->samples, thread, entry.path, exclusive, entry.exclusive);
         run->sample_count += entry.calls;
         return;
     }
     tau_store(run, TAU_TIMERS, thread, entry.path, CALLS_COLUMN, entry.calls);
     tau_store(run, TAU_TIMERS, thread, entry.path, exclusive, entry.exclusive);
-    tau_store(run, TAU_TIMERS, thread, entry.path, column_of(entry.metric, INCLUSIVE),
+    tau_store(run, TAU_TIMERS, thread, entry.path, column_index(entry.metric, INCLUSIVE),
               entry.inclusive);
-    if (run->longest_path < path.length)
-        run->longest_path = path.length;
+    if (run->max_path_length < path.length)
+        run->max_path_length = path.length;
 }
 
 static bool is_white_space(char c)
@@ -178,21 +180,21 @@ static void add_threads(struct tau_run *run)
         const char *label =
             listed->node == UNSET_NODE
                 ? "unnumbered process"
-                : profile_string(profile, "%s %ju", run->has_user_timers ? "rank" : "process",
-                                 listed->node);
+                : profile_sprintf(profile, "%s %ju", run->has_user_timers ? "rank" : "process",
+                                  listed->node);
         if (has_contexts)
-            label = profile_string(profile, "%s context %ju", label, listed->context);
+            label = profile_sprintf(profile, "%s context %ju", label, listed->context);
         if (has_threads)
-            label = profile_string(profile, "%s thread %ju", label, listed->thread);
+            label = profile_sprintf(profile, "%s thread %ju", label, listed->thread);
         if (listed->file_name)
             label = profile_text(profile, (name_id)listed->file_name);
         struct thread thread = thread_unknown();
         thread.label = label;
-        thread.node = tau_host_of(run, listed);
+        thread.node = tau_find_host(run, listed);
         if (listed->file_name)
             thread.file = label;
         else {
-            thread.rank = listed->node == UNSET_NODE ? UNNUMBERED : (int64_t)listed->node;
+            thread.rank = listed->node == UNSET_NODE ? UNKNOWN_NUMBER : (int64_t)listed->node;
             thread.number = (int64_t)listed->thread;
         }
         profile_add_thread(profile, thread);
@@ -208,7 +210,7 @@ static void warn_of_missing_metrics(struct tau_run *run)
         if (run->threads.items[thread].metric_count < profile->metrics.count && !incomplete++)
             example = thread;
     for (uint32_t metric = 0; incomplete && metric < profile->metrics.count; metric++)
-        if (map_get(&run->sources, map_key(example, metric)) == NO_ID) {
+        if (map_get(&run->inputs_by_metric, map_key(example, metric)) == NO_ID) {
             profile_warn_incomplete(
                 profile, "%s has no values of %s; threads with such a gap: %zu of %u",
                 profile_thread(profile, example).label, profile->metrics.items[metric].name,
@@ -230,14 +232,14 @@ static void add_sampled_metrics(struct tau_run *run)
         struct metric metric = profile->metrics.items[at];
         if (!sampled[at])
             continue;
-        metric.name = profile_string(profile, "%s (sampled)", metric.name);
+        metric.name = profile_sprintf(profile, "%s (sampled)", metric.name);
         metric.description = "what the timers measured, measured again by sampling";
         sampled[at] = profile_add_metric(profile, metric);
     }
     index_free(&run->samples.index);
     array_each (cell, &run->samples.entries) {
         uint32_t metric = sampled[column_metric(cell->column)];
-        cell->column = column_of(metric, EXCLUSIVE);
+        cell->column = column_index(metric, EXCLUSIVE);
         if (run->sample_count > 0)
             profile->metrics.items[metric].period += cell->value / run->sample_count;
     }
@@ -251,7 +253,7 @@ void tau_finish_run(struct tau_run *run)
     add_sampled_metrics(run);
     tau_commit_facts(&run->facts);
     if (!run->in_store[TAU_TIMERS].count && !run->samples.entries.count)
-        profile_caveat(run->profile, "the profile holds no timer");
+        profile_add_caveat(run->profile, "the profile holds no timer");
 }
 
 void tau_run_free(struct tau_run *run)
@@ -261,7 +263,7 @@ void tau_run_free(struct tau_run *run)
     array_free(&run->threads);
     index_free(&run->thread_index);
     map_free(&run->metrics);
-    map_free(&run->sources);
+    map_free(&run->inputs_by_metric);
     map_free(&run->hosts);
     for (enum tau_source source = 0; source < TAU_SOURCES; source++) {
         thread_store_free(run->stores[source]);

@@ -37,8 +37,8 @@ struct tau_run {
 
     ARRAY(struct tau_thread) threads;
     struct index thread_index;
-    struct map metrics; /* by name */
-    struct map sources; /* from a thread and a metric to the input that holds them */
+    struct map metrics;          /* by name */
+    struct map inputs_by_metric; /* from a thread and a metric to the input that holds them */
 
     /* The stores' slots are paths. Every timer entry has a cell for its calls. */
     struct thread_store *stores[TAU_SOURCES];
@@ -49,11 +49,11 @@ struct tau_run {
     double sample_count;
 
     struct map hosts; /* by process */
-    struct sole_program program;
+    struct first_program program;
 
-    uint32_t longest_path; /* the most timers in any call path */
-    bool has_phases;       /* some entry is in the group TAU_PHASE */
-    bool has_user_timers;  /* false if all timers are KTAU's, which measure the kernel */
+    uint32_t max_path_length; /* the most timers in any call path */
+    bool has_phases;          /* some entry is in the group TAU_PHASE */
+    bool has_user_timers;     /* false if all timers are KTAU's, which measure the kernel */
 };
 
 /* These two return the index of a thread or metric, and add it if it is new. */
@@ -61,7 +61,8 @@ uint32_t tau_thread(struct tau_run *run, struct tau_thread thread);
 uint32_t tau_metric(struct tau_run *run, const char *name);
 
 /* Records that a file holds a thread's values of a metric. Fails if another file already did. */
-bool tau_claim(struct tau_run *run, uint32_t thread, uint32_t metric, const struct input *input);
+bool tau_register_input(struct tau_run *run, uint32_t thread, uint32_t metric,
+                        const struct input *input);
 
 /* Returns an entry's path, or EMPTY_PATH if it only repeats other entries. `groups` are separated
  * by "|". */

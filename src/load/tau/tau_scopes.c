@@ -4,29 +4,29 @@ static uint32_t add_scope_for_path(struct tau_scopes *scopes, uint32_t path,
                                    struct tau_scope parent)
 {
     struct tau_step step = tau_last_step(scopes->paths, path);
-    bool is_timer = tau_path_at(scopes->paths, path).timers == path;
+    bool is_timer = tau_path_at(scopes->paths, path).timer_prefix == path;
     struct tau_scope scope = parent;
-    scope.known = true;
+    scope.is_known = true;
     if (step.procedure && (is_timer || step.tag)) {
-        scope.node =
-            merger_child(&scopes->merger, (struct scope){parent.node, KIND_PROCEDURE,
-                                                         step.procedure, .place = parent.site});
-        scope.site = step.tag == TAG_UNWIND ? step.place : (struct place){0};
+        scope.node = merger_intern_child(
+            &scopes->merger,
+            (struct scope){parent.node, KIND_PROCEDURE, step.procedure, .place = parent.call_site});
+        scope.call_site = step.tag == TAG_UNWIND ? step.place : (struct place){0};
     }
     array_extend(&scopes->by_path, (size_t)path + 1);
     scopes->by_path.items[path] = scope;
     return scope.node;
 }
 
-uint32_t tau_scope_put(struct tau_scopes *scopes, uint32_t path, uint32_t parent_node)
+uint32_t tau_scope_attach(struct tau_scopes *scopes, uint32_t path, uint32_t parent_node)
 {
     return add_scope_for_path(scopes, path, (struct tau_scope){.node = parent_node});
 }
 
-uint32_t tau_scope_of(struct tau_scopes *scopes, uint32_t path)
+uint32_t tau_scope_for_path(struct tau_scopes *scopes, uint32_t path)
 {
     array_extend(&scopes->by_path, (size_t)path + 1);
-    for (uint32_t at = path; at && !scopes->by_path.items[at].known;
+    for (uint32_t at = path; at && !scopes->by_path.items[at].is_known;
          at = tau_path_at(scopes->paths, at).parent)
         array_push(&scopes->pending, at);
     while (scopes->pending.count) {

@@ -7,9 +7,9 @@
 
 /* The place of one path in the tree. */
 struct tau_scope {
-    bool known;
-    uint32_t node;     /* its index in the merger */
-    struct place site; /* where it calls the next frame */
+    bool is_known;
+    uint32_t node;          /* its index in the merger */
+    struct place call_site; /* where it calls the next frame */
 };
 
 /* Set `paths` and `merger.profile`, and leave the rest zero. */
@@ -21,9 +21,9 @@ struct tau_scopes {
 };
 
 /* Returns a path's node, and creates it and its ancestors if necessary. */
-uint32_t tau_scope_of(struct tau_scopes *scopes, uint32_t path);
+uint32_t tau_scope_for_path(struct tau_scopes *scopes, uint32_t path);
 
 /* Puts a path's last timer directly under a node, and ignores its other steps. */
-uint32_t tau_scope_put(struct tau_scopes *scopes, uint32_t path, uint32_t parent_node);
+uint32_t tau_scope_attach(struct tau_scopes *scopes, uint32_t path, uint32_t parent_node);
 
 void tau_scopes_free(struct tau_scopes *scopes);

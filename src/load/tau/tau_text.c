@@ -29,7 +29,7 @@ static bool scan_heading(const char **line, const char *word, uint64_t *count)
     return true;
 }
 
-bool tau_text_starts(const char *line)
+bool tau_is_text_heading(const char *line)
 {
     uint64_t count;
     return scan_heading(&line, "templated_functions", &count);
@@ -53,7 +53,7 @@ static char *next_line(struct reader *reader)
 {
     char *line;
     do
-        line = input_line(reader->input, NULL);
+        line = input_read_line(reader->input, NULL);
     while (line && !*skip_blanks(line));
     return line;
 }
@@ -78,9 +78,9 @@ static size_t append_string(struct reader *reader, const char *text)
 static bool fail_to_read(struct reader *reader, const char *line, const char *what)
 {
     if (has_colour_codes(line))
-        return input_fail(reader->input, COLOUR_CODES);
-    return reader->input->unterminated ? input_fail(reader->input, "truncated in %s", what)
-                                       : input_fail(reader->input, "expected %s", what);
+        return input_fail(reader->input, COLOUR_CODES_MESSAGE);
+    return reader->input->line_lacks_newline ? input_fail(reader->input, "truncated in %s", what)
+                                             : input_fail(reader->input, "expected %s", what);
 }
 
 /* Decodes XML's escapes in place. The XML parser is not used, since one stray byte would stop
@@ -202,7 +202,7 @@ static bool read_entry(struct reader *reader, char *line)
     double calls_made;
     if (!groups || !at || !tau_scan_value(&at, &entry.calls) || !tau_scan_value(&at, &calls_made) ||
         !tau_scan_value(&at, &entry.exclusive) || !tau_scan_value(&at, &entry.inclusive) ||
-        (reader->input->unterminated && !*groups))
+        (reader->input->line_lacks_newline && !*groups))
         return fail_to_read(reader, line,
                             "an entry: a quoted name, four finite numbers and the groups");
     entry.text = append_text(reader, name, size, '\n');
@@ -254,21 +254,21 @@ static bool read_after_entries(struct reader *reader)
             complete = true;
         else if (scan_heading(&line, "userevents", &count))
             complete = read_list(reader, count, "user events", read_user_event);
-        else if (tau_text_starts(line))
+        else if (tau_is_text_heading(line))
             return input_fail(input,
                               "a second profile starts here; give each as a file of its own");
         else if (*skip_blanks(line) == '"')
             return input_fail(input, "more entries than the file announced");
-        else if (input->unterminated && is_digit(*line))
+        else if (input->line_lacks_newline && is_digit(*line))
             return input_fail(input, "truncated after the timers");
     }
-    reader->file->lacks_tail = !complete;
+    reader->file->is_truncated = !complete;
     return true;
 }
 
 void tau_text_parse(struct tau_text *file, struct input *input)
 {
-    file->has_header = file->lacks_tail = false;
+    file->has_header = file->is_truncated = false;
     file->texts.count = file->attributes.count = file->entries.count = file->events.count = 0;
     struct reader reader = {file, input};
     uint64_t count = 0;

@@ -6,7 +6,7 @@
 #include "load/tau/tau_run.h"
 
 /* Whether a line is the first of such a file. */
-bool tau_text_starts(const char *line);
+bool tau_is_text_heading(const char *line);
 
 /* Reads N, C and T from a name like PREFIX.N.C.T, which may end in ".gz". */
 bool tau_scan_file_name(const char *name, const char *prefix, struct tau_thread *thread);
@@ -32,8 +32,8 @@ struct tau_text_event {
 struct tau_text {
     ARRAY(char) texts;
     bool has_header;
-    bool lacks_tail; /* the entries are complete, but the sections after them are not */
-    size_t metric;   /* the metric's name according to the first line */
+    bool is_truncated; /* the entries are complete, but the sections after them are not */
+    size_t metric;     /* the metric's name according to the first line */
     uint64_t header_line;
     ARRAY(struct tau_text_attribute) attributes;
     ARRAY(struct tau_text_entry) entries;

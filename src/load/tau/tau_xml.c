@@ -61,7 +61,7 @@ static name_id intern_attribute(struct reader *reader, const struct xml_element 
                                 const char *attribute)
 {
     struct xml_text text = xml_attribute(element, attribute);
-    return text.at ? profile_span(reader->run->profile, text.at, text.size) : NO_NAME;
+    return text.at ? profile_intern_bytes(reader->run->profile, text.at, text.size) : NO_NAME;
 }
 
 static bool attribute_number(struct reader *reader, const struct xml_element *element,
@@ -79,7 +79,7 @@ static uint32_t find_definition(struct reader *reader, enum definition_kind kind
 {
     if (id >= NO_ID || id != (uint32_t)id)
         return NO_ID;
-    name_id all_threads = profile_name(reader->run->profile, "*");
+    name_id all_threads = profile_intern(reader->run->profile, "*");
     uint32_t own = map_get(&reader->defined[kind], map_key(reader->section_thread, (uint32_t)id));
     return own != NO_ID ? own : map_get(&reader->defined[kind], map_key(all_threads, (uint32_t)id));
 }
@@ -133,12 +133,12 @@ static bool start_intervals(struct reader *reader, const struct xml_element *ele
             return xml_fail(reader->xml, "<interval_data> needs a list of defined metrics");
         uint32_t metric = tau_metric(run, profile_text(run->profile, name));
         array_each (listed, &reader->metrics)
-            if (*listed == metric && profile_is_intact(run->profile))
+            if (*listed == metric && profile_is_ok(run->profile))
                 return xml_fail(reader->xml, "<interval_data> lists a metric twice");
         array_push(&reader->metrics, metric);
-        if (!tau_claim(run, reader->thread, metric, reader->input))
+        if (!tau_register_input(run, reader->thread, metric, reader->input))
             return false;
-    } while (*skip_blanks(at) && profile_is_intact(run->profile));
+    } while (*skip_blanks(at) && profile_is_ok(run->profile));
     return true;
 }
 
@@ -170,8 +170,8 @@ static bool on_start(void *state, const struct xml_element *element)
     reader->text.count = 0;
     reader->text_line = xml_line(reader->xml);
     if (depth > LIMIT_DEPTH)
-        profile_exceed(reader->run->profile, "levels of nesting", LIMIT_DEPTH);
-    if (!profile_is_intact(reader->run->profile))
+        profile_fail_limit(reader->run->profile, "levels of nesting", LIMIT_DEPTH);
+    if (!profile_is_ok(reader->run->profile))
         return xml_fail(reader->xml, "%s", reader->run->profile->error.text);
     if (depth == SECTION_DEPTH)
         return start_section(reader, element);
@@ -184,7 +184,7 @@ static void add_definition(struct reader *reader, enum definition_kind kind)
     size_t size = trimmed_size(name, reader->name.count);
     map_put(&reader->defined[kind], map_key(reader->section_thread, reader->item_id),
             kind == EVENT ? tau_entry_path(reader->run, name, size, terminate_text(&reader->group))
-                          : profile_span(reader->run->profile, name, size));
+                          : profile_intern_bytes(reader->run->profile, name, size));
 }
 
 static bool read_interval(struct reader *reader, const char **at, uint32_t path)
@@ -261,7 +261,7 @@ static void add_metadata(struct reader *reader)
     const char *name = terminate_text(&reader->name);
     const char *value = terminate_text(&reader->text);
     tau_add_attribute(&reader->run->facts, name, value);
-    tau_note_metadata(reader->run, reader->thread, reader->input, name, value);
+    tau_record_host_or_program(reader->run, reader->thread, reader->input, name, value);
 }
 
 static bool on_end(void *state, const char *name)
@@ -317,7 +317,7 @@ bool tau_read_xml(struct tau_run *run, struct input *input)
     struct reader reader = {.run = run, .input = input, .thread = NO_ID};
     reader.xml = xml_new(&handler, &reader, input->name, input->error);
     xml_assume_open(reader.xml, "blocks");
-    bool was_read = tau_feed_blocks(reader.xml, input) && xml_finish_inside(reader.xml);
+    bool was_read = tau_feed_blocks(reader.xml, input) && xml_finish_fragment(reader.xml);
     if (was_read && !reader.snapshots.count)
         was_read = xml_fail(reader.xml, "truncated: it ends before the first <profile>");
 

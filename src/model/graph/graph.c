@@ -17,7 +17,7 @@ static uint32_t allocate_slots(struct profile *profile, uint32_t count)
     return TOTAL_SLOT + 1 + graph->slot_count - count;
 }
 
-uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t context)
+uint32_t graph_intern_node(struct profile *profile, uint32_t procedure, uint32_t context)
 {
     struct graph *graph = &profile->graph;
     uint32_t next = (uint32_t)graph->nodes.count;
@@ -28,7 +28,8 @@ uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t contex
     return at;
 }
 
-uint32_t graph_arc(struct profile *profile, uint32_t caller, uint32_t callee, struct place site)
+uint32_t graph_intern_arc(struct profile *profile, uint32_t caller, uint32_t callee,
+                          struct place site)
 {
     struct graph *graph = &profile->graph;
     struct arc arc = {caller, callee, site, .cost = ARC_MEASURED};
@@ -45,7 +46,7 @@ uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t cal
     return (uint32_t)graph->arcs.count - 1;
 }
 
-uint32_t graph_line(struct profile *profile, uint32_t node, struct place place)
+uint32_t graph_intern_line(struct profile *profile, uint32_t node, struct place place)
 {
     struct graph *graph = &profile->graph;
     struct node_line line = {node, place, 0};
@@ -109,7 +110,7 @@ static void free_adjacency(struct graph *graph)
     buckets_free(&graph->members);
 }
 
-void graph_link(struct graph *graph)
+void graph_build_adjacency(struct graph *graph)
 {
     free_adjacency(graph);
     graph->arcs_out = buckets_by(&graph->arcs, caller, graph->nodes.count);

@@ -20,15 +20,15 @@ struct node {
     uint32_t slot;      /* holds its costs, and the number of calls from other procedures */
     uint32_t component; /* the node of the cycle that it belongs to, or else its own number */
     enum kind kind;
-    bool estimated;   /* its inclusive cost is an estimate */
-    bool absorbed;    /* its exclusive cost includes an estimate for hidden callees */
-    bool is_junction; /* a hidden node that stays to carry calls; see transform/payers.h */
+    bool estimated;            /* its inclusive cost is an estimate */
+    bool includes_hidden_cost; /* its exclusive cost includes an estimate for hidden callees */
+    bool is_junction;          /* a hidden node that stays to carry calls; see transform/payers.h */
 };
 
 /* A node's second slot. It holds the cost that the node has as a root, directly under the total,
  * and a node with any cell here is a root. For a member of a cycle, it instead holds the cost that
  * appears under the cycle: the member's exclusive cost and that of its calls out of the cycle. */
-static inline uint32_t node_top_slot(const struct node *node)
+static inline uint32_t node_root_slot(const struct node *node)
 {
     return node->slot + 1;
 }
@@ -79,7 +79,7 @@ struct graph {
 
     /* Nodes, arcs and lines with these slots have no cost in the sum of all threads. They exist
      * because a single thread may need them after hiding. */
-    uint32_t first_spare_slot, spare_slots;
+    uint32_t first_spare_slot, spare_slot_count;
 
     uint32_t slot_count;
     bool keeps_indexes; /* profile_finish leaves the indexes, since threads are still to be added */
@@ -87,9 +87,10 @@ struct graph {
 };
 
 /* Each finds or adds the node, arc or line, and returns its position. */
-uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t context);
-uint32_t graph_arc(struct profile *profile, uint32_t caller, uint32_t callee, struct place site);
-uint32_t graph_line(struct profile *profile, uint32_t node, struct place place);
+uint32_t graph_intern_node(struct profile *profile, uint32_t procedure, uint32_t context);
+uint32_t graph_intern_arc(struct profile *profile, uint32_t caller, uint32_t callee,
+                          struct place site);
+uint32_t graph_intern_line(struct profile *profile, uint32_t node, struct place place);
 /* Finds or adds the node's instruction, and returns its slot. */
 uint32_t graph_instruction_slot(struct profile *profile, uint32_t node, uint32_t instruction);
 
@@ -106,12 +107,12 @@ uint32_t graph_append_node(struct profile *profile, struct procedure procedure);
 /* Reserves memory for that many nodes and arcs. */
 void graph_reserve(struct profile *profile, size_t nodes, size_t arcs);
 
-void graph_link(struct graph *graph);
+void graph_build_adjacency(struct graph *graph);
 void graph_free(struct graph *graph);
 
 static inline bool graph_slot_is_spare(const struct graph *graph, uint32_t slot)
 {
-    return slot - graph->first_spare_slot < graph->spare_slots;
+    return slot - graph->first_spare_slot < graph->spare_slot_count;
 }
 
 static inline bool graph_in_cycle(const struct graph *graph, uint32_t node)
@@ -122,13 +123,13 @@ static inline bool graph_in_cycle(const struct graph *graph, uint32_t node)
 /* Whether the node is neither a cycle nor a member of one. Only such a node's root slot may be
  * copied into a graph that will be solved again, since solving uses the slot differently in a
  * cycle. */
-static inline bool graph_top_is_root(const struct graph *graph, uint32_t node)
+static inline bool graph_is_outside_cycles(const struct graph *graph, uint32_t node)
 {
     return !graph_in_cycle(graph, node) && graph->nodes.items[node].kind != KIND_CYCLE;
 }
 
 /* Whether the arc is a direct recursion, or stays inside one cycle. */
-static inline bool graph_arc_is_inner(const struct graph *graph, const struct arc *arc)
+static inline bool graph_arc_is_recursive(const struct graph *graph, const struct arc *arc)
 {
     return graph->nodes.items[arc->caller].component == graph->nodes.items[arc->callee].component;
 }

@@ -40,9 +40,10 @@ static id_list collapse_cycles(struct profile *profile)
         while (end < count && found.component[found.order[end]] == found.component[component])
             end++;
         if (end - first > 1) {
-            struct procedure cycle = {.name = profile_format(profile, "<cycle %u>", ++cycles),
+            struct procedure cycle = {.name =
+                                          profile_intern_printf(profile, "<cycle %u>", ++cycles),
                                       .variant = UINT64_MAX};
-            component = graph_node(profile, profile_procedure(profile, cycle), 0);
+            component = graph_intern_node(profile, profile_intern_procedure(profile, cycle), 0);
             graph->nodes.items[component].kind = KIND_CYCLE;
             map_put(&graph->cycle_names, component,
                     first_sorted_name(profile,
@@ -53,7 +54,7 @@ static id_list collapse_cycles(struct profile *profile)
         array_push(&components, component);
     }
     components_free(&found);
-    graph_link(graph);
+    graph_build_adjacency(graph);
     return components;
 }
 
@@ -64,7 +65,7 @@ static bool *find_shared_components(const struct graph *graph)
     uint32_t *caller_plus_one = allocate(graph->nodes.count, sizeof *caller_plus_one);
     array_each (arc, &graph->arcs) {
         uint32_t component = graph->nodes.items[arc->callee].component;
-        if (graph_arc_is_inner(graph, arc))
+        if (graph_arc_is_recursive(graph, arc))
             continue;
         shared[component] |=
             caller_plus_one[component] && caller_plus_one[component] != arc->caller + 1;
@@ -101,7 +102,7 @@ static void mark_estimates(struct graph *graph, const id_list *components, enum 
 
 void graph_solve(struct profile *profile, enum arc_costs costs)
 {
-    if (!profile_is_intact(profile))
+    if (!profile_is_ok(profile))
         return;
     struct progress_meter *meter = &profile->meter;
     meter->phase = "solving";

@@ -28,8 +28,8 @@ struct solved_threads {
 
 static struct subgraph_maker *get_maker(struct solved_threads *threads)
 {
-    if (!threads->maker.whole)
-        threads->maker = subgraph_maker_for(&threads->profile->graph, &threads->components);
+    if (!threads->maker.full_graph)
+        threads->maker = subgraph_maker_new(&threads->profile->graph, &threads->components);
     return &threads->maker;
 }
 
@@ -61,9 +61,9 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     struct solved_threads *threads = state;
     struct subgraph subgraph = solve_thread(threads, thread);
     struct cell_sums cells = {0};
-    for (uint32_t slot = 0; slot < subgraph.whole_slots.count; slot++) {
+    for (uint32_t slot = 0; slot < subgraph.original_slots.count; slot++) {
         cell_sums_add_slot(&cells, &subgraph.values, slot);
-        cell_sums_put(&cells, values, subgraph.whole_slots.items[slot]);
+        cell_sums_put(&cells, values, subgraph.original_slots.items[slot]);
     }
     cell_sums_free(&cells);
     subgraph_free(&threads->maker, &subgraph);
@@ -74,8 +74,8 @@ static void store_thread(struct solved_threads *threads, uint32_t thread,
                          struct thread_store *const stores[SOURCES])
 {
     struct subgraph subgraph = solve_thread(threads, thread);
-    for (uint32_t local_slot = 0; local_slot < subgraph.whole_slots.count; local_slot++) {
-        uint32_t slot = subgraph.whole_slots.items[local_slot];
+    for (uint32_t local_slot = 0; local_slot < subgraph.original_slots.count; local_slot++) {
+        uint32_t slot = subgraph.original_slots.items[local_slot];
         values_each (cell, &subgraph.values, local_slot) {
             struct thread_store *store = stores[source_for_cell(threads, slot, cell.column)];
             if (store)
@@ -90,7 +90,7 @@ static bool prepare_cell(void *state, uint32_t slot, uint32_t column,
 {
     struct solved_threads *threads = state;
     enum source wanted = source_for_cell(threads, slot, column);
-    if (!thread_store_complete(threads->stores[MEASURED], progress, error))
+    if (!thread_store_compute_all(threads->stores[MEASURED], progress, error))
         return false;
     if (threads->stores[wanted])
         return true;
@@ -120,21 +120,21 @@ static const double *get_thread_totals(struct solved_threads *threads, uint32_t 
     if (!*totals) {
         *totals = allocate(threads->profile->threads.count, sizeof **totals);
         array_each (node, &threads->profile->graph.nodes)
-            thread_store_add_across(threads->stores[MEASURED], node->slot, column + EXCLUSIVE,
-                                    *totals);
+            thread_store_add_per_thread(threads->stores[MEASURED], node->slot, column + EXCLUSIVE,
+                                        *totals);
     }
     return *totals;
 }
 
-static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
-                       struct error *error)
+static bool add_per_thread(void *state, uint32_t slot, uint32_t column, double *sums,
+                           struct error *error)
 {
     struct solved_threads *threads = state;
     if (!prepare_cell(threads, slot, column, NULL, error))
         return false;
     if (slot != TOTAL_SLOT) {
-        thread_store_add_across(threads->stores[source_for_cell(threads, slot, column)], slot,
-                                column, sums);
+        thread_store_add_per_thread(threads->stores[source_for_cell(threads, slot, column)], slot,
+                                    column, sums);
     } else if (column != CALLS_COLUMN && column_side(column) == INCLUSIVE) {
         const double *totals = get_thread_totals(threads, column);
         for (uint32_t thread = 0; thread < threads->profile->threads.count; thread++)
@@ -158,10 +158,10 @@ static void close_threads(void *state)
 
 void solve_threads(struct profile *profile, const id_list *components, enum arc_costs costs)
 {
-    static const struct thread_reader reader = {read_thread, add_across, NULL, close_threads};
+    static const struct thread_reader reader = {read_thread, add_per_thread, NULL, close_threads};
     struct solved_threads *threads = allocate(1, sizeof *threads);
     *threads = (struct solved_threads){profile, .costs = costs,
-                                       .stores[MEASURED] = thread_store_of(&profile->threads)};
+                                       .stores[MEASURED] = thread_store_ensure(&profile->threads)};
     array_each (component, components)
         array_push(&threads->components, *component);
     profile->threads =

@@ -40,7 +40,7 @@ static void add_slot(const struct solver *solver, double *row, uint32_t slot)
 
 static bool is_propagated(const struct solver *solver, size_t metric)
 {
-    return !solver->profile->metrics.items[metric].stays_local;
+    return !solver->profile->metrics.items[metric].no_propagation;
 }
 
 /* Callees are scattered in memory, so prefetching lets their cache misses overlap. This must be
@@ -60,11 +60,11 @@ static void gather_nodes(struct solver *solver)
         const struct node *record = &graph->nodes.items[node];
         double *own = node_row(solver, solver->own, node);
         add_slot(solver, own, record->slot);
-        double calls_as_root = values_get(solver->values, node_top_slot(record), CALLS_COLUMN);
+        double calls_as_root = values_get(solver->values, node_root_slot(record), CALLS_COLUMN);
         own[CALLS_COLUMN] = calls_as_root > 0 ? calls_as_root : NAN;
         for (size_t metric = 0; metric < solver->metric_count; metric++) {
-            own[column_of(metric, INCLUSIVE)] = own[column_of(metric, EXCLUSIVE)];
-            solver->total[column_of(metric, INCLUSIVE)] += own[column_of(metric, EXCLUSIVE)];
+            own[column_index(metric, INCLUSIVE)] = own[column_index(metric, EXCLUSIVE)];
+            solver->total[column_index(metric, INCLUSIVE)] += own[column_index(metric, EXCLUSIVE)];
         }
     }
 }
@@ -80,7 +80,7 @@ static void gather_arcs(struct solver *solver)
             continue;
         double *calls = &node_row(solver, solver->own, arc->callee)[CALLS_COLUMN];
         *calls = (isnan(*calls) ? 0 : *calls) + values_get(solver->values, arc->slot, CALLS_COLUMN);
-        if (graph_arc_is_inner(graph, arc))
+        if (graph_arc_is_recursive(graph, arc))
             continue;
         add_slot(solver, node_row(solver, solver->entering, arc->callee), arc->slot);
         if (graph_in_cycle(graph, arc->callee))
@@ -96,7 +96,7 @@ static double cap_at_total(const struct solver *solver, uint32_t column, double 
     double total = solver->total[column];
     if (total <= 0 || cost <= total)
         return cost;
-    return solver->profile->metrics.items[column_metric(column)].passes_total ? cost : total;
+    return solver->profile->metrics.items[column_metric(column)].may_exceed_total ? cost : total;
 }
 
 static void add_if_nonzero(struct solver *solver, uint32_t column, double value)
@@ -119,7 +119,7 @@ static void solve_arc(struct solver *solver, const struct arc *arc)
 
     bool changed = false;
     for (size_t metric = 0; metric < solver->metric_count; metric++) {
-        uint32_t column = column_of(metric, INCLUSIVE);
+        uint32_t column = column_index(metric, INCLUSIVE);
         double cost = cap_at_total(solver, column, arc_row[column]);
         if (solver->costs == ARCS_SHARE_BY_CALLS || !is_propagated(solver, metric))
             cost = all_calls > 0 ? callee[column] * (arc_row[CALLS_COLUMN] / all_calls) : 0;
@@ -159,7 +159,7 @@ static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
     const double *into_cycle = node_row(solver, solver->entering, cycle);
     double *row = memcpy(solver->scratch, own, solver->width * sizeof *row);
     for (size_t metric = 0; metric < solver->metric_count; metric++) {
-        uint32_t column = column_of(metric, INCLUSIVE);
+        uint32_t column = column_index(metric, INCLUSIVE);
         uint32_t weight = solver->costs == ARCS_ARE_MEASURED ? column : CALLS_COLUMN;
         double fraction = into_cycle[weight] != 0 && is_propagated(solver, metric)
                               ? into_member[weight] / into_cycle[weight]
@@ -168,7 +168,7 @@ static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
     }
     const struct node *node = &solver->graph->nodes.items[member];
     put_node(solver, node->slot, row, own[CALLS_COLUMN]);
-    put_node(solver, node_top_slot(node), own, own[CALLS_COLUMN]);
+    put_node(solver, node_root_slot(node), own, own[CALLS_COLUMN]);
 }
 
 /* Whether any call or cost comes into the component from outside it. */
@@ -187,12 +187,12 @@ static void move_roots_to_cycle(struct solver *solver, struct ids members, uint3
 {
     const struct node *nodes = solver->graph->nodes.items;
     for (uint32_t m = 0; m < members.count; m++) {
-        uint32_t slot = node_top_slot(&nodes[members.at[m]]);
+        uint32_t slot = node_root_slot(&nodes[members.at[m]]);
         values_each (cell, solver->values, slot)
             if (cell.column == CALLS_COLUMN || column_side(cell.column) == INCLUSIVE)
                 cell_sums_add(&solver->cells, cell.column, cell.value);
     }
-    cell_sums_put(&solver->cells, solver->values, node_top_slot(&nodes[cycle]));
+    cell_sums_put(&solver->cells, solver->values, node_root_slot(&nodes[cycle]));
 }
 
 /* If a thread starts in a procedure that is also called, arcs explain only some of its cost. The
@@ -205,7 +205,7 @@ static void put_root_remainder(struct solver *solver, uint32_t component)
     double *remainder_row = memset(solver->scratch, 0, solver->width * sizeof *remainder_row);
     bool is_significant = false;
     for (size_t metric = 0; metric < solver->metric_count; metric++) {
-        uint32_t column = column_of(metric, INCLUSIVE);
+        uint32_t column = column_index(metric, INCLUSIVE);
         remainder_row[column] =
             fmax(0, cap_at_total(solver, column, component_row[column]) - entering[column]);
         is_significant |= is_propagated(solver, metric) &&
@@ -213,7 +213,7 @@ static void put_root_remainder(struct solver *solver, uint32_t component)
                           solver->total[column] > 0 &&
                           remainder_row[column] > min_fraction * solver->total[column];
     }
-    uint32_t slot = node_top_slot(&solver->graph->nodes.items[component]);
+    uint32_t slot = node_root_slot(&solver->graph->nodes.items[component]);
     double calls = values_get(solver->values, slot, CALLS_COLUMN);
     if (is_significant)
         put_node(solver, slot, remainder_row, calls > 0 ? calls : NAN);
@@ -237,12 +237,12 @@ static void solve_component(struct solver *solver, uint32_t component)
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
             has_values |= values_has(solver->values, arc->slot);
-            if (!graph_arc_is_inner(graph, arc))
+            if (!graph_arc_is_recursive(graph, arc))
                 solve_arc(solver, arc);
         }
         for (size_t metric = 0; member != component && metric < solver->metric_count; metric++)
-            component_row[column_of(metric, INCLUSIVE)] +=
-                node_row(solver, solver->own, member)[column_of(metric, INCLUSIVE)];
+            component_row[column_index(metric, INCLUSIVE)] +=
+                node_row(solver, solver->own, member)[column_index(metric, INCLUSIVE)];
     }
 
     double calls = component_row[CALLS_COLUMN];
@@ -259,8 +259,8 @@ static void solve_component(struct solver *solver, uint32_t component)
     if (has_values && !is_entered(solver, component)) {
         /* A root needs a cell even if it cost nothing. */
         if (solver->metric_count)
-            cell_sums_add(&solver->cells, column_of(0, INCLUSIVE), 0);
-        put_node(solver, node_top_slot(node), component_row, calls);
+            cell_sums_add(&solver->cells, column_index(0, INCLUSIVE), 0);
+        put_node(solver, node_root_slot(node), component_row, calls);
     } else if (has_values && solver->costs == ARCS_ARE_MEASURED) {
         put_root_remainder(solver, component);
     }

@@ -4,8 +4,8 @@
 #include "model/graph/solve.h"
 #include "model/profile.h"
 
-/* `graph` is the profile's graph or a subgraph of it, after graph_link. `components` lists callees
- * before their callers. */
+/* `graph` is the profile's graph or a subgraph of it, after graph_build_adjacency. `components`
+ * lists callees before their callers. */
 void solve_values(const struct profile *profile, const struct graph *graph,
                   const id_list *components, enum arc_costs costs, struct values *values,
                   struct progress_meter *meter);

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-struct subgraph_maker subgraph_maker_for(const struct graph *graph, const id_list *components)
+struct subgraph_maker subgraph_maker_new(const struct graph *graph, const id_list *components)
 {
     struct subgraph_maker maker = {graph, components,
                                    allocate(graph->slot_count + 1, sizeof(struct slot_owner)),
@@ -16,7 +16,7 @@ struct subgraph_maker subgraph_maker_for(const struct graph *graph, const id_lis
     for (uint32_t id = 0; id < graph->nodes.count; id++) {
         const struct node *node = &graph->nodes.items[id];
         maker.owners[node->slot] = (struct slot_owner){OWNED_BY_NODE, id};
-        maker.owners[node_top_slot(node)] = (struct slot_owner){OWNED_BY_NODE, id};
+        maker.owners[node_root_slot(node)] = (struct slot_owner){OWNED_BY_NODE, id};
     }
     for (uint32_t id = 0; id < graph->arcs.count; id++)
         maker.owners[graph->arcs.items[id].slot] = (struct slot_owner){OWNED_BY_ARC, id};
@@ -34,21 +34,21 @@ void subgraph_maker_free(struct subgraph_maker *maker)
 
 static uint32_t copy_slot(struct subgraph *subgraph, uint32_t slot)
 {
-    array_push(&subgraph->whole_slots, slot);
-    return (uint32_t)subgraph->whole_slots.count - 1;
+    array_push(&subgraph->original_slots, slot);
+    return (uint32_t)subgraph->original_slots.count - 1;
 }
 
 /* If the node is in a cycle, the cycle's node must have been copied first. */
 static uint32_t copy_node(struct subgraph_maker *maker, struct subgraph *subgraph, uint32_t id)
 {
     if (!maker->copies_plus_one[id]) {
-        const struct node *node = &maker->whole->nodes.items[id];
-        array_push(&subgraph->whole_nodes, id);
-        maker->copies_plus_one[id] = (uint32_t)subgraph->whole_nodes.count;
+        const struct node *node = &maker->full_graph->nodes.items[id];
+        array_push(&subgraph->original_nodes, id);
+        maker->copies_plus_one[id] = (uint32_t)subgraph->original_nodes.count;
         struct node copy = {.slot = copy_slot(subgraph, node->slot),
                             .component = maker->copies_plus_one[node->component] - 1,
                             .kind = node->kind};
-        copy_slot(subgraph, node_top_slot(node));
+        copy_slot(subgraph, node_root_slot(node));
         array_push(&subgraph->graph.nodes, copy);
     }
     return maker->copies_plus_one[id] - 1;
@@ -57,7 +57,7 @@ static uint32_t copy_node(struct subgraph_maker *maker, struct subgraph *subgrap
 static uint32_t copy_with_cycle(struct subgraph_maker *maker, struct subgraph *subgraph,
                                 uint32_t id)
 {
-    copy_node(maker, subgraph, maker->whole->nodes.items[id].component);
+    copy_node(maker, subgraph, maker->full_graph->nodes.items[id].component);
     return copy_node(maker, subgraph, id);
 }
 
@@ -70,9 +70,10 @@ static uint32_t copy_owner(struct subgraph_maker *maker, struct subgraph *subgra
     if (owner.kind == OWNED_BY_NODE) {
         uint32_t at = copy_with_cycle(maker, subgraph, owner.id);
         const struct node *copy = &subgraph->graph.nodes.items[at];
-        return slot == subgraph->whole_slots.items[copy->slot] ? copy->slot : node_top_slot(copy);
+        return slot == subgraph->original_slots.items[copy->slot] ? copy->slot
+                                                                  : node_root_slot(copy);
     }
-    struct arc arc = maker->whole->arcs.items[owner.id];
+    struct arc arc = maker->full_graph->arcs.items[owner.id];
     arc.caller = copy_with_cycle(maker, subgraph, arc.caller);
     arc.callee = copy_with_cycle(maker, subgraph, arc.callee);
     arc.slot = copy_slot(subgraph, slot);
@@ -92,26 +93,26 @@ static struct subgraph subgraph_from_cells(struct subgraph_maker *maker,
             cell_sums_put(&sums, &subgraph.values, copy_owner(maker, &subgraph, cell->slot));
     }
     cell_sums_free(&sums);
-    graph_link(&subgraph.graph);
+    graph_build_adjacency(&subgraph.graph);
     return subgraph;
 }
 
 void subgraph_free(struct subgraph_maker *maker, struct subgraph *subgraph)
 {
-    array_each (node, &subgraph->whole_nodes)
+    array_each (node, &subgraph->original_nodes)
         maker->copies_plus_one[*node] = 0;
     graph_free(&subgraph->graph);
     values_free(&subgraph->values);
-    array_free(&subgraph->whole_slots);
-    array_free(&subgraph->whole_nodes);
+    array_free(&subgraph->original_slots);
+    array_free(&subgraph->original_nodes);
 }
 
 /* Lists the subgraph's components in the order that they have in the whole graph. */
 static id_list list_components(const struct subgraph_maker *maker, const struct subgraph *subgraph)
 {
     id_list components = {0};
-    array_each (node, &subgraph->whole_nodes)
-        if (!graph_in_cycle(maker->whole, *node))
+    array_each (node, &subgraph->original_nodes)
+        if (!graph_in_cycle(maker->full_graph, *node))
             array_push(&components, maker->positions[*node]);
     array_sort(&components, ids_ascending);
     array_each (position, &components)

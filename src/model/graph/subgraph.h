@@ -15,7 +15,7 @@ struct slot_owner {
 
 /* The lookup tables that all subgraphs of one graph share. */
 struct subgraph_maker {
-    const struct graph *whole;
+    const struct graph *full_graph;
     const id_list *components;
     struct slot_owner *owners; /* by slot */
     uint32_t *positions;       /* by component: its position in `components` */
@@ -27,11 +27,11 @@ struct subgraph {
     struct graph graph;
     struct values values;
     /* By slot and by node of the subgraph: the corresponding number in the full graph. */
-    id_list whole_slots, whole_nodes;
+    id_list original_slots, original_nodes;
 };
 
 /* `components` lists callees before their callers. */
-struct subgraph_maker subgraph_maker_for(const struct graph *graph, const id_list *components);
+struct subgraph_maker subgraph_maker_new(const struct graph *graph, const id_list *components);
 void subgraph_maker_free(struct subgraph_maker *maker);
 
 /* `cells` must be sorted by slot. Free each subgraph before making the next. */

@@ -58,18 +58,18 @@ static inline unsigned char *write_word(unsigned char *at, uint64_t word, unsign
 static inline const unsigned char *read_cell(const struct cell_block *block,
                                              const unsigned char *at, struct thread_cell *cell)
 {
-    uint64_t header = read_word(at, block->head_bytes);
+    uint64_t header = read_word(at, block->header_bytes);
     unsigned encoding = (unsigned)(header & ((1U << ENCODING_BITS) - 1));
     cell->column = (uint32_t)(header >> ENCODING_BITS) & ((1U << block->column_bits) - 1);
     cell->thread = block->first_thread + (uint32_t)(header >> (ENCODING_BITS + block->column_bits));
-    uint64_t word = read_word(at + block->head_bytes, value_size(encoding));
+    uint64_t word = read_word(at + block->header_bytes, value_size(encoding));
     double value = (double)(int64_t)word;
     if (encoding == RAW_DOUBLE)
         memcpy(&value, &word, WORD_BYTES);
     else if (encoding >= THOUSANDTHS)
         value /= 1000;
     cell->value = value;
-    return at + block->head_bytes + value_size(encoding);
+    return at + block->header_bytes + value_size(encoding);
 }
 
 static void extend_range(uint32_t *first, uint32_t *last, uint32_t number)
@@ -89,9 +89,9 @@ static struct cell_block plan_layout(const thread_cell_list *cells)
         columns |= cell->column;
     }
     block.column_bits = bit_width(columns);
-    block.head_bytes = (ENCODING_BITS + block.column_bits +
-                        bit_width(block.last_thread - block.first_thread) + 7) /
-                       8;
+    block.header_bytes = (ENCODING_BITS + block.column_bits +
+                          bit_width(block.last_thread - block.first_thread) + 7) /
+                         8;
     return block;
 }
 
@@ -119,7 +119,7 @@ struct cell_block cell_block_pack(const thread_cell_list *cells)
     for (uint32_t at = 0; at < cells->count; at++)
         order[next_index[cells->items[at].slot - block.first_slot]++] = at;
 
-    unsigned char *bytes = reallocate(NULL, cells->count + 1, block.head_bytes + WORD_BYTES);
+    unsigned char *bytes = reallocate(NULL, cells->count + 1, block.header_bytes + WORD_BYTES);
     unsigned char *at = bytes;
     for (size_t slot = 0, next = 0; slot < slots; slot++) {
         size_t end = next_index[slot];
@@ -130,7 +130,7 @@ struct cell_block cell_block_pack(const thread_cell_list *cells)
             unsigned encoding = encode(cell->value, &word);
             uint64_t key =
                 (uint64_t)(cell->thread - block.first_thread) << block.column_bits | cell->column;
-            at = write_word(at, key << ENCODING_BITS | encoding, block.head_bytes);
+            at = write_word(at, key << ENCODING_BITS | encoding, block.header_bytes);
             at = write_word(at, word, value_size(encoding));
         }
     }
@@ -166,8 +166,8 @@ void cell_block_unpack(const struct cell_block *block, thread_cell_list *cells)
     cells->count = (size_t)(cell - cells->items);
 }
 
-void cell_block_add_across(const struct cell_block *block, uint32_t slot, uint32_t column,
-                           double *sums)
+void cell_block_add_per_thread(const struct cell_block *block, uint32_t slot, uint32_t column,
+                               double *sums)
 {
     if (slot < block->first_slot || slot > block->last_slot)
         return;
@@ -180,8 +180,8 @@ void cell_block_add_across(const struct cell_block *block, uint32_t slot, uint32
     }
 }
 
-bool cell_block_add_across_few(const struct cell_block *block, uint32_t slot, uint32_t column,
-                               struct few_threads *few, double *sums)
+bool cell_block_add_per_thread_few(const struct cell_block *block, uint32_t slot, uint32_t column,
+                                   struct few_threads *few, double *sums)
 {
     if (slot < block->first_slot || slot > block->last_slot)
         return true;

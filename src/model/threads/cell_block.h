@@ -17,7 +17,7 @@ struct cell_block {
     uint32_t first_thread, last_thread, first_slot, last_slot;
     uint32_t count; /* of cells */
     /* the sizes of a packed cell's column and of its whole header */
-    unsigned column_bits, head_bytes;
+    unsigned column_bits, header_bytes;
     /* Where each slot from `first_slot` on starts in `bytes`. An extra entry marks the end. */
     uint32_t *starts;
     unsigned char *bytes;
@@ -32,11 +32,11 @@ bool cell_block_is_empty(const struct cell_block *block);
 void cell_block_unpack(const struct cell_block *block, thread_cell_list *cells);
 
 /* For every thread, adds its value at this slot and column to sums[thread]. */
-void cell_block_add_across(const struct cell_block *block, uint32_t slot, uint32_t column,
-                           double *sums);
+void cell_block_add_per_thread(const struct cell_block *block, uint32_t slot, uint32_t column,
+                               double *sums);
 /* The same, but sums is indexed by a thread's position in `few`. False if `few` is full. */
-bool cell_block_add_across_few(const struct cell_block *block, uint32_t slot, uint32_t column,
-                               struct few_threads *few, double *sums);
+bool cell_block_add_per_thread_few(const struct cell_block *block, uint32_t slot, uint32_t column,
+                                   struct few_threads *few, double *sums);
 
 /* Moves each slot's cells to `slots[slot]`, or drops them where that is NO_ID. */
 void cell_block_renumber(struct cell_block *block, const uint32_t *slots);

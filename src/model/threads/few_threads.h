@@ -14,7 +14,7 @@ struct few_threads {
 };
 
 /* Finds or adds the thread, and returns its position. Returns FEW_THREADS if the list is full. */
-static inline uint32_t few_threads_place(struct few_threads *few, uint32_t thread)
+static inline uint32_t few_threads_find_or_add(struct few_threads *few, uint32_t thread)
 {
     for (uint32_t at = few->count; at--;)
         if (few->items[at] == thread)
@@ -29,7 +29,7 @@ static inline uint32_t few_threads_place(struct few_threads *few, uint32_t threa
 static inline bool few_threads_add(struct few_threads *few, double *sums, uint32_t thread,
                                    double value)
 {
-    uint32_t at = few_threads_place(few, thread);
+    uint32_t at = few_threads_find_or_add(few, thread);
     if (at < FEW_THREADS)
         sums[at] += value;
     return at < FEW_THREADS;

@@ -8,12 +8,12 @@
 
 char *thread_make_label(const struct thread *thread)
 {
-    char *prefix = thread->file                 ? format_text("%s", thread->file)
-                   : thread->rank != UNNUMBERED ? format_text("rank %" PRId64, thread->rank)
-                   : thread->process != UNNUMBERED && thread->number == UNNUMBERED
+    char *prefix = thread->file                     ? format_text("%s", thread->file)
+                   : thread->rank != UNKNOWN_NUMBER ? format_text("rank %" PRId64, thread->rank)
+                   : thread->process != UNKNOWN_NUMBER && thread->number == UNKNOWN_NUMBER
                        ? format_text("process %" PRId64, thread->process)
                        : format_text("%s", "");
-    char *number = thread->number != UNNUMBERED
+    char *number = thread->number != UNKNOWN_NUMBER
                        ? format_text("%sthread %" PRId64, *prefix ? " " : "", thread->number)
                        : format_text("%s", *prefix ? "" : "unknown thread");
     const char *detail = thread->kind == THREAD_GPU_STREAM  ? "GPU stream"

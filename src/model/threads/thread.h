@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define UNNUMBERED INT64_MIN
+#define UNKNOWN_NUMBER INT64_MIN
 
 enum thread_kind { THREAD_CPU, THREAD_GPU_STREAM, THREAD_IO_SERVER };
 
@@ -19,7 +19,7 @@ struct thread {
     const char *command;
     enum thread_kind kind;
     /* This thread duplicates another thread's time, so it does not count as a worker. */
-    bool repeats_another;
+    bool is_duplicate;
     /* If the loader leaves it NULL, it is made from the other fields. */
     const char *label;
     const char *affinity; /* the CPUs that it may run on, as in "0-3,8" */
@@ -27,13 +27,14 @@ struct thread {
 
 static inline struct thread thread_unknown(void)
 {
-    return (struct thread){.rank = UNNUMBERED, .process = UNNUMBERED, .number = UNNUMBERED};
+    return (struct thread){
+        .rank = UNKNOWN_NUMBER, .process = UNKNOWN_NUMBER, .number = UNKNOWN_NUMBER};
 }
 
 /* Whether the thread belongs to a rank. A file counts as a rank even if it has no rank number. */
-static inline bool thread_is_of_rank(struct thread thread)
+static inline bool thread_has_rank(struct thread thread)
 {
-    return thread.rank != UNNUMBERED || thread.file;
+    return thread.rank != UNKNOWN_NUMBER || thread.file;
 }
 
 /* A new string: "rank 2 thread 500 (GPU stream)", "rank5.perf thread 4242 (heat)". */

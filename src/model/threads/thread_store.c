@@ -112,7 +112,7 @@ size_t thread_store_count(const struct thread_store *store)
     return store->count;
 }
 
-void thread_store_renumber(struct thread_store *store, const uint32_t *slots)
+void thread_store_renumber_slots(struct thread_store *store, const uint32_t *slots)
 {
     finish_packing(store);
     size_t kept = 0;
@@ -127,7 +127,7 @@ void thread_store_renumber(struct thread_store *store, const uint32_t *slots)
     store->blocks.count = kept;
 }
 
-void thread_store_reorder(struct thread_store *store, const uint32_t *threads)
+void thread_store_reorder_threads(struct thread_store *store, const uint32_t *threads)
 {
     finish_packing(store);
     array_each (stored, &store->blocks) {
@@ -225,8 +225,8 @@ const thread_cell_list *thread_store_cells(struct thread_store *store, uint32_t 
     return &store->found;
 }
 
-bool thread_store_complete(struct thread_store *store, const struct progress *progress,
-                           struct error *error)
+bool thread_store_compute_all(struct thread_store *store, const struct progress *progress,
+                              struct error *error)
 {
     while (store->first_deferred < store->end_deferred &&
            progress_report(progress, "working out threads",
@@ -249,23 +249,23 @@ void thread_store_drop_before(struct thread_store *store, uint32_t thread)
     store->blocks.count = kept;
 }
 
-void thread_store_add_across(struct thread_store *store, uint32_t slot, uint32_t column,
-                             double *sums)
+void thread_store_add_per_thread(struct thread_store *store, uint32_t slot, uint32_t column,
+                                 double *sums)
 {
-    thread_store_complete(store, NULL, &(struct error){0});
+    thread_store_compute_all(store, NULL, &(struct error){0});
     finish_packing(store);
     array_each (stored, &store->blocks)
-        cell_block_add_across(&stored->block, slot, column, sums);
+        cell_block_add_per_thread(&stored->block, slot, column, sums);
 }
 
-static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
-                           double *sums)
+static bool add_per_thread_few(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
+                               double *sums)
 {
     struct thread_store *store = state;
     finish_packing(store);
     bool all_fit = store->first_deferred == store->end_deferred;
     array_each (stored, &store->blocks)
-        all_fit = all_fit && cell_block_add_across_few(&stored->block, slot, column, few, sums);
+        all_fit = all_fit && cell_block_add_per_thread_few(&stored->block, slot, column, few, sums);
     return all_fit;
 }
 
@@ -283,11 +283,11 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     return true;
 }
 
-static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
-                       struct error *error)
+static bool add_per_thread(void *state, uint32_t slot, uint32_t column, double *sums,
+                           struct error *error)
 {
     (void)error;
-    thread_store_add_across(state, slot, column, sums);
+    thread_store_add_per_thread(state, slot, column, sums);
     return true;
 }
 
@@ -296,20 +296,20 @@ static void close_store(void *state)
     thread_store_free(state);
 }
 
-void thread_store_give(struct thread_store *store, struct threads *threads)
+void thread_store_attach(struct thread_store *store, struct threads *threads)
 {
-    static const struct thread_reader reader = {read_thread, add_across, NULL, close_store};
+    static const struct thread_reader reader = {read_thread, add_per_thread, NULL, close_store};
     threads->reader = &reader;
     threads->state = store;
-    threads->add_across_few = add_across_few;
+    threads->add_per_thread_few = add_per_thread_few;
 }
 
-struct thread_store *thread_store_of(struct threads *threads)
+struct thread_store *thread_store_ensure(struct threads *threads)
 {
     if (threads->count < 2)
         return NULL;
     if (!threads->reader)
-        thread_store_give(thread_store_new(), threads);
+        thread_store_attach(thread_store_new(), threads);
     return threads->state;
 }
 
@@ -318,7 +318,7 @@ static bool prepare_cell(void *state, uint32_t slot, uint32_t column,
 {
     (void)slot;
     (void)column;
-    return thread_store_complete(state, progress, error);
+    return thread_store_compute_all(state, progress, error);
 }
 
 void thread_store_defer(struct threads *threads, struct thread_maker maker)
@@ -326,6 +326,6 @@ void thread_store_defer(struct threads *threads, struct thread_maker maker)
     struct thread_store *store = thread_store_new();
     store->maker = maker;
     store->end_deferred = threads->count;
-    thread_store_give(store, threads);
+    thread_store_attach(store, threads);
     threads->prepare_cell = prepare_cell;
 }

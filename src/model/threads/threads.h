@@ -13,8 +13,8 @@ struct thread_reader {
     bool (*read_thread)(void *state, uint32_t thread, struct values *values, struct error *error);
 
     /* For every thread, adds its value at this slot and column to sums[thread]. */
-    bool (*add_across)(void *state, uint32_t slot, uint32_t column, double *sums,
-                       struct error *error);
+    bool (*add_per_thread)(void *state, uint32_t slot, uint32_t column, double *sums,
+                           struct error *error);
 
     /* Returns a thread's identity. It is NULL if the loader has called profile_add_thread
      * instead. */
@@ -33,8 +33,8 @@ struct threads {
                          const struct progress *progress, struct error *error);
     /* Like add_per_thread, but sums is indexed by a thread's position in `few`. False if too many
      * threads have the cell, or if it has not been prepared. May be NULL. */
-    bool (*add_across_few)(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
-                           double *sums);
+    bool (*add_per_thread_few)(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
+                               double *sums);
     /* If reading a thread needs slow preparation, this does it and shows its progress. May be
      * NULL. */
     bool (*prepare_thread)(void *state, uint32_t thread, const struct progress *progress,
@@ -50,11 +50,11 @@ static inline bool threads_read(const struct threads *threads, uint32_t thread,
            threads->reader->read_thread(threads->state, thread, values, error);
 }
 
-static inline bool threads_add_across(const struct threads *threads, uint32_t slot, uint32_t column,
-                                      double *sums, const struct progress *progress,
-                                      struct error *error)
+static inline bool threads_add_per_thread(const struct threads *threads, uint32_t slot,
+                                          uint32_t column, double *sums,
+                                          const struct progress *progress, struct error *error)
 {
     return (!threads->prepare_cell ||
             threads->prepare_cell(threads->state, slot, column, progress, error)) &&
-           threads->reader->add_across(threads->state, slot, column, sums, error);
+           threads->reader->add_per_thread(threads->state, slot, column, sums, error);
 }

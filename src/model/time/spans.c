@@ -11,14 +11,14 @@ static int by_end(const void *left, const void *right)
 {
     const struct time_span *a = left;
     const struct time_span *b = right;
-    return a->when.to != b->when.to ? ORDER(a->when.to, b->when.to) : ORDER(a->slot, b->slot);
+    return a->when.to != b->when.to ? COMPARE(a->when.to, b->when.to) : COMPARE(a->slot, b->slot);
 }
 
 static int by_start(const void *left, const void *right)
 {
     const struct time_span *a = left;
     const struct time_span *b = right;
-    return a->when.from != b->when.from ? ORDER(a->when.from, b->when.from) : by_end(a, b);
+    return a->when.from != b->when.from ? COMPARE(a->when.from, b->when.from) : by_end(a, b);
 }
 
 static void sort_if_needed(time_span_list *list, int (*compare)(const void *, const void *))
@@ -47,7 +47,7 @@ static void trim_overlaps(time_span_list *list)
         array_free(list);
 }
 
-time_span_list spans_of_records(const time_record_list *records)
+time_span_list spans_from_records(const time_record_list *records)
 {
     time_span_list list = {0};
     array_each (record, records)
@@ -61,7 +61,7 @@ time_span_list spans_of_records(const time_record_list *records)
 
 static int by_value(const void *left, const void *right)
 {
-    return ORDER(*(const int64_t *)left, *(const int64_t *)right);
+    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
 }
 
 static void extend_to_previous_samples(time_span_list *list)
@@ -104,10 +104,10 @@ static uint32_t metric_to_draw(const struct profile *profile)
     for (uint32_t at = 0; at < profile->metrics.count; at++)
         if (is_in_nanoseconds(&profile->metrics.items[at]))
             return at;
-    return profile->first_metric;
+    return profile->default_metric;
 }
 
-time_span_list spans_of_samples(const time_record_list *records, const struct profile *profile)
+time_span_list spans_from_samples(const time_record_list *records, const struct profile *profile)
 {
     uint32_t metric = metric_to_draw(profile);
     time_span_list list = {0};
@@ -127,7 +127,8 @@ time_span_list spans_of_samples(const time_record_list *records, const struct pr
 
 static int by_range_start(const void *left, const void *right)
 {
-    return ORDER(((const struct time_range *)left)->from, ((const struct time_range *)right)->from);
+    return COMPARE(((const struct time_range *)left)->from,
+                   ((const struct time_range *)right)->from);
 }
 
 double time_ranges_merge(time_range_list *ranges)

@@ -32,8 +32,8 @@ void time_store_trim(struct time_store *store, uint32_t thread)
         array_trim(&store->threads.items[thread]);
 }
 
-void time_store_absorb(struct time_store *store, const struct time_store *other, uint32_t thread,
-                       const uint32_t *slots)
+void time_store_add_store(struct time_store *store, const struct time_store *other, uint32_t thread,
+                          const uint32_t *slots)
 {
     array_each (records, &other->threads) {
         array_each (record, records) {
@@ -112,11 +112,11 @@ static bool add_costs(void *state, uint32_t thread, struct time_range range,
         if (record->kind != TIME_SAMPLE)
             amount = time_overlap(range,
                                   (struct time_range){record->time, record->time + record->amount});
-        own_costs_add(costs, record->slot, OWN_FIRST_METRIC + record->metric, amount);
-        if (record->metric && stored->store.first_metric_sums)
-            own_costs_add(costs, record->slot, OWN_FIRST_METRIC, amount);
+        own_costs_add(costs, record->slot, CHANNEL_FIRST_METRIC + record->metric, amount);
+        if (record->metric && stored->store.first_metric_is_sum)
+            own_costs_add(costs, record->slot, CHANNEL_FIRST_METRIC, amount);
         if (record->kind == TIME_CALL)
-            own_costs_add(costs, record->slot, OWN_CALLS, starts_inside);
+            own_costs_add(costs, record->slot, CHANNEL_CALLS, starts_inside);
     }
     return true;
 }
@@ -128,8 +128,8 @@ static size_t count_spans(void *state, uint32_t thread, struct error *error)
     const time_record_list *records = &stored->store.threads.items[thread];
     time_span_list *spans = &stored->spans[thread];
     if (!spans->count)
-        *spans = stored->profile->times.are_samples ? spans_of_samples(records, stored->profile)
-                                                    : spans_of_records(records);
+        *spans = stored->profile->times.are_samples ? spans_from_samples(records, stored->profile)
+                                                    : spans_from_records(records);
     return spans->count;
 }
 
@@ -166,7 +166,7 @@ static struct time_range summarize_records(const struct time_store *store, struc
             times->counts_calls |= record->kind == TIME_CALL;
         }
     }
-    times->are_samples &= !times->counts_calls && !times->first_counted;
+    times->are_samples &= !times->counts_calls && !times->first_count_metric;
     return covered;
 }
 
@@ -209,7 +209,7 @@ bool time_store_ranks_overlap(const struct profile *profile)
         if (thread + 1 < profile->threads.count &&
             profile_thread(profile, thread + 1).rank == profile_thread(profile, thread).rank)
             continue;
-        shared = time_common(shared, rank_range);
+        shared = time_intersection(shared, rank_range);
         rank_range = (struct time_range){INT64_MAX, 0};
     }
     return shared.from <= shared.to;

@@ -7,10 +7,11 @@
 struct profile;
 
 enum time_record_kind {
-    TIME_SPAN,   /* lasts for `amount`, which is also its cost */
-    TIME_CALL,   /* like TIME_SPAN, but also counts as a call; its length may be 0 */
-    TIME_SAMPLE, /* costs `amount`, at a single moment */
-    TIME_PART,   /* a span inside another of the same slot, such as a call's waiting; not drawn */
+    TIME_SPAN,        /* lasts for `amount`, which is also its cost */
+    TIME_CALL,        /* like TIME_SPAN, but also counts as a call; its length may be 0 */
+    TIME_SAMPLE,      /* costs `amount`, at a single moment */
+    TIME_NESTED_SPAN, /* a span inside another of the same slot, such as a call's waiting; not drawn
+                       */
 };
 
 /* Times are in nanoseconds from any origin, but a record must end within MAX_FIXED_POINT of 0. */
@@ -27,7 +28,7 @@ typedef ARRAY(struct time_record) time_record_list;
 struct time_store {
     ARRAY(time_record_list) threads;
     ARRAY(schedule_list) schedules; /* by thread */
-    bool first_metric_sums;         /* the first metric includes the spans of all other metrics */
+    bool first_metric_is_sum;       /* the first metric includes the spans of all other metrics */
 };
 
 void time_store_add(struct time_store *store, uint32_t thread, struct time_record record);
@@ -38,8 +39,8 @@ void time_store_add_schedule(struct time_store *store, uint32_t thread,
 void time_store_trim(struct time_store *store, uint32_t thread);
 
 /* Adds all records of another store to `thread`. `slots` maps their slots to this store's. */
-void time_store_absorb(struct time_store *store, const struct time_store *other, uint32_t thread,
-                       const uint32_t *slots);
+void time_store_add_store(struct time_store *store, const struct time_store *other, uint32_t thread,
+                          const uint32_t *slots);
 
 /* Moves each sample and span to the slot moved_to[slot], unless that is 0. */
 void time_store_move_costs(struct time_store *store, const uint32_t *moved_to);

@@ -56,7 +56,7 @@ struct time_threads {
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
 {
     const struct time_threads *threads = state;
-    struct own_costs costs = own_costs_for(threads->query.profile);
+    struct own_costs costs = own_costs_new(threads->query.profile);
     time_costs_add(&threads->query, thread, thread + 1, &costs, NULL, error);
     time_values_put(&threads->query, &costs, values);
 
@@ -70,7 +70,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
 
 static int by_position(const void *left, const void *right)
 {
-    return ORDER(*(const size_t *)left, *(const size_t *)right);
+    return COMPARE(*(const size_t *)left, *(const size_t *)right);
 }
 
 /* Sorts costs->touched. If it is long, scanning all amounts is faster than sorting. */
@@ -105,7 +105,7 @@ static bool build_prefix_sums(struct time_threads *threads, struct error *error)
     uint32_t count = profile->threads.count;
     if (threads->summed_threads == count)
         return true;
-    struct own_costs costs = own_costs_for(profile);
+    struct own_costs costs = own_costs_new(profile);
     threads->width = costs.width;
     if (!threads->sums)
         threads->sums = allocate(count * costs.width, sizeof *threads->sums);
@@ -159,7 +159,7 @@ static void index_by_slot(const struct time_threads *threads, size_t channel,
 static void add_amount(const struct time_threads *threads, size_t channel, uint32_t thread,
                        double amount, struct destination *to)
 {
-    double value = time_value_of(&threads->query.profile->times, channel, amount);
+    double value = time_amount_to_value(&threads->query.profile->times, channel, amount);
     if (to->few)
         to->overflows |= !few_threads_add(to->few, to->sums, thread, value);
     else
@@ -218,10 +218,10 @@ static void add_cell(struct time_threads *threads, uint32_t slot, uint32_t colum
 {
     const struct time_query *query = &threads->query;
     if (column == CALLS_COLUMN) {
-        add_slots(threads, OWN_CALLS, slot, slot + 1, to);
+        add_slots(threads, CHANNEL_CALLS, slot, slot + 1, to);
         return;
     }
-    size_t channel = OWN_FIRST_METRIC + column_metric(column) - query->first_metric;
+    size_t channel = CHANNEL_FIRST_METRIC + column_metric(column) - query->first_metric;
     if (column_side(column) == INCLUSIVE)
         add_slots(threads, channel, slot, query->profile->tree.items[slot].end, to);
     else if (slot != TOTAL_SLOT)
@@ -233,13 +233,13 @@ static bool belongs_to_others(const struct time_threads *threads, uint32_t colum
     return threads->others && column < column_count(threads->query.first_metric);
 }
 
-static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
-                       struct error *error)
+static bool add_per_thread(void *state, uint32_t slot, uint32_t column, double *sums,
+                           struct error *error)
 {
     struct time_threads *threads = state;
     if (belongs_to_others(threads, column))
-        return threads->others->reader->add_across(threads->others->state, slot, column, sums,
-                                                   error);
+        return threads->others->reader->add_per_thread(threads->others->state, slot, column, sums,
+                                                       error);
     if (column == CALLS_COLUMN && !threads->query.profile->times.counts_calls)
         return true;
     if (!build_prefix_sums(threads, error))
@@ -248,14 +248,14 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
     return true;
 }
 
-static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
-                           double *sums)
+static bool add_per_thread_few(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
+                               double *sums)
 {
     struct time_threads *threads = state;
     const struct threads *others = threads->others;
     if (belongs_to_others(threads, column))
-        return others->add_across_few &&
-               others->add_across_few(others->state, slot, column, few, sums);
+        return others->add_per_thread_few &&
+               others->add_per_thread_few(others->state, slot, column, few, sums);
     if (column == CALLS_COLUMN && !threads->query.profile->times.counts_calls)
         return true;
     if (threads->summed_threads < threads->query.profile->threads.count)
@@ -279,7 +279,7 @@ static void close_threads(void *state)
     free(threads);
 }
 
-static const struct thread_reader reader = {read_thread, add_across, NULL, close_threads};
+static const struct thread_reader reader = {read_thread, add_per_thread, NULL, close_threads};
 
 struct threads time_threads_open(struct time_query query, const struct threads *others,
                                  const struct progress *const *progress)
@@ -287,14 +287,14 @@ struct threads time_threads_open(struct time_query query, const struct threads *
     struct time_threads *threads = allocate(1, sizeof *threads);
     *threads = (struct time_threads){query, others, .progress = progress};
     return (struct threads){query.profile->threads.count, &reader, .state = threads,
-                            .add_across_few = add_across_few};
+                            .add_per_thread_few = add_per_thread_few};
 }
 
 bool time_threads_fill(struct profile *profile, struct error *error)
 {
     static const struct progress *const no_progress = NULL;
     struct time_query query = {profile, ALL_TIME, .with_untimed = true};
-    struct own_costs costs = own_costs_for(profile);
+    struct own_costs costs = own_costs_new(profile);
     time_costs_add(&query, 0, profile->threads.count, &costs, NULL, error);
     time_values_put(&query, &costs, &profile->values);
     if (profile->threads.count > 1)

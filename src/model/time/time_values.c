@@ -25,9 +25,10 @@ struct sums {
     ARRAY(struct descendant_costs) below; /* `width` for each of those */
 };
 
-struct own_costs own_costs_for(const struct profile *profile)
+struct own_costs own_costs_new(const struct profile *profile)
 {
-    size_t width = OWN_FIRST_METRIC + (profile->times.is_own_metric ? 1 : profile->metrics.count);
+    size_t width =
+        CHANNEL_FIRST_METRIC + (profile->times.is_separate_metric ? 1 : profile->metrics.count);
     return (struct own_costs){allocate(profile->tree.count * width, sizeof(double)),
                               .width = width};
 }
@@ -91,29 +92,30 @@ static void add_cells(const struct time_query *query, struct sums *sums, uint32_
 {
     const struct times *times = &query->profile->times;
     const struct scope *scopes = query->profile->tree.items;
-    size_t end = times->first_untimed && !query->with_untimed
-                     ? OWN_FIRST_METRIC + times->first_untimed
+    size_t end = times->first_untimed_metric && !query->with_untimed
+                     ? CHANNEL_FIRST_METRIC + times->first_untimed_metric
                      : sums->width;
     bool is_timed = false; /* a frame seen only in samples has no call count */
-    for (size_t channel = OWN_FIRST_METRIC; channel < end; channel++) {
+    for (size_t channel = CHANNEL_FIRST_METRIC; channel < end; channel++) {
         size_t at = slot * sums->width + channel;
-        size_t metric = query->first_metric + channel - OWN_FIRST_METRIC;
+        size_t metric = query->first_metric + channel - CHANNEL_FIRST_METRIC;
         double inclusive = sums->in_frame[at] + below[channel].called;
         if (inclusive == 0)
             continue;
-        is_timed |= !times->first_counted || channel < OWN_FIRST_METRIC + times->first_counted;
-        cell_sums_add(cells, column_of(metric, INCLUSIVE),
-                      time_value_of(times, channel, inclusive));
+        is_timed |= !times->first_count_metric ||
+                    channel < CHANNEL_FIRST_METRIC + times->first_count_metric;
+        cell_sums_add(cells, column_index(metric, INCLUSIVE),
+                      time_amount_to_value(times, channel, inclusive));
         if (slot == TOTAL_SLOT)
             continue;
         double exclusive = sums->in_frame[at];
         exclusive -= scopes[slot].kind == KIND_LOOP ? below[channel].inner_loops : 0;
         if (exclusive != 0)
-            cell_sums_add(cells, column_of(metric, EXCLUSIVE),
-                          time_value_of(times, channel, exclusive));
+            cell_sums_add(cells, column_index(metric, EXCLUSIVE),
+                          time_amount_to_value(times, channel, exclusive));
         add_to_parent(sums, scopes, slot, channel, below[channel].called);
     }
-    double calls = sums->in_frame[slot * sums->width + OWN_CALLS];
+    double calls = sums->in_frame[slot * sums->width + CHANNEL_CALLS];
     if (times->counts_calls && scopes[slot].kind == KIND_PROCEDURE && (calls != 0 || is_timed))
         cell_sums_add(cells, CALLS_COLUMN, calls);
 }

@@ -12,7 +12,7 @@ struct time_query {
 };
 
 /* Returns a zeroed table with room for all of the profile's slots. */
-struct own_costs own_costs_for(const struct profile *profile);
+struct own_costs own_costs_new(const struct profile *profile);
 void own_costs_free(struct own_costs *costs);
 
 /* Adds the costs of the threads from `first` up to `end`. */
@@ -25,8 +25,11 @@ void time_values_put(const struct time_query *query, struct own_costs *costs,
                      struct values *values);
 
 /* Converts an amount to the unit of its metric: nanoseconds become seconds, and counts stay. */
-static inline double time_value_of(const struct times *times, size_t channel, double amount)
+static inline double time_amount_to_value(const struct times *times, size_t channel, double amount)
 {
-    bool is_counted = times->first_counted && channel >= OWN_FIRST_METRIC + times->first_counted;
-    return channel == OWN_CALLS || times->are_samples || is_counted ? amount : amount / NANOSECONDS;
+    bool is_counted =
+        times->first_count_metric && channel >= CHANNEL_FIRST_METRIC + times->first_count_metric;
+    return channel == CHANNEL_CALLS || times->are_samples || is_counted
+               ? amount
+               : amount / NANOSECONDS_PER_SECOND;
 }

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/progress.h"
 
-enum { NANOSECONDS = 1000000000, NANOSECOND_DECIMALS = 9 };
+enum { NANOSECONDS_PER_SECOND = 1000000000, NANOSECOND_DECIMALS = 9 };
 
 /* A half-open range: it includes `from` but not `to`. */
 struct time_range {
@@ -18,7 +18,7 @@ struct time_range {
 #define ALL_TIME ((struct time_range){0, INT64_MAX})
 
 /* The intersection of two ranges. If they do not overlap, its `to` is before its `from`. */
-static inline struct time_range time_common(struct time_range a, struct time_range b)
+static inline struct time_range time_intersection(struct time_range a, struct time_range b)
 {
     return (struct time_range){a.from > b.from ? a.from : b.from, a.to < b.to ? a.to : b.to};
 }
@@ -30,7 +30,7 @@ static inline struct time_range time_union(struct time_range a, struct time_rang
 
 static inline int64_t time_overlap(struct time_range a, struct time_range b)
 {
-    struct time_range common = time_common(a, b);
+    struct time_range common = time_intersection(a, b);
     return common.to > common.from ? common.to - common.from : 0;
 }
 
@@ -41,7 +41,7 @@ static inline bool time_contains(struct time_range range, int64_t time)
 
 static inline double time_in_seconds(int64_t time)
 {
-    return (double)time / NANOSECONDS;
+    return (double)time / NANOSECONDS_PER_SECOND;
 }
 
 /* Scheduling records: which CPU a thread ran on, and why it was not running. */
@@ -78,7 +78,7 @@ struct own_costs {
 };
 
 /* The channels of struct own_costs. */
-enum { OWN_CALLS, OWN_FIRST_METRIC };
+enum { CHANNEL_CALLS, CHANNEL_FIRST_METRIC };
 
 static inline void own_costs_add(struct own_costs *costs, uint32_t slot, uint32_t channel,
                                  int64_t amount)
@@ -125,12 +125,12 @@ struct times {
     bool counts_calls; /* the records count the calls of every procedure */
     /* A trace of calls may also have metrics that are counts, such as samples or bytes. They come
      * last, and their amounts are plain values and not nanoseconds. */
-    uint32_t first_counted; /* the first such metric, or 0 if there is none */
+    uint32_t first_count_metric; /* the first such metric, or 0 if there is none */
     /* This and later metrics are known only for the whole run; 0 if there are none. */
-    uint32_t first_untimed;
+    uint32_t first_untimed_metric;
     /* The trace is a separate metric, "trace time", and the profile's own metrics have no times.
      * The tree then has lines without any value, because the trace may refer to them. */
-    bool is_own_metric;
+    bool is_separate_metric;
     bool clocks_disagree; /* the ranks' clocks differ too much to compare their moments */
     const char *caveat;   /* a warning to print with any range of time, or NULL */
 };

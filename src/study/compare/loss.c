@@ -21,7 +21,7 @@ static bool is_measured(const struct study *study, uint32_t metric)
     return metric < study_profile(study)->metrics.count;
 }
 
-bool loss_can_follow(const struct study *study, uint32_t metric)
+bool loss_can_be_subject(const struct study *study, uint32_t metric)
 {
     bool *needed = study_mark_operands(study, metric);
     bool is_allowed = true;
@@ -40,8 +40,8 @@ uint32_t loss_find_subject(const struct study *study, const char *name)
         metric = study_find_metric(study, prefix);
         free(prefix);
     }
-    metric = metric == NO_ID ? NO_ID : study->infos.items[metric].of;
-    return metric != NO_ID && loss_can_follow(study, metric) ? metric : NO_ID;
+    metric = metric == NO_ID ? NO_ID : study->infos.items[metric].base;
+    return metric != NO_ID && loss_can_be_subject(study, metric) ? metric : NO_ID;
 }
 
 /* Finds the metric of `run` that corresponds to a measured metric of THIS_RUN, and returns its
@@ -65,7 +65,7 @@ static bool is_in_every_run(const struct study *study, uint32_t metric)
     return true;
 }
 
-uint32_t loss_usual_subject(const struct study *study)
+uint32_t loss_default_subject(const struct study *study)
 {
     if (study->first_metric == NO_ID || is_in_every_run(study, study->first_metric))
         return study->first_metric;
@@ -106,11 +106,11 @@ static uint32_t add_formula_copy(struct study *study, uint32_t run, uint32_t met
     for (enum side side = 0; side < SIDES; side++) {
         copy.formula[side] = expr_copy(copy.formula[side]);
         array_each (step, &copy.formula[side]->steps)
-            if (expr_step_reads(step))
-                step->column =
-                    step->column == CALLS_COLUMN
-                        ? study->runs[run].offset
-                        : column_of(copies[column_metric(step->column)], column_side(step->column));
+            if (expr_step_reads_column(step))
+                step->column = step->column == CALLS_COLUMN
+                                   ? study->runs[run].offset
+                                   : column_index(copies[column_metric(step->column)],
+                                                  column_side(step->column));
     }
     return add_internal(study, copy);
 }
@@ -150,9 +150,9 @@ static void add_run_value_metric(struct study *study, uint32_t subject, uint32_t
     struct metric_info info = make_info(study, subject, run, STATISTIC_IN_RUN);
     const struct series *series = study->settings.series;
     struct metric value = {
-        study_name_for(study, info), original.unit,
-        profile_string(study_profile(study), "%s %s", info.adds_up ? "per worker in" : "in",
-                       series->runs.items[series_position_of(series, run)].label),
+        study_make_metric_name(study, info), original.unit,
+        profile_sprintf(study_profile(study), "%s %s", info.adds_up ? "per worker in" : "in",
+                        series->runs.items[series_position_of(series, run)].label),
         .no_percent = original.no_percent};
     derive_set_formulas(study, &value, &original, "$%u / %u", copy,
                         info.adds_up ? loss_count_workers(study, run) : 1);
@@ -171,12 +171,12 @@ static void add_loss_metric(struct study *study, uint32_t subject)
     struct metric original = study->metrics.items[subject];
     uint32_t last = (uint32_t)study->run_count - 1;
     struct metric ideal = {"", .unit = original.unit};
-    derive_set_formulas(study, &ideal, &original, "$%u * %.17g", study->in_first_run,
+    derive_set_formulas(study, &ideal, &original, "$%u * %.17g", study->first_series_metric,
                         ideal_factor(study, subject, last));
     uint32_t ideal_metric = add_internal(study, ideal);
 
     struct metric_info info = make_info(study, subject, THIS_RUN, STATISTIC_LOSS);
-    struct metric loss = {study_name_for(study, info), original.unit,
+    struct metric loss = {study_make_metric_name(study, info), original.unit,
                           ideal_factor(study, subject, last) == 1
                               ? "the last run less the first"
                               : "the last run less what ideal scaling would give",
@@ -185,8 +185,8 @@ static void add_loss_metric(struct study *study, uint32_t subject)
      * loss. */
     derive_set_formulas(study, &loss, &original,
                         "($%u - $%u) * max(0, sign(abs($%u - $%u) - 1e-13 * abs($%u)))",
-                        study->in_first_run + last, ideal_metric, study->in_first_run + last,
-                        ideal_metric, ideal_metric);
+                        study->first_series_metric + last, ideal_metric,
+                        study->first_series_metric + last, ideal_metric, ideal_metric);
     study->loss = study_add_metric(study, loss, info);
 }
 
@@ -201,7 +201,7 @@ bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error
         copies[run] = add_copy_for_run(study, run, subject, needed, error);
         study->runs[run].first_metric = find_counterpart(study, run, study->first_metric);
     }
-    study->in_first_run = (uint32_t)study->metrics.count;
+    study->first_series_metric = (uint32_t)study->metrics.count;
     for (size_t position = 0; position < study->run_count && !failed(error); position++) {
         uint32_t run = series_run_at(study->settings.series, position);
         add_run_value_metric(study, subject, run, copies[run]);
@@ -216,12 +216,12 @@ bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error
 double loss_value_at(const struct study *study, const double *values, enum side side,
                      size_t position)
 {
-    return values[column_of(study->in_first_run + position, side)];
+    return values[column_index(study->first_series_metric + position, side)];
 }
 
 double loss_ideal_at(const struct study *study, const double *values, enum side side,
                      size_t position)
 {
     return loss_value_at(study, values, side, 0) *
-           ideal_factor(study, study->infos.items[study->loss].of, position);
+           ideal_factor(study, study->infos.items[study->loss].base, position);
 }

@@ -6,13 +6,13 @@
 #include "study/study.h"
 
 /* Whether the metric can be a subject. A metric that depends on a change or a spread cannot. */
-bool loss_can_follow(const struct study *study, uint32_t metric);
+bool loss_can_be_subject(const struct study *study, uint32_t metric);
 
 /* Returns the subject that a name such as "time", "time #2" or "time loss" refers to, or NO_ID. */
 uint32_t loss_find_subject(const struct study *study, const char *name);
 
 /* The default subject: the study's first metric, or another if some run lacks that. */
-uint32_t loss_usual_subject(const struct study *study);
+uint32_t loss_default_subject(const struct study *study);
 
 /* Fails if a run lacks the subject. */
 bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error);

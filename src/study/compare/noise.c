@@ -19,7 +19,7 @@ static double guess_period(const struct profile *profile, uint32_t metric, bool 
     if (meaning != MEANS_CPU_TIME && meaning != MEANS_WALL_TIME && meaning != MEANS_CYCLES)
         return 0;
     for (uint32_t slot = 0; has_whole_samples && slot < profile->values.ranges.count; slot++) {
-        double cost = values_get(&profile->values, slot, column_of(metric, EXCLUSIVE));
+        double cost = values_get(&profile->values, slot, column_index(metric, EXCLUSIVE));
         period = cost > 0 ? fmin(period, cost) : period;
     }
     return period;

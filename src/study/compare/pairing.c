@@ -72,7 +72,7 @@ static const char *cycle_name(const struct profile *profile, uint32_t cycle)
 
 static const char *base_name(const struct profile *profile, name_id path)
 {
-    return path_base(profile_text(profile, path));
+    return path_basename(profile_text(profile, path));
 }
 
 static char *procedure_key(const struct run *run, const struct procedure *procedure,
@@ -128,9 +128,9 @@ static int by_key_and_line(const void *left, const void *right)
 {
     const struct candidate *a = left;
     const struct candidate *b = right;
-    return a->key != b->key     ? ORDER(a->key, b->key)
-           : a->line != b->line ? ORDER(a->line, b->line)
-                                : ORDER(a->position, b->position);
+    return a->key != b->key     ? COMPARE(a->key, b->key)
+           : a->line != b->line ? COMPARE(a->line, b->line)
+                                : COMPARE(a->position, b->position);
 }
 
 static candidate_list list_candidates(struct pairer *pairer, size_t list, enum round round)
@@ -151,7 +151,7 @@ static candidate_list list_candidates(struct pairer *pairer, size_t list, enum r
                            : profile->procedures.items[part->procedure].place.line;
         /* A saved pprof file has replaced invalid UTF-8 in its names, so do the same here. */
         char *raw_key = make_key(entry.run, part, round);
-        char *key = text_valid(raw_key);
+        char *key = text_to_valid_utf8(raw_key);
         free(raw_key);
         array_push(&candidates, (struct candidate){
                                     names_add(&pairer->keys, key, strlen(key)), line,
@@ -228,7 +228,7 @@ static double candidate_cost(const struct pairer *pairer, size_t list,
     methods_for_part(run, entry.part)
         ->measure(&reader, entry.part, pairer->parent_values + run->offset, table);
     run_evaluate(run, table, false);
-    double cost = table[column_of(run->first_metric, INCLUSIVE) - run->offset];
+    double cost = table[column_index(run->first_metric, INCLUSIVE) - run->offset];
     free(table);
     return isnan(cost) ? 0 : cost;
 }

@@ -62,7 +62,7 @@ static struct inventory list_modules(struct names *names, struct run *run)
             add_membership(
                 &inventory,
                 (struct membership){
-                    intern_name(names, path_base(profile_text(profile, procedure->module))),
+                    intern_name(names, path_basename(profile_text(profile, procedure->module))),
                     intern_name(names, profile_text(profile, procedure->name))});
     return inventory;
 }
@@ -115,7 +115,7 @@ static int by_votes(const void *left, const void *right)
 {
     const struct map_pair *a = left;
     const struct map_pair *b = right;
-    return a->id != b->id ? ORDER(b->id, a->id) : ORDER(a->key, b->key);
+    return a->id != b->id ? COMPARE(b->id, a->id) : COMPARE(a->key, b->key);
 }
 
 /* Pairs the containers whose names occur in only one of the two runs. Two containers are the same
@@ -137,7 +137,7 @@ static void match_containers(struct names *names, struct run *run, const struct 
     array_sort(&votes.pairs, by_votes);
 
     enum { MAX_RENAMES = 32 };
-    bool *matched = allocate(names_limit(names), sizeof *matched);
+    bool *matched = allocate(names_id_limit(names), sizeof *matched);
     array_each (vote, &votes.pairs) {
         name_id name = (name_id)(vote->key >> 32);
         name_id first_name = (name_id)vote->key;
@@ -148,8 +148,8 @@ static void match_containers(struct names *names, struct run *run, const struct 
         matched[name] = matched[first_name] = true;
         array_push(
             &run->renames,
-            (struct rename){profile_string(run->profile, "%s", names_text(names, name)),
-                            profile_string(run->profile, "%s", names_text(names, first_name))});
+            (struct rename){profile_sprintf(run->profile, "%s", names_text(names, name)),
+                            profile_sprintf(run->profile, "%s", names_text(names, first_name))});
     }
     free(matched);
     map_free(&votes);
@@ -180,12 +180,12 @@ char *renames_apply(const struct run *run, const char *name)
 {
     const char *bracket = strrchr(name, '[');
     array_each (rename, &run->renames) {
-        size_t size = strlen(rename->here);
-        if (strcmp(name, rename->here) == 0)
-            return format_text("%s", rename->there);
-        if (bracket && strncmp(bracket + 1, rename->here, size) == 0 &&
+        size_t size = strlen(rename->name);
+        if (strcmp(name, rename->name) == 0)
+            return format_text("%s", rename->first_run_name);
+        if (bracket && strncmp(bracket + 1, rename->name, size) == 0 &&
             strcmp(bracket + 1 + size, "]") == 0)
-            return format_text("%.*s[%s]", (int)(bracket - name), name, rename->there);
+            return format_text("%.*s[%s]", (int)(bracket - name), name, rename->first_run_name);
     }
     return format_text("%s", name);
 }

@@ -55,7 +55,7 @@ static void add_observed(struct comparison *comparison, uint32_t at, uint32_t su
         factor *= series_ideal_factor(study->settings.series, study->run_count - 1);
     struct observed_run observed = {
         run, NO_ID, metric, factor, noise_period(run, metric), .workers = count_workers(study, at)};
-    size_t repeats = run->loaded->repeats.count;
+    size_t repeats = run->loaded->repeat_seconds.count;
     if (!repeats)
         array_push(&comparison->runs, observed);
     /* The mean of n repetitions has 1/n of their period, so this restores that of one. */
@@ -69,7 +69,7 @@ static void add_observed(struct comparison *comparison, uint32_t at, uint32_t su
 static struct comparison make_comparison(struct study *study, uint32_t change)
 {
     struct comparison comparison = {.study = study};
-    uint32_t subject = study->infos.items[change].of;
+    uint32_t subject = study->infos.items[change].base;
     size_t end = study_is_history(study) ? study->run_count : BASELINE + 1;
     for (uint32_t at = BASELINE; at < end; at++)
         add_observed(&comparison, at, subject);
@@ -113,7 +113,7 @@ static struct change compare_per_worker(struct comparison *comparison,
 
 static double total_cost(struct run *run, uint32_t metric)
 {
-    return run->totals[column_of(metric, INCLUSIVE)];
+    return run->totals[column_index(metric, INCLUSIVE)];
 }
 
 static double useful_cost(struct run *run, uint32_t metric)
@@ -206,9 +206,10 @@ static void compare_lengths(struct study *study, uint32_t change, struct run_cha
     array_each (observed, &comparison.runs) {
         observed->length = run_length(observed->run, observed->metric);
         if (observed->repeat != NO_ID)
-            observed->length.elapsed = observed->run->loaded->repeats.items[observed->repeat];
+            observed->length.elapsed =
+                observed->run->loaded->repeat_seconds.items[observed->repeat];
     }
-    double seconds_per_unit = common_seconds_per_unit(&comparison, study->infos.items[change].of);
+    double seconds_per_unit = common_seconds_per_unit(&comparison, study->infos.items[change].base);
     result->is_elapsed = seconds_per_unit > 0;
     result->measures[RUN_LONGEST_WORKER] = compare_longest_workers(&comparison);
     result->measures[RUN_LENGTH] = result->is_elapsed
@@ -229,8 +230,8 @@ static struct change scale_change(struct change change, double before_factor, do
 struct run_change study_run_change(struct study *study, uint32_t change)
 {
     const struct change unknown = {NAN, NAN, .is_significant = false};
-    uint32_t subject = study->infos.items[change].of;
-    struct change total = change_of_row(study, study->totals, column_of(change, INCLUSIVE));
+    uint32_t subject = study->infos.items[change].base;
+    struct change total = change_of_row(study, study->totals, column_index(change, INCLUSIVE));
     struct run_change result = {{unknown, unknown, total},
                                 .workers_before = count_workers(study, BASELINE),
                                 .workers_now = count_workers(study, THIS_RUN)};

@@ -23,7 +23,7 @@ struct input_run {
     double elapsed;   /* in seconds, or NaN */
 };
 
-enum series_kind series_kind_named(const char *name)
+enum series_kind series_parse_kind(const char *name)
 {
     enum series_kind kind = 0;
     while (kind < SERIES_KINDS && strcasecmp(name, series_kind_names[kind]) != 0)
@@ -56,9 +56,9 @@ static double measure_run(struct input_run *input, const struct progress *progre
         input->run.workers = run_count_workers(&run);
         if (!input->run.workers)
             input->run.workers = 1;
-        input->run.counted = run_without_helpers(&run);
+        input->run.counted_threads = run_without_helpers(&run);
         if (run.ledger_metric != NO_ID) {
-            total = run.totals[column_of(run.ledger_metric, INCLUSIVE)] *
+            total = run.totals[column_index(run.ledger_metric, INCLUSIVE)] *
                     unit_parse(profile->metrics.items[run.ledger_metric].unit).size;
             input->elapsed = run_length(&run, run.ledger_metric).elapsed;
         }
@@ -75,10 +75,10 @@ static void apply_next_size(struct series *series, struct input_run *input, cons
     scan_literal(sizes, ",");
     if (input->run.workers > 1 && input->run.workers != size)
         array_push(&series->warnings,
-                   profile_string(input->profile,
-                                  "%s holds %u workers, but its costs are divided by %u, as "
-                                  "--sizes says",
-                                  input->profile->path, input->run.workers, (uint32_t)size));
+                   profile_sprintf(input->profile,
+                                   "%s holds %u workers, but its costs are divided by %u, as "
+                                   "--sizes says",
+                                   input->profile->path, input->run.workers, (uint32_t)size));
     input->run.workers = (uint32_t)size;
 }
 
@@ -86,8 +86,8 @@ static int by_worker_count(const void *left, const void *right)
 {
     const struct input_run *a = left;
     const struct input_run *b = right;
-    return a->run.workers != b->run.workers ? ORDER(a->run.workers, b->run.workers)
-                                            : ORDER(a->argument_index, b->argument_index);
+    return a->run.workers != b->run.workers ? COMPARE(a->run.workers, b->run.workers)
+                                            : COMPARE(a->argument_index, b->argument_index);
 }
 
 /* Scaling is taken to be strong if some run with n times the workers of the smallest is more than
@@ -120,10 +120,10 @@ static void choose_kind(struct series *series, struct input_run *inputs, size_t 
     qsort(inputs, count, sizeof *inputs, by_worker_count);
     if (have_same_size)
         array_push(&series->warnings,
-                   profile_string(inputs->profile,
-                                  "every run has %u worker%s, as far as its files show; --sizes "
-                                  "gives the real numbers",
-                                  inputs->run.workers, inputs->run.workers > 1 ? "s" : ""));
+                   profile_sprintf(inputs->profile,
+                                   "every run has %u worker%s, as far as its files show; --sizes "
+                                   "gives the real numbers",
+                                   inputs->run.workers, inputs->run.workers > 1 ? "s" : ""));
     series->is_guessed = series->kind == SERIES_KINDS;
     if (!series->is_guessed)
         return;
@@ -161,7 +161,7 @@ static void set_labels(struct input_run *inputs, size_t count)
         int size = (int)strlen(path) - (int)prefix_size - (int)suffix_size;
         size -= size > 1 && path[prefix_size + (size_t)size - 1] == '/';
         inputs[at].run.label =
-            size > 0 ? profile_string(inputs[at].profile, "%.*s", size, path + prefix_size) : path;
+            size > 0 ? profile_sprintf(inputs[at].profile, "%.*s", size, path + prefix_size) : path;
     }
 }
 
@@ -194,7 +194,7 @@ bool series_arrange(struct series *series, profile_list *profiles, enum series_k
 void series_free(struct series *series)
 {
     array_each (run, &series->runs)
-        array_free(&run->counted);
+        array_free(&run->counted_threads);
     array_free(&series->runs);
     array_free(&series->warnings);
 }

@@ -14,7 +14,7 @@ extern const char *const series_kind_names[SERIES_KINDS];
 struct series_run {
     const char *label; /* the part of its path that differs from the other runs' */
     uint32_t workers;
-    id_list counted; /* its threads except CPU helpers; empty if all threads count */
+    id_list counted_threads; /* its threads except CPU helpers; empty if all threads count */
 };
 
 struct series {
@@ -25,7 +25,7 @@ struct series {
 };
 
 /* Returns SERIES_KINDS if no kind has that name. */
-enum series_kind series_kind_named(const char *name);
+enum series_kind series_parse_kind(const char *name);
 /* Counts the entries in a list of worker counts such as "1,2,4". Returns 0 if it is malformed. */
 size_t series_count_sizes(const char *sizes);
 

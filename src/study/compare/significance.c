@@ -63,26 +63,29 @@ struct change significance_test(struct observations observations)
 {
     /* The probability that an unchanged program is reported as slower. If either group has only one
      * run, the test can detect little, so a slightly higher rate is accepted. */
-    double false_alarm_rate = observations.earlier > 1 && observations.present > 1 ? 0.02 : 0.025;
+    double false_alarm_rate =
+        observations.earlier_count > 1 && observations.present_count > 1 ? 0.02 : 0.025;
     false_alarm_rate *= 1 - observations.reserved_for_others;
     const double rounding = 1e-9;
 
     const double *earlier = observations.values;
-    const double *present = earlier + observations.earlier;
-    struct change change = {mean_of(earlier, observations.earlier),
-                            mean_of(present, observations.present),
+    const double *present = earlier + observations.earlier_count;
+    struct change change = {mean_of(earlier, observations.earlier_count),
+                            mean_of(present, observations.present_count),
                             .noise = NOISE_DEVIATIONS * observations.sampling_noise};
     struct variation measured = variation_of_difference(
         observations.is_history
-            ? history_variation(earlier, observations.earlier, change.now > change.before)
-            : variation_around(change.before, earlier, observations.earlier),
-        (double)observations.earlier, variation_around(change.now, present, observations.present),
-        (double)observations.present);
+            ? history_variation(earlier, observations.earlier_count, change.now > change.before)
+            : variation_around(change.before, earlier, observations.earlier_count),
+        (double)observations.earlier_count,
+        variation_around(change.now, present, observations.present_count),
+        (double)observations.present_count);
     /* The measured variation already includes the sampling noise. But a few runs may agree by luck,
      * so then the estimated sampling noise is a lower limit. With more runs it is not used, since
      * it is far too large for a steady program. */
     enum { ENOUGH_RUNS = 4 };
-    bool has_few_runs = observations.earlier < ENOUGH_RUNS || observations.present < ENOUGH_RUNS;
+    bool has_few_runs =
+        observations.earlier_count < ENOUGH_RUNS || observations.present_count < ENOUGH_RUNS;
     double min_deviation = has_few_runs ? observations.sampling_noise : 0;
     if (measured.variance > 0)
         change.noise =
@@ -175,7 +178,7 @@ static double sampling_deviation(const struct study *study, const double *values
     double *row_copy = memcpy(significance->row_copy.items, values, width * sizeof *row_copy);
     double *deviations = memset(significance->deviations.items, 0, width * sizeof *deviations);
     for (uint32_t at = 0; at <= metric; at++) {
-        uint32_t operand = column_of(at, column_side(column));
+        uint32_t operand = column_index(at, column_side(column));
         const struct expr *formula = study->metrics.items[at].formula[column_side(column)];
         if (needed[at] && at < study->measured_count)
             deviations[operand] = noise_of(values[operand], significance->periods[at]);
@@ -192,9 +195,10 @@ static struct change change_in_history(const struct study *study, const double *
     double *costs = allocate(study->run_count, sizeof *costs);
     for (size_t at = 0; at <= earlier; at++)
         costs[at] = loss_value_at(study, values, side, at);
-    double first_noise = sampling_deviation(study, values, column_of(study->in_first_run, side));
+    double first_noise =
+        sampling_deviation(study, values, column_index(study->first_series_metric, side));
     double last_noise =
-        sampling_deviation(study, values, column_of(study->in_first_run + earlier, side));
+        sampling_deviation(study, values, column_index(study->first_series_metric + earlier, side));
     struct change change = significance_test((struct observations){
         costs, earlier, 1, hypot(first_noise / sqrt((double)earlier), last_noise),
         .is_history = true, .reserved_for_others = 1 - share});
@@ -204,7 +208,7 @@ static struct change change_in_history(const struct study *study, const double *
 
 static size_t count_repeats(const struct study *study, uint32_t run)
 {
-    size_t count = study->runs[run].loaded->repeats.count;
+    size_t count = study->runs[run].loaded->repeat_seconds.count;
     return count ? count : 1;
 }
 
@@ -212,7 +216,7 @@ static size_t count_repeats(const struct study *study, uint32_t run)
 static double value_in_repeat(const struct study *study, const double *values, uint32_t column,
                               const struct run *run, size_t repeat)
 {
-    if (!run->loaded->repeats.count)
+    if (!run->loaded->repeat_seconds.count)
         return values[column];
     uint32_t metric = column_metric(column);
     const bool *needed = cached_operands(study, metric);
@@ -225,8 +229,8 @@ static double value_in_repeat(const struct study *study, const double *values, u
         if (needed[at] && at >= study->measured_count)
             study_evaluate(study, row, at, at + 1);
         else if (needed[at] && at >= first && at < end)
-            memcpy(&row[column_of(at, INCLUSIVE)],
-                   &values[column_of(profile_repeat_metric(run->loaded, repeat, at), INCLUSIVE)],
+            memcpy(&row[column_index(at, INCLUSIVE)],
+                   &values[column_index(profile_repeat_metric(run->loaded, repeat, at), INCLUSIVE)],
                    SIDES * sizeof *row);
     }
     return row[column];
@@ -238,15 +242,15 @@ struct change change_of_row_among(const struct study *study, const double *value
     enum side side = column_side(column);
     if (study_is_history(study))
         return change_in_history(study, values, side, share);
-    struct compared compared = study_compared(study, column_metric(column));
+    struct compared_metrics compared = study_compared(study, column_metric(column));
     size_t earlier = count_repeats(study, BASELINE);
     size_t present = count_repeats(study, THIS_RUN);
     double *costs = allocate(earlier + present, sizeof *costs);
     for (size_t at = 0; at < earlier; at++)
-        costs[at] = value_in_repeat(study, values, column_of(compared.before, side),
+        costs[at] = value_in_repeat(study, values, column_index(compared.before, side),
                                     &study->runs[BASELINE], at);
     for (size_t at = 0; at < present; at++)
-        costs[earlier + at] = value_in_repeat(study, values, column_of(compared.now, side),
+        costs[earlier + at] = value_in_repeat(study, values, column_index(compared.now, side),
                                               &study->runs[THIS_RUN], at);
     struct change change = significance_test((struct observations){
         costs, earlier, present, .sampling_noise = sampling_deviation(study, values, column),
@@ -293,15 +297,15 @@ bool change_has_noise(const struct study *study, uint32_t change)
 const char *change_describe_noise(const struct study *study, uint32_t change)
 {
     if (has_repeats(study))
-        return profile_string(study_profile(study),
-                              "The noise is the variation among the repetitions: %zu of this run "
-                              "and %zu of the baseline.",
-                              count_repeats(study, THIS_RUN), count_repeats(study, BASELINE));
+        return profile_sprintf(study_profile(study),
+                               "The noise is the variation among the repetitions: %zu of this run "
+                               "and %zu of the baseline.",
+                               count_repeats(study, THIS_RUN), count_repeats(study, BASELINE));
     if (study_is_history(study) && study->run_count > 2)
-        return profile_string(study_profile(study),
-                              "The noise is the variation among the %zu earlier runs.",
-                              study->run_count - 1);
-    return profile_string(
+        return profile_sprintf(study_profile(study),
+                               "The noise is the variation among the %zu earlier runs.",
+                               study->run_count - 1);
+    return profile_sprintf(
         study_profile(study), "%s: how much whole runs vary is unknown%s.",
         has_samples(study, change) ? "The noise is only that of the samples"
                                    : "Every difference counts as a change",

@@ -16,7 +16,7 @@ struct change {
 /* A cost in each of the earlier runs, oldest first, and then in each of the present ones. */
 struct observations {
     const double *values;
-    size_t earlier, present;
+    size_t earlier_count, present_count;
     /* The standard deviation that sampling adds to the difference of the means. */
     double sampling_noise;
     bool is_history; /* a step or a drift among the earlier runs does not count as noise */

@@ -36,7 +36,8 @@ static bool has_remainder(const struct run *run, const struct ledger *ledger)
 static struct part activity_part(const struct layout *layout, const name_id *names,
                                  uint32_t activity)
 {
-    return (struct part){.type = layout->grouping == BY_OWNER ? ROW_OWNERS : ROW_ACTIVITY,
+    return (struct part){.type =
+                             layout->grouping == BY_OWNER ? ROW_ACTIVITY_BY_OWNER : ROW_ACTIVITY,
                          .kind = KIND_ACTIVITY,
                          .name = names[activity],
                          .activity = activity};
@@ -48,8 +49,8 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
     size_t count = classifier_count_activities(ledger->classifier);
     name_id *names = allocate(count, sizeof *names);
     for (uint32_t activity = 0; activity < count; activity++)
-        names[activity] = profile_format(run->profile, "%s",
-                                         classifier_activity_name(ledger->classifier, activity));
+        names[activity] = profile_intern_printf(
+            run->profile, "%s", classifier_activity_name(ledger->classifier, activity));
     struct grouper grouper = grouper_for(run, NULL, list);
     bool has_compute = false;
     for (uint32_t at = 0; at < ledger->charges.count; at++) {
@@ -58,8 +59,8 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
         if (!run_has_own_cost(run, charge_at(run, at)->slot))
             continue;
         group(&grouper, activity, &prototype, at,
-              prototype.type == ROW_OWNERS ? charge_owner(charge_at(run, at)).procedure
-                                           : charge_at(run, at)->procedure);
+              prototype.type == ROW_ACTIVITY_BY_OWNER ? charge_owner(charge_at(run, at)).procedure
+                                                      : charge_at(run, at)->procedure);
         has_compute |= activity == ACTIVITY_COMPUTE;
     }
     /* The remainder belongs to the compute activity, which therefore needs a row. A part must have
@@ -86,7 +87,7 @@ static bool has_children(struct run *run, const struct part *part)
 static void list_children(struct run *run, const struct part *part, struct part_list *list)
 {
     struct grouper grouper = grouper_for(run, part, list);
-    bool lists_owners = part->type == ROW_OWNERS;
+    bool lists_owners = part->type == ROW_ACTIVITY_BY_OWNER;
     for (uint32_t i = 0; part->type != ROW_IN_ACTIVITY && i < part->count; i++) {
         uint32_t procedure = part->charged_procedures[i];
         struct part prototype = {.type = lists_owners ? ROW_OWNER : ROW_IN_ACTIVITY,
@@ -111,11 +112,11 @@ static unsigned add_charge(const struct cost_reader *reader, const struct charge
                            double *table)
 {
     if (charge->fraction == 1) {
-        cost_table_add(reader, charge->slot, TAKE_EXCLUSIVE, table);
+        cost_table_add(reader, charge->slot, READ_EXCLUSIVE, table);
         return 0;
     }
     double *slot_costs = cost_table_new(reader);
-    cost_table_add(reader, charge->slot, TAKE_EXCLUSIVE, slot_costs);
+    cost_table_add(reader, charge->slot, READ_EXCLUSIVE, slot_costs);
     for (size_t at = reader->per_column; at < cost_table_size(reader); at++)
         table[at] += charge->fraction * slot_costs[at];
     free(slot_costs);
@@ -130,7 +131,7 @@ static unsigned measure_compute(const struct cost_reader *reader, double *table)
     array_each (charge, &reader->run->ledger->charges)
         if (charge->frame_class.activity != ACTIVITY_COMPUTE)
             marks |= add_charge(reader, charge, table);
-    cost_table_add(reader, TOTAL_SLOT, TAKE_INCLUSIVE, table);
+    cost_table_add(reader, TOTAL_SLOT, READ_INCLUSIVE, table);
 
     for (size_t metric = 0; metric < reader->metric_count; metric++) {
         double *total = cost_table_column(reader, table, metric, INCLUSIVE);

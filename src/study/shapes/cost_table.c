@@ -28,21 +28,21 @@ static void add_by_thread(const struct cost_reader *reader, uint32_t slot, unsig
     const struct profile *profile = reader->run->profile;
     progress_report(reader->progress, "reading threads", -1, reader->error);
     for (uint32_t column = 0; column < column_count(reader->metric_count); column++) {
-        if (!(mask & take_of(column)) || failed(reader->error))
+        if (!(mask & column_read_bit(column)) || failed(reader->error))
             continue;
         uint32_t stored_column =
             column == CALLS_COLUMN
                 ? column
-                : column_of(reader->metrics[column_metric(column)], column_side(column));
+                : column_index(reader->metrics[column_metric(column)], column_side(column));
         double *sums = table + column * reader->per_column;
-        if (reader->few)
-            reader->few->overflows =
-                reader->few->overflows ||
-                !profile->threads.add_across_few(profile->threads.state, slot, stored_column,
-                                                 &reader->few->threads, sums);
+        if (reader->sparse)
+            reader->sparse->overflows =
+                reader->sparse->overflows ||
+                !profile->threads.add_per_thread_few(profile->threads.state, slot, stored_column,
+                                                     &reader->sparse->threads, sums);
         else if (profile->threads.reader)
-            threads_add_across(&profile->threads, slot, stored_column, sums, reader->progress,
-                               reader->error);
+            threads_add_per_thread(&profile->threads, slot, stored_column, sums, reader->progress,
+                                   reader->error);
         else
             *sums += values_get(&profile->values, slot, stored_column);
     }
@@ -55,7 +55,7 @@ void cost_table_add(const struct cost_reader *reader, uint32_t slot, unsigned ma
         return;
     }
     values_each (cell, reader->run->values, slot) {
-        if (mask != TAKE_ALL && !(mask & take_of(cell.column)))
+        if (mask != READ_ALL_COLUMNS && !(mask & column_read_bit(cell.column)))
             continue;
         if (cell.column == CALLS_COLUMN && isnan(table[CALLS_COLUMN]))
             table[CALLS_COLUMN] = 0;

@@ -24,17 +24,17 @@ struct cost_reader {
     const uint32_t *metrics;
     const struct progress *progress;
     struct error *error;
-    struct sparse_threads *few; /* NULL if the table has a value for every thread */
+    struct sparse_threads *sparse; /* NULL if the table has a value for every thread */
 };
 
 /* The bits of a mask that says which columns of a slot cost_table_add reads. */
-enum { TAKE_CALLS = 1, TAKE_INCLUSIVE = 2, TAKE_EXCLUSIVE = 4, TAKE_ALL = 7 };
+enum { READ_CALLS = 1, READ_INCLUSIVE = 2, READ_EXCLUSIVE = 4, READ_ALL_COLUMNS = 7 };
 
-static inline unsigned take_of(uint32_t column)
+static inline unsigned column_read_bit(uint32_t column)
 {
     if (column == CALLS_COLUMN)
-        return TAKE_CALLS;
-    return column_side(column) == INCLUSIVE ? TAKE_INCLUSIVE : TAKE_EXCLUSIVE;
+        return READ_CALLS;
+    return column_side(column) == INCLUSIVE ? READ_INCLUSIVE : READ_EXCLUSIVE;
 }
 
 static inline struct cost_reader cost_reader_for(const struct run *run)
@@ -50,7 +50,7 @@ static inline size_t cost_table_size(const struct cost_reader *reader)
 static inline double *cost_table_column(const struct cost_reader *reader, double *table,
                                         size_t metric, enum side side)
 {
-    return table + column_of(metric, side) * reader->per_column;
+    return table + column_index(metric, side) * reader->per_column;
 }
 
 /* Sets all costs to 0. The calls become unknown (NaN) in the table of a row, and 0 in a table by

@@ -71,10 +71,10 @@ static void list_entry_classes(struct ledger *ledger, const struct inflow *inflo
     const double tiny_weight = 1e-30;
     const struct values *values = &ledger->run->profile->values;
     uint32_t metric = ledger->terms.count ? ledger->terms.items[0].metric : 0;
-    double root_cost = inflow_from_top(inflow, values, metric);
+    double root_cost = inflow_root_cost(inflow, values, metric);
     entries->count = 0;
     if (root_cost > 0 || !inflow->arcs.count)
-        add_class_weight(entries, (struct frame_class){.marks = FRAME_ROOTED},
+        add_class_weight(entries, (struct frame_class){.flags = FRAME_ROOTED},
                          root_cost + tiny_weight);
     array_each (at, &inflow->arcs) {
         /* One cycle can hold most of the graph, so the work must be stoppable here too. */
@@ -82,7 +82,7 @@ static void list_entry_classes(struct ledger *ledger, const struct inflow *inflo
             break;
         const struct arc *arc = &inflow->graph->arcs.items[*at];
         double cost =
-            fabs(values_get(values, arc->slot, column_of(metric, INCLUSIVE))) + tiny_weight;
+            fabs(values_get(values, arc->slot, column_index(metric, INCLUSIVE))) + tiny_weight;
         for (uint32_t i = ranges[arc->caller].first; i < ranges[arc->caller].end; i++)
             add_class_weight(entries,
                              classify_callee(ledger, ledger->charges.items[i].frame_class,
@@ -100,7 +100,7 @@ void graph_list_charges(struct ledger *ledger)
     struct progress_meter meter = {ledger->progress, "sorting costs", ledger->error, .fraction = 0};
     meter_report(&meter);
     while (inflow_next(&inflow) && meter_step(&meter, STEPS_PER_CHARGE)) {
-        meter.fraction = 1 - (double)inflow.left / (double)graph->nodes.count;
+        meter.fraction = 1 - (double)inflow.nodes_left / (double)graph->nodes.count;
         if (graph->nodes.items[*inflow.members.at].context)
             continue;
         list_entry_classes(ledger, &inflow, ranges, &entries, &meter);
@@ -161,7 +161,7 @@ static bool keeps_callee_in_library(struct classifier *classifier, const struct 
     struct frame_class frame_class = classifier_step(
         classifier, (struct frame_class){0}, node->procedure, node->kind, (struct place){0});
     return !(
-        classifier_step(classifier, frame_class, callee, KIND_PROCEDURE, (struct place){0}).marks &
+        classifier_step(classifier, frame_class, callee, KIND_PROCEDURE, (struct place){0}).flags &
         FRAME_IN_OWN_CODE);
 }
 
@@ -189,7 +189,7 @@ static void plan_own_code(const struct profile *profile, struct classifier *clas
         if (!meter_step(meter, 1) || node->kind == KIND_CYCLE ||
             classifier_may_be_own(classifier, at))
             continue;
-        bool is_boilerplate = classifier_is_scaffolding(classifier, at, node->kind);
+        bool is_boilerplate = classifier_is_system_frame(classifier, at, node->kind);
         hidden[at] |= is_boilerplate || (calls_back[at] && !is_called_by_user[at]);
         collapsed[at] |= !calls_back[at] && !is_boilerplate;
     }

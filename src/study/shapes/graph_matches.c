@@ -39,7 +39,7 @@ static void mark_parents(struct flood_fill *flood, const struct graph *graph, ui
             buckets_get(direction == TO_CALLERS ? &graph->arcs_out : &graph->arcs_in, nodes.at[e]);
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-            if (!merges_cycles || !graph_arc_is_inner(graph, arc))
+            if (!merges_cycles || !graph_arc_is_recursive(graph, arc))
                 mark_node(flood, direction == TO_CALLERS ? arc->callee : arc->caller);
         }
     }
@@ -60,9 +60,9 @@ static uint32_t *make_table(struct matcher *matcher, enum direction direction)
 
 bool graph_reaches_match(struct matcher *matcher, uint32_t node, enum direction direction)
 {
-    if (!matcher->tables[direction])
-        matcher->tables[direction] = make_table(matcher, direction);
-    return matcher->tables[direction][node];
+    if (!matcher->matches_below[direction])
+        matcher->matches_below[direction] = make_table(matcher, direction);
+    return matcher->matches_below[direction][node];
 }
 
 /* Estimates the cost in or below the matches. The fraction of each component's cost that is covered
@@ -81,7 +81,7 @@ struct matched_cost graph_cost_of_matches(const struct match_query *query)
             node->kind != KIND_CYCLE && matcher_procedure(query->matcher, node->procedure);
         if (matches) {
             covered[node->component] += values_get(
-                values, node->component == at ? node->slot : node_top_slot(node), query->column);
+                values, node->component == at ? node->slot : node_root_slot(node), query->column);
             matched.estimated |= node->estimated;
         }
         struct ids arcs = matches ? (struct ids){0} : buckets_get(&graph->arcs_out, at);
@@ -98,7 +98,7 @@ struct matched_cost graph_cost_of_matches(const struct match_query *query)
         const struct node *node = &graph->nodes.items[at];
         double total = values_get(values, node->slot, query->column);
         if (node->component == at && total > 0)
-            matched.cost += values_get(values, node_top_slot(node), query->column) *
+            matched.cost += values_get(values, node_root_slot(node), query->column) *
                             fmin(1, covered[at] / total);
     }
     free(covered);

@@ -27,7 +27,7 @@ static const struct graph *graph_of(const struct cost_reader *reader)
 static double *read_slot(const struct cost_reader *reader, uint32_t slot)
 {
     double *table = cost_table_new(reader);
-    cost_table_add(reader, slot, TAKE_ALL, table);
+    cost_table_add(reader, slot, READ_ALL_COLUMNS, table);
     return table;
 }
 
@@ -83,9 +83,9 @@ static uint32_t whole_slot(const struct graph *graph, const struct part *part, u
 {
     const struct node *item = &graph->nodes.items[node];
     if (part->member_kinds[0] == MEMBER_TOP && graph_in_cycle(graph, node))
-        return node_top_slot(item);
+        return node_root_slot(item);
     if (part->member_kinds[0] == MEMBER_ARC &&
-        !graph_arc_is_inner(graph, &graph->arcs.items[part->members[0]]))
+        !graph_arc_is_recursive(graph, &graph->arcs.items[part->members[0]]))
         return graph->nodes.items[item->component].slot;
     return item->slot;
 }
@@ -101,7 +101,8 @@ static unsigned add_arc(const struct cost_reader *reader, const struct arc *arc,
 
 static unsigned estimate_marks(const struct node *node)
 {
-    return (node->estimated ? ESTIMATED_INCLUSIVE : 0) | (node->absorbed ? ESTIMATED_EXCLUSIVE : 0);
+    return (node->estimated ? ESTIMATED_INCLUSIVE : 0) |
+           (node->includes_hidden_cost ? ESTIMATED_EXCLUSIVE : 0);
 }
 
 static unsigned add_members(const struct cost_reader *reader, const struct part *part,
@@ -110,12 +111,12 @@ static unsigned add_members(const struct cost_reader *reader, const struct part 
     const struct graph *graph = graph_of(reader);
     if (part->member_kinds[0] == MEMBER_TOP) {
         const struct node *node = &graph->nodes.items[part->node];
-        cost_table_add(reader, node_top_slot(node), TAKE_ALL, table);
+        cost_table_add(reader, node_root_slot(node), READ_ALL_COLUMNS, table);
         return estimate_marks(node);
     }
     unsigned marks = 0;
     for (uint32_t i = 0; i < part->count; i++)
-        marks |= add_arc(reader, &graph->arcs.items[part->members[i]], TAKE_ALL, table);
+        marks |= add_arc(reader, &graph->arcs.items[part->members[i]], READ_ALL_COLUMNS, table);
     return marks;
 }
 
@@ -126,7 +127,7 @@ static unsigned share_exclusive(const struct cost_reader *reader, const struct p
 {
     const struct node *item = &graph_of(reader)->nodes.items[node];
     double *exclusive = cost_table_new(reader);
-    cost_table_add(reader, item->slot, TAKE_EXCLUSIVE, exclusive);
+    cost_table_add(reader, item->slot, READ_EXCLUSIVE, exclusive);
     unsigned marks = scale_table(
         reader, exclusive, find_shares(reader, table, whole_slot(graph_of(reader), part, node)));
     for (size_t metric = 0; metric < reader->metric_count; metric++)
@@ -176,12 +177,12 @@ static unsigned measure_call(const struct cost_reader *reader, const struct part
 static unsigned measure_node(const struct cost_reader *reader, uint32_t node, double *table)
 {
     const struct graph *graph = graph_of(reader);
-    cost_table_add(reader, graph->nodes.items[node].slot, TAKE_ALL, table);
+    cost_table_add(reader, graph->nodes.items[node].slot, READ_ALL_COLUMNS, table);
     struct ids arcs =
         graph->counts_self_calls ? buckets_get(&graph->arcs_out, node) : (struct ids){0};
     for (uint32_t i = 0; i < arcs.count; i++)
         if (graph->arcs.items[arcs.at[i]].callee == node)
-            cost_table_add(reader, graph->arcs.items[arcs.at[i]].slot, TAKE_CALLS, table);
+            cost_table_add(reader, graph->arcs.items[arcs.at[i]].slot, READ_CALLS, table);
     return estimate_marks(&graph->nodes.items[node]);
 }
 
@@ -195,7 +196,7 @@ static unsigned measure_group(const struct cost_reader *reader, const struct par
     bool calls_out = false;
     for (uint32_t i = 0; i < part->count; i++) {
         const struct node *node = &graph->nodes.items[part->members[i]];
-        cost_table_add(reader, node->slot, TAKE_EXCLUSIVE | (part->count == 1 ? TAKE_INCLUSIVE : 0),
+        cost_table_add(reader, node->slot, READ_EXCLUSIVE | (part->count == 1 ? READ_INCLUSIVE : 0),
                        table);
         marks |= estimate_marks(node);
         struct ids arcs = buckets_get(&graph->arcs_out, part->members[i]);
@@ -222,11 +223,11 @@ static unsigned measure_line(const struct cost_reader *reader, const struct part
             const struct node *node =
                 &graph->nodes.items[is_line ? graph->lines.items[member].node : member];
             cost_table_add(reader, is_line ? graph->lines.items[member].slot : node->slot,
-                           TAKE_EXCLUSIVE, table);
-            marks |= node->absorbed ? ESTIMATED_INCLUSIVE | ESTIMATED_EXCLUSIVE : 0;
+                           READ_EXCLUSIVE, table);
+            marks |= node->includes_hidden_cost ? ESTIMATED_INCLUSIVE | ESTIMATED_EXCLUSIVE : 0;
             continue;
         }
-        marks |= add_arc(reader, &graph->arcs.items[member], TAKE_INCLUSIVE, table);
+        marks |= add_arc(reader, &graph->arcs.items[member], READ_INCLUSIVE, table);
         /* A line that is inlined into several procedures may be on one stack twice. */
         if (part->procedure == NO_PROCEDURE)
             cost_table_fill(reader, table, INCLUSIVE, NAN);
@@ -243,7 +244,7 @@ static unsigned measure_line(const struct cost_reader *reader, const struct part
 unsigned graph_measure(const struct cost_reader *reader, const struct part *part,
                        const double *parent_table, double *table)
 {
-    if (part->type == ROW_LINE || part->type == ROW_UNPLACED)
+    if (part->type == ROW_LINE || part->type == ROW_NO_LINE)
         return measure_line(reader, part, table);
     if (part->kind == KIND_FILE || part->kind == KIND_MODULE)
         return measure_group(reader, part, table);

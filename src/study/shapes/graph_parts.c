@@ -41,7 +41,7 @@ static bool is_root(const struct run *run, uint32_t node)
 {
     const struct graph *graph = graph_of(run);
     return !graph_in_cycle(graph, node) &&
-           values_has(run->values, node_top_slot(&graph->nodes.items[node]));
+           values_has(run->values, node_root_slot(&graph->nodes.items[node]));
 }
 
 /* A spare slot, which hiding adds for single threads, has a row only if the selected threads have
@@ -91,7 +91,8 @@ static void add_to_flat(struct grouper *grouper, enum grouping grouping, uint32_
 
 static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
 {
-    name_id file = layout->only_file ? profile_format(run->loaded, "%s", layout->only_file) : NO_ID;
+    name_id file =
+        layout->only_file ? profile_intern_printf(run->loaded, "%s", layout->only_file) : NO_ID;
     struct grouper grouper = grouper_for(run, NULL, list);
     for (uint32_t node = 0; node < graph_of(run)->nodes.count; node++) {
         const struct node *item = &graph_of(run)->nodes.items[node];
@@ -115,7 +116,7 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
 static bool would_loop(const struct graph *graph, const struct part *part, const struct arc *arc)
 {
     if (graph->solved)
-        return graph_arc_is_inner(graph, arc);
+        return graph_arc_is_recursive(graph, arc);
     for (; part->parent; part = part->parent)
         if (part->node == arc->callee && part->parent->node == arc->caller)
             return true;
@@ -258,7 +259,7 @@ const struct shape_methods graph_methods = {
     .list_charges = graph_list_charges,
     .list_places = list_places,
     .counts_calls = counts_calls,
-    .count_pieces = count_arcs,
-    .pieces = "arcs",
+    .count_elements = count_arcs,
+    .element_name = "arcs",
     .is_unfolded = true,
 };

@@ -51,7 +51,7 @@ void group(struct grouper *grouper, uint64_t key, const struct part *prototype, 
     if (prototype->kind == KIND_PROCEDURE)
         part->kind = KIND_PROCEDURE;
     part->count++;
-    array_push(&grouper->members, (struct grouped){at, member, tag});
+    array_push(&grouper->members, (struct grouped_member){at, member, tag});
 }
 
 void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,
@@ -62,7 +62,7 @@ void group_by_line(struct grouper *grouper, uint32_t procedure, struct place pla
                         .procedure = procedure,
                         .place = place,
                         .container = grouper->run->profile->procedures.items[procedure].module};
-    struct part no_line = {.type = ROW_UNPLACED, .kind = KIND_PROCEDURE, .procedure = procedure};
+    struct part no_line = {.type = ROW_NO_LINE, .kind = KIND_PROCEDURE, .procedure = procedure};
     if (place.line)
         group(grouper, map_key(place.file, place.line), &line, member, tag);
     else
@@ -86,14 +86,15 @@ static name_id default_part_name(struct run *run, const struct part *part)
     if (part_is_procedure(part))
         return run->profile->procedures.items[part->procedure].name;
     if (part->kind == KIND_FILE || part->kind == KIND_MODULE)
-        return profile_format(run->loaded, "<unknown %s>",
-                              part->kind == KIND_FILE ? "file" : "module");
+        return profile_intern_printf(run->loaded, "<unknown %s>",
+                                     part->kind == KIND_FILE ? "file" : "module");
     return profile_place_name(run->loaded, part->kind, part->place);
 }
 
 static int by_member(const void *left, const void *right)
 {
-    return ORDER(((const struct grouped *)left)->member, ((const struct grouped *)right)->member);
+    return COMPARE(((const struct grouped_member *)left)->member,
+                   ((const struct grouped_member *)right)->member);
 }
 
 static bool is_ascending(const struct grouper *grouper)

@@ -10,7 +10,7 @@
 enum { MEMBERS_AHEAD = 16 };
 
 /* A member, and the position of the part that it belongs to. */
-struct grouped {
+struct grouped_member {
     uint32_t part, member, tag;
 };
 
@@ -21,7 +21,7 @@ struct grouper {
     struct map parts; /* by key: the position in `list` */
     /* A faster map for small keys, used for the long list at the top of a view. */
     id_list part_plus_one;
-    ARRAY(struct grouped) members;
+    ARRAY(struct grouped_member) members;
     struct progress_meter meter;
 };
 

@@ -50,8 +50,8 @@ static enum nearness find_nearness(const struct profile *profile, const struct p
     return in_procedure ? IN_PROCEDURE : ELSEWHERE;
 }
 
-struct hot_instruction hot_instruction_of(const struct run *run, const struct part *part,
-                                          uint32_t column, double *costs)
+struct hot_instruction hot_instruction_find(const struct run *run, const struct part *part,
+                                            uint32_t column, double *costs)
 {
     struct sum {
         enum nearness nearness;
@@ -61,7 +61,7 @@ struct hot_instruction hot_instruction_of(const struct run *run, const struct pa
     struct sum *sums = allocate(run->profile->instructions->all.count, sizeof *sums);
     struct cost_reader reader = cost_reader_for(run);
     double *table = cost_table_new(&reader);
-    own_entry_list entries = own_entries_of(run->profile);
+    own_entry_list entries = own_entries_list(run->profile);
     array_each (entry, &entries) {
         enum nearness nearness = entry->instruction == NO_ID || !run_has_own_cost(run, entry->slot)
                                      ? ELSEWHERE
@@ -69,7 +69,7 @@ struct hot_instruction hot_instruction_of(const struct run *run, const struct pa
         if (nearness < best.nearness)
             continue;
         cost_table_clear(&reader, table);
-        cost_table_add(&reader, entry->slot, TAKE_EXCLUSIVE, table);
+        cost_table_add(&reader, entry->slot, READ_EXCLUSIVE, table);
         run_evaluate(run, table, false);
         struct sum *sum = &sums[entry->instruction];
         *sum = (struct sum){nearness, (sum->nearness == nearness ? sum->cost : 0) +

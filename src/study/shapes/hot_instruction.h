@@ -11,5 +11,5 @@ struct hot_instruction {
 /* Searches the part's own code, including inlined code. If no instruction there has a cost, it
  * searches the whole procedure. `column` is a column of the run's profile, not of the study.
  * `costs` is indexed by instruction, and receives the costs in the code that was searched. */
-struct hot_instruction hot_instruction_of(const struct run *run, const struct part *part,
-                                          uint32_t column, double *costs);
+struct hot_instruction hot_instruction_find(const struct run *run, const struct part *part,
+                                            uint32_t column, double *costs);

@@ -28,7 +28,7 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
     const double rounding = 1e-9;
     double *subtracted = cost_table_new(reader);
     for (uint32_t i = 0; i < part->count; i++)
-        cost_table_add(reader, part->members[i], TAKE_EXCLUSIVE,
+        cost_table_add(reader, part->members[i], READ_EXCLUSIVE,
                        part->type == ROW_NO_INSTRUCTION && part->tags[i] ? subtracted : table);
     for (size_t at = reader->per_column; at < cost_table_size(reader); at++)
         table[at] = fabs(table[at] - subtracted[at]) <= rounding * fabs(subtracted[at])
@@ -76,8 +76,9 @@ static void add_instruction(struct grouper *grouper, const struct own_entry *ent
         .type = ROW_INSTRUCTION,
         .kind = KIND_INSTRUCTION,
         .procedure = entry->host,
-        .name = instruction->text ? instruction->text
-                                  : profile_format(profile, "0x%" PRIx64, instruction->start),
+        .name = instruction->text
+                    ? instruction->text
+                    : profile_intern_printf(profile, "0x%" PRIx64, instruction->start),
         .place = instruction->place,
         .container = profile->instructions->files.items[instruction->file].module};
     group(grouper, entry->instruction, &prototype, entry->slot, entry->instruction);
@@ -89,7 +90,7 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
                          : !instruction_texts_look_up(run->profile, *run->context->progress,
                                                       run->context->error))
         return;
-    own_entry_list entries = own_entries_of(run->profile);
+    own_entry_list entries = own_entries_list(run->profile);
     struct grouper grouper = grouper_for(run, NULL, list);
     for (size_t frame = 0, end; frame < entries.count; frame = end) {
         bool is_wanted = !layout->only_run || entries.items[frame].host == layout->only_procedure;

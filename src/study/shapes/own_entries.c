@@ -21,7 +21,7 @@ static void list_scopes(const struct profile *profile, own_entry_list *entries)
         array_push(entries, (struct own_entry){frame, scope->procedure, NO_ID, hosts[frame]});
         for (uint32_t at = frame + 1; at < scope->end;
              at = kind_is_frame(scopes[at].kind) ? scopes[at].end : at + 1) {
-            uint32_t instruction = instructions_of_scope(profile, at);
+            uint32_t instruction = instructions_find_by_scope(profile, at);
             if (instruction != NO_ID)
                 array_push(entries,
                            (struct own_entry){at, scope->procedure, instruction, hosts[frame]});
@@ -50,7 +50,7 @@ static void list_nodes(const struct graph *graph, own_entry_list *entries)
     buckets_free(&by_node);
 }
 
-own_entry_list own_entries_of(const struct profile *profile)
+own_entry_list own_entries_list(const struct profile *profile)
 {
     own_entry_list entries = {0};
     list_scopes(profile, &entries);

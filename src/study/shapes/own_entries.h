@@ -14,4 +14,4 @@ struct own_entry {
 typedef ARRAY(struct own_entry) own_entry_list;
 
 /* The caller frees the list. */
-own_entry_list own_entries_of(const struct profile *profile);
+own_entry_list own_entries_list(const struct profile *profile);

@@ -32,19 +32,19 @@ struct layout {
 };
 
 enum row_type {
-    ROW_CONTEXT,  /* in the tree view */
-    ROW_CALLER,   /* in the callers view */
-    ROW_CALLEE,   /* in the callees view */
-    ROW_FLAT,     /* a procedure over all contexts; opens into its lines */
-    ROW_GROUP,    /* a file, module or cycle; opens into its procedures */
-    ROW_LINE,     /* a source line; its inclusive cost includes the calls that it makes */
-    ROW_UNPLACED, /* a procedure's own cost that has no line */
+    ROW_CONTEXT, /* in the tree view */
+    ROW_CALLER,  /* in the callers view */
+    ROW_CALLEE,  /* in the callees view */
+    ROW_FLAT,    /* a procedure over all contexts; opens into its lines */
+    ROW_GROUP,   /* a file, module or cycle; opens into its procedures */
+    ROW_LINE,    /* a source line; its inclusive cost includes the calls that it makes */
+    ROW_NO_LINE, /* a procedure's own cost that has no line */
     ROW_INSTRUCTION,
-    ROW_NO_INSTRUCTION, /* a procedure's own cost that has no instruction */
-    ROW_ACTIVITY,       /* its members are ledger entries; opens into its procedures */
-    ROW_IN_ACTIVITY,    /* a procedure's own cost within one activity */
-    ROW_OWNERS,         /* an activity that opens into the user's procedures that caused it */
-    ROW_OWNER,          /* a child of ROW_OWNERS; opens into the library routines it calls */
+    ROW_NO_INSTRUCTION,    /* a procedure's own cost that has no instruction */
+    ROW_ACTIVITY,          /* its members are ledger entries; opens into its procedures */
+    ROW_IN_ACTIVITY,       /* a procedure's own cost within one activity */
+    ROW_ACTIVITY_BY_OWNER, /* an activity that opens into the user's procedures that caused it */
+    ROW_OWNER, /* a child of ROW_ACTIVITY_BY_OWNER; opens into the library routines it calls */
 };
 
 struct part {
@@ -81,16 +81,16 @@ struct part_list {
 
 /* The marks that shape_methods.measure returns with a row's values. */
 enum {
-    ESTIMATED_CALLS = TAKE_CALLS,
-    ESTIMATED_INCLUSIVE = TAKE_INCLUSIVE,
-    ESTIMATED_EXCLUSIVE = TAKE_EXCLUSIVE,
-    ESTIMATED = TAKE_ALL,
+    ESTIMATED_CALLS = READ_CALLS,
+    ESTIMATED_INCLUSIVE = READ_INCLUSIVE,
+    ESTIMATED_EXCLUSIVE = READ_EXCLUSIVE,
+    ESTIMATED = READ_ALL_COLUMNS,
     MERGED = 8, /* the values add up several contexts */
 };
 
 static inline unsigned estimated_mark(uint32_t column)
 {
-    return take_of(column);
+    return column_read_bit(column);
 }
 
 /* Whether the children of the part are its callers or callees, rather than its contents. */
@@ -103,7 +103,7 @@ static inline bool part_follows_calls(const struct part *part)
 static inline bool part_is_of_activity(const struct part *part)
 {
     return part->type == ROW_ACTIVITY || part->type == ROW_IN_ACTIVITY ||
-           part->type == ROW_OWNERS || part->type == ROW_OWNER;
+           part->type == ROW_ACTIVITY_BY_OWNER || part->type == ROW_OWNER;
 }
 
 static inline bool part_counts_calls(const struct part *part)

@@ -73,8 +73,8 @@ struct shape_methods {
     void (*list_places)(const struct profile *profile, uint32_t procedure, placed_slots *places);
 
     bool (*counts_calls)(const struct profile *profile);
-    size_t (*count_pieces)(const struct profile *profile);
-    const char *pieces; /* what count_elements counts: "scopes" or "arcs" */
+    size_t (*count_elements)(const struct profile *profile);
+    const char *element_name; /* what count_elements counts: "scopes" or "arcs" */
 
     /* True for a call graph, whose calling contexts are not measured but unfolded from arcs. A row
      * then holds a share of its parent and may be an estimate, and one node can have exponentially

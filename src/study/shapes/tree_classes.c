@@ -47,27 +47,27 @@ void tree_list_charges(struct ledger *ledger)
 }
 
 /* Decides whether a frame is hidden, and updates the flags that its callees inherit. */
-static enum fate choose_frame_action(const struct reduction_plan *plan, const struct scope *scope,
-                                     struct open_frame *frame)
+static enum scope_action choose_frame_action(const struct reduction_plan *plan,
+                                             const struct scope *scope, struct open_frame *frame)
 {
-    bool is_own = !plan->own_code || frame->frame_class.marks & FRAME_IN_OWN_CODE ||
+    bool is_own = !plan->own_code || frame->frame_class.flags & FRAME_IN_OWN_CODE ||
                   scope->kind == KIND_ENTRY;
     bool is_hidden =
         frame->is_collapsed || plan->hidden[scope->procedure] ||
         (!is_own && (!frame->shows_library_calls ||
-                     classifier_is_scaffolding(plan->own_code, scope->procedure, scope->kind)));
+                     classifier_is_system_frame(plan->own_code, scope->procedure, scope->kind)));
     frame->is_collapsed |= plan->collapsed[scope->procedure];
     if (is_hidden)
-        return FATE_HIDDEN;
+        return SCOPE_HIDE;
     frame->shows_library_calls = is_own;
-    return is_own && !frame->is_collapsed ? FATE_KEPT : FATE_PLAIN;
+    return is_own && !frame->is_collapsed ? SCOPE_KEEP : SCOPE_KEEP_FRAME_ONLY;
 }
 
 struct profile *tree_reduce(const struct profile *origin, const struct reduction_plan *plan,
                             struct error *error)
 {
     const scope_list *tree = &origin->tree;
-    enum fate *actions = allocate(tree->count, sizeof *actions);
+    enum scope_action *actions = allocate(tree->count, sizeof *actions);
     frame_stack open = {0};
     array_push(&open, (struct open_frame){NO_ID, .shows_library_calls = true});
     bool has_changes = false;
@@ -86,9 +86,9 @@ struct profile *tree_reduce(const struct profile *origin, const struct reduction
             array_push(&open, frame);
         } else if (plan->own_code && kind_is_line(scope->kind) &&
                    classifier_is_system_file(plan->own_code, scope->place.file)) {
-            actions[at] = FATE_HIDDEN;
+            actions[at] = SCOPE_HIDE;
         }
-        has_changes |= actions[at] != FATE_KEPT;
+        has_changes |= actions[at] != SCOPE_KEEP;
     }
     struct profile *reduced =
         has_changes && !failed(error) ? hide_in_tree(origin, actions, plan->progress, error) : NULL;

@@ -38,9 +38,9 @@ static uint32_t *make_table(struct matcher *matcher, enum direction direction)
 
 static const uint32_t *cached_table(struct matcher *matcher, enum direction direction)
 {
-    if (!matcher->tables[direction])
-        matcher->tables[direction] = make_table(matcher, direction);
-    return matcher->tables[direction];
+    if (!matcher->matches_below[direction])
+        matcher->matches_below[direction] = make_table(matcher, direction);
+    return matcher->matches_below[direction];
 }
 
 /* Counts the matches below a scope. For TO_CALLEES, only frames count. */
@@ -83,7 +83,7 @@ struct matched_cost tree_cost_of_matches(const struct match_query *query)
         bool matches = (!query->frames_only || kind_is_frame(tree->items[at].kind)) &&
                        matcher_scope(query->matcher, at);
         if (matches)
-            cost_table_add(&reader, at, TAKE_ALL, row);
+            cost_table_add(&reader, at, READ_ALL_COLUMNS, row);
         match_count += matches;
         at = matches ? tree->items[at].end : at + 1;
     }
@@ -91,7 +91,7 @@ struct matched_cost tree_cost_of_matches(const struct match_query *query)
     run_evaluate(run, row, match_count > 1);
     bool own_only = run->roots_overlap && match_count > 1;
     double cost =
-        row[own_only ? column_of(column_metric(query->column), EXCLUSIVE) : query->column];
+        row[own_only ? column_index(column_metric(query->column), EXCLUSIVE) : query->column];
     free(row);
     return (struct matched_cost){cost, .own_only = own_only};
 }

@@ -46,7 +46,7 @@ static void add_contexts(struct grouper *grouper, uint32_t parent)
                                  .procedure = scope->procedure,
                                  .name = scope->name,
                                  .place = scope->place};
-        if (scope->kind != KIND_QUIET_LINE)
+        if (scope->kind != KIND_FLAT_ONLY_LINE)
             group(grouper, at, &prototype, at, 0);
     }
 }
@@ -69,7 +69,7 @@ static void add_to_line(struct grouper *grouper, uint32_t at)
     const struct scope *scope = &tree->items[at];
     bool is_call = kind_is_frame(scope->kind) || scope->kind == KIND_CALL;
     if (is_call ? scope->place.line && !grouper->run->profile->why_no_calls
-                : tree_is_own_line(tree, at))
+                : tree_is_outermost_line(tree, at))
         group_by_line(grouper, tree->items[scope->parent].procedure, scope->place, at, 0);
 }
 
@@ -84,7 +84,7 @@ static void add_all_lines(struct grouper *grouper, const char *only_file)
 {
     const struct run *run = grouper->run;
     const struct scope *scopes = scopes_of(run);
-    name_id file = only_file ? profile_format(run->loaded, "%s", only_file) : NO_NAME;
+    name_id file = only_file ? profile_intern_printf(run->loaded, "%s", only_file) : NO_NAME;
     for (uint32_t at = 1; at < run->profile->tree.count; at++) {
         if (!only_file || scopes[at].place.file == file)
             add_to_line(grouper, at);
@@ -101,7 +101,7 @@ static void add_containers(struct grouper *grouper, enum grouping grouping)
         const struct scope *scope = &profile->tree.items[at];
         const struct procedure *procedure = &profile->procedures.items[scope->procedure];
         name_id container = grouping == BY_FILE ? procedure->place.file : procedure->module;
-        if (by_lines ? tree_is_own_line(&profile->tree, at) : kind_is_frame(scope->kind))
+        if (by_lines ? tree_is_outermost_line(&profile->tree, at) : kind_is_frame(scope->kind))
             group_by_container(grouper, grouping, by_lines ? scope->place.file : container, at);
     }
 }
@@ -169,7 +169,7 @@ static void list_sites(struct run *run, const struct part *part, struct part_lis
 static bool shows_as_child(const struct part *part, const struct scope *scope)
 {
     if (part->type == ROW_CONTEXT)
-        return scope->kind != KIND_QUIET_LINE;
+        return scope->kind != KIND_FLAT_ONLY_LINE;
     if (part->type == ROW_CALLEE)
         return kind_is_frame(scope->kind);
     return scope->place.line && (kind_is_frame(scope->kind) || kind_is_line(scope->kind));
@@ -179,7 +179,7 @@ static bool has_children(struct run *run, const struct part *part)
 {
     const scope_list *tree = &run->profile->tree;
     const struct scope *scopes = tree->items;
-    if (part->type == ROW_GROUP || part->type == ROW_LINE || part->type == ROW_UNPLACED)
+    if (part->type == ROW_GROUP || part->type == ROW_LINE || part->type == ROW_NO_LINE)
         return part->type == ROW_GROUP;
     for (uint32_t i = 0; i < part->count; i++) {
         uint32_t member = part->members[i];
@@ -231,16 +231,17 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
         uint32_t member = part->members[i];
         assert(!i || part->members[i - 1] <= member);
         prefetch_members(reader->run, &part->members[i]);
-        unsigned mask = part_counts_calls(part) ? TAKE_ALL : TAKE_INCLUSIVE | TAKE_EXCLUSIVE;
+        unsigned mask =
+            part_counts_calls(part) ? READ_ALL_COLUMNS : READ_INCLUSIVE | READ_EXCLUSIVE;
         if (part->type == ROW_LINE && !kind_is_line(scopes[member].kind))
-            mask = TAKE_INCLUSIVE;
-        if (member < covered_end || part->type == ROW_UNPLACED)
-            mask &= ~(unsigned)TAKE_INCLUSIVE;
+            mask = READ_INCLUSIVE;
+        if (member < covered_end || part->type == ROW_NO_LINE)
+            mask &= ~(unsigned)READ_INCLUSIVE;
         else
             covered_end = scopes[member].end;
         cost_table_add(reader, member, mask, table);
     }
-    if (part->type == ROW_UNPLACED)
+    if (part->type == ROW_NO_LINE)
         cost_table_add_exclusive_to_inclusive(reader, table);
     if (part->type == ROW_GROUP && part->count > 1 && reader->run->roots_overlap)
         cost_table_fill(reader, table, INCLUSIVE, NAN);
@@ -253,7 +254,7 @@ static void list_places(const struct profile *profile, uint32_t procedure, place
     for (uint32_t at = 1; at < tree->count; at++) {
         const struct scope *scope = &tree->items[at];
         if (scope->procedure == procedure &&
-            (scope->kind == KIND_LOOP || tree_is_own_line(tree, at)))
+            (scope->kind == KIND_LOOP || tree_is_outermost_line(tree, at)))
             array_push(places,
                        (struct placed_slot){at, scope->kind == KIND_LOOP ? KIND_LOOP : KIND_LINE,
                                             scope->place});
@@ -290,6 +291,6 @@ const struct shape_methods tree_methods = {
     .list_charges = tree_list_charges,
     .list_places = list_places,
     .counts_calls = counts_calls,
-    .count_pieces = count_scopes,
-    .pieces = "scopes",
+    .count_elements = count_scopes,
+    .element_name = "scopes",
 };

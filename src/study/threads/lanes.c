@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const per_names[PERS] = {"worker", "rank", "node", "thread"};
+const char *const per_names[PER_COUNT] = {"worker", "rank", "node", "thread"};
 
 struct lanes lanes_make(const struct profile *profile, const struct worker_role *roles,
                         const id_list *selected, enum per per)
@@ -23,7 +23,7 @@ struct lanes lanes_make(const struct profile *profile, const struct worker_role 
     for (size_t i = 0; i < (selected->count ? selected->count : count); i++) {
         uint32_t thread = selected->count ? selected->items[i] : (uint32_t)i;
         if (per != PER_THREAD && !roles[thread].is_worker) {
-            lanes.helpers++;
+            lanes.helper_count++;
             continue;
         }
         /* Names are interned, so the address of a node's name identifies the node. */
@@ -59,15 +59,15 @@ bool lanes_are_ranks(const struct lanes *lanes, const struct run *run)
     bool is_one_per_rank = true;
     array_each (thread, &lanes->first_threads) {
         uint32_t group = run->roles[*thread].group;
-        is_one_per_rank &= !seen[group] && thread_is_of_rank(profile_thread(run->loaded, *thread));
+        is_one_per_rank &= !seen[group] && thread_has_rank(profile_thread(run->loaded, *thread));
         seen[group] = true;
     }
     free(seen);
     return is_one_per_rank;
 }
 
-void lanes_fold(const struct lanes *lanes, const double *by_thread, size_t thread_count,
-                double *by_lane)
+void lanes_sum_threads(const struct lanes *lanes, const double *by_thread, size_t thread_count,
+                       double *by_lane)
 {
     for (size_t thread = 0; thread < thread_count; thread++)
         if (lanes->of_thread[thread] != NO_ID)
@@ -81,10 +81,10 @@ const char *lanes_label(const struct lanes *lanes, const struct profile *profile
         return first.node ? first.node : "an unnamed node";
     if (lanes->per != PER_RANK)
         return first.label;
-    return first.file                 ? first.file
-           : first.rank != UNNUMBERED ? profile_string(profile, "rank %" PRId64, first.rank)
-           : first.process != UNNUMBERED
-               ? profile_string(profile, "process %" PRId64, first.process)
+    return first.file                     ? first.file
+           : first.rank != UNKNOWN_NUMBER ? profile_sprintf(profile, "rank %" PRId64, first.rank)
+           : first.process != UNKNOWN_NUMBER
+               ? profile_sprintf(profile, "process %" PRId64, first.process)
                : "all workers";
 }
 

@@ -4,13 +4,13 @@
 
 #include "study/threads/workers.h"
 
-extern const char *const per_names[PERS];
+extern const char *const per_names[PER_COUNT];
 
 struct lanes {
     enum per per;
     uint32_t *of_thread;   /* each thread's lane; NO_ID if it is left out */
     id_list first_threads; /* the thread that represents each lane */
-    uint32_t helpers;      /* how many helper threads are left out */
+    uint32_t helper_count; /* how many helper threads are left out */
 };
 
 /* Makes the lanes of the threads in `selected`, or of all if that is empty. `roles` may be NULL for
@@ -23,8 +23,8 @@ void lanes_free(struct lanes *lanes);
 bool lanes_are_ranks(const struct lanes *lanes, const struct run *run);
 
 /* Adds each thread's value to the value of its lane. */
-void lanes_fold(const struct lanes *lanes, const double *by_thread, size_t thread_count,
-                double *by_lane);
+void lanes_sum_threads(const struct lanes *lanes, const double *by_thread, size_t thread_count,
+                       double *by_lane);
 
 /* The label lasts as long as the profile. */
 const char *lanes_label(const struct lanes *lanes, const struct profile *profile, uint32_t lane);

@@ -23,8 +23,8 @@ static const struct profile *profile_for_roles(const struct run *run)
     if (run->cut == run->loaded || !threads->reader)
         return run->cut;
     double *totals = allocate(threads->count, sizeof *totals);
-    threads->reader->add_across(threads->state, TOTAL_SLOT, column_of(0, INCLUSIVE), totals,
-                                run->context->error);
+    threads->reader->add_per_thread(threads->state, TOTAL_SLOT, column_index(0, INCLUSIVE), totals,
+                                    run->context->error);
     bool has_trace_only_thread = false;
     for (uint32_t thread = 0; thread < threads->count; thread++)
         has_trace_only_thread |= isnan(totals[thread]);
@@ -88,10 +88,11 @@ uint32_t run_count_workers(struct run *run)
     const struct profile *profile = run->profile;
     uint32_t mean = run->ledger_metric == NO_ID
                         ? NO_ID
-                        : event_statistic_of(&profile->metrics, run->ledger_metric, "Mean");
-    double sum_over_mean = mean == NO_ID ? 0
-                                         : run->totals[column_of(run->ledger_metric, INCLUSIVE)] /
-                                               run->totals[column_of(mean, INCLUSIVE)];
+                        : event_find_statistic(&profile->metrics, run->ledger_metric, "Mean");
+    double sum_over_mean = mean == NO_ID
+                               ? 0
+                               : run->totals[column_index(run->ledger_metric, INCLUSIVE)] /
+                                     run->totals[column_index(mean, INCLUSIVE)];
     if (run->stated_workers)
         return run->stated_workers;
     if (run->loaded->summed_workers && profile->threads.count == 1)
@@ -121,7 +122,7 @@ id_list run_without_helpers(struct run *run)
 void run_cache_inherit(struct run *run, const struct run *earlier)
 {
     if (earlier->roles && !run->roles && !earlier->is_cache_invalid &&
-        (earlier->cut == run->cut || !run->loaded->times.is_own_metric))
+        (earlier->cut == run->cut || !run->loaded->times.is_separate_metric))
         run->roles = duplicate(earlier->roles, run->loaded->threads.count, sizeof *run->roles);
 }
 

@@ -23,7 +23,7 @@ struct time_range run_thread_lifetime(const struct run *run, uint32_t thread)
         return (struct time_range){INT64_MAX, 0};
     struct time_range lifetime = {times->reader->span_at(times->state, thread, 0).when.from,
                                   times->reader->span_at(times->state, thread, count - 1).when.to};
-    return time_common(lifetime, run->cut->range);
+    return time_intersection(lifetime, run->cut->range);
 }
 
 int64_t run_time_recorded(const struct run *run, uint32_t thread, struct time_range range)
@@ -59,7 +59,7 @@ static double measure_elapsed(struct run *run, const struct lanes *workers)
     } *ranks = allocate((size_t)count + 1, sizeof *ranks);
     for (uint32_t thread = 0; thread < count; thread++) {
         struct thread identity = profile_thread(profile, thread);
-        struct rank *rank = &ranks[thread_is_of_rank(identity) ? roles[thread].group : count];
+        struct rank *rank = &ranks[thread_has_rank(identity) ? roles[thread].group : count];
         struct time_range lifetime = run_thread_lifetime(run, thread);
         rank->has_worker |= workers->of_thread[thread] != NO_ID;
         if (lifetime.from > lifetime.to)
@@ -90,14 +90,14 @@ static double seconds_per_cycle(const struct run *run, uint32_t metric)
                 time_overlap(times->reader->span_at(times->state, thread, at).when, ALL_TIME);
     }
     return time_in_seconds(running) /
-           values_get(&run->loaded->values, TOTAL_SLOT, column_of(metric, INCLUSIVE));
+           values_get(&run->loaded->values, TOTAL_SLOT, column_index(metric, INCLUSIVE));
 }
 
 struct lanes run_workers(struct run *run, uint32_t metric)
 {
     const struct profile *profile = run->loaded;
     struct lanes workers = lanes_make(profile, run_roles(run), &run->selected, PER_WORKER);
-    if (!workers.helpers || !run->profile->threads.reader)
+    if (!workers.helper_count || !run->profile->threads.reader)
         return workers;
     double *totals = allocate(profile->threads.count, sizeof *totals);
     ledger_add_totals(run, metric, totals);
@@ -119,8 +119,8 @@ struct lanes run_workers(struct run *run, uint32_t metric)
 
 static double stored_maximum(const struct run *run, uint32_t metric)
 {
-    uint32_t maximum = event_statistic_of(&run->profile->metrics, metric, "Max");
-    return maximum == NO_ID ? NAN : run->totals[column_of(maximum, INCLUSIVE)];
+    uint32_t maximum = event_find_statistic(&run->profile->metrics, metric, "Max");
+    return maximum == NO_ID ? NAN : run->totals[column_index(maximum, INCLUSIVE)];
 }
 
 /* Sets the longest worker's total. If the profile has no values by thread, that is its stored
@@ -134,13 +134,13 @@ static void find_longest(struct run *run, uint32_t metric, const struct lanes *w
         length->longest = stored_maximum(run, metric);
         length->is_mean = length->workers > 1 && !(length->longest > 0);
         if (!(length->longest > 0))
-            length->longest = run->totals[column_of(metric, INCLUSIVE)] / length->workers;
+            length->longest = run->totals[column_index(metric, INCLUSIVE)] / length->workers;
         return;
     }
     double *by_thread = allocate(count, sizeof *by_thread);
     ledger_add_totals(run, metric, by_thread);
     double *by_worker = allocate(workers->first_threads.count, sizeof *by_worker);
-    lanes_fold(workers, by_thread, count, by_worker);
+    lanes_sum_threads(workers, by_thread, count, by_worker);
     /* A worker's other threads run only while its lead thread waits, so the lead thread's total is
      * the worker's length. */
     for (size_t at = 0; at < workers->first_threads.count; at++)
@@ -166,7 +166,7 @@ struct run_length run_length(struct run *run, uint32_t metric)
     const struct metric *definition = &run->profile->metrics.items[metric];
     enum event_meaning meaning = event_meaning(definition);
     struct unit unit = unit_parse(definition->unit);
-    length.seconds_per_unit = unit.dimension == DIMENSION_TIME ? unit.size / NANOSECONDS
+    length.seconds_per_unit = unit.dimension == DIMENSION_TIME ? unit.size / NANOSECONDS_PER_SECOND
                               : meaning == MEANS_CYCLES        ? seconds_per_cycle(run, metric)
                                                                : NAN;
     double elapsed = length.elapsed / length.seconds_per_unit;

@@ -39,7 +39,7 @@ bool selection_is_list(const char *text)
     return is_valid;
 }
 
-bool selection_is_threads(const char *text)
+bool selection_is_thread_argument(const char *text)
 {
     return selection_is_of_workers((struct selection){.threads = text}) || selection_is_list(text);
 }
@@ -69,7 +69,7 @@ static bool check_ranks(const range_list *ranks, const struct profile *profile, 
 {
     struct map known = {0};
     for (uint32_t thread = 0; ranks->count && thread < profile->threads.count; thread++)
-        if (profile_thread(profile, thread).rank != UNNUMBERED)
+        if (profile_thread(profile, thread).rank != UNKNOWN_NUMBER)
             map_put(&known, (uint64_t)profile_thread(profile, thread).rank, thread);
     if (ranks->count && !known.pairs.count)
         fail(error, "%s does not number its ranks; --thread picks by position", label);
@@ -103,7 +103,7 @@ bool selection_resolve(struct selection selection, const struct profile *profile
     return threads->count || fail(error, "no thread of %s is in both --thread and --rank", label);
 }
 
-char *selection_list_of(const id_list *threads)
+char *selection_format_list(const id_list *threads)
 {
     struct text_stream list;
     FILE *out = text_stream_open(&list);

@@ -24,7 +24,7 @@ static inline bool selection_is_of_workers(struct selection selection)
 }
 
 bool selection_is_list(const char *text);
-bool selection_is_threads(const char *text);
+bool selection_is_thread_argument(const char *text);
 
 /* Fills `threads` with the ascending positions of the threads that match both lists. The caller
  * must handle SELECT_WORKERS. `label` names the profile in an error message. */
@@ -32,4 +32,4 @@ bool selection_resolve(struct selection selection, const struct profile *profile
                        id_list *threads, struct error *error);
 
 /* Formats ascending positions as a list such as "0-3,8", in a new string. */
-char *selection_list_of(const id_list *threads);
+char *selection_format_list(const id_list *threads);

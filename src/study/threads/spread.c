@@ -61,7 +61,7 @@ static id_list find_operands(const struct study *study, uint32_t metric)
 static double *measure_total(const struct cost_reader *reader)
 {
     double *table = cost_table_new(reader);
-    cost_table_add(reader, TOTAL_SLOT, TAKE_INCLUSIVE, table);
+    cost_table_add(reader, TOTAL_SLOT, READ_INCLUSIVE, table);
     for (size_t metric = 0; metric < reader->metric_count; metric++)
         memcpy(cost_table_column(reader, table, metric, EXCLUSIVE),
                cost_table_column(reader, table, metric, INCLUSIVE),
@@ -105,12 +105,12 @@ static void evaluate_lanes(const struct study *study, const struct cost_reader *
         row[CALLS_COLUMN] = table[lane];
         for (size_t at = 0; at < reader->metric_count; at++)
             for (enum side side = 0; side < SIDES; side++)
-                row[column_of(reader->metrics[at], side)] =
-                    table[column_of(at, side) * reader->per_column + lane];
+                row[column_index(reader->metrics[at], side)] =
+                    table[column_index(at, side) * reader->per_column + lane];
         run_evaluate(&lane_run, row, marks & MERGED);
         study_evaluate(study, row, study->measured_count, metric + 1);
         for (enum side side = 0; side < SIDES; side++)
-            spreads[side].values[lane] = row[column_of(metric, side)];
+            spreads[side].values[lane] = row[column_index(metric, side)];
     }
     free(row);
 }
@@ -123,11 +123,11 @@ static struct spread_band band_between(const struct spread *spread, size_t first
         double value = spread->values[lane];
         if (value < band.minimum || isnan(band.minimum)) {
             band.minimum = value;
-            band.least = (uint32_t)lane;
+            band.min_lane = (uint32_t)lane;
         }
         if (value > band.maximum || isnan(band.maximum)) {
             band.maximum = value;
-            band.most = (uint32_t)lane;
+            band.max_lane = (uint32_t)lane;
         }
     }
     return band;
@@ -148,7 +148,7 @@ static void compute_statistics(struct spread *spread, size_t lane_count)
     /* Rounding must not move the mean outside the minimum and maximum. */
     double mean = known ? fmax(all.minimum, fmin(all.maximum, sum / (double)known)) : NAN;
     *spread = (struct spread){spread->count, spread->values, all.minimum, mean,
-                              all.maximum,   all.least,      all.most};
+                              all.maximum,   all.min_lane,   all.max_lane};
 }
 
 /* For a sparse table (struct sparse_threads), numbers the lanes of the listed threads from 0, and
@@ -160,7 +160,7 @@ static size_t number_few_lanes(const struct lanes *lanes, const struct few_threa
     struct few_threads found = {0};
     for (uint32_t at = 0; at < FEW_THREADS; at++) {
         uint32_t lane = at < threads->count ? lanes->of_thread[threads->items[at]] : NO_ID;
-        of_thread[at] = lane == NO_ID ? NO_ID : few_threads_place(&found, lane);
+        of_thread[at] = lane == NO_ID ? NO_ID : few_threads_find_or_add(&found, lane);
     }
     bool has_others = found.count < lanes->first_threads.count;
     of_thread[FEW_THREADS] = has_others ? found.count : NO_ID;
@@ -174,12 +174,13 @@ static double *fold_into_lanes(struct cost_reader *reader, double *table, const 
     size_t threads = reader->per_column;
     uint32_t of_thread[FEW_THREADS + 1];
     struct lanes sparse_lanes = {.of_thread = of_thread};
-    reader->per_column = reader->few ? number_few_lanes(lanes, &reader->few->threads, of_thread)
-                                     : lanes->first_threads.count;
+    reader->per_column = reader->sparse
+                             ? number_few_lanes(lanes, &reader->sparse->threads, of_thread)
+                             : lanes->first_threads.count;
     double *folded = cost_table_new(reader);
     for (size_t column = 0; column < column_count(reader->metric_count); column++)
-        lanes_fold(reader->few ? &sparse_lanes : lanes, table + column * threads, threads,
-                   folded + column * reader->per_column);
+        lanes_sum_threads(reader->sparse ? &sparse_lanes : lanes, table + column * threads, threads,
+                          folded + column * reader->per_column);
     free(table);
     return folded;
 }
@@ -206,8 +207,8 @@ static bool measure_spread(struct study *study, const struct part *part, uint32_
         array_free(&operands);
         return false;
     }
-    marks |= lanes->first_threads.count + lanes->helpers < threads && lanes->per != PER_THREAD &&
-                     lanes->per != PER_WORKER
+    marks |= lanes->first_threads.count + lanes->helper_count < threads &&
+                     lanes->per != PER_THREAD && lanes->per != PER_WORKER
                  ? MERGED
                  : 0;
     table = fold_into_lanes(&reader, table, lanes);
@@ -217,7 +218,7 @@ static bool measure_spread(struct study *study, const struct part *part, uint32_
     bool is_stored = metric < study_profile(study)->metrics.count && !definition->no_threads &&
                      definition->merge == MERGE_SUM;
     for (enum side side = 0; side < SIDES; side++)
-        is_stored &= !definition->formula[side] && !definition->lacks[side];
+        is_stored &= !definition->formula[side] && !definition->lacks_side[side];
     for (enum side side = 0; side < SIDES; side++) {
         double *values =
             is_stored ? duplicate(cost_table_column(&reader, table, 0, side), count, sizeof *table)
@@ -243,7 +244,7 @@ static void measure_extremes(struct study *study, const struct part *part, uint3
                              struct spread spreads[SIDES])
 {
     const struct threads *threads = &study_profile(study)->threads;
-    bool may_be_sparse = threads->add_across_few && threads->count >= 4 * FEW_THREADS;
+    bool may_be_sparse = threads->add_per_thread_few && threads->count >= 4 * FEW_THREADS;
     if (!may_be_sparse ||
         !measure_spread(study, part, metric, &(struct sparse_threads){0}, spreads))
         measure_spread(study, part, metric, NULL, spreads);
@@ -268,7 +269,7 @@ struct spread_band spread_band(const struct spread *spread, size_t band, size_t 
                         band_start(spread, band + 1, bands));
 }
 
-size_t spread_band_of(const struct spread *spread, uint32_t lane, size_t bands)
+size_t spread_band_of_lane(const struct spread *spread, uint32_t lane, size_t bands)
 {
     return lane * bands / spread->count;
 }
@@ -296,14 +297,14 @@ void spread_add_metrics(struct study *study, uint32_t metric)
     if (holds_only_sum(study, metric))
         array_push(&study->warnings, "the profile holds only the sum of its workers, so their min, "
                                      "max and imbalance are unknown");
-    study->minimum = (uint32_t)study->metrics.count;
+    study->first_spread_metric = (uint32_t)study->metrics.count;
     struct metric subject = study->metrics.items[metric];
     for (unsigned i = 0; i < COUNT_OF(statistics); i++) {
         struct metric summary = {
-            study_name_for(study, spread_info(metric, i)),
+            study_make_metric_name(study, spread_info(metric, i)),
             subject.unit,
             statistics[i].description,
-            .lacks = {subject.lacks[INCLUSIVE], subject.lacks[EXCLUSIVE]},
+            .lacks_side = {subject.lacks_side[INCLUSIVE], subject.lacks_side[EXCLUSIVE]},
         };
         study_add_metric(study, summary, spread_info(metric, i));
     }
@@ -313,7 +314,7 @@ static uint32_t stored_statistic(const struct study *study, uint32_t metric, con
 {
     const struct profile *profile = study_profile(study);
     return profile->threads.count == 1 && metric < profile->metrics.count
-               ? event_statistic_of(&profile->metrics, metric, word)
+               ? event_find_statistic(&profile->metrics, metric, word)
                : NO_ID;
 }
 
@@ -331,9 +332,9 @@ static void read_stored_statistics(const struct study *study, uint32_t metric, c
     uint32_t maximum = stored_statistic(study, metric, "Max");
     for (enum side side = 0; side < SIDES; side++)
         spreads[side] =
-            (struct spread){.minimum = minimum == NO_ID ? NAN : values[column_of(minimum, side)],
-                            .mean = values[column_of(mean, side)],
-                            .maximum = values[column_of(maximum, side)]};
+            (struct spread){.minimum = minimum == NO_ID ? NAN : values[column_index(minimum, side)],
+                            .mean = values[column_index(mean, side)],
+                            .maximum = values[column_index(maximum, side)]};
 }
 
 /* If the profile has only the sum of its workers, only their mean is known. */
@@ -345,14 +346,14 @@ static void compute_mean_only(const struct study *study, uint32_t metric, const 
                          : NAN;
     for (enum side side = 0; side < SIDES; side++)
         spreads[side] = (struct spread){
-            .minimum = NAN, .mean = values[column_of(metric, side)] / workers, .maximum = NAN};
+            .minimum = NAN, .mean = values[column_index(metric, side)] / workers, .maximum = NAN};
 }
 
 void spread_fill_columns(struct study *study, const struct part *part, bool is_total,
                          double *values)
 {
     struct spread spreads[SIDES] = {0};
-    uint32_t metric = study->infos.items[study->minimum].of;
+    uint32_t metric = study->infos.items[study->first_spread_metric].base;
     if (spread_is_stored(study, metric))
         read_stored_statistics(study, metric, values, spreads);
     else if (holds_only_sum(study, metric))
@@ -364,7 +365,8 @@ void spread_fill_columns(struct study *study, const struct part *part, bool is_t
         double summary[] = {spread->minimum, spread->mean, spread->maximum,
                             spread->maximum - spread->mean};
         for (size_t i = 0; i < COUNT_OF(summary); i++)
-            values[column_of(study->minimum + i, side)] = failed(&study->error) ? NAN : summary[i];
+            values[column_index(study->first_spread_metric + i, side)] =
+                failed(&study->error) ? NAN : summary[i];
     }
     spread_free(spreads);
 }

@@ -7,14 +7,14 @@ struct spread {
     size_t count;
     double *values; /* by lane; 0 if the lane lacks the row, NaN if a formula has no value */
     double minimum, mean, maximum; /* of the known values, or NaN */
-    uint32_t least, most;          /* the first lane with the minimum, and with the maximum */
+    uint32_t min_lane, max_lane;   /* the first lane with the minimum, and with the maximum */
 };
 
 /* The values of some neighbouring lanes, for one column of a plot. */
 struct spread_band {
     uint32_t first, count;
     double minimum, maximum;
-    uint32_t least, most;
+    uint32_t min_lane, max_lane;
 };
 
 /* Measures the inclusive and exclusive spread of a metric. A part of NULL means the total. Free the
@@ -27,7 +27,7 @@ void spread_free(struct spread spreads[SIDES]);
  * `band`. */
 struct spread_band spread_band(const struct spread *spread, size_t band, size_t bands);
 /* Returns the number of the band that contains a lane. */
-size_t spread_band_of(const struct spread *spread, uint32_t lane, size_t bands);
+size_t spread_band_of_lane(const struct spread *spread, uint32_t lane, size_t bands);
 
 /* Whether the profile stores a mean and a maximum over its workers instead of their own values. */
 bool spread_is_stored(const struct study *study, uint32_t metric);

@@ -32,9 +32,9 @@ static uint32_t number_groups(const struct profile *profile, struct worker_role 
     for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
         struct thread identity = profile_thread(profile, thread);
         uint64_t key =
-            identity.rank != UNNUMBERED ? (uint64_t)identity.rank : ~(uint64_t)identity.process;
+            identity.rank != UNKNOWN_NUMBER ? (uint64_t)identity.rank : ~(uint64_t)identity.process;
         /* A file counts as a rank even if it has no rank number. */
-        key = identity.file && identity.rank == UNNUMBERED ? (uintptr_t)identity.file : key;
+        key = identity.file && identity.rank == UNKNOWN_NUMBER ? (uintptr_t)identity.file : key;
         if (map_get(&groups, key) == NO_ID)
             map_put(&groups, key, (uint32_t)groups.pairs.count);
         if (roles)
@@ -50,7 +50,7 @@ bool workers_need_ledger(const struct profile *profile)
     if (profile->threads.count < 2)
         return false;
     for (uint32_t thread = 0; thread < profile->threads.count; thread++)
-        if (!thread_is_of_rank(profile_thread(profile, thread)))
+        if (!thread_has_rank(profile_thread(profile, thread)))
             return true;
     return number_groups(profile, NULL) < profile->threads.count;
 }
@@ -60,14 +60,14 @@ static unsigned category_mask(struct frame_class frame_class)
     uint32_t activity = frame_class.activity;
     enum category by_activity = activity == ACTIVITY_THREADING       ? ON_THREADING
                                 : activity == ACTIVITY_COMMUNICATION ? ON_COMMUNICATION
-                                : activity == ACTIVITY_IDLE || activity == ACTIVITY_CORES
+                                : activity == ACTIVITY_IDLE || activity == ACTIVITY_CORE_WAIT
                                     ? ON_ALL
                                     : ON_USEFUL;
     return 1U << ON_ALL | 1U << by_activity | (frame_class.owner ? 1U << IN_OWN_CODE : 0) |
-           (frame_class.marks & FRAME_IN_MAIN ? 1U << IN_MAIN : 0) |
-           (frame_class.marks & FRAME_IN_TEAM ? 1U << IN_TEAM : 0) |
-           (frame_class.marks & FRAME_IN_LOCK && frame_class.owner ? 1U << IN_LOCKS : 0) |
-           (frame_class.marks & FRAME_IN_HELPER ? 1U << IN_HELPER : 0);
+           (frame_class.flags & FRAME_IN_MAIN ? 1U << IN_MAIN : 0) |
+           (frame_class.flags & FRAME_IN_PARALLEL ? 1U << IN_TEAM : 0) |
+           (frame_class.flags & FRAME_IN_LOCK && frame_class.owner ? 1U << IN_LOCKS : 0) |
+           (frame_class.flags & FRAME_IN_HELPER ? 1U << IN_HELPER : 0);
 }
 
 typedef double category_costs[CATEGORIES];
@@ -80,7 +80,7 @@ static category_costs *measure_categories(const struct ledger *ledger, uint32_t 
     array_each (charge, &ledger->charges) {
         double **sums = &combinations[category_mask(charge->frame_class)];
         *sums = *sums ? *sums : allocate(count, sizeof **sums);
-        ledger_add_across(ledger, charge, *sums);
+        ledger_add_by_thread(ledger, charge, *sums);
     }
     category_costs *table = allocate(count, sizeof *table);
     for (unsigned combination = 0; combination < COUNT_OF(combinations); combination++) {
@@ -146,15 +146,15 @@ static void assign_roles(const struct profile *profile, category_costs *table,
         /* On Linux, the main thread's id equals the process id. If those ids are unknown, the main
          * thread is one that runs main. */
         role->is_main =
-            identity.process != UNNUMBERED && identity.number > 1
+            identity.process != UNKNOWN_NUMBER && identity.number > 1
                 ? identity.number == identity.process
                 : table[thread][IN_MAIN] > 0 && !(role->is_in_team && identity.number > 0 &&
-                                                  thread_is_of_rank(identity) && !identity.file);
+                                                  thread_has_rank(identity) && !identity.file);
         role->is_main |= identity.number == 0 && identity.kind == THREAD_CPU;
-        role->is_main &= !identity.repeats_another;
+        role->is_main &= !identity.is_duplicate;
         double max_useful_in_rank =
-            thread_is_of_rank(identity) ? max_useful[role->group] : max[ON_USEFUL];
-        role->is_worker = identity.kind == THREAD_CPU && !identity.repeats_another &&
+            thread_has_rank(identity) ? max_useful[role->group] : max[ON_USEFUL];
+        role->is_worker = identity.kind == THREAD_CPU && !identity.is_duplicate &&
                           !is_named_like_launcher(identity, table[thread]) &&
                           !is_helper(table[thread], max, max_useful_in_rank, role->is_main);
     }
@@ -170,8 +170,8 @@ static bool is_better_fallback(const struct profile *profile, category_costs *ta
     struct thread other = profile_thread(profile, best);
     if ((candidate.kind == THREAD_CPU) != (other.kind == THREAD_CPU))
         return candidate.kind == THREAD_CPU;
-    if (candidate.repeats_another != other.repeats_another)
-        return other.repeats_another;
+    if (candidate.is_duplicate != other.is_duplicate)
+        return other.is_duplicate;
     return table[thread][ON_ALL] > table[best][ON_ALL];
 }
 
@@ -198,7 +198,7 @@ static void ensure_workers(const struct profile *profile, category_costs *table,
                            profile_thread(profile, fallbacks[group]).kind == THREAD_GPU_STREAM;
         roles[thread].is_worker |=
             !has_worker[group] && is_fallback && identity.kind != THREAD_IO_SERVER &&
-            (thread_is_of_rank(identity) ? identity.kind == THREAD_CPU || !has_any : !has_any);
+            (thread_has_rank(identity) ? identity.kind == THREAD_CPU || !has_any : !has_any);
     }
     free(has_worker);
     free(fallbacks);
@@ -219,7 +219,7 @@ static void merge_alternating_threads(const struct profile *profile, struct work
     }
     for (uint32_t thread = 0; thread < count; thread++) {
         struct worker_role *role = &roles[thread];
-        bool joins = !role->is_worker && profile_thread(profile, thread).repeats_another &&
+        bool joins = !role->is_worker && profile_thread(profile, thread).is_duplicate &&
                      mains[role->group] != NO_ID && profile->times.reader;
         role->lead = joins ? mains[role->group] : thread;
         role->is_worker |= joins;

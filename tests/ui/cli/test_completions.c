@@ -18,7 +18,7 @@ static const char *offered(const char *words)
     return bash.output;
 }
 
-static bool needs_value(const struct option_help *option)
+static bool needs_value(const struct option_spec *option)
 {
     return option->value && option->value[0] != '[';
 }
@@ -26,8 +26,8 @@ static bool needs_value(const struct option_help *option)
 Test(completions, bash_offers_every_option)
 {
     const char *lines = offered("--");
-    const struct option_help *option;
-    for (size_t i = 0; (option = option_help(i)); i++) {
+    const struct option_spec *option;
+    for (size_t i = 0; (option = option_spec(i)); i++) {
         const char *sign = needs_value(option) ? "=" : "";
         assert_contains(lines, keep(format_text("--%s%s\n", option->name, sign)));
     }
@@ -36,8 +36,8 @@ Test(completions, bash_offers_every_option)
 Test(completions, zsh_offers_every_option)
 {
     const char *text = file_text(ZSH_FILE);
-    const struct option_help *option;
-    for (size_t i = 0; (option = option_help(i)); i++) {
+    const struct option_spec *option;
+    for (size_t i = 0; (option = option_spec(i)); i++) {
         const char *sign = needs_value(option) ? "=" : option->value ? "=-" : "";
         assert_contains(text, keep(format_text("--%s%s[", option->name, sign)));
     }
