@@ -164,7 +164,8 @@ static bool act_in_panes(struct browser *browser, enum action action)
 void act(struct browser *browser, enum action action)
 {
     if (browser->overlay && action != ACTION_REDRAW && action != ACTION_QUIT) {
-        /* If the overlay does not handle an action, it is meant for the panes underneath. */
+        /* The arrows and Enter never reach the panes under an overlay. Any other action that the
+         * overlay does not handle closes it, and goes on to those panes. */
         if (pane_act(browser->overlay, action) || action_follows_focus(action) ||
             action == ACTION_NONE)
             return;

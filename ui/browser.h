@@ -31,7 +31,7 @@ struct click_target {
 struct browser {
     struct session *session; /* owns the profiles and the current study */
     struct request request;  /* the current settings */
-    struct tab tabs[TABS];
+    struct tab tabs[TAB_COUNT];
     uint32_t tab;        /* the index of the current tab */
     bool has_chosen_row; /* the user, and not the browser, has selected a row */
     struct metric_choices inactive_metrics;

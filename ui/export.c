@@ -102,7 +102,7 @@ static bool write_report(struct browser *browser, enum report_format format, FIL
                          struct error *error)
 {
     struct options options = command_options(browser, format, text_width_for(format));
-    bool is_table = options.view < VIEW_KINDS && format != REPORT_SVG;
+    bool is_table = options.view < VIEW_KIND_COUNT && format != REPORT_SVG;
     if (output_needs_summary(options.view, format))
         output_summary(browser->session, summary_cache_get(browser),
                        format == REPORT_HTML ? &options.request : &browser->request,
@@ -189,10 +189,10 @@ static bool write_in_format(struct browser *browser, const char *path, enum repo
 static bool accept_format(struct browser *browser, const char *answer)
 {
     enum report_format format = 0;
-    while (format < REPORT_FORMATS &&
+    while (format < REPORT_FORMAT_COUNT &&
            (!*answer || *report_format_names[format] != tolower(*answer)))
         format++;
-    if (format < REPORT_FORMATS)
+    if (format < REPORT_FORMAT_COUNT)
         write_in_format(browser, browser->typing.earlier_text, format);
     else
         browser_say(browser, "Nothing was written.");

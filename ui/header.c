@@ -34,12 +34,12 @@ static void draw_tab(struct browser *browser, struct pen *pen, enum action actio
 /* Draws the tabs at the right. Returns the column where they start. */
 static int draw_tabs(struct browser *browser)
 {
-    static const char *const names[TABS] = {"Tree", "Callers", "Callees", "Flat", "Overview"};
+    static const char *const names[TAB_COUNT] = {"Tree", "Callers", "Callees", "Flat", "Overview"};
     bool shows_all_tabs = COLS >= TABS_WIDTH + MIN_TITLE_WIDTH;
     int start = clamp(COLS - (shows_all_tabs ? TABS_WIDTH : ONE_TAB_WIDTH), 0, COLS);
     struct pen pen = {0, start, COLS};
-    for (uint32_t at = 0; at < TABS; at++) {
-        uint32_t tab = (TAB_OVERVIEW + at) % TABS;
+    for (uint32_t at = 0; at < TAB_COUNT; at++) {
+        uint32_t tab = (TAB_OVERVIEW + at) % TAB_COUNT;
         bool is_current = tab == (in_overview(browser) ? TAB_OVERVIEW : browser->tab);
         if (is_current || shows_all_tabs)
             draw_tab(browser, &pen, tab_actions[tab], names[tab], is_current);

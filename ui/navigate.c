@@ -298,7 +298,7 @@ static void show_callers_or_callees(struct browser *browser, enum view_kind kind
 
 static enum grouping next_grouping(const struct browser *browser)
 {
-    enum grouping next = (browser->request.layout.grouping + 1) % GROUPINGS;
+    enum grouping next = (browser->request.layout.grouping + 1) % GROUPING_COUNT;
     bool lacks_instructions =
         next == BY_INSTRUCTION && !browser->session->profile->instructions->all.count;
     return lacks_instructions ? BY_OWNER : next;
@@ -400,9 +400,9 @@ bool navigate_act(struct browser *browser, enum action action)
 {
     struct tab *tab = current_tab(browser);
     enum view_kind kind = 0;
-    while (kind < VIEW_KINDS && action != tab_actions[kind])
+    while (kind < VIEW_KIND_COUNT && action != tab_actions[kind])
         kind++;
-    if (kind < VIEW_KINDS)
+    if (kind < VIEW_KIND_COUNT)
         switch_view(browser, kind, false);
     else if (action == ACTION_GROUP)
         regroup(browser, next_grouping(browser));

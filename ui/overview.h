@@ -22,7 +22,7 @@ struct overview {
     struct row_context {
         const struct row *row;
         const struct row *in_tree; /* the procedure's costliest row in the tree view, or NULL */
-        struct spread spreads[SIDES];
+        struct spread spreads[SIDE_COUNT];
     } context;
     bool is_context_slow; /* computing `context` took long the last time */
 };

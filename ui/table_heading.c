@@ -50,10 +50,10 @@ static void draw_titles(const struct table_layout *layout, int y)
 
 static void draw_subtitles(struct browser *browser, const struct table_layout *layout, int y)
 {
-    static const char *const flat_headings[GROUPINGS] = {
+    static const char *const flat_headings[GROUPING_COUNT] = {
         "Procedure", "Line", "File", "Module", "Activity", "Instruction", "Activity, owner"};
-    static const char *const headings[VIEW_KINDS] = {"Call tree", "Procedure, called by",
-                                                     "Procedure, calling"};
+    static const char *const headings[VIEW_KIND_COUNT] = {"Call tree", "Procedure, called by",
+                                                          "Procedure, calling"};
     const struct view *view = current_tab(browser)->view;
     const struct glyphs *glyphs = theme_glyphs();
     uint32_t sorted = view_sort_column(view);

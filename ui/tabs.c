@@ -20,8 +20,8 @@
 
 #include <string.h>
 
-const enum action tab_actions[TABS] = {ACTION_TREE_VIEW, ACTION_CALLERS_VIEW, ACTION_CALLEES_VIEW,
-                                       ACTION_FLAT_VIEW, ACTION_OVERVIEW};
+const enum action tab_actions[TAB_COUNT] = {ACTION_TREE_VIEW, ACTION_CALLERS_VIEW,
+                                            ACTION_CALLEES_VIEW, ACTION_FLAT_VIEW, ACTION_OVERVIEW};
 
 static struct request copy_request(const struct request *request)
 {
@@ -42,7 +42,7 @@ void tabs_start(struct browser *browser)
     struct request *request = &browser->request;
     const struct study *study = session->study;
     *request = copy_request(&session->request);
-    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
+    for (enum view_kind kind = 0; kind < VIEW_KIND_COUNT; kind++)
         browser->tabs[kind] = (struct tab){.sort = request->sort, .reverse = request->reverse};
     browser->tab = request->layout.kind;
     struct tab *tab = current_tab(browser);
@@ -93,7 +93,7 @@ static void drop_view(struct tab *tab)
 void tabs_free(struct browser *browser)
 {
     tabs_forget_rows(browser);
-    for (uint32_t kind = 0; kind < TABS; kind++) {
+    for (uint32_t kind = 0; kind < TAB_COUNT; kind++) {
         drop_view(&browser->tabs[kind]);
         free_saved_position(&browser->tabs[kind]);
     }
@@ -209,7 +209,7 @@ static bool switch_to_study(struct browser *browser, struct request change, stru
 {
     struct session *session = browser->session;
     struct study *old_study = session->study;
-    for (uint32_t kind = 0; kind < TABS; kind++)
+    for (uint32_t kind = 0; kind < TAB_COUNT; kind++)
         save_position(&browser->tabs[kind]);
     if (change.layout.grouping != browser->request.layout.grouping)
         free_saved_position(&browser->tabs[VIEW_FLAT]);
@@ -224,7 +224,7 @@ static bool switch_to_study(struct browser *browser, struct request change, stru
     }
     tabs_forget_rows(browser);
     view_free(old_view);
-    for (uint32_t kind = 0; kind < TABS; kind++)
+    for (uint32_t kind = 0; kind < TAB_COUNT; kind++)
         if (kind != browser->tab)
             drop_view(&browser->tabs[kind]);
     study_settings_free(&browser->request.study);

@@ -9,7 +9,7 @@ struct browser;
 
 /* There is a tab for each kind of view. The overview has a flat view of its own, so the keys act on
  * its selected procedure as they do on any row. */
-enum { TAB_OVERVIEW = VIEW_KINDS, TABS };
+enum { TAB_OVERVIEW = VIEW_KIND_COUNT, TAB_COUNT };
 
 /* One view, and where the user is in it. */
 struct tab {
@@ -35,7 +35,7 @@ struct metric_choices {
 };
 
 /* The action that selects each tab. */
-extern const enum action tab_actions[TABS];
+extern const enum action tab_actions[TAB_COUNT];
 
 void tabs_start(struct browser *browser);
 void tabs_free(struct browser *browser);

@@ -22,17 +22,17 @@ uint32_t item_part(const struct cost_item *item)
         return PART_OFF_CPU;
     return item->activity < BUILTIN_ACTIVITY_COUNT
                ? item->activity
-               : item->activity + KNOWN_PARTS - BUILTIN_ACTIVITY_COUNT;
+               : item->activity + BUILTIN_PART_COUNT - BUILTIN_ACTIVITY_COUNT;
 }
 
 const char *account_part_name(const struct account *account, uint32_t part)
 {
     static const char *const names[] = {"imbalance", "serial", "start-up", "off-cpu"};
-    if (part >= BUILTIN_ACTIVITY_COUNT && part < KNOWN_PARTS)
+    if (part >= BUILTIN_ACTIVITY_COUNT && part < BUILTIN_PART_COUNT)
         return names[part - BUILTIN_ACTIVITY_COUNT];
     return classifier_activity_name(
         account->table->ledger->classifier,
-        part < KNOWN_PARTS ? part : part - KNOWN_PARTS + BUILTIN_ACTIVITY_COUNT);
+        part < BUILTIN_PART_COUNT ? part : part - BUILTIN_PART_COUNT + BUILTIN_ACTIVITY_COUNT);
 }
 
 double account_move(struct account *account, uint32_t worker, uint32_t from, uint32_t to,
@@ -109,7 +109,8 @@ struct account account_new(const struct attribution *table)
         for (size_t at = 0; team->is_critical && at < team->members.count; at++)
             array_push(&account.critical, team->members.items[at]);
     array_sort(&account.critical, ids_ascending);
-    array_extend(&account.shares, table->activities.count + KNOWN_PARTS - BUILTIN_ACTIVITY_COUNT);
+    array_extend(&account.shares,
+                 table->activities.count + BUILTIN_PART_COUNT - BUILTIN_ACTIVITY_COUNT);
     for (uint32_t worker = 0; worker < table->worker_count; worker++)
         unexplained_costs(&account, ITEM_UNRECORDED)[worker] =
             table->length - table->totals[worker];

@@ -14,7 +14,7 @@ enum account_part {
     PART_SERIAL,
     PART_START_UP,
     PART_OFF_CPU,
-    KNOWN_PARTS,
+    BUILTIN_PART_COUNT,
 };
 
 /* Waiting that is explained by what a late worker did in one item. */

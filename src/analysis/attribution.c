@@ -61,7 +61,7 @@ static uint32_t *list_items(struct attribution *table, const struct ledger *ledg
 {
     size_t count = ledger->charges.count;
     uint32_t *items = allocate(count, sizeof *items);
-    struct progress_meter meter = {ledger->progress, "sorting costs", ledger->error, .fraction = 0};
+    struct progress_meter meter = {ledger->progress, "classifying", ledger->error, .fraction = 0};
     for (size_t at = 0; at < count && meter_step(&meter, STEPS_PER_CHARGE); at++) {
         meter.fraction = (double)at / (double)count;
         const struct charge *charge = &ledger->charges.items[at];

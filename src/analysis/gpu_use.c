@@ -8,7 +8,7 @@
 #include "model/metric.h"
 #include "model/profile.h"
 #include "model/threads/thread.h"
-#include "model/time/spans.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 #include "model/values.h"
 #include "study/compare/noise.h"

@@ -15,6 +15,12 @@ const char *path_basename(const char *path)
     return slash ? slash + 1 : path;
 }
 
+bool path_is_shared_library(const char *path)
+{
+    const char *name = path_basename(path);
+    return ends_with(name, ".so") || strstr(name, ".so.") || strstr(name, ".so ");
+}
+
 char *path_directory(const char *path)
 {
     int size = (int)(path_basename(path) - path);

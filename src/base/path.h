@@ -8,6 +8,8 @@
 typedef ARRAY(char *) path_list;
 
 const char *path_basename(const char *path);
+/* Judges by the name alone: libm.so, libm.so.6 and "libm.so (deleted)", but not heat.solver. */
+bool path_is_shared_library(const char *path);
 
 /* Both return a new string. path_join ignores the directory if the name is absolute. */
 char *path_directory(const char *path);

@@ -209,7 +209,7 @@ static void explain_by_account(const struct comparison *comparison, struct diffe
         run, derive_counterpart_in(comparison->study, BASELINE, now->table->metric));
     struct account before = account_new(&table);
     double max_share = MAJORITY;
-    for (uint32_t part = 1; part < KNOWN_PARTS; part++) {
+    for (uint32_t part = 1; part < BUILTIN_PART_COUNT; part++) {
         double then = before.shares.items[part] * difference->before;
         double present = now->shares.items[part] * difference->now;
         if ((present - then) / (difference->now - difference->before) > max_share) {
@@ -228,7 +228,7 @@ static void explain_by_account(const struct comparison *comparison, struct diffe
 static void report_whole_run(const struct comparison *comparison, double reported_rise,
                              double reported_drop)
 {
-    for (enum run_measure at = 0; at < RUN_MEASURES; at++) {
+    for (enum run_measure at = 0; at < RUN_MEASURE_COUNT; at++) {
         struct change change = comparison->whole.measures[at];
         double size =
             (change.now - change.before) / (at == RUN_TOTAL ? comparison->whole.workers_now : 1);
@@ -259,7 +259,7 @@ static struct verdict make_verdict(const struct comparison *comparison)
     bool only_total_grew = total.is_significant && total.now > total.before &&
                            !(length.is_significant && length.now > length.before);
     bool has_changed = false;
-    for (enum run_measure at = 0; at < RUN_MEASURES; at++)
+    for (enum run_measure at = 0; at < RUN_MEASURE_COUNT; at++)
         has_changed |= comparison->whole.measures[at].is_significant;
     return (struct verdict){has_changed || comparison->rows.count ? CHANGED : WITHIN_NOISE,
                             length.before,

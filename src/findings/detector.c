@@ -15,14 +15,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct finding *detector_add(const struct detector *detector, enum finding_kind kind,
+struct finding detector_make(const struct detector *detector, enum finding_kind kind,
                              enum finding_form form, uint32_t procedure, double saving)
 {
     saving = saving > detector->table->length ? detector->table->length : saving;
     struct finding finding = {kind,   form,      IS_WASTE,       saving / detector->table->length,
                               saving, procedure, .thread = NO_ID};
     finding.evidence.procedure = name_of_procedure(detector->table, procedure);
-    array_push(&detector->summary->findings, finding);
+    return finding;
+}
+
+struct finding *detector_add(const struct detector *detector, enum finding_kind kind,
+                             enum finding_form form, uint32_t procedure, double saving)
+{
+    array_push(&detector->summary->findings,
+               detector_make(detector, kind, form, procedure, saving));
     return &array_last(&detector->summary->findings);
 }
 

@@ -10,8 +10,10 @@ struct detector {
     const struct account *account;
 };
 
-/* Adds a finding with the urgency IS_WASTE, and returns it so that the caller can fill it in. The
- * pointer is valid until the next finding is added. */
+/* Returns a finding with the urgency IS_WASTE, for the caller to fill in. */
+struct finding detector_make(const struct detector *detector, enum finding_kind kind,
+                             enum finding_form form, uint32_t procedure, double saving);
+/* Also adds the finding to the summary. The pointer is valid until the next one is added. */
 struct finding *detector_add(const struct detector *detector, enum finding_kind kind,
                              enum finding_form form, uint32_t procedure, double saving);
 

@@ -27,7 +27,7 @@ enum finding_kind {
     FINDING_IMPROVEMENT,
     FINDING_SCALING,
     FINDING_RECORDING,
-    FINDING_KINDS,
+    FINDING_KIND_COUNT,
 };
 
 /* Findings sort in this order, then by share. IS_CAUSE causes waiting; IS_WORK is a hot spot. */
@@ -139,7 +139,7 @@ enum finding_form {
     FORM_DIFFERENCE,
     FORM_SCALING_LIMIT,
     FORM_FLAW,
-    FORMS,
+    FORM_COUNT,
 };
 
 struct finding {

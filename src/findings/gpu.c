@@ -2,6 +2,7 @@
 
 #include "analysis/attribution.h"
 #include "analysis/thresholds.h"
+#include "base/array.h"
 #include "findings/overheads.h"
 
 static void set_kernel_evidence(const struct detector *detector, struct finding *finding)
@@ -27,17 +28,14 @@ static void report_kernel(const struct detector *detector, struct gpu_cost kerne
 static void report_work(const struct detector *detector, const struct gpu_use *use)
 {
     const struct attribution *table = detector->table;
-    struct finding *finding = overhead_add(detector, FINDING_GPU, ACTIVITY_GPU);
-    finding->form = FORM_GPU_WORK;
-    if (cost_is_notable(table, finding->saving, detector->summary->workers))
-        return;
-    detector->summary->findings.count--;
+    struct finding calls = overhead_make(detector, FINDING_GPU, ACTIVITY_GPU);
+    calls.form = FORM_GPU_WORK;
     double computing = use->busy - use->only_communicating;
-    if (computing >= SUBSTANTIAL * table->length) {
-        finding =
-            detector_add(detector, FINDING_GPU, FORM_GPU_WORK, use->kernels->procedure, computing);
-        set_kernel_evidence(detector, finding);
-    }
+    if (cost_is_notable(table, calls.saving, detector->summary->workers))
+        array_push(&detector->summary->findings, calls);
+    else if (computing >= SUBSTANTIAL * table->length)
+        set_kernel_evidence(detector, detector_add(detector, FINDING_GPU, FORM_GPU_WORK,
+                                                   use->kernels->procedure, computing));
 }
 
 void gpu_find(const struct detector *detector)

@@ -128,7 +128,7 @@ static struct evidence make_evidence(const struct detector *detector,
     return evidence;
 }
 
-struct finding *overhead_add(const struct detector *detector, enum finding_kind kind, uint32_t part)
+struct finding overhead_make(const struct detector *detector, enum finding_kind kind, uint32_t part)
 {
     const struct attribution *table = detector->table;
     const id_list *critical = &detector->account->critical;
@@ -162,13 +162,13 @@ struct finding *overhead_add(const struct detector *detector, enum finding_kind 
     overhead.may_be_imbalance = part == ACTIVITY_COMMUNICATION && critical->count > 1 &&
                                 (!table->lifetimes || table->period > 0);
 
-    struct finding *finding =
-        detector_add(detector, kind, FORM_OVERHEAD, procedure_to_name(detector, overhead.call),
-                     culprit != NO_ID ? unexplained : stats.mean + overhead.waiting);
-    finding->overhead = overhead;
-    finding->thread = thread_of_worker(table, culprit);
-    finding->place = overhead.call.site;
-    finding->evidence = make_evidence(detector, item_at(table, item), shown_worker);
+    struct finding finding =
+        detector_make(detector, kind, FORM_OVERHEAD, procedure_to_name(detector, overhead.call),
+                      culprit != NO_ID ? unexplained : stats.mean + overhead.waiting);
+    finding.overhead = overhead;
+    finding.thread = thread_of_worker(table, culprit);
+    finding.place = overhead.call.site;
+    finding.evidence = make_evidence(detector, item_at(table, item), shown_worker);
     return finding;
 }
 
@@ -248,14 +248,14 @@ void overheads_find(const struct detector *detector)
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (!(detector->account->shares.items[parts[i].part] > 0))
             continue;
-        struct finding *finding = overhead_add(detector, parts[i].kind, parts[i].part);
+        struct finding finding = overhead_make(detector, parts[i].kind, parts[i].part);
         if (parts[i].part == PART_START_UP)
-            finding->form = FORM_START_UP;
-        if (finding->form == FORM_START_UP && texts_equal(finding->evidence.activity, "gpu"))
-            finding->kind = FINDING_GPU;
-        if (finding->kind == FINDING_OFF_CPU || finding->kind == FINDING_CORES)
-            explain_missing_time(detector, finding);
-        if (!is_worth_reporting(detector, finding))
-            detector->summary->findings.count--;
+            finding.form = FORM_START_UP;
+        if (finding.form == FORM_START_UP && texts_equal(finding.evidence.activity, "gpu"))
+            finding.kind = FINDING_GPU;
+        if (finding.kind == FINDING_OFF_CPU || finding.kind == FINDING_CORES)
+            explain_missing_time(detector, &finding);
+        if (is_worth_reporting(detector, &finding))
+            array_push(&detector->summary->findings, finding);
     }
 }

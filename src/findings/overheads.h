@@ -5,6 +5,6 @@
 
 void overheads_find(const struct detector *detector);
 
-/* Adds the finding for one part of the account, whatever its size, and returns it. */
-struct finding *overhead_add(const struct detector *detector, enum finding_kind kind,
+/* Returns the finding for one part of the account, whatever its size. */
+struct finding overhead_make(const struct detector *detector, enum finding_kind kind,
                              uint32_t part);

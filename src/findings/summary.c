@@ -6,6 +6,7 @@
 #include "analysis/thresholds.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "classify/classifier.h"
@@ -42,35 +43,36 @@ static uint32_t requested_metric(const struct request *request, const struct stu
 struct request summary_request(const struct request *request, const struct study *study)
 {
     uint32_t metric = requested_metric(request, study);
-    struct request reduced = {study_settings_copy(&request->study),
+    struct request trimmed = {study_settings_copy(&request->study),
                               .metric = metric == NO_ID ? NULL : study->metrics.items[metric].name};
-    reduced.study.derive.count = 0;
-    reduced.study.imbalance = NULL;
-    reduced.study.per = PER_WORKER;
+    trimmed.study.derive.count = 0;
+    trimmed.study.imbalance = NULL;
+    trimmed.study.per = PER_WORKER;
     /* The summary leaves the helpers out by itself, and says how many there are. */
-    if (selection_is_of_workers(reduced.study.selection))
-        reduced.study.selection.threads = NULL;
-    reduced.study.prefers_time = true;
-    if (texts_equal(reduced.study.reduction.own_code, ""))
-        reduced.study.reduction.own_code = NULL;
-    return reduced;
+    if (selection_is_of_workers(trimmed.study.selection))
+        trimmed.study.selection.threads = NULL;
+    trimmed.study.prefers_time = true;
+    if (texts_equal(trimmed.study.reduction.own_code, ""))
+        trimmed.study.reduction.own_code = NULL;
+    return trimmed;
 }
 
 /* The summary must see waiting in MPI even if the user hides MPI. So this study hides nothing, and
  * the classifier only avoids naming the hidden procedures. */
 static struct study *open_study(const struct request *request, const profile_list *profiles,
-                                const struct study *earlier, const struct progress *progress,
+                                const struct study *existing, const struct progress *progress,
                                 struct error *error)
 {
     struct study_settings settings = request->study;
     settings.reduction = (struct reduction_rules){0};
     settings.followed = request->metric;
-    struct study *study = study_new(profiles, &settings, earlier, progress, error);
+    struct study *study = study_new(profiles, &settings, existing, progress, error);
     if (!study)
         return NULL;
     study->context.rules.own_code = request->study.reduction.own_code;
     study->context.rules.hidden = request->study.reduction.hide;
     study->context.rules.collapsed = request->study.reduction.collapse;
+    /* In a series, a file with only the sum of its workers stands for all of them. */
     for (uint32_t at = 0; settings.series && at < study->run_count; at++)
         if (study->runs[at].loaded->threads.count == 1 &&
             run_count_workers(&study->runs[at]) == 1 && !study->runs[at].loaded->times.reader)
@@ -126,7 +128,7 @@ static struct metric without_formulas(struct metric metric)
     return metric;
 }
 
-static void describe_run(struct summary *summary, const struct account *account)
+static void fill_run_totals(struct summary *summary, const struct account *account)
 {
     const struct attribution *table = account->table;
     const metric_list *metrics = &table->run->profile->metrics;
@@ -164,7 +166,7 @@ static void find_caveats(struct summary *summary, const struct account *account)
         summary->positive_sum += fmax(item->sum, 0);
         summary->negative_sum -= fmin(item->sum, 0);
         name_id module = profile->procedures.items[item->routine].module;
-        if (item->is_user_code && strstr(profile_text(profile, module), ".so"))
+        if (item->is_user_code && path_is_shared_library(profile_text(profile, module)))
             in_libraries += item->sum / summary->workers;
     }
     if (summary->negative_sum <= (1 - NEARLY_ALL) * summary->positive_sum)
@@ -193,15 +195,15 @@ static int by_urgency(const void *left, const void *right)
                                 : COMPARE(a->procedure, b->procedure);
 }
 
-/* The waiting that a cause explains is only a lower bound. So a cause ranks above unexplained
- * waiting of up to twice its size, but below any other waste that is larger. */
+/* A cause is listed first, unless some waste is larger; then it is sorted among the waste. Waiting
+ * counts half in that test, since the waiting that a cause explains is only a lower bound. */
 static void order_findings(finding_list *findings)
 {
     double max_waste = 0;
     array_each (finding, findings) {
         bool waits = finding->kind == FINDING_COMMUNICATION || finding->kind == FINDING_THREADING;
         if (finding->urgency == IS_WASTE)
-            max_waste = fmax(max_waste, finding->share * (waits ? MAJORITY : 1));
+            max_waste = fmax(max_waste, waits ? finding->share / 2 : finding->share);
     }
     array_each (finding, findings)
         if (finding->urgency == IS_CAUSE && finding->share < max_waste)
@@ -219,7 +221,7 @@ static void fill_summary(struct summary *summary, struct study *study)
     struct attribution table = attribution_new(run, run->ledger_metric);
     struct account account = account_new(&table);
     if (!failed(&study->error)) {
-        describe_run(summary, &account);
+        fill_run_totals(summary, &account);
         find_caveats(summary, &account);
     }
     const struct detector detector = {summary, study, &table, &account};
@@ -236,11 +238,11 @@ static void fill_summary(struct summary *summary, struct study *study)
 }
 
 struct summary *summary_new(const struct request *request, const profile_list *profiles,
-                            const struct study *earlier, const struct progress *progress,
+                            const struct study *existing, const struct progress *progress,
                             struct error *error)
 {
-    struct request reduced = summary_request(request, earlier);
-    struct study *study = open_study(&reduced, profiles, earlier, progress, error);
+    struct request trimmed = summary_request(request, existing);
+    struct study *study = open_study(&trimmed, profiles, existing, progress, error);
     struct summary *summary = allocate(1, sizeof *summary);
     *summary = (struct summary){
         profiles->items[THIS_RUN],          .workers = 1,
@@ -251,7 +253,7 @@ struct summary *summary_new(const struct request *request, const profile_list *p
     if (study && failed(&study->error))
         *error = study->error;
     study_free(study);
-    study_settings_free(&reduced.study);
+    study_settings_free(&trimmed.study);
     if (!failed(error))
         return summary;
     summary_free(summary);

@@ -69,9 +69,9 @@ struct summary {
     double positive_sum, negative_sum; /* magnitudes; both are 0 unless costs have both signs */
 };
 
-/* `earlier` is a study of the same profiles, whose work is reused. Returns NULL on failure. */
+/* `existing` is a study of the same profiles, whose work is reused. Returns NULL on failure. */
 struct summary *summary_new(const struct request *request, const profile_list *profiles,
-                            const struct study *earlier, const struct progress *progress,
+                            const struct study *existing, const struct progress *progress,
                             struct error *error);
 void summary_free(struct summary *summary);
 

@@ -18,7 +18,7 @@ static uint32_t resolve_reference(void *state, const struct expr_reference *refe
 
 uint32_t add_formula_metric(struct profile *profile, struct metric metric, const char *formula)
 {
-    for (enum side side = INCLUSIVE; side < SIDES; side++) {
+    for (enum side side = INCLUSIVE; side < SIDE_COUNT; side++) {
         struct operands operands = {profile->metrics.count, side};
         struct expr_error mistake;
         metric.formula[side] =

@@ -57,7 +57,7 @@ static path_list list_candidates(const struct loader *loader, const char *direct
 bool warn_of_other_profiles(const struct load *load, const char *directory, const path_list *opened)
 {
     for (size_t i = 0;
-         i < loader_count && progress_report(load->options->progress, "looking around",
+         i < loader_count && progress_report(load->options->progress, "looking for profiles",
                                              (double)i / (double)loader_count, load->error);
          i++) {
         path_list candidates = list_candidates(loaders[i], directory);

@@ -17,7 +17,7 @@ void matcher_free(struct matcher *matcher)
 {
     array_free(&matcher->verdicts);
     array_free(&matcher->procedure_verdicts);
-    for (size_t direction = 0; direction < DIRECTIONS; direction++)
+    for (size_t direction = 0; direction < DIRECTION_COUNT; direction++)
         free(matcher->matches_below[direction]);
     *matcher = (struct matcher){0};
 }

@@ -7,7 +7,7 @@
 #include "model/profile.h"
 
 /* What a row's children are: its calling contexts in the tree, its callees, or its callers. */
-enum direction { INTO_CONTEXTS, TO_CALLEES, TO_CALLERS, DIRECTIONS };
+enum direction { INTO_CONTEXTS, TO_CALLEES, TO_CALLERS, DIRECTION_COUNT };
 
 struct matcher {
     struct pattern *pattern; /* or NULL, to match just one procedure */
@@ -17,7 +17,7 @@ struct matcher {
     ARRAY(uint8_t) procedure_verdicts; /* the same, by procedure */
     bool has_matched;                  /* some name has matched */
     /* These record which closed rows have matches below them. study/shapes fills them on demand. */
-    uint32_t *matches_below[DIRECTIONS];
+    uint32_t *matches_below[DIRECTION_COUNT];
     struct progress_meter *meter; /* or NULL; after a stop, the tables are incomplete */
 };
 

@@ -37,7 +37,7 @@ static void apply_to_values(const struct flow_mapping *mapping, const struct val
     for (uint32_t scope = 0; scope < flows->scope_count && (!built || meter_step(&built->meter, 1));
          scope++) {
         struct ids incoming = buckets_get(&flows->by_destination, scope);
-        size_t source_counts[SIDES] = {0, incoming.count};
+        size_t source_counts[SIDE_COUNT] = {0, incoming.count};
         for (uint32_t f = 0; f < incoming.count; f++) {
             if (built && !meter_step(&built->meter, 1))
                 break;

@@ -22,16 +22,16 @@ struct metric {
 
     /* Computes the shown value from the row's other shown values. A reference to its own column
      * reads the stored value. The profile owns it. */
-    struct expr *formula[SIDES];
+    struct expr *formula[SIDE_COUNT];
 
     enum metric_merge merge;
-    bool is_sampled;        /* it has the noise of samples, even where its period is not stated */
-    bool lacks_side[SIDES]; /* the profile lacks this side, so its values are unknown */
-    bool hidden[SIDES];     /* on the screen only when asked for */
-    bool internal;          /* only an operand of formulas, listed nowhere */
-    bool no_percent;        /* a share of the total means nothing */
-    bool no_threads;        /* known only for all threads together */
-    bool no_propagation;    /* the cost is not added to callers, so inclusive equals exclusive */
+    bool is_sampled; /* it has the noise of samples, even where its period is not stated */
+    bool lacks_side[SIDE_COUNT]; /* the profile lacks this side, so its values are unknown */
+    bool hidden[SIDE_COUNT];     /* on the screen only when asked for */
+    bool internal;               /* only an operand of formulas, listed nowhere */
+    bool no_percent;             /* a share of the total means nothing */
+    bool no_threads;             /* known only for all threads together */
+    bool no_propagation; /* the cost is not added to callers, so inclusive equals exclusive */
     /* The value is a net amount, such as bytes allocated minus bytes freed. So a procedure's cost
      * may differ from the sum of the calls to it. */
     bool is_net;

@@ -4,7 +4,8 @@
 #include "base/memory.h"
 
 enum { MAX_CELLS_PER_SLOT = 0x7fff };
-_Static_assert(1 + SIDES * LIMIT_METRICS <= MAX_CELLS_PER_SLOT, "a slot may have every column");
+_Static_assert(1 + SIDE_COUNT * LIMIT_METRICS <= MAX_CELLS_PER_SLOT,
+               "a slot may have every column");
 
 bool cells_are_small(struct cells cells)
 {

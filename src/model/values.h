@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-enum side { INCLUSIVE, EXCLUSIVE, SIDES };
+enum side { INCLUSIVE, EXCLUSIVE, SIDE_COUNT };
 enum { TOTAL_SLOT = 0 }; /* its inclusive cells are the profile's totals */
 
 /* Columns are the call count, then both sides of each metric. */
@@ -14,7 +14,7 @@ enum { CALLS_COLUMN = 0 };
 
 static inline uint32_t column_index(size_t metric, enum side side)
 {
-    return (uint32_t)(1 + SIDES * metric + side);
+    return (uint32_t)(1 + SIDE_COUNT * metric + side);
 }
 
 static inline uint32_t column_count(size_t metrics)
@@ -24,12 +24,12 @@ static inline uint32_t column_count(size_t metrics)
 
 static inline uint32_t column_metric(uint32_t column)
 {
-    return (column - 1) / SIDES;
+    return (column - 1) / SIDE_COUNT;
 }
 
 static inline enum side column_side(uint32_t column)
 {
-    return (enum side)((column - 1) % SIDES);
+    return (enum side)((column - 1) % SIDE_COUNT);
 }
 
 /* One value of a slot. If a slot has no cell for a column, that cost is 0, but a call count is

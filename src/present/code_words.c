@@ -82,9 +82,9 @@ static const char *describe_cache_misses(const struct summary *summary, const st
 
 static bool is_in_shared_library(const struct summary *summary, uint32_t procedure)
 {
-    return strstr(
-               profile_text(summary->profile, summary->profile->procedures.items[procedure].module),
-               ".so") != NULL;
+    const struct profile *profile = summary->profile;
+    return path_is_shared_library(
+        profile_text(profile, profile->procedures.items[procedure].module));
 }
 
 static const char *advise_on_hot_spot(const struct summary *summary, const struct finding *finding)

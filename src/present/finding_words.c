@@ -8,7 +8,7 @@
 #include "present/waiting_words.h"
 #include "view/source.h"
 
-const struct kind_words finding_kinds[FINDING_KINDS] = {
+const struct kind_words finding_kinds[FINDING_KIND_COUNT] = {
     [FINDING_IMBALANCE] = {"imbalance", "Imbalance"},
     [FINDING_SERIAL] = {"serial", "Serial"},
     [FINDING_COMMUNICATION] = {"communication", "Messages"},
@@ -30,8 +30,8 @@ const struct kind_words finding_kinds[FINDING_KINDS] = {
 
 struct finding_words finding_words(const struct summary *summary, const struct finding *finding)
 {
-    static struct finding_words (*const forms[FORMS])(const struct summary *,
-                                                      const struct finding *) = {
+    static struct finding_words (*const forms[FORM_COUNT])(const struct summary *,
+                                                           const struct finding *) = {
         [FORM_LATENESS] = describe_lateness,
         [FORM_OVERHEAD] = describe_overhead,
         [FORM_START_UP] = describe_start_up,

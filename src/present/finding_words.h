@@ -7,7 +7,7 @@ struct kind_words {
     const char *name, *title; /* the identifier for scripts, and the heading for people */
 };
 
-extern const struct kind_words finding_kinds[FINDING_KINDS];
+extern const struct kind_words finding_kinds[FINDING_KIND_COUNT];
 
 /* The strings last as long as the summary's profile. Unknown text is NULL. */
 struct finding_words {

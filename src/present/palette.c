@@ -2,6 +2,7 @@
 
 #include "base/index.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "model/values.h"
 #include "study/study.h"
 #include "view/flame.h"
@@ -60,7 +61,7 @@ uint8_t palette_flame_colour(struct map *packages, const struct view *view, cons
     struct row_facts facts = row_facts(view, row);
     const char *name = *facts.procedure ? facts.procedure : facts.name;
     const char *package = package_size(name) ? name
-                          : source_is_file_name(facts.file) && !strstr(facts.module, ".so")
+                          : source_is_file_name(facts.file) && !path_is_shared_library(facts.module)
                               ? facts.file
                               : facts.module;
     size_t size = package == name ? package_size(name) : strlen(package);

@@ -44,6 +44,7 @@ char *series_heading(const struct series *series, size_t position)
     }
     while (suffix && is_in_word(label[size - suffix]))
         suffix--;
+    /* The suffix is always dropped, and the prefix only if the label is still too long. */
     size -= suffix;
     prefix = size > MAX_LENGTH && prefix < size ? prefix : 0;
     while (prefix && is_in_word(label[prefix - 1]))

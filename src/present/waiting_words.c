@@ -21,14 +21,14 @@ static const char *describe_when(const struct summary *summary, const struct lat
     if (lateness->growth > 0)
         return phrase(
             summary,
-            " It grows there, and ends with %.1f times the share of the time that it began with.",
+            " The work grows steadily, to %.1f times as much in its last quarter as in its first.",
             lateness->growth);
     if (lateness->when.to <= lateness->when.from)
         return "";
     int64_t step = (lateness->when.to - lateness->when.from) / 10;
     char *from = wording_of_moment(lateness->when.from, step);
     char *to = wording_of_moment(lateness->when.to, step);
-    const char *text = phrase(summary, " It runs from about %s to %s.", from, to);
+    const char *text = phrase(summary, " The work runs from about %s to %s.", from, to);
     free(from);
     free(to);
     return text;
@@ -183,8 +183,8 @@ static struct finding_words describe_off_cpu(const struct summary *summary,
     if (overhead->cause == CAUSE_SLEEP)
         return (struct finding_words){
             describe_state(summary, finding, "asleep"),
-            phrase(summary, "%s sleeps for %s, as one does on a file, a pipe or a lock.%s%s", who,
-                   time, describe_largest_call(summary, finding), others),
+            phrase(summary, "%s sleeps for %s, perhaps waiting for a file, a pipe or a lock.%s%s",
+                   who, time, describe_largest_call(summary, finding), others),
             .advice = overhead->call.routine || overhead->call.caller
                           ? "Find out what that call waits for."
                           : "To see in which call it sleeps, record with proftree --run."};
@@ -223,10 +223,11 @@ static struct finding_words describe_lack_of_cores(const struct summary *summary
             "The job does not get its cores", text,
             .advice = "Run on cores that nothing else uses, and with no more workers than cores."};
     const id_list *cpus = &summary->crowded_cpus;
-    const char *option = summary->profile->resources.binding_option;
-    /* The launcher's option unbinds the threads of one rank. It does not move ranks apart. */
-    if (option && summary->has_worker_per_rank)
-        option = "check the launcher's binding, taskset and the CPUs that the job was given";
+    const char *remedy = summary->profile->resources.binding_option;
+    /* The launcher's option only spreads the threads of one rank, so it is no help if each rank has
+     * one worker. */
+    if (remedy && summary->has_worker_per_rank)
+        remedy = "check the launcher's binding, taskset and the CPUs that the job was given";
     return (struct finding_words){
         phrase(summary, "%zu workers share %zu core%s", summary->crowded_threads.count, cpus->count,
                cpus->count > 1 ? "s" : ""),
@@ -235,14 +236,14 @@ static struct finding_words describe_lack_of_cores(const struct summary *summary
                phrase_numbers(summary, cpus), text),
         .advice =
             phrase(summary, "Give each worker a core of its own (%s), or start fewer workers.",
-                   option ? option : "check the launcher's binding, taskset and OMP_PLACES")};
+                   remedy ? remedy : "check the launcher's binding, taskset and OMP_PLACES")};
 }
 
 struct finding_words describe_overhead(const struct summary *summary, const struct finding *finding)
 {
     static const struct {
         const char *headline, *subject, *advice;
-    } kinds[FINDING_KINDS] = {
+    } kinds[FINDING_KIND_COUNT] = {
         [FINDING_COMMUNICATION] = {"Communication holds the workers up", "Communication takes",
                                    "Send fewer and larger messages, or overlap them with work."},
         [FINDING_THREADING] =
@@ -269,7 +270,7 @@ struct finding_words describe_overhead(const struct summary *summary, const stru
             .advice = "Hold the lock for less time, or give each thread data of its own."};
     const char *left_out =
         overhead->explained >= NEGLIGIBLE * summary->length
-            ? phrase(summary, " This finding leaves out the %s that is %s.",
+            ? phrase(summary, " The saving does not include the %s that is %s.",
                      phrase_amount(summary, overhead->explained),
                      overhead->start_up >= NEARLY_ALL * overhead->explained ? "start-up"
                      : overhead->start_up <= (1 - NEARLY_ALL) * overhead->explained
@@ -278,7 +279,7 @@ struct finding_words describe_overhead(const struct summary *summary, const stru
             : "";
     const char *caveat =
         overhead->may_be_symptom ? " Some of it may be waiting for a worker that is off the CPU."
-        : overhead->may_be_imbalance ? " Some of it may be waiting in single steps that are uneven."
+        : overhead->may_be_imbalance ? " Some of it may be imbalance within single iterations."
                                      : "";
     return (struct finding_words){
         finding->thread == NO_ID
@@ -329,10 +330,7 @@ struct finding_words describe_hang(const struct summary *summary, const struct f
         "The job is not moving",
         phrase(summary, "No %s has moved for %s. %s%s.", has_ranks ? "rank" : "thread",
                phrase_duration(summary, finding->share * summary->length), places,
-               hang->groups.count > MAX_GROUPS
-                   ? phrase(summary, "; the others are at %zu more places",
-                            hang->groups.count - MAX_GROUPS)
-                   : ""),
+               hang->groups.count > MAX_GROUPS ? "; the others are elsewhere" : ""),
         .advice =
             hang->groups.count > 1
                 ? "Find out what the first of these waits for, and who should have provided it."

@@ -44,7 +44,7 @@ static void put_values(const struct report *report, const struct row *row)
 {
     const struct study *study = report->view->study;
     array_each (metric, &study->listed)
-        for (enum side side = 0; side < SIDES; side++)
+        for (enum side side = 0; side < SIDE_COUNT; side++)
             fprintf(report->out, ",%s",
                     number_exact(row->values[column_index(*metric, side)]).text);
 }
@@ -53,7 +53,7 @@ static void put_headings(const struct report *report)
 {
     const struct study *study = report->view->study;
     array_each (metric, &study->listed) {
-        for (enum side side = 0; side < SIDES; side++) {
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
             char *heading = format_text("%s %s", study->metrics.items[*metric].name,
                                         column_side_name(column_index(*metric, side)));
             put_text(report->out, heading);

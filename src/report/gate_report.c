@@ -41,7 +41,7 @@ void gate_put_text(const struct gate *gate, const struct study *study, double pe
     free(name);
     put_growths(&gate->over_limit, metric->unit, out);
     if (gate->blamed.count)
-        fputs("The own cost of these grew most:\n", out);
+        fputs("These procedures grew most in their own cost:\n", out);
     put_growths(&gate->blamed, metric->unit, out);
     fprintf(out, "%s\n", gate->noise_description);
 }

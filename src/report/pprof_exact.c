@@ -169,7 +169,7 @@ static void add_slot(struct writer *writer, const struct values *values, uint32_
         add_cell(writer, slot, CALLS_COLUMN, row[CALLS_COLUMN]);
     for (size_t at = 0; at < listed->count; at++) {
         const struct metric *metric = &metrics->items[listed->items[at]];
-        for (enum side side = 0; side < SIDES; side++) {
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
             double value = row[column_index(listed->items[at], side)];
             /* A total is stored as inclusive even for a metric that has no such side. */
             if (slot == TOTAL_SLOT && side == INCLUSIVE && metric->lacks_side[side])

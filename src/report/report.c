@@ -12,8 +12,8 @@
 #include "study/study.h"
 #include "view/view.h"
 
-const char *const report_format_names[REPORT_FORMATS] = {"text",  "csv",      "json", "folded",
-                                                         "pprof", "markdown", "svg",  "html"};
+const char *const report_format_names[REPORT_FORMAT_COUNT] = {"text",  "csv",      "json", "folded",
+                                                              "pprof", "markdown", "svg",  "html"};
 
 bool report_write(struct view *view, const struct report_options *options, FILE *out,
                   struct error *error)

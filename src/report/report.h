@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-extern const char *const report_format_names[REPORT_FORMATS];
+extern const char *const report_format_names[REPORT_FORMAT_COUNT];
 
 /* Fails if the view's values cannot be read. A write error only stops the report early, so the
  * caller must check ferror. */

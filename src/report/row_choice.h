@@ -12,7 +12,7 @@ enum report_format {
     REPORT_MARKDOWN,
     REPORT_SVG,
     REPORT_HTML, /* of the whole study, and not of one view */
-    REPORT_FORMATS
+    REPORT_FORMAT_COUNT
 };
 
 enum { MIN_REPORT_WIDTH = 40 };

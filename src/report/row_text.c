@@ -31,7 +31,7 @@ char *row_text(const struct view *view, const struct row *row)
     uint32_t metric = view->order.metric;
     if (metric != NO_ID)
         fprintf(out, ": %s", view->study->metrics.items[metric].name);
-    for (enum side side = 0; metric != NO_ID && side < SIDES; side++) {
+    for (enum side side = 0; metric != NO_ID && side < SIDE_COUNT; side++) {
         uint32_t column = column_index(metric, side);
         struct number value = number_of_cell(view, row, column);
         struct number percent = percent_of_cell(view, row, column);

@@ -126,7 +126,7 @@ path_list table_notes(const struct report *report, const struct table_contents *
             format_text(
                 "Rows %s under %.1f%% of the %s are left out. --limit and --depth show them.",
                 row_weight_is_change(view) ? "that changed by" : "with", 100 * SMALL_ROW_SHARE,
-                view->top->level ? "first" : "total"));
+                view->top->level ? "top row" : "total"));
     if (metrics_left_out)
         array_push(&notes,
                    format_text(
@@ -135,7 +135,7 @@ path_list table_notes(const struct report *report, const struct table_contents *
     if (table->has_dropped_run_columns)
         array_push(
             &notes,
-            format_text("Some runs have no room; a larger --width, csv and json have them all."));
+            format_text("Some runs do not fit. Use a larger --width, csv or json to see all."));
     if (table->has_noise)
         array_push(&notes,
                    format_text(NOISE_WORD " marks a change that chance alone may have made."));

@@ -96,7 +96,8 @@ static void put_notes(const struct text_chart *chart, const struct view *view,
     if (marked) {
         char *name = wording_of_row(view, marked, chart->width / 2, "..");
         char *marks = time_legend_explain_marks(&chart->legend, name);
-        put_note(chart, marks ? format_text("%s.", marks) : format_text("%s fills no cell.", name));
+        put_note(chart, marks ? format_text("%s.", marks)
+                              : format_text("%s is in no cell of the timeline.", name));
         free(marks);
         free(name);
     }

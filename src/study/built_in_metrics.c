@@ -80,7 +80,7 @@ static void add_built_in(struct study *study, struct built_in built_in, bool is_
 {
     struct metric metric = {built_in.name, built_in.unit, built_in.formula,
                             .hidden = {is_hidden, is_hidden}};
-    for (enum side side = 0; side < SIDES && !is_name_taken(study, built_in.name); side++)
+    for (enum side side = 0; side < SIDE_COUNT && !is_name_taken(study, built_in.name); side++)
         metric.formula[side] =
             expr_parse(built_in.formula,
                        &(struct expr_resolver){resolve_operand, &(struct resolver){study, side}},

@@ -50,7 +50,7 @@ void derive_set_formulas(const struct study *study, struct metric *metric,
     va_start(arguments, format);
     char *text = vformat_text(format, arguments);
     va_end(arguments);
-    for (enum side side = 0; side < SIDES; side++) {
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct expr_error unused_mistake;
         struct resolver resolver = {study, side};
         metric->formula[side] =
@@ -78,7 +78,7 @@ static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
     info.statistic = STATISTIC_CHANGE;
     const struct metric *original = &study->metrics.items[metric];
     struct metric change = {study_make_metric_name(study, info), original->unit,
-                            "this run less the baseline", .no_percent = original->no_percent};
+                            "this run minus the baseline", .no_percent = original->no_percent};
     derive_set_formulas(study, &change, original, "$%u - $%u", metric, baseline);
 
     study_add_metric(study, change, info);
@@ -200,7 +200,7 @@ void derive_add_formula_change(struct study *study, uint32_t metric)
         return;
     struct metric copy = study->metrics.items[metric];
     copy.internal = true;
-    for (enum side side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDE_COUNT; side++)
         copy.formula[side] = formula_for_baseline(study, copy.formula[side]);
     if (copy.formula[INCLUSIVE])
         add_change(study, metric, study_add_metric(study, copy, (struct metric_info){0}));
@@ -285,7 +285,7 @@ bool derive_metric(struct study *study, const char *definition, struct error *er
         .description = profile_sprintf(owner, "%s", skip_blanks(strchr(definition, '=') + 1)),
     };
     free(name);
-    for (enum side side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDE_COUNT; side++)
         metric.formula[side] = parse_definition(study, definition, side, &mistake);
     struct metric_info info = {.source = FROM_USER,
                                .adds_up =

@@ -28,7 +28,7 @@ static void evaluate(const struct run *run, double *row, bool merged, const doub
     merged |= run->is_partial && run->selected.count > 1;
     for (size_t at = 0; at < profile->metrics.count; at++) {
         const struct metric *metric = &profile->metrics.items[at];
-        for (enum side side = 0; side < SIDES; side++) {
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
             uint32_t column = column_index(at, side);
             if ((metric->lacks_side[side] && row != totals) || is_unknown_for_threads(run, at))
                 row[column] = NAN;

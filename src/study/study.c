@@ -383,7 +383,7 @@ void study_free(struct study *study)
     if (!study)
         return;
     for (size_t at = study->measured_count; at < study->metrics.count; at++)
-        for (enum side side = 0; side < SIDES; side++)
+        for (enum side side = 0; side < SIDE_COUNT; side++)
             expr_free(study->metrics.items[at].formula[side]);
     for (size_t run = 0; run < study->run_count; run++) {
         run_cache_clear(&study->runs[run]);

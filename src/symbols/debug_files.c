@@ -216,10 +216,11 @@ static void attach_supplement(struct executable *executable, Dwarf *dwarf,
     if (files->supplement_dwarf)
         dwarf_setalt(dwarf, files->supplement_dwarf);
     else
-        note_problem(executable,
-                     format_text(NO_INLINES_PREFIX
-                                 "%s, which dwz made of this build, is not found; put it beside %s",
-                                 link, referring_path));
+        note_problem(
+            executable,
+            format_text(NO_INLINES_PREFIX
+                        "the dwz file %s is missing or from another build; put it beside %s",
+                        link, referring_path));
 }
 
 static bool has_split_units(Dwarf *dwarf)

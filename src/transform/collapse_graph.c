@@ -144,7 +144,7 @@ static void copy_node(struct collapser *collapser, uint32_t node, double kept)
         old->includes_hidden_cost || (own != 0 && kept < 1) || (absorbed != 0 && old->estimated);
     add_cell(collapser, copy->slot, EXCLUSIVE, own);
     add_cell(collapser, copy->slot, INCLUSIVE, inclusive);
-    for (enum side side = 0; !collapser->old->solved && side < SIDES; side++)
+    for (enum side side = 0; !collapser->old->solved && side < SIDE_COUNT; side++)
         if (side == INCLUSIVE || collapser->column != CALLS_COLUMN)
             add_cell(collapser, node_root_slot(copy), side,
                      old_value(collapser, node_root_slot(old),

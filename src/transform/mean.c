@@ -87,7 +87,7 @@ static void add_metrics_of_repeat(struct profile *mean, const struct repeat *rep
         struct metric metric = mean->metrics.items[at];
         metric.name = profile_sprintf(mean, "#%u %s", repeat->position + 1, metric.name);
         metric.internal = true;
-        for (enum side side = 0; side < SIDES; side++) {
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
             if (!metric.formula[side])
                 continue;
             metric.formula[side] = expr_copy(metric.formula[side]);

@@ -23,8 +23,9 @@ struct frontier {
     struct map expanded; /* the set of rows whose children have been added */
 };
 
-/* In the order of cost, a parent always comes before its children. In the order of row_weight,
- * which can be the size of a change, it may come after them. */
+/* These return an empty queue that is ordered by row_cost or by row_weight. By cost, a parent
+ * always comes before its children. A weight can be the size of a change, so there it may come
+ * later. */
 struct frontier frontier_by_cost(struct view *view);
 struct frontier frontier_by_weight(struct view *view);
 void frontier_free(struct frontier *frontier);

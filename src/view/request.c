@@ -8,9 +8,9 @@
 
 #include <string.h>
 
-const char *const view_kind_names[VIEW_KINDS] = {"tree", "callers", "callees", "flat"};
-const char *const grouping_names[GROUPINGS] = {"procedure", "line",        "file", "module",
-                                               "activity",  "instruction", "owner"};
+const char *const view_kind_names[VIEW_KIND_COUNT] = {"tree", "callers", "callees", "flat"};
+const char *const grouping_names[GROUPING_COUNT] = {"procedure", "line",        "file", "module",
+                                                    "activity",  "instruction", "owner"};
 const char *const sort_key_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
 
 static bool mentions_trace(const char *text)

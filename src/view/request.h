@@ -31,7 +31,7 @@ bool request_sort_order(const struct request *request, const struct study *study
 struct view *request_open_view(const struct request *request, struct study *study,
                                struct error *error);
 
-extern const char *const view_kind_names[VIEW_KINDS];
-extern const char *const grouping_names[GROUPINGS];
+extern const char *const view_kind_names[VIEW_KIND_COUNT];
+extern const char *const grouping_names[GROUPING_COUNT];
 /* indexed by sort_key minus 1, since SORT_DEFAULT has no name */
 extern const char *const sort_key_names[SORT_NAME];

@@ -84,7 +84,7 @@ static unsigned assert_numbers_shown(const char *line, const char *command)
     }
     unsigned checked = 0;
     const char *stop = strstr(text, "\"advice\"");
-    static const char *const asides[] = {"This finding leaves out", "It runs from",
+    static const char *const asides[] = {"The saving does not include", "The work runs from",
                                          "The waiting grows", "more.", "less."};
     for (size_t i = 0; i < COUNT_OF(asides); i++)
         stop = strstr(text, asides[i]) && strstr(text, asides[i]) < stop ? strstr(text, asides[i])
@@ -225,6 +225,19 @@ Test(account, a_rank_off_the_cpu_is_the_cause_and_not_the_network)
     assert_near(part(summary, "off-cpu"), 0.15);
     assert_near(part(summary, "imbalance"), 0.45);
     assert_near(part(summary, "communication"), 0.1);
+}
+
+Test(account, waiting_beside_much_missing_time_may_be_a_symptom)
+{
+    const char *summary = summary_of(planted_in_time("run", sleeping_rank));
+    assert_contains(finding(summary, 1), "may be waiting for a worker that is off the CPU");
+    assert_contains(finding(summary, 1), "First find out why the workers are off the CPU.");
+
+    summary = summary_of(planted_in_time("awake",
+                                         "1/1 700 main;solve\n1/1 300 main;MPI_Barrier" MPI "\n"
+                                         "2/2 700 main;solve\n2/2 300 main;MPI_Barrier" MPI "\n"));
+    assert_kinds(summary, "communication hotspot ");
+    cr_assert_null(strstr(finding(summary, 0), "off the CPU"));
 }
 
 /* Two threads take turns on CPU `cpus[0]` and `cpus[1]` for a second, 10 ms at a time. */

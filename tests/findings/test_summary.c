@@ -561,7 +561,7 @@ Test(summary, even_totals_do_not_vouch_for_each_step)
 {
     assert_contains(summary_for("10/10 600 main;relax\n10/10 400 main;MPI_Barrier" MPI "\n"
                                 "20/20 600 main;relax\n20/20 400 main;MPI_Barrier" MPI "\n"),
-                    "may be waiting in single steps that are uneven");
+                    "may be imbalance within single iterations");
 }
 
 Test(summary, the_evidence_shows_the_procedure_that_is_named)

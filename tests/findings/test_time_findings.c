@@ -10,7 +10,7 @@
 Test(time_findings, an_imbalance_that_grows_is_told)
 {
     const char *summary = summary_of(schedule_steps((struct steps){40, .growth = 0.1}));
-    assert_contains(summary, "It grows there, and ends with 1.7 times the share");
+    assert_contains(summary, "The work grows steadily, to 1.7 times as much");
 }
 
 Test(time_findings, an_imbalance_that_stays_or_shrinks_does_not_grow)
@@ -63,7 +63,7 @@ Test(time_findings, a_serial_start_is_told_with_its_time)
     const char *summary = summary_of(schedule_steps((struct steps){7, .start = 2, .end = 1}));
     assert_kinds(summary, "serial hotspot ");
     assert_contains(summary, "read_mesh takes 2.00 s on process 0 thread 0 alone.");
-    assert_contains(summary, "It runs from about 0 s to 2 s.");
+    assert_contains(summary, "The work runs from about 0 s to 2 s.");
     assert_near(part(summary, "serial"), 0.225);
 }
 

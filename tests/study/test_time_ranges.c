@@ -182,7 +182,7 @@ static void check_sum(const char *arguments, int64_t first_cut, int64_t second_c
         ask("--time=:%" PRId64 "e-9 %s", first_cut, arguments),
         ask("--time=%" PRId64 "e-9:%" PRId64 "e-9 %s", first_cut, second_cut, arguments),
         ask("--time=%" PRId64 "e-9: %s", second_cut, arguments)};
-    size_t skipped = SIDES * (whole->metrics.count - parts[0]->metrics.count);
+    size_t skipped = SIDE_COUNT * (whole->metrics.count - parts[0]->metrics.count);
     if (strcmp(whole->metrics.items->name, parts[0]->metrics.items->name) == 0)
         skipped = 0;
     array_each (row, &whole->rows) {

@@ -90,7 +90,7 @@ static bool collect_row(void *state, struct row *row)
     double *values = keep(allocate(column_count(listed->count), sizeof *values));
     values[CALLS_COLUMN] = row->values[CALLS_COLUMN];
     for (size_t i = 0; i < listed->count; i++)
-        for (enum side side = 0; side < SIDES; side++)
+        for (enum side side = 0; side < SIDE_COUNT; side++)
             values[column_index(i, side)] = row->values[column_index(listed->items[i], side)];
     struct answer_row added = {path,
                                report_kind_name(facts.kind),

@@ -51,7 +51,7 @@ Test(debug_files, dwz_is_followed_from_the_programs_folder)
     cr_assert_str_eq(frames_of("moved/app", "relax"), "step relax ");
     shell("cd %s/moved && cp other common", scratch_folder());
     assert_contains(frames_of("moved/app", "relax"),
-                    "relax - inlined calls count as their callers: common, which dwz");
+                    "relax - inlined calls count as their callers: the dwz file common");
 }
 
 Test(debug_files, dwz_is_followed_under_the_root)

@@ -37,7 +37,7 @@ Test(timeline, a_cell_is_marked_for_the_name_that_it_shows)
     const char *path = schedule_close(&schedule, 1, 40);
     assert_contains(printed("--view=timeline --width=59 --focus=solve %s", path), " SSSSSSSS");
     assert_contains(printed("--view=timeline --width=59 --focus=pack %s", path),
-                    "s  solve\npack fills no cell.");
+                    "s  solve\npack is in no cell of the timeline.");
 }
 
 Test(timeline, work_outside_own_code_goes_by_its_innermost_frame)

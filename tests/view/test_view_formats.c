@@ -40,7 +40,7 @@ Test(every_format, a_profile_against_itself_changes_nothing)
 {
     const path_list *cases = fixture_cases();
     array_each (each, cases) {
-        for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++) {
+        for (enum view_kind kind = 0; kind < VIEW_KIND_COUNT; kind++) {
             const char *view = view_kind_names[kind];
             const struct answer *alone = ask("--view=%s --depth=9 %s", view, *each);
             const struct answer *both =
@@ -49,7 +49,8 @@ Test(every_format, a_profile_against_itself_changes_nothing)
             array_each (row, &both->rows)
                 for (size_t at = 0; at < both->metrics.count; at++)
                     for (enum side side = 0;
-                         side < SIDES && ends_with(both->metrics.items[at].name, " change"); side++)
+                         side < SIDE_COUNT && ends_with(both->metrics.items[at].name, " change");
+                         side++)
                         cr_assert(!(fabs(row->values[column_index(at, side)]) > 0), "%s %s: %s",
                                   *each, view, row->path);
         }
@@ -64,8 +65,8 @@ Test(every_format, hiding_any_procedure_keeps_the_total_and_the_sum_of_own_costs
         const struct answer *whole = ask("--view=flat %s", *each);
         if (!metric || isnan(sum_of_flat(whole, metric)))
             continue;
-        double unhidden[GROUPINGS];
-        for (enum grouping grouping = BY_LINE; grouping < GROUPINGS; grouping++)
+        double unhidden[GROUPING_COUNT];
+        for (enum grouping grouping = BY_LINE; grouping < GROUPING_COUNT; grouping++)
             unhidden[grouping] =
                 sum_of_flat(ask("--group-by=%s %s", grouping_names[grouping], *each), metric);
         array_each (row, &whole->rows) {
@@ -77,7 +78,7 @@ Test(every_format, hiding_any_procedure_keeps_the_total_and_the_sum_of_own_costs
             cr_assert(near(total(flat, metric), all, all), "%s", hiding);
             cr_assert(near(sum_of_flat(flat, metric), sum_of_flat(whole, metric), all), "%s",
                       hiding);
-            for (enum grouping grouping = BY_LINE; grouping < GROUPINGS; grouping++) {
+            for (enum grouping grouping = BY_LINE; grouping < GROUPING_COUNT; grouping++) {
                 double before = unhidden[grouping];
                 double after =
                     sum_of_flat(ask("--group-by=%s %s", grouping_names[grouping], hiding), metric);

@@ -103,7 +103,7 @@ static void check_view(const struct samples *samples, const char *view, const ch
     double above[DEEPEST + 3] = {total(answer, "cost")};
     array_each (row, &answer->rows) {
         const char *calls = calls_on(row->path, strcmp(view, "callers") == 0);
-        for (enum side side = 0; side < SIDES; side++)
+        for (enum side side = 0; side < SIDE_COUNT; side++)
             cr_assert_eq(row->values[column_index(0, side)], counted(samples, calls, side, is_tree),
                          "%s: %s", view, row->path);
         above[row->depth + 1] = row->values[column_index(0, INCLUSIVE)];
@@ -120,7 +120,7 @@ static void check_view(const struct samples *samples, const char *view, const ch
 
 static void check_views(const struct samples *samples, const char *arguments, bool with_tree)
 {
-    for (enum view_kind kind = with_tree ? VIEW_TREE : VIEW_CALLERS; kind < VIEW_KINDS; kind++)
+    for (enum view_kind kind = with_tree ? VIEW_TREE : VIEW_CALLERS; kind < VIEW_KIND_COUNT; kind++)
         check_view(samples, view_kind_names[kind], arguments);
 }
 
@@ -199,7 +199,7 @@ Test(properties, imbalance_sums_up_the_threads)
                                           upward ? "callers" : "callees", written(&samples, false));
         strike_out(&samples, "c");
         array_each (row, &answer->rows) {
-            for (enum side side = 0; side < SIDES; side++) {
+            for (enum side side = 0; side < SIDE_COUNT; side++) {
                 double least = INFINITY;
                 double most = 0;
                 for (unsigned thread = 0; thread < THREADS; thread++) {
@@ -242,7 +242,7 @@ Test(properties, groups_count_each_cost_once)
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct samples samples = random_samples(seed);
         const char *path = written(&samples, true);
-        for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {
+        for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
             const struct answer *answer = ask("--group-by=%s %s %s", grouping_names[grouping],
                                               seed % 2 ? "--hide=^a" : "", path);
             double own = 0;
@@ -287,9 +287,9 @@ Test(properties, the_order_of_opening_and_sorting_changes_nothing)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct samples samples = random_samples(seed);
-        const char *arguments =
-            keep(format_text("--report=csv --depth=30 --view=%s %s",
-                             view_kind_names[seed % VIEW_KINDS], written(&samples, seed % 3 == 0)));
+        const char *arguments = keep(format_text("--report=csv --depth=30 --view=%s %s",
+                                                 view_kind_names[seed % VIEW_KIND_COUNT],
+                                                 written(&samples, seed % 3 == 0)));
         cr_assert_str_eq(report_after_wandering(arguments, seed, 200),
                          report_after_wandering(arguments, seed, 0));
     }
@@ -333,7 +333,7 @@ Test(properties, a_rows_loss_is_its_own_and_that_of_its_children)
 Test(properties, a_history_of_two_runs_is_a_baseline)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        const char *view = view_kind_names[seed % VIEW_KINDS];
+        const char *view = view_kind_names[seed % VIEW_KIND_COUNT];
         const char *old = written_as("old", seed);
         const char *new = written_as("new", seed + SEEDS);
         const struct answer *history =

@@ -17,8 +17,8 @@
 
 enum { MAX_JOBS = 256 };
 
-static const char *const view_names[VIEWS_AND_PAGES] = {"tree", "callers", "callees",
-                                                        "flat", "summary", "timeline"};
+static const char *const view_names[VIEW_AND_PAGE_COUNT] = {"tree", "callers", "callees",
+                                                            "flat", "summary", "timeline"};
 
 static bool is_assignment(const char *text)
 {
@@ -80,7 +80,7 @@ static const struct option_spec table[] = {
 
     {"hide", "REGEX", "fold matching frames into their callers; may repeat",
      TEXTS(request.study.reduction.hide), .heading = "What counts where"},
-    {"collapse", "REGEX", "let matching frames take all below them; may repeat",
+    {"collapse", "REGEX", "count callees' costs in matching frames; may repeat",
      TEXTS(request.study.reduction.collapse)},
     {"own-code", "[REGEX]", "show your code, and its library calls as single rows",
      TEXT(request.study.reduction.own_code)},

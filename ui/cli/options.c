@@ -128,7 +128,7 @@ static bool has_row_option(const bool *given)
 
 bool options_can_print(uint32_t view, enum report_format format, struct error *error)
 {
-    if (view >= VIEW_KINDS &&
+    if (view >= VIEW_KIND_COUNT &&
         (format == REPORT_CSV || format == REPORT_FOLDED || format == REPORT_PPROF))
         return fail(error, "the %s is printed as text, json, markdown, svg or html",
                     view == PAGE_SUMMARY ? "summary" : "timeline");
@@ -147,7 +147,7 @@ static bool choose_view(struct options *options, const bool *given, struct error
         options->view = VIEW_FLAT;
     else if (!given[option_index("view")] && options->wants_run && !report->hot_path)
         options->view = PAGE_SUMMARY;
-    request->layout.kind = options->view < VIEW_KINDS ? options->view : VIEW_TREE;
+    request->layout.kind = options->view < VIEW_KIND_COUNT ? options->view : VIEW_TREE;
     if (options->view == PAGE_TIMELINE && (request->focus || request->layout.grouping))
         request->layout.kind = VIEW_FLAT;
     options->wants_report = given[option_index("report")] || report->hot_path ||
@@ -171,7 +171,7 @@ static bool choose_view(struct options *options, const bool *given, struct error
 static bool check_comparison(const struct options *options, struct error *error)
 {
     const char *series = options->series;
-    if (series && *series && series_parse_kind(series) == SERIES_KINDS)
+    if (series && *series && series_parse_kind(series) == SERIES_UNKNOWN)
         return fail(error, "--series takes strong, weak or history, not '%s'", series);
     if (series && options->baseline_paths.count)
         return fail(error, "--series has its first run as the baseline; leave --baseline out");

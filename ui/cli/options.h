@@ -9,7 +9,7 @@
 #include "view/source_search.h"
 
 /* The values of --view are those of enum view_kind, followed by these two pages. */
-enum { PAGE_SUMMARY = VIEW_KINDS, PAGE_TIMELINE, VIEWS_AND_PAGES };
+enum { PAGE_SUMMARY = VIEW_KIND_COUNT, PAGE_TIMELINE, VIEW_AND_PAGE_COUNT };
 
 struct options {
     bool wants_help, wants_version, repeats;

@@ -44,7 +44,7 @@ static bool can_skip_lines(const struct options *options)
     bool has_file_pattern = is_file_pattern(request->filter) || is_file_pattern(request->focus);
     array_each (pattern, &request->zoom)
         has_file_pattern |= is_file_pattern(*pattern);
-    return !is_for_people(options) && options->view < VIEW_KINDS &&
+    return !is_for_people(options) && options->view < VIEW_KIND_COUNT &&
            (report->format == REPORT_TEXT || report->format == REPORT_FOLDED) &&
            !(request->layout.kind == VIEW_FLAT && flat_shows_lines) && !has_file_pattern &&
            !options->baseline_paths.count && !options->series &&
@@ -59,8 +59,9 @@ static bool starts_without_helpers(const struct session *session)
     const struct options *options = session->options;
     const struct study_settings *settings = &options->request.study;
     return session->profile->resources.are_known && is_for_people(options) &&
-           (!options->wants_report || options->view < VIEW_KINDS) && !settings->selection.threads &&
-           settings->per != PER_THREAD && !options->series && !options->fail_above;
+           (!options->wants_report || options->view < VIEW_KIND_COUNT) &&
+           !settings->selection.threads && settings->per != PER_THREAD && !options->series &&
+           !options->fail_above;
 }
 
 static enum exit_status open_series(struct session *session, struct error *error)
@@ -94,7 +95,7 @@ enum exit_status session_open(struct session *session, const struct options *opt
     struct load_options load = options->load;
     load.skips_lines = can_skip_lines(options);
     load.skips_times = options->wants_report && options->report.format != REPORT_HTML &&
-                       options->view < VIEW_KINDS && !options->request.study.time.range;
+                       options->view < VIEW_KIND_COUNT && !options->request.study.time.range;
     if (!runs_load(&session->profiles, options, &load, error))
         return EXIT_FAILED;
 

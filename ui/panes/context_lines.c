@@ -90,7 +90,7 @@ static void draw_path(struct browser *browser, struct area area)
                                 glyphs->more_right, glyphs->ellipsis);
     paint_title_bar(area, "%s%s%s%s", path, has_other_paths ? " (" : "",
                     has_other_paths ? number_whole_percent(share).text : "",
-                    has_other_paths ? " of it; more paths)" : "");
+                    has_other_paths ? " of its cost)" : "");
     free(path);
 }
 

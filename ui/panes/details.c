@@ -58,7 +58,7 @@ static void add_values(struct page *page, const struct view *view, const struct 
             *at != view->order.metric)
             continue;
         page_add(page, "metric", "%s", metric->name);
-        for (enum side side = 0; side < SIDES; side++)
+        for (enum side side = 0; side < SIDE_COUNT; side++)
             if (!metric->lacks_side[side])
                 add_value(page, view, row, column_index(*at, side));
     }

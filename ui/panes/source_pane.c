@@ -179,7 +179,7 @@ static void draw(void *state, struct area area)
                         column == NO_ID                    ? ""
                         : column_side(column) == INCLUSIVE ? ", lines with their calls"
                                                            : ", lines' own cost",
-                        study_compares(view->study) ? "; change first" : "",
+                        study_compares(view->study) ? ", and the change" : "",
                         file->text && line > file->lines.count ? " (the file is shorter now)" : "");
     area = area_below(area, 1);
     if (merged_sites(pane).count > 1) {
@@ -237,7 +237,8 @@ static const struct hint hints[] = {{ACTION_CHEAPER, "next by cost"},      {ACTI
 static const struct pane_guide guide = {
     "The source",
     "It opens at the hottest line of the selected row. The margin has each line's cost over all "
-    "callers, and with a baseline its change first. Up and Down move through the lines, and Left "
+    "callers. With a baseline, the change precedes it. Up and Down move through the lines, and "
+    "Left "
     "and Right scroll sideways.",
     hints};
 static const struct pane_methods methods = {draw,        act,  &guide,

@@ -40,7 +40,7 @@ struct threads_pane {
     uint32_t selected; /* the selected lane */
     enum side side;
     size_t bands; /* the number of bars, or of lines in the list, as last drawn */
-    struct spread spreads[SIDES];
+    struct spread spreads[SIDE_COUNT];
 };
 
 struct plot {

@@ -101,7 +101,7 @@ static void show_cell_in_tree(struct timeline_pane *pane)
     struct row *row = navigate_to_context(browser, frame);
     if (row && (!row->level || row->parts[THIS_RUN]->members[0] != frame))
         browser_say(browser,
-                    "Its context is not among the rows: the range or a filter leaves it out.");
+                    "That call has no row, because the time range or a filter leaves it out.");
 }
 
 /* If no depth is set, this starts from the depth of the cell under the cursor. */

@@ -36,7 +36,7 @@ static uint32_t enter_frame(struct paths *paths, uint32_t parent, enum kind kind
                             enum activity hint)
 {
     struct profile *profile = paths->merger->profile;
-    /* The variant keeps a nameless frame from being mistaken for NO_PROCEDURE. */
+    /* A nameless procedure would be equal to NO_PROCEDURE, so it gets variant 1. */
     struct procedure procedure = {profile_intern(profile, name), .variant = !*name,
                                   .activity_hint = hint};
     return merger_intern_child(

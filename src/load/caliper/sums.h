@@ -12,8 +12,8 @@ struct cali_metric {
     name_id name;
     enum cost_kind kind;
     const char *unit;
-    uint64_t last_record[SIDES]; /* by side: the number of the last record with a value */
-    uint32_t number;             /* its number in the profile, or NO_ID */
+    uint64_t last_record[SIDE_COUNT]; /* by side: the number of the last record with a value */
+    uint32_t number;                  /* its number in the profile, or NO_ID */
 };
 
 /* The records of one file that have the same rank, or no rank. */

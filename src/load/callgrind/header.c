@@ -79,7 +79,8 @@ static bool read_version(struct reader *reader, const char *value)
         reader->writer = XDEBUG; /* early Xdebug writes no creator: line */
     if (scan_decimal(&at, &version) && version < 2)
         return true;
-    return input_fail(reader->text.input, "version %.20s of the format is not known; 1 is", value);
+    return input_fail(reader->text.input,
+                      "version %.20s of the format is not known; only version 1 is read", value);
 }
 
 static bool read_creator(struct reader *reader, const char *value)

@@ -29,9 +29,9 @@ static const char *rank_name(const struct reader *reader)
     return profile_sprintf(reader->profile, "%.*s", (int)size, name);
 }
 
-/* Whether the current part belongs to `rank`, the latest rank with the same process id. A process
- * writes each dump of a thread only once. So if an earlier file had the same dump, this file is
- * from another process with that id, such as one on another node. */
+/* Whether the dump that is being read belongs to `rank`, the latest rank with the same process id.
+ * A process writes each dump of a thread only once. So if an earlier file had the same dump, this
+ * file is from another process with that id, such as one on another node. */
 static bool continues_rank(const struct reader *reader, uint32_t rank)
 {
     const struct callgrind *callgrind = reader->callgrind;

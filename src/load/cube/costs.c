@@ -101,7 +101,7 @@ static double exclusive_cost(double inclusive, double children)
 
 /* Computes inclusive costs from exclusive ones, or the reverse. Both arrays in `sides` are by
  * scope. On entry, the one for `stored` has its costs and the other has zeros. */
-static void compute_other_side(const scope_list *tree, enum side stored, double *sides[SIDES])
+static void compute_other_side(const scope_list *tree, enum side stored, double *sides[SIDE_COUNT])
 {
     double *inclusive = sides[INCLUSIVE];
     double *exclusive = sides[EXCLUSIVE];
@@ -129,8 +129,8 @@ static void read_measure(const struct cube *cube, const struct measure *measure,
                          struct progress_meter *meter)
 {
     const scope_list *tree = &cube->profile->tree;
-    double *both = allocate(SIDES * tree->count, sizeof *both);
-    double *sides[SIDES] = {both, both + tree->count};
+    double *both = allocate(SIDE_COUNT * tree->count, sizeof *both);
+    double *sides[SIDE_COUNT] = {both, both + tree->count};
     read_stored(cube, measure, columns,
                 sides[is_additive(measure) ? measure->stored_side : INCLUSIVE], meter);
     if (is_additive(measure))
@@ -140,7 +140,7 @@ static void read_measure(const struct cube *cube, const struct measure *measure,
     for (uint32_t scope = 0; scope < tree->count; scope++) {
         if (measure->metric == NO_ID && scope)
             array_push(found, (struct scope_cell){scope, CALLS_COLUMN, sides[EXCLUSIVE][scope]});
-        for (enum side side = 0; measure->metric != NO_ID && side < SIDES; side++)
+        for (enum side side = 0; measure->metric != NO_ID && side < SIDE_COUNT; side++)
             if (sides[side][scope] != 0)
                 array_push(found, (struct scope_cell){scope, column_index(measure->metric, side),
                                                       sides[side][scope]});

@@ -184,8 +184,9 @@ static void describe_profile(struct cube *cube)
     struct profile *profile = cube->profile;
     array_each (fact, &profile->facts)
         if (strcmp(fact->name, "CLUSTERING") == 0 && strcmp(fact->value, "ON") == 0)
-            profile_add_caveat(profile,
-                               "iterations were stored as clusters, which are shown as such");
+            profile_add_caveat(
+                profile, "Score-P merged similar iterations into clusters, so a row may stand for "
+                         "several iterations");
     size_t ranks = 0;
     array_each (group, &cube->anchor.groups)
         ranks += strcmp(group->type, "process") == 0;

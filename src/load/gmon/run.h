@@ -17,7 +17,7 @@ struct site {
 struct gmon_run {
     struct program program;
     const struct load *load;
-    ARRAY(struct records) files; /* by thread, without their calls */
+    ARRAY(struct records) files; /* each is one thread; its calls are moved to `calls` */
     call_list calls;             /* of all files together */
     struct thread_store *store;  /* each file's counts, by position in `calls`; NULL for one file */
     uint32_t executions_metric;  /* the metric of basic blocks */
@@ -25,7 +25,8 @@ struct gmon_run {
     /* Set by run_build_graph. */
     name_id module;
     struct cost_writer costs;
-    id_list nodes;            /* by symbol, then by section, and last for code in neither */
-    ARRAY(struct site) sites; /* by arc */
+    /* The graph node of each symbol, then of each section, then of unknown code; or NO_ID. */
+    id_list nodes;
+    ARRAY(struct site) sites;               /* by arc */
     double profiler_samples, profiler_cost; /* in mcount and its helpers, which are left out */
 };

@@ -31,7 +31,7 @@ static void free_keys(struct db_keys *keys)
 
 void database_free(struct database *db)
 {
-    for (enum db_kind which = DB_META; which < DB_KINDS; which++)
+    for (enum db_kind which = DB_META; which < DB_KIND_COUNT; which++)
         db_close(&db->files[which]);
     watch_free(&db->watch);
     free_keys(&db->summary_keys);

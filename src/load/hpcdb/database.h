@@ -39,7 +39,7 @@ struct db_keys {
 
 struct database {
     struct profile *profile;
-    struct db_file files[DB_KINDS];
+    struct db_file files[DB_KIND_COUNT];
     struct watch watch;
     struct db_array profiles;     /* of profile.db; the first is the summary */
     struct db_array cct_contexts; /* empty without cct.db */

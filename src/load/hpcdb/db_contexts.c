@@ -21,13 +21,13 @@ enum { CONTEXTS_PER_PROGRESS = 1 << 14 };
 
 /* A context's own cost counts as exclusive cost of up to three rows, its owners: a frame, a loop
  * and a line. */
-enum owner { FRAME, LOOP, LINE, OWNERS };
+enum owner { FRAME, LOOP, LINE, OWNER_COUNT };
 
 /* A context whose children are being read. */
 struct walk_level {
-    db_record next, end;     /* the children still to be read */
-    uint32_t owners[OWNERS]; /* drafts; 0 for none */
-    uint32_t quiet_line;     /* the frame's invisible line, for cost outside any line */
+    db_record next, end;          /* the children still to be read */
+    uint32_t owners[OWNER_COUNT]; /* drafts; 0 for none */
+    uint32_t quiet_line;          /* the frame's invisible line, for cost outside any line */
     /* The frame or loop that becomes the parent of child rows, since lines have no children. */
     uint32_t parent_draft;
     bool in_line;
@@ -121,7 +121,7 @@ static void add_term(struct walk *walk, uint32_t draft, uint32_t context, bool s
 static void add_terms(struct walk *walk, const struct walk_level *parent,
                       const struct walk_level *level, uint32_t context, bool nested)
 {
-    for (enum owner owner = FRAME; owner < OWNERS; owner++) {
+    for (enum owner owner = FRAME; owner < OWNER_COUNT; owner++) {
         if (nested && parent->owners[owner] == level->owners[owner])
             continue;
         add_term(walk, level->owners[owner], context, false);

@@ -123,7 +123,7 @@ static bool compute_row(struct row_builder *builder, struct db_row row)
         add_term(builder, &db->terms.items[terms.at[i]]);
 
     bool has_cost = false;
-    for (size_t pair = 0; pair < builder->term_sums.cells.count; pair += SIDES) {
+    for (size_t pair = 0; pair < builder->term_sums.cells.count; pair += SIDE_COUNT) {
         const struct cell *cells = &builder->term_sums.cells.items[pair];
         uint32_t metric = column_metric(cells->column);
         double value = db_difference(cells[0].value, cells[1].value);

@@ -17,7 +17,7 @@ static const double MAX_VALUE = 1e200;
 static const struct {
     const char *name, *tag, *footer;
     size_t sections;
-} kinds[DB_KINDS] = {
+} kinds[DB_KIND_COUNT] = {
     [DB_META] = {"meta.db", "meta", "_meta.db", 8},
     [DB_PROFILE] = {"profile.db", "prof", "_prof.db", 2},
     [DB_CCT] = {"cct.db", "ctxt", "__ctx.db", 1},
@@ -27,9 +27,9 @@ static const struct {
 enum db_kind db_detect_kind(struct bytes head)
 {
     if (head.size < TAG_AT + TAG_SIZE || !bytes_start_with(head, DB_MAGIC))
-        return DB_KINDS;
+        return DB_KIND_COUNT;
     enum db_kind which = DB_META;
-    while (which < DB_KINDS && memcmp(head.at + TAG_AT, kinds[which].tag, TAG_SIZE) != 0)
+    while (which < DB_KIND_COUNT && memcmp(head.at + TAG_AT, kinds[which].tag, TAG_SIZE) != 0)
         which++;
     return which;
 }
@@ -139,7 +139,7 @@ struct db_block db_read_block(const struct db_file *file, db_record record, enum
 {
     static const struct {
         struct db_layout index, values;
-    } layouts[DB_KINDS] = {
+    } layouts[DB_KIND_COUNT] = {
         [DB_PROFILE] = {{"contexts", 0x18, 0x10, 4, .element_size = 12},
                         {"values", 8, 0, 8, .element_size = 10}},
         [DB_CCT] = {{"metrics", 0x18, 0x10, 2, .element_size = 10},

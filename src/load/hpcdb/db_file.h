@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
-enum db_kind { DB_META, DB_PROFILE, DB_CCT, DB_TRACE, DB_KINDS };
+enum db_kind { DB_META, DB_PROFILE, DB_CCT, DB_TRACE, DB_KIND_COUNT };
 
 #define DB_MAGIC "HPCTOOLKIT"
 enum { DB_MAJOR_AT = 0x0e, DB_MINOR_AT = 0x0f };
@@ -31,7 +31,7 @@ struct db_layout {
         element_size; /* the bytes needed of each element; also the stride if stride_width is 0 */
 };
 
-/* Returns DB_KINDS if the first bytes are not those of any kind. */
+/* Returns DB_KIND_COUNT if the first bytes are not those of any kind. */
 enum db_kind db_detect_kind(struct bytes head);
 const char *db_kind_name(enum db_kind which);
 

@@ -69,7 +69,7 @@ static uint32_t resolve_reference(void *state, const struct expr_reference *refe
 static void add_formula(struct profile *profile, struct metric metric, const char *formula,
                         const uint32_t *numbered)
 {
-    for (enum side side = INCLUSIVE; side < SIDES; side++) {
+    for (enum side side = INCLUSIVE; side < SIDE_COUNT; side++) {
         struct operands operands = {profile, numbered, side};
         struct expr_error mistake;
         metric.formula[side] =

@@ -21,7 +21,15 @@ enum { SCOPE_SIZE = 16, SCOPE_TYPE_AT = 0x08, SCOPE_EXECUTION = 2, SCOPE_TRANSIT
 enum { COMBINE_SUM, COMBINE_MIN, COMBINE_MAX };
 
 /* PER_THREAD is not a summary statistic, but each thread's own value. */
-enum statistic { SUM, MINIMUM, MAXIMUM, THREAD_COUNT, SUM_OF_SQUARES, PER_THREAD, STATISTICS };
+enum statistic {
+    SUM,
+    MINIMUM,
+    MAXIMUM,
+    THREAD_COUNT,
+    SUM_OF_SQUARES,
+    PER_THREAD,
+    STORED_STATISTIC_COUNT
+};
 
 /* meta.db defines a statistic by a formula of each thread's value ($$), and by how the results are
  * combined. */
@@ -39,7 +47,7 @@ static const struct {
 
 struct stored_metric {
     const char *name;
-    uint32_t key_plus_one[STATISTICS][SIDES];
+    uint32_t key_plus_one[STORED_STATISTIC_COUNT][SIDE_COUNT];
     double total;
 };
 
@@ -60,7 +68,7 @@ static const char *read_text(struct reader *reader, db_record field)
 /* Copies a record's metric key into `key_plus_one`. The record's "propagation scope" decides the
  * side: the type "execution" is inclusive, and the type "transitive" is exclusive. Of several
  * transitive scopes, the one named "function" is used. */
-static void read_key(struct reader *reader, uint32_t key_plus_one[SIDES], db_record record,
+static void read_key(struct reader *reader, uint32_t key_plus_one[SIDE_COUNT], db_record record,
                      size_t key_at)
 {
     db_record scope = db_deref_required(reader->meta, record, SCOPE_SIZE, reader->error);
@@ -81,7 +89,8 @@ static void read_keys(struct reader *reader, db_record record, struct stored_met
     reader->key_count += instances.count + summaries.count;
     /* Keys have 16 bits, and the threads and the summary each have their own. */
     if (reader->key_count > 2 * (UINT16_MAX + 1ULL)) {
-        db_fail(reader->meta, record, reader->error, "damaged: more metric scopes than keys");
+        db_fail(reader->meta, record, reader->error,
+                "damaged: more metrics than 16-bit ids can number");
         return;
     }
     for (uint64_t i = 0; i < instances.count; i++)
@@ -132,10 +141,11 @@ static void read_metric(struct reader *reader, db_record record)
     array_push(&reader->metrics, metric);
 }
 
-static void bind_keys(struct db_keys *keys, const uint32_t key_plus_one[SIDES], uint32_t metric)
+static void bind_keys(struct db_keys *keys, const uint32_t key_plus_one[SIDE_COUNT],
+                      uint32_t metric)
 {
     array_extend(&keys->key_plus_one, column_count(metric + 1));
-    for (enum side side = INCLUSIVE; side < SIDES; side++) {
+    for (enum side side = INCLUSIVE; side < SIDE_COUNT; side++) {
         keys->key_plus_one.items[column_index(metric, side)] = key_plus_one[side];
         array_extend(&keys->column_by_key, key_plus_one[side]);
         if (key_plus_one[side])

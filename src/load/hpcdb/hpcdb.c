@@ -42,7 +42,7 @@ static void find(const char *directory, path_list *files)
 
 /* Stores the path of each input in `given_paths`, by its kind. The content decides the kind,
  * whatever the file is called. */
-static bool classify_inputs(struct load *load, const char *given_paths[DB_KINDS + 1])
+static bool classify_inputs(struct load *load, const char *given_paths[DB_KIND_COUNT + 1])
 {
     for (size_t i = 0; i < load->input_count; i++) {
         struct input *input = &load->inputs[i];
@@ -54,7 +54,7 @@ static bool classify_inputs(struct load *load, const char *given_paths[DB_KINDS 
         if (!input->is_regular_file)
             return fail(load->error, "%s: a database is several files; name their directory",
                         input->name);
-        if (is_in_other_directory || (which != DB_KINDS && given_paths[which] &&
+        if (is_in_other_directory || (which != DB_KIND_COUNT && given_paths[which] &&
                                       strcmp(given_paths[which], input->path) != 0))
             return fail(load->error, "%s: part of a second database; " COMPARE_RUNS, input->name);
         given_paths[which] = input->path;
@@ -99,7 +99,7 @@ static void open_cct(struct database *db, char *path)
 
 static bool open_files(struct database *db, struct load *load)
 {
-    const char *given_paths[DB_KINDS + 1] = {0};
+    const char *given_paths[DB_KIND_COUNT + 1] = {0};
     if (!classify_inputs(load, given_paths) ||
         !open_file(db, choose_path(db, given_paths, DB_META), DB_META, load->error) ||
         !db_check_metrics(&db->files[DB_META], load->error))

@@ -12,12 +12,12 @@ enum show { SHOW_ON_REQUEST, SHOW_ALWAYS, SHOW_INCLUSIVE, SHOW_EXCLUSIVE, SHOW_N
 
 enum side column_name_side(const char *name)
 {
-    return ends_with(name, " (I)") ? INCLUSIVE : ends_with(name, " (E)") ? EXCLUSIVE : SIDES;
+    return ends_with(name, " (I)") ? INCLUSIVE : ends_with(name, " (E)") ? EXCLUSIVE : BOTH_SIDES;
 }
 
 size_t column_name_stem_length(const char *name)
 {
-    return strlen(name) - (column_name_side(name) == SIDES ? 0 : strlen(" (I)"));
+    return strlen(name) - (column_name_side(name) == BOTH_SIDES ? 0 : strlen(" (I)"));
 }
 
 enum side column_type_side(const struct xml_element *element)
@@ -25,7 +25,7 @@ enum side column_type_side(const struct xml_element *element)
     struct xml_text type = xml_attribute(element, "t");
     return xml_text_is(type, "inclusive")   ? INCLUSIVE
            : xml_text_is(type, "exclusive") ? EXCLUSIVE
-                                            : SIDES;
+                                            : BOTH_SIDES;
 }
 
 static bool read_kind(struct xml_text text, enum column_kind *kind)
@@ -64,7 +64,7 @@ bool columns_add(struct columns *columns, struct profile *profile, struct xml *x
         return attribute_fail(xml, element, "n", "a name");
     if (!read_kind(xml_attribute(element, "v"), &column.kind))
         return attribute_fail(xml, element, "v", "a known kind of metric");
-    if (columns->list.count == (size_t)SIDES * LIMIT_METRICS)
+    if (columns->list.count == (size_t)SIDE_COUNT * LIMIT_METRICS)
         return xml_fail(xml, "past the limit of %d metrics", LIMIT_METRICS);
 
     uint32_t position = (uint32_t)columns->list.count;
@@ -107,9 +107,9 @@ static void classify_column(struct column *column, struct profile *profile, bool
 {
     const char *name = profile_text(profile, column->name);
     if (column->kind == COLUMN_RAW && !is_flat) {
-        column->side = SIDES;
-    } else if (column->kind != COLUMN_RAW || column->side != SIDES) {
-        if (column->side == SIDES)
+        column->side = BOTH_SIDES;
+    } else if (column->kind != COLUMN_RAW || column->side != BOTH_SIDES) {
+        if (column->side == BOTH_SIDES)
             column->side = column_name_side(name);
         column->name = profile_intern_bytes(profile, name, column_name_stem_length(name));
     }
@@ -136,7 +136,7 @@ static const char *unit_from_name(struct profile *profile, const char *name)
 static bool is_other_side(const struct profile *profile, uint32_t metric,
                           const struct column *column)
 {
-    if (metric == NO_ID || column->side == SIDES)
+    if (metric == NO_ID || column->side == BOTH_SIDES)
         return false;
     const struct metric *other = &profile->metrics.items[metric];
     return other->lacks_side[column->side] && other->name == profile_text(profile, column->name);
@@ -169,7 +169,7 @@ static uint32_t find_or_add_metric(struct columns *columns, struct profile *prof
 static void update_metric(struct metric *metric, const struct profile *profile,
                           const struct column *column)
 {
-    for (enum side side = INCLUSIVE; side < SIDES; side++) {
+    for (enum side side = INCLUSIVE; side < SIDE_COUNT; side++) {
         if (!column_has_side(column, side))
             continue;
         metric->lacks_side[side] = false;

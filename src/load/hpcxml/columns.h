@@ -8,6 +8,8 @@
 
 #define NO_NUMBER UINT64_MAX /* stands for a number that the file does not give */
 
+#define BOTH_SIDES SIDE_COUNT
+
 enum column_kind {
     COLUMN_RAW,         /* only a scope's own cost is stored; the loader adds it up */
     COLUMN_FINAL,       /* the finished value is stored for every scope */
@@ -15,16 +17,16 @@ enum column_kind {
     COLUMN_COMPUTED,    /* only a formula */
 };
 
-enum formula_type { FORMULA_COMBINE, FORMULA_FINALIZE, FORMULA_VIEW, FORMULA_TYPES };
+enum formula_type { FORMULA_COMBINE, FORMULA_FINALIZE, FORMULA_VIEW, FORMULA_TYPE_COUNT };
 
 struct column {
     uint64_t id;
     uint64_t partner; /* the id of the column with the metric's other side, or NO_NUMBER */
     uint64_t order;   /* the n by which a formula's #n refers to the column, or NO_NUMBER */
     uint64_t show;    /* when hpcviewer shows it; see enum show in columns.c */
-    name_id name, description, formulas[FORMULA_TYPES];
+    name_id name, description, formulas[FORMULA_TYPE_COUNT];
     enum column_kind kind;
-    enum side side; /* SIDES if it holds both inclusive and exclusive values */
+    enum side side; /* INCLUSIVE, EXCLUSIVE or BOTH_SIDES */
     bool shows_percent;
     bool counts_events; /* its values are events, not samples to be multiplied by `period` */
     double period;
@@ -52,14 +54,14 @@ bool columns_add_setting(struct columns *columns, struct xml *xml,
 void columns_finish(struct columns *columns, struct profile *profile, bool is_flat);
 void columns_free(struct columns *columns);
 
-/* Returns the side that a trailing " (I)" or " (E)" stands for, or SIDES if there is none. */
+/* Returns the side that a trailing " (I)" or " (E)" stands for, or BOTH_SIDES if there is none. */
 enum side column_name_side(const char *name);
 /* Returns the length of the name without that suffix. */
 size_t column_name_stem_length(const char *name);
-/* Returns the side that the element's attribute "t" names, or SIDES. */
+/* Returns the side that the element's attribute "t" names, or BOTH_SIDES. */
 enum side column_type_side(const struct xml_element *element);
 
 static inline bool column_has_side(const struct column *column, enum side side)
 {
-    return column->side == side || column->side == SIDES;
+    return column->side == side || column->side == BOTH_SIDES;
 }

@@ -35,7 +35,7 @@ static uint32_t resolve_reference(void *state, const struct expr_reference *refe
      * exclusive partner. */
     const struct column *referenced = &target->columns->list.items[position];
     bool uses_target_side =
-        referenced->side == SIDES || (by_order && target->column->side == EXCLUSIVE);
+        referenced->side == BOTH_SIDES || (by_order && target->column->side == EXCLUSIVE);
     return column_index(referenced->metric, uses_target_side ? target->side : referenced->side);
 }
 
@@ -49,7 +49,7 @@ static struct expr *parse_formula(struct formula_target *target, enum formula_ty
         expr_parse(text, &(struct expr_resolver){resolve_reference, target}, &mistake);
     if (formula)
         return formula;
-    if (target->column->side != SIDES || target->side == INCLUSIVE)
+    if (target->column->side != BOTH_SIDES || target->side == INCLUSIVE)
         profile_warn(profile, "the formula \"%.80s\" of %.200s cannot be read: %s", text,
                      metric->name, mistake.cause);
     metric->lacks_side[target->side] = metric->hidden[target->side] = true;
@@ -110,7 +110,7 @@ void formulas_apply(const struct columns *columns, const struct column *column,
                     struct profile *profile)
 {
     struct metric *metric = &profile->metrics.items[column->metric];
-    for (enum side side = INCLUSIVE; side < SIDES; side++) {
+    for (enum side side = INCLUSIVE; side < SIDE_COUNT; side++) {
         struct formula_target target = {columns, column, side, profile};
         if (!column_has_side(column, side))
             continue;

@@ -82,7 +82,7 @@ static bool add_thread_column(struct tables *tables, struct profile *profile,
         .pattern = pattern ? pattern : profile_intern(profile, "*.metric-db"),
         .side = column_type_side(element),
     };
-    if (column.side == SIDES)
+    if (column.side == BOTH_SIDES)
         column.side = column_name_side(profile_text(profile, column.name));
     array_push(&tables->thread_columns, column);
     return true;

@@ -19,7 +19,7 @@ static uint32_t find_sum_column(const struct tables *tables, struct profile *pro
     name_id sum =
         profile_intern_printf(profile, "%.*s:Sum", (int)column_name_stem_length(name), name);
     uint32_t metric = map_get(&tables->columns.metric_by_name, sum);
-    if (metric == NO_ID || source->side == SIDES)
+    if (metric == NO_ID || source->side == BOTH_SIDES)
         return NO_ID;
     const struct expr *formula = profile->metrics.items[metric].formula[source->side];
     if (!formula)
@@ -43,7 +43,7 @@ thread_link_list thread_links_find(const struct tables *tables, struct profile *
 
     array_each (stored, &tables->columns.list) {
         struct metric *metric = &profile->metrics.items[stored->metric];
-        for (enum side side = INCLUSIVE; side < SIDES; side++) {
+        for (enum side side = INCLUSIVE; side < SIDE_COUNT; side++) {
             uint32_t column = column_index(stored->metric, side);
             if (stored->kind == COLUMN_COMPUTED || !column_has_side(stored, side))
                 continue;

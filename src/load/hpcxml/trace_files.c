@@ -93,7 +93,7 @@ static struct hpc_track read_hpctrace_header(struct finder *finder, const char *
     /* Versions after "01.00" add flags to the header. */
     bool has_flags = has_header && header[HPCTRACE_VERSION + 4] != '0';
     if (!has_header || (has_flags && !bytes_in_bounds(bytes, track.offset, 1, FLAGS_BYTES))) {
-        warn(finder, path, start, "no whole header of a trace; that thread's trace is left out");
+        warn(finder, path, start, "the header of a thread's trace is damaged, so it is left out");
         return track;
     }
     if (has_flags) {
@@ -119,7 +119,8 @@ static bool list_joined_tracks(struct finder *finder, const char *path, struct e
     file.size -= JOINED_END_BYTES;
     uint64_t count = number_at(file, JOINED_COUNT, 4);
     if (count > LIMIT_THREADS || !bytes_in_bounds(file, JOINED_HEADER_BYTES, count, ENTRY_BYTES))
-        return fail_at_byte(error, path, JOINED_COUNT, "more threads are announced than fit");
+        return fail_at_byte(error, path, JOINED_COUNT,
+                            "damaged: the number of threads is too large");
     for (uint64_t entry = JOINED_HEADER_BYTES; count--; entry += ENTRY_BYTES) {
         uint64_t start = number_at(file, entry + ENTRY_OFFSET, 8);
         uint64_t end = count ? number_at(file, entry + ENTRY_BYTES + ENTRY_OFFSET, 8) : file.size;
@@ -170,7 +171,7 @@ bool trace_files_find(struct trace_files *files, struct profile *profile,
                                          ? profile_text(profile, tables->trace_pattern)
                                          : "*.hpctrace");
     if (finder.problem_count > MAX_WARNINGS)
-        profile_warn(profile, "%zu more traces have flaws", finder.problem_count - MAX_WARNINGS);
+        profile_warn(profile, "%zu more traces are damaged", finder.problem_count - MAX_WARNINGS);
     files->trace.order = ENDIAN_BIG;
     files->trace.ticks_per_second =
         has_profile_db ? NANOSECONDS_PER_SECOND : tables->ticks_per_second;

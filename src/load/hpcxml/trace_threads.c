@@ -33,7 +33,7 @@ static void put_unknown_totals(const struct profile *profile, struct values *val
 {
     struct cell_sums sums = {0};
     for (uint32_t column = column_index(0, INCLUSIVE);
-         column < column_count(profile->metrics.count); column += SIDES)
+         column < column_count(profile->metrics.count); column += SIDE_COUNT)
         cell_sums_add(&sums, column, NAN);
     cell_sums_put(&sums, values, TOTAL_SLOT);
     cell_sums_free(&sums);

@@ -30,7 +30,7 @@ static const char *copy_kind(int64_t kind)
 
 /* `details` holds the columns from which an operation's name is made. Rows of one table with equal
  * details share a procedure. */
-struct operation_kind {
+struct cached_procedure {
     int64_t details[3];
     uint32_t procedure;
 };
@@ -69,7 +69,7 @@ struct operation_table {
 /* Returns whether the table has any usable operation. */
 static bool read_table(struct nsight_file *file, struct operation_table table)
 {
-    ARRAY(struct operation_kind) kinds = {0};
+    ARRAY(struct cached_procedure) cache = {0};
     struct index index = {0};
     sqlite3_stmt *rows = database_select(&file->database, table.name, table.columns);
     int columns = rows ? sqlite3_column_count(rows) : 0;
@@ -77,24 +77,24 @@ static bool read_table(struct nsight_file *file, struct operation_table table)
         struct slice slice = {row_number(rows, START), .end = row_number(rows, END)};
         if (!nsight_adjust_times(file, &slice.start, &slice.end))
             continue;
-        struct operation_kind key = {0};
+        struct cached_procedure key = {0};
         for (int column = DETAILS; column < columns; column++)
             key.details[column - DETAILS] = row_number(rows, column);
-        uint32_t at = index_intern(&index, &kinds, &key, procedure);
-        if (!kinds.items[at].procedure) {
+        uint32_t at = index_intern(&index, &cache, &key, procedure);
+        if (!cache.items[at].procedure) {
             char *name = table.make_name(file, key.details);
-            kinds.items[at].procedure =
+            cache.items[at].procedure =
                 gpu_operation_procedure(file->profile, table.operation, name, NULL);
             free(name);
         }
         struct nsight_track *track = nsight_stream(
             file, row_number(rows, PROCESS), row_number(rows, DEVICE), row_number(rows, STREAM));
-        slice.procedure = kinds.items[at].procedure;
+        slice.procedure = cache.items[at].procedure;
         slice.link = nsight_link(file, track->global_id, row_number(rows, CORRELATION));
         array_push(&track->slices, slice);
     }
-    bool has_any = kinds.count > 0;
-    array_free(&kinds);
+    bool has_any = cache.count > 0;
+    array_free(&cache);
     index_free(&index);
     return has_any;
 }

@@ -8,16 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_library(const char *module)
-{
-    return ends_with(module, ".so") || strstr(path_basename(module), ".so.") ||
-           strstr(module, ".so ");
-}
-
 bool perf_is_program(const char *module)
 {
     const char *base = path_basename(module);
-    return *base && *base != '[' && !starts_with(module, "//") && !is_library(module) &&
+    return *base && *base != '[' && !starts_with(module, "//") && !path_is_shared_library(module) &&
            !ends_with(base, ".map") && !strstr(base, ".ko") && !starts_with(base, "vmlinux");
 }
 
@@ -76,7 +70,7 @@ static bool have_same_stem(const char *path, const char *other)
 static bool kind_matches_listing(const struct symbols *listing, const char *module)
 {
     if (has_symbol(listing, "main") || has_symbol(listing, "_start"))
-        return !is_library(module);
+        return !path_is_shared_library(module);
     return !has_symbol(listing, "_fini") || !perf_is_program(module);
 }
 
@@ -132,7 +126,7 @@ void perf_name_from_listing(struct profile *profile, perf_call_list *calls,
     if (module == NO_ID && !is_kernel)
         profile_warn(profile, "%s: not used, since it lists none of the unnamed addresses", path);
     else if (module && !is_kernel)
-        profile_add_caveat(profile, "%s is taken for the listing of %s", path,
+        profile_add_caveat(profile, "the symbols in %s are assumed to be those of %s", path,
                            profile_text(profile, module));
 }
 

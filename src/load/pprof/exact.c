@@ -28,14 +28,14 @@ struct reader {
 
 /* The fields of a procedure, scope, node, arc or line, by number. */
 struct item {
-    uint64_t fields[ITEM_FIELDS];
+    uint64_t fields[ITEM_FIELD_COUNT];
 };
 
 static struct item read_item(struct proto *proto, struct bytes message)
 {
     struct item item = {{0}};
     for (struct wire_field field; proto_next(proto, &message, &field);)
-        if (field.number < ITEM_FIELDS)
+        if (field.number < ITEM_FIELD_COUNT)
             item.fields[field.number] = field.value;
     return item;
 }

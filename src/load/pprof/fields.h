@@ -125,7 +125,7 @@ enum {
     ITEM_CALLEE,
     ITEM_CONTEXT,
     ITEM_FLAGS,
-    ITEM_FIELDS,
+    ITEM_FIELD_COUNT,
 };
 
 /* The bits of a node's or an arc's ITEM_FLAGS. */

@@ -12,15 +12,19 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const struct {
+/* A frame that stands for a thread's state, and not for a procedure. */
+struct state_frame {
     const char *name;
     enum activity hint;
-} state_frames[STATE_MOVED] = {
-    [STATE_READY] = {"<waiting for a core>", ACTIVITY_CORE_WAIT},
-    [STATE_SYSTEM] = {"<system time>", ACTIVITY_COMPUTE},
-    [STATE_SYSTEM_IO] = {"<system time in I/O>", ACTIVITY_IO},
-    [STATE_SYSTEM_FAULTS] = {"<system time in page faults>", ACTIVITY_MEMORY},
-    [STATE_UNSAMPLED] = {"<not sampled>", ACTIVITY_COMPUTE},
+    bool is_runtime; /* it belongs to no code of the user's, so it must not be a hot spot */
+};
+
+static const struct state_frame state_frames[STATE_MOVED] = {
+    [STATE_READY] = {"<waiting for a core>", .hint = ACTIVITY_CORE_WAIT},
+    [STATE_SYSTEM] = {"<system time>", .hint = ACTIVITY_COMPUTE},
+    [STATE_SYSTEM_IO] = {"<system time in I/O>", .hint = ACTIVITY_IO},
+    [STATE_SYSTEM_FAULTS] = {"<system time in page faults>", .hint = ACTIVITY_MEMORY},
+    [STATE_UNSAMPLED] = {"<not sampled>", ACTIVITY_COMPUTE, .is_runtime = true},
 };
 
 uint32_t job_module(struct job *job, struct job_module module)
@@ -86,14 +90,13 @@ uint32_t job_state_path(struct job *job, uint32_t path, enum log_state state)
         (struct scope){path, KIND_CALL, .procedure = job->state_sites[state] - 1});
 }
 
-static void set_activity(struct profile *profile, const char *frame, enum activity activity)
+static void classify_state_frame(struct profile *profile, struct state_frame frame)
 {
-    name_id name = names_find(profile->names, frame, strlen(frame));
+    name_id name = names_find(profile->names, frame.name, strlen(frame.name));
     array_each (procedure, &profile->procedures)
         if (name && procedure->name == name) {
-            procedure->activity_hint = activity;
-            /* Unsampled time belongs to no code of the user's, so it must not be a hot spot. */
-            procedure->is_runtime = frame == state_frames[STATE_UNSAMPLED].name;
+            procedure->activity_hint = frame.hint;
+            procedure->is_runtime = frame.is_runtime;
         }
 }
 
@@ -103,8 +106,8 @@ void job_make_tree(struct job *job)
     perf_samples_make_tree(&job->samples);
     for (size_t state = 0; state < COUNT_OF(state_frames); state++)
         if (job->state_sites[state])
-            set_activity(profile, state_frames[state].name, state_frames[state].hint);
-    set_activity(profile, LOG_ASLEEP_FRAME, ACTIVITY_IDLE);
+            classify_state_frame(profile, state_frames[state]);
+    classify_state_frame(profile, (struct state_frame){LOG_ASLEEP_FRAME, .hint = ACTIVITY_IDLE});
 }
 
 void job_free(struct job *job)

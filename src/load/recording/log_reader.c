@@ -32,7 +32,7 @@ struct logged_span {
 
 struct logged_thread {
     struct thread identity;
-    uint32_t profile_index; /* NO_ID until its first span; it is added at the log's end */
+    uint32_t profile_index; /* NO_ID until the thread's first span */
     uint64_t end;           /* of its last span */
     /* The stack of its last span, if that is a sleep that may go on; otherwise 0. */
     uint32_t sleep_path;
@@ -40,10 +40,10 @@ struct logged_thread {
     ARRAY(struct logged_span) stackless_spans; /* held until the next sample; see spins.h */
 };
 
-/* Each list of ids maps this log's numbers to the job's, starting with the number 0. */
 struct log {
     struct job *job;
     struct profile *profile;
+    /* These give the job's id for each of this log's numbers. The number 0 stands for none. */
     id_list names, modules, sites, paths;
     ARRAY(struct logged_thread) threads;
     id_list threads_with_spans; /* in the order that they will have in the profile */
@@ -258,8 +258,10 @@ static void add_span(struct log *log, struct logged_thread *thread, uint32_t pat
     }
     if (state == STATE_RUNNING || state == STATE_ASLEEP) {
         uint64_t samples = length * LOG_TIME_UNIT / (log->totals[TOTAL_PERIOD] | 1);
-        spins_note_sample(&log->job->spins, paths, path, samples ? samples : 1,
-                          log->totals[TOTAL_TIME_BETWEEN_BURSTS] > 0, &thread->spin);
+        /* The recorder samples in bursts only if a thread makes many context switches. */
+        bool switches_often = log->totals[TOTAL_TIME_BETWEEN_BURSTS] > 0;
+        spins_note_sample(&log->job->spins, paths, path, samples ? samples : 1, switches_often,
+                          &thread->spin);
         charge_stackless_spans(log, thread);
     }
     charge(log, thread, span);

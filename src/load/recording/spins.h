@@ -13,7 +13,8 @@ struct spins {
     struct map loops;
 };
 
-/* Call it for each new path, with the name of its innermost frame. */
+/* Call it for each new path. If `name`, its innermost frame, yields or polls, this remembers the
+ * loop around that call. */
 void spins_note_path(struct spins *spins, const scope_list *paths, uint32_t path, const char *name);
 
 /* The loop that a thread's recent samples were in. A zeroed struct has seen no loop. */

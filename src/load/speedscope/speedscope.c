@@ -45,7 +45,7 @@ static void read_file(struct stack_builder *builder, struct input *input)
                                 "%s: the file is truncated; what it holds is shown", input->name);
     if (failed(input->error) ||
         (!is_whole && !speedscope_salvage(&document) && !cpuprofile_salvage(&cpuprofile)))
-        input_fail(input, "truncated before it gives any sample both its frames and its time");
+        input_fail(input, "truncated before the first complete sample");
     else if (document.profiles.count)
         speedscope_build(&document, builder);
     else if (cpuprofile.nodes.count)

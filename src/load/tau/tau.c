@@ -197,8 +197,8 @@ static void add_caveats(const struct tau_run *run, enum tau_path_coverage covera
                            "as TAU stored them");
     if (coverage == CUT_PATHS && run->samples.entries.count)
         profile_add_caveat(profile,
-                           "samples hang below one path to their timer, so the sampled cost "
-                           "of the timers further up is a guess");
+                           "TAU does not record on which call path a timer was sampled, so the "
+                           "sampled cost of the timer's callers is a guess");
 }
 
 static void build_profile(struct tau_run *run)

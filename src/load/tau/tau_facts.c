@@ -62,7 +62,7 @@ void tau_add_user_event(struct tau_facts *facts, struct tau_user_event event)
 static void commit_event(struct profile *profile, const struct tau_user_event *event)
 {
     const char *name = profile_text(profile, event->name);
-    /* KTAU's counters have no values. */
+    /* KTAU's counters only count, so they have no minimum, mean or maximum. */
     if (starts_with(name, "Event_") && ends_with(name, "()")) {
         profile_add_fact(profile, "User events", name, "count %.16g", event->count);
         return;

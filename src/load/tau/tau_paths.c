@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const tags[TAGS] = {
+static const char *const tags[TAU_TAG_COUNT] = {
     [TAG_CONTEXT] = "[CONTEXT]",
     [TAG_SUMMARY] = "[SUMMARY]",
     [TAG_UNWIND] = "[UNWIND]",
@@ -31,7 +31,7 @@ static const char *last_occurrence(const char *text, const char *needle)
 
 static enum tau_tag scan_tag(const char **at)
 {
-    for (enum tau_tag tag = TAG_CONTEXT; tag < TAGS; tag++)
+    for (enum tau_tag tag = TAG_CONTEXT; tag < TAU_TAG_COUNT; tag++)
         if (scan_literal(at, tags[tag]))
             return tag;
     return TAG_NONE;

@@ -10,7 +10,7 @@
 
 /* The tags that TAU's sampling puts before a step, as in
  * "main => [CONTEXT] main => [UNWIND] f => [SAMPLE] g". */
-enum tau_tag { TAG_NONE, TAG_CONTEXT, TAG_SUMMARY, TAG_UNWIND, TAG_SAMPLE, TAGS };
+enum tau_tag { TAG_NONE, TAG_CONTEXT, TAG_SUMMARY, TAG_UNWIND, TAG_SAMPLE, TAU_TAG_COUNT };
 
 struct tau_step {
     enum tau_tag tag;   /* TAG_NONE for a timer */

@@ -14,7 +14,7 @@
 
 struct applier {
     const struct tau_plan *plan;
-    struct buckets assignments[TAU_SOURCES]; /* by path */
+    struct buckets assignments[TAU_SOURCE_COUNT]; /* by path */
     struct cost_writer costs;
     struct tally uncapped; /* the current thread's values before the caps are applied */
     size_t cells_written;
@@ -59,7 +59,7 @@ static double capped_value(struct applier *applier, const struct tally_entry *ce
 static void apply_to_thread(struct applier *applier, uint32_t thread)
 {
     uint32_t profile_index = applier->plan->threads ? applier->plan->threads[thread] : thread;
-    for (enum tau_source source = 0; source < TAU_SOURCES; source++)
+    for (enum tau_source source = 0; source < TAU_SOURCE_COUNT; source++)
         apply_assignments(applier, source, thread, profile_index);
     array_each (cell, &applier->uncapped.entries)
         cost_writer_add_one(&applier->costs, profile_index, cell->slot, cell->column,
@@ -71,7 +71,7 @@ void tau_plan_apply(struct tau_plan *plan)
 {
     struct tau_run *run = plan->run;
     struct applier applier = {plan, .costs = cost_writer_for(run->profile)};
-    for (enum tau_source source = 0; source < TAU_SOURCES; source++)
+    for (enum tau_source source = 0; source < TAU_SOURCE_COUNT; source++)
         applier.assignments[source] =
             buckets_by(&plan->assignments[source], path, run->paths.all.count + 1);
     size_t cells_read = thread_store_count(run->stores[TAU_TIMERS]);
@@ -82,7 +82,7 @@ void tau_plan_apply(struct tau_plan *plan)
                          (double)thread / (double)run->threads.count, run->load->error);
          thread++)
         apply_to_thread(&applier, thread);
-    for (enum tau_source source = 0; source < TAU_SOURCES; source++) {
+    for (enum tau_source source = 0; source < TAU_SOURCE_COUNT; source++) {
         buckets_free(&applier.assignments[source]);
         array_free(&plan->assignments[source]);
     }

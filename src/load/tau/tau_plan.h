@@ -17,7 +17,7 @@ struct tau_cap {
 struct tau_plan {
     struct tau_run *run;
     uint32_t *threads; /* each thread's number in the profile; NULL if unchanged */
-    ARRAY(struct tau_assignment) assignments[TAU_SOURCES];
+    ARRAY(struct tau_assignment) assignments[TAU_SOURCE_COUNT];
     ARRAY(struct tau_cap) caps; /* by slot */
 };
 

@@ -219,7 +219,7 @@ static void warn_of_missing_metrics(struct tau_run *run)
         }
 }
 
-/* Samples measure the timers' cost a second time, so they cannot share a metric with them. */
+/* Samples cover the same time as the timers, so in one metric it would count twice. */
 static void add_sampled_metrics(struct tau_run *run)
 {
     struct profile *profile = run->profile;
@@ -265,7 +265,7 @@ void tau_run_free(struct tau_run *run)
     map_free(&run->metrics);
     map_free(&run->inputs_by_metric);
     map_free(&run->hosts);
-    for (enum tau_source source = 0; source < TAU_SOURCES; source++) {
+    for (enum tau_source source = 0; source < TAU_SOURCE_COUNT; source++) {
         thread_store_free(run->stores[source]);
         array_free(&run->in_store[source]);
     }

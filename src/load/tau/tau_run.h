@@ -27,7 +27,7 @@ struct tau_entry {
 
 /* TAU_TIMERS holds the entries as they were read. TAU_ROOTS holds the part of each flat entry that
  * ran as a root, and the total at EMPTY_PATH. */
-enum tau_source { TAU_TIMERS, TAU_ROOTS, TAU_SOURCES };
+enum tau_source { TAU_TIMERS, TAU_ROOTS, TAU_SOURCE_COUNT };
 
 struct tau_run {
     struct load *load;
@@ -41,8 +41,8 @@ struct tau_run {
     struct map inputs_by_metric; /* from a thread and a metric to the input that holds them */
 
     /* The stores' slots are paths. Every timer entry has a cell for its calls. */
-    struct thread_store *stores[TAU_SOURCES];
-    ARRAY(bool) in_store[TAU_SOURCES]; /* by path: some thread has cells there */
+    struct thread_store *stores[TAU_SOURCE_COUNT];
+    ARRAY(bool) in_store[TAU_SOURCE_COUNT]; /* by path: some thread has cells there */
     /* The samples' exclusive cells, by path. tau_finish_run moves them to metrics of their own. */
     struct tally samples;
 

@@ -38,7 +38,7 @@ void tau_build_tree(struct tau_plan *plan, bool has_paths)
     array_each (cell, &run->samples.entries)
         add_sample(&scopes, cell);
     uint32_t *slots = merger_commit_with_map(&scopes.merger);
-    for (enum tau_source source = 0; source < TAU_SOURCES; source++)
+    for (enum tau_source source = 0; source < TAU_SOURCE_COUNT; source++)
         array_each (assignment, &plan->assignments[source])
             assignment->slot = slots[assignment->slot];
     free(slots);

@@ -20,9 +20,9 @@ enum { SECTION_DEPTH = 3, ITEM_DEPTH };
 enum section { OTHER, DEFINITIONS, PROFILE };
 /* In TAU's XML, an "event" is a timer, and its values are in <interval_data>. The values of user
  * events are in <atomic_data>. */
-enum definition_kind { METRIC, EVENT, USER_EVENT, DEFINITION_KINDS };
+enum definition_kind { METRIC, EVENT, USER_EVENT, DEFINITION_KIND_COUNT };
 
-static const char *const definition_tags[DEFINITION_KINDS] = {"metric", "event", "userevent"};
+static const char *const definition_tags[DEFINITION_KIND_COUNT] = {"metric", "event", "userevent"};
 
 typedef ARRAY(char) text_buffer;
 
@@ -45,9 +45,9 @@ struct reader {
     uint64_t text_line;
     text_buffer text, name, group;
 
-    struct map threads;                   /* by their `id` attribute */
-    struct map defined[DEFINITION_KINDS]; /* by section_thread and id: a path, or a name */
-    ARRAY(struct snapshot) snapshots;     /* by thread */
+    struct map threads;                        /* by their `id` attribute */
+    struct map defined[DEFINITION_KIND_COUNT]; /* by section_thread and id: a path, or a name */
+    ARRAY(struct snapshot) snapshots;          /* by thread */
 };
 
 static const char *terminate_text(text_buffer *buffer)
@@ -145,7 +145,7 @@ static bool start_intervals(struct reader *reader, const struct xml_element *ele
 static enum definition_kind find_definition_kind(const char *element)
 {
     enum definition_kind kind = METRIC;
-    while (kind < DEFINITION_KINDS && strcmp(element, definition_tags[kind]) != 0)
+    while (kind < DEFINITION_KIND_COUNT && strcmp(element, definition_tags[kind]) != 0)
         kind++;
     return kind;
 }
@@ -156,7 +156,8 @@ static bool start_item(struct reader *reader, const struct xml_element *element)
     if (reader->section == PROFILE && strcmp(element->name, "interval_data") == 0)
         return start_intervals(reader, element);
     uint64_t id = 0;
-    if (reader->section == DEFINITIONS && find_definition_kind(element->name) != DEFINITION_KINDS &&
+    if (reader->section == DEFINITIONS &&
+        find_definition_kind(element->name) != DEFINITION_KIND_COUNT &&
         !attribute_number(reader, element, "id", &id))
         return false;
     reader->item_id = (uint32_t)id;
@@ -247,7 +248,7 @@ static void move_text_to(struct reader *reader, text_buffer *destination)
 
 static bool end_item(struct reader *reader, const char *name)
 {
-    if (reader->section == DEFINITIONS && find_definition_kind(name) != DEFINITION_KINDS)
+    if (reader->section == DEFINITIONS && find_definition_kind(name) != DEFINITION_KIND_COUNT)
         add_definition(reader, find_definition_kind(name));
     if (reader->section == PROFILE && strcmp(name, "interval_data") == 0)
         return read_rows(reader, EVENT);
@@ -328,7 +329,7 @@ bool tau_read_xml(struct tau_run *run, struct input *input)
     array_free(&reader.name);
     array_free(&reader.group);
     map_free(&reader.threads);
-    for (enum definition_kind kind = METRIC; kind < DEFINITION_KINDS; kind++)
+    for (enum definition_kind kind = METRIC; kind < DEFINITION_KIND_COUNT; kind++)
         map_free(&reader.defined[kind]);
     return was_read;
 }

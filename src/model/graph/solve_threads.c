@@ -15,13 +15,13 @@
 #include <stdlib.h>
 
 /* The stores of cells: those that the loader measured, and those that solving computes. */
-enum source { MEASURED, SOLVED_NODES, SOLVED_ARCS, SOURCES };
+enum source { MEASURED, SOLVED_NODES, SOLVED_ARCS, SOURCE_COUNT };
 
 struct solved_threads {
     const struct profile *profile;
     id_list components;
     enum arc_costs costs;
-    struct thread_store *stores[SOURCES];
+    struct thread_store *stores[SOURCE_COUNT];
     struct subgraph_maker maker; /* made on first use, when the graph has all its slots */
     ARRAY(double *) totals;      /* by column, and then by thread */
 };
@@ -71,7 +71,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
 }
 
 static void store_thread(struct solved_threads *threads, uint32_t thread,
-                         struct thread_store *const stores[SOURCES])
+                         struct thread_store *const stores[SOURCE_COUNT])
 {
     struct subgraph subgraph = solve_thread(threads, thread);
     for (uint32_t local_slot = 0; local_slot < subgraph.original_slots.count; local_slot++) {
@@ -94,7 +94,7 @@ static bool prepare_cell(void *state, uint32_t slot, uint32_t column,
         return false;
     if (threads->stores[wanted])
         return true;
-    struct thread_store *new_stores[SOURCES] = {0};
+    struct thread_store *new_stores[SOURCE_COUNT] = {0};
     for (enum source source = 0; source <= wanted; source++)
         new_stores[source] = threads->stores[source] ? NULL : thread_store_new();
     uint32_t count = threads->profile->threads.count;
@@ -146,7 +146,7 @@ static bool add_per_thread(void *state, uint32_t slot, uint32_t column, double *
 static void close_threads(void *state)
 {
     struct solved_threads *threads = state;
-    for (enum source source = 0; source < SOURCES; source++)
+    for (enum source source = 0; source < SOURCE_COUNT; source++)
         thread_store_free(threads->stores[source]);
     array_each (totals, &threads->totals)
         free(*totals);

@@ -229,7 +229,7 @@ bool thread_store_compute_all(struct thread_store *store, const struct progress 
                               struct error *error)
 {
     while (store->first_deferred < store->end_deferred &&
-           progress_report(progress, "working out threads",
+           progress_report(progress, "computing threads",
                            (double)store->first_deferred / store->end_deferred, error))
         store->maker.make(store->maker.state, store->first_deferred++, store);
     return store->first_deferred == store->end_deferred;

@@ -6,7 +6,6 @@
 #include "model/time/time_store.h"
 
 typedef ARRAY(struct time_span) time_span_list;
-typedef ARRAY(struct time_range) time_range_list;
 
 /* Where records overlap, the one that began first is kept whole. */
 time_span_list spans_from_records(const time_record_list *records);
@@ -15,6 +14,3 @@ time_span_list spans_from_records(const time_record_list *records);
  * Otherwise each sample of the first metric extends back to the previous sample; if that gap is
  * over twice the median gap, the median is used. */
 time_span_list spans_from_samples(const time_record_list *records, const struct profile *profile);
-
-/* Sorts the ranges and joins those that overlap. Returns their total length. */
-double time_ranges_merge(time_range_list *ranges);

@@ -7,7 +7,7 @@
 struct time_query {
     const struct profile *profile;
     struct time_range range;
-    uint32_t first_metric; /* the result's number for the first metric that has times */
+    uint32_t first_metric; /* the output metric at which the metrics with times start */
     bool with_untimed;     /* include the metrics that are known only for the whole run */
 };
 

@@ -6,43 +6,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/progress.h"
-
-enum { NANOSECONDS_PER_SECOND = 1000000000, NANOSECOND_DECIMALS = 9 };
-
-/* A half-open range: it includes `from` but not `to`. */
-struct time_range {
-    int64_t from, to;
-};
-
-#define NO_TIME INT64_MIN
-#define ALL_TIME ((struct time_range){0, INT64_MAX})
-
-/* The intersection of two ranges. If they do not overlap, its `to` is before its `from`. */
-static inline struct time_range time_intersection(struct time_range a, struct time_range b)
-{
-    return (struct time_range){a.from > b.from ? a.from : b.from, a.to < b.to ? a.to : b.to};
-}
-
-static inline struct time_range time_union(struct time_range a, struct time_range b)
-{
-    return (struct time_range){a.from < b.from ? a.from : b.from, a.to > b.to ? a.to : b.to};
-}
-
-static inline int64_t time_overlap(struct time_range a, struct time_range b)
-{
-    struct time_range common = time_intersection(a, b);
-    return common.to > common.from ? common.to - common.from : 0;
-}
-
-static inline bool time_contains(struct time_range range, int64_t time)
-{
-    return time >= range.from && time < range.to;
-}
-
-static inline double time_in_seconds(int64_t time)
-{
-    return (double)time / NANOSECONDS_PER_SECOND;
-}
+#include "model/time/range.h"
 
 /* Scheduling records: which CPU a thread ran on, and why it was not running. */
 enum schedule_kind {
@@ -74,7 +38,6 @@ struct own_costs {
     double *amounts; /* `width` for each slot */
     size_t width;
     ARRAY(size_t) touched; /* the positions of the amounts that are not 0 */
-    uint64_t additions;    /* how many amounts have been added */
 };
 
 /* The channels of struct own_costs. */
@@ -89,7 +52,6 @@ static inline void own_costs_add(struct own_costs *costs, uint32_t slot, uint32_
     if (costs->amounts[at] == 0)
         array_push(&costs->touched, at);
     costs->amounts[at] += (double)amount;
-    costs->additions++;
 }
 
 struct time_extent {

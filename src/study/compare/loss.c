@@ -103,7 +103,7 @@ static uint32_t add_formula_copy(struct study *study, uint32_t run, uint32_t met
                                  const uint32_t *copies)
 {
     struct metric copy = study->metrics.items[metric];
-    for (enum side side = 0; side < SIDES; side++) {
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
         copy.formula[side] = expr_copy(copy.formula[side]);
         array_each (step, &copy.formula[side]->steps)
             if (expr_step_reads_column(step))
@@ -178,8 +178,8 @@ static void add_loss_metric(struct study *study, uint32_t subject)
     struct metric_info info = make_info(study, subject, THIS_RUN, STATISTIC_LOSS);
     struct metric loss = {study_make_metric_name(study, info), original.unit,
                           ideal_factor(study, subject, last) == 1
-                              ? "the last run less the first"
-                              : "the last run less what ideal scaling would give",
+                              ? "the last run minus the first"
+                              : "the last run minus what ideal scaling would give",
                           .no_percent = original.no_percent};
     /* The second factor is 0 if the two values differ only by rounding, so ideal scaling shows no
      * loss. */

@@ -34,7 +34,7 @@
 
 /* Pairing runs in rounds. Each round pairs the parts that the stricter rounds before it left
  * unpaired. */
-enum round { BY_NAME_FILE_AND_MODULE, BY_NAME_AND_FILE, BY_NAME, ROUNDS };
+enum round { BY_NAME_FILE_AND_MODULE, BY_NAME_AND_FILE, BY_NAME, ROUND_COUNT };
 
 /* A part that has no partner yet. */
 struct candidate {
@@ -288,7 +288,7 @@ static void pair_round(struct pairer *pairer, enum round round, struct range rem
 
 static void find_partners(struct pairer *pairer)
 {
-    for (enum round round = 0; round < ROUNDS; round++) {
+    for (enum round round = 0; round < ROUND_COUNT; round++) {
         candidate_list rows = list_candidates(pairer, ROWS, round);
         candidate_list parts = list_candidates(pairer, NEXT_RUN, round);
         if (rows.count && parts.count)

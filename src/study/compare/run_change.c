@@ -196,7 +196,7 @@ static void ignore_extra_waiting(struct comparison *comparison, struct run_chang
         result->is_elapsed && length.is_significant && length.now < length.before &&
         (grew(result->measures[RUN_LONGEST_WORKER]) || grew(result->measures[RUN_TOTAL])) &&
         !grew(compare_per_worker(comparison, useful_cost));
-    for (enum run_measure at = 0; only_waits_more && at < RUN_MEASURES; at++)
+    for (enum run_measure at = 0; only_waits_more && at < RUN_MEASURE_COUNT; at++)
         result->measures[at].is_significant &= !grew(result->measures[at]);
 }
 

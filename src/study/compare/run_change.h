@@ -7,7 +7,7 @@ enum run_measure {
     RUN_LENGTH, /* the elapsed time if all runs know it, and else the longest worker's total */
     RUN_LONGEST_WORKER,
     RUN_TOTAL,
-    RUN_MEASURES,
+    RUN_MEASURE_COUNT,
 };
 
 /* The run got worse if any measure grew significantly, and that is what --fail-above tests. It got
@@ -17,7 +17,7 @@ struct run_change {
     /* In the metric's unit. A measure that cannot be compared is NaN, and not significant.
      * RUN_TOTAL cannot be compared if the numbers of workers differ, nor the other two if the
      * metric cannot be summed. */
-    struct change measures[RUN_MEASURES];
+    struct change measures[RUN_MEASURE_COUNT];
     bool is_elapsed; /* the length is the time on the wall clock */
     uint32_t workers_before, workers_now;
 };

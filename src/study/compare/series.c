@@ -13,7 +13,7 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const series_kind_names[SERIES_KINDS] = {"strong", "weak", "history"};
+const char *const series_kind_names[SERIES_KIND_COUNT] = {"strong", "weak", "history"};
 
 struct input_run {
     struct profile *profile;
@@ -26,7 +26,7 @@ struct input_run {
 enum series_kind series_parse_kind(const char *name)
 {
     enum series_kind kind = 0;
-    while (kind < SERIES_KINDS && strcasecmp(name, series_kind_names[kind]) != 0)
+    while (kind < SERIES_KIND_COUNT && strcasecmp(name, series_kind_names[kind]) != 0)
         kind++;
     return kind;
 }
@@ -113,7 +113,7 @@ static void choose_kind(struct series *series, struct input_run *inputs, size_t 
     bool have_same_size = true;
     for (size_t at = 1; at < count; at++)
         have_same_size &= inputs[at].run.workers == inputs->run.workers;
-    if (series->kind == SERIES_KINDS && have_same_size)
+    if (series->kind == SERIES_UNKNOWN && have_same_size)
         series->kind = SERIES_HISTORY;
     if (series->kind == SERIES_HISTORY)
         return;
@@ -124,7 +124,7 @@ static void choose_kind(struct series *series, struct input_run *inputs, size_t 
                                    "every run has %u worker%s, as far as its files show; --sizes "
                                    "gives the real numbers",
                                    inputs->run.workers, inputs->run.workers > 1 ? "s" : ""));
-    series->is_guessed = series->kind == SERIES_KINDS;
+    series->is_guessed = series->kind == SERIES_UNKNOWN;
     if (!series->is_guessed)
         return;
     series->kind = guess_scaling(inputs, count);

@@ -7,9 +7,10 @@
 #include "model/profile.h"
 #include "study/reduction.h"
 
-enum series_kind { SERIES_STRONG, SERIES_WEAK, SERIES_HISTORY, SERIES_KINDS };
+enum series_kind { SERIES_STRONG, SERIES_WEAK, SERIES_HISTORY, SERIES_KIND_COUNT };
+#define SERIES_UNKNOWN SERIES_KIND_COUNT
 
-extern const char *const series_kind_names[SERIES_KINDS];
+extern const char *const series_kind_names[SERIES_KIND_COUNT];
 
 struct series_run {
     const char *label; /* the part of its path that differs from the other runs' */
@@ -24,14 +25,14 @@ struct series {
     text_list warnings;
 };
 
-/* Returns SERIES_KINDS if no kind has that name. */
+/* Returns SERIES_UNKNOWN if no kind has that name. */
 enum series_kind series_parse_kind(const char *name);
 /* Counts the entries in a list of worker counts such as "1,2,4". Returns 0 if it is malformed. */
 size_t series_count_sizes(const char *sizes);
 
 /* Reorders the profiles from the user's order into the order of a study's runs; see series_run_at.
- * If `kind` is SERIES_KINDS, the kind is guessed. `sizes` is the argument of --sizes, with a worker
- * count for each profile, or NULL. Free the series even if this fails. */
+ * If `kind` is SERIES_UNKNOWN, the kind is guessed. `sizes` is the argument of --sizes, with a
+ * worker count for each profile, or NULL. Free the series even if this fails. */
 bool series_arrange(struct series *series, profile_list *profiles, enum series_kind kind,
                     const char *sizes, const struct progress *progress, struct error *error);
 void series_free(struct series *series);

@@ -231,7 +231,7 @@ static double value_in_repeat(const struct study *study, const double *values, u
         else if (needed[at] && at >= first && at < end)
             memcpy(&row[column_index(at, INCLUSIVE)],
                    &values[column_index(profile_repeat_metric(run->loaded, repeat, at), INCLUSIVE)],
-                   SIDES * sizeof *row);
+                   SIDE_COUNT * sizeof *row);
     }
     return row[column];
 }

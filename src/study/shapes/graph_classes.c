@@ -97,7 +97,7 @@ void graph_list_charges(struct ledger *ledger)
     struct inflow inflow = inflow_for(graph);
     struct charge_range *ranges = allocate(graph->nodes.count, sizeof *ranges);
     class_list entries = {0};
-    struct progress_meter meter = {ledger->progress, "sorting costs", ledger->error, .fraction = 0};
+    struct progress_meter meter = {ledger->progress, "classifying", ledger->error, .fraction = 0};
     meter_report(&meter);
     while (inflow_next(&inflow) && meter_step(&meter, STEPS_PER_CHARGE)) {
         meter.fraction = 1 - (double)inflow.nodes_left / (double)graph->nodes.count;

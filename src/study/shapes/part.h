@@ -8,7 +8,7 @@
 #include "model/code.h"
 #include "study/shapes/cost_table.h"
 
-enum view_kind { VIEW_TREE, VIEW_CALLERS, VIEW_CALLEES, VIEW_FLAT, VIEW_KINDS };
+enum view_kind { VIEW_TREE, VIEW_CALLERS, VIEW_CALLEES, VIEW_FLAT, VIEW_KIND_COUNT };
 enum grouping {
     BY_PROCEDURE,
     BY_LINE,
@@ -17,7 +17,7 @@ enum grouping {
     BY_ACTIVITY,
     BY_INSTRUCTION,
     BY_OWNER,
-    GROUPINGS
+    GROUPING_COUNT
 };
 
 /* Which rows a view lists. `grouping` applies only to the flat view. */

@@ -26,7 +26,7 @@ void tree_list_charges(struct ledger *ledger)
     const scope_list *tree = &ledger->run->profile->tree;
     frame_stack open = {0};
     array_push(&open, (struct open_frame){.end = NO_ID});
-    struct progress_meter meter = {ledger->progress, "sorting costs", ledger->error, .fraction = 0};
+    struct progress_meter meter = {ledger->progress, "classifying", ledger->error, .fraction = 0};
     meter_report(&meter);
     for (uint32_t at = 1; at <= tree->count && meter_step(&meter, STEPS_PER_CHARGE); at++) {
         meter.fraction = at / (double)tree->count;

@@ -22,10 +22,10 @@ static const struct {
     enum statistic statistic;
     const char *description;
 } statistics[SPREAD_METRICS] = {
-    {STATISTIC_MINIMUM, "the least of any worker"},
+    {STATISTIC_MINIMUM, "the smallest value of any worker"},
     {STATISTIC_MEAN, "the mean over all workers"},
-    {STATISTIC_MAXIMUM, "the most of any worker"},
-    {STATISTIC_IMBALANCE, "max less mean: what even work would save"},
+    {STATISTIC_MAXIMUM, "the largest value of any worker"},
+    {STATISTIC_IMBALANCE, "max minus mean: what balancing could save"},
 };
 
 /* The profile's metrics that a metric is made from. */
@@ -42,7 +42,7 @@ static id_list find_operands(const struct study *study, uint32_t metric)
         seen[next] = true;
         if (next < study_profile(study)->metrics.count)
             array_push(&operands, next);
-        for (enum side side = 0; side < SIDES; side++) {
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
             const struct expr *formula = study->metrics.items[next].formula[side];
             bool is_of_other_run =
                 next >= study_profile(study)->metrics.count && next < study->measured_count;
@@ -93,7 +93,7 @@ static double *measure_part(const struct cost_reader *reader, const struct part 
 /* Evaluates a metric for each lane, from that lane's operands. */
 static void evaluate_lanes(const struct study *study, const struct cost_reader *reader,
                            const double *table, unsigned marks, uint32_t metric,
-                           struct spread spreads[SIDES])
+                           struct spread spreads[SIDE_COUNT])
 {
     struct run lane_run = *reader->run;
     lane_run.is_partial = lane_run.profile->threads.count > 1;
@@ -104,12 +104,12 @@ static void evaluate_lanes(const struct study *study, const struct cost_reader *
             row[column] = NAN;
         row[CALLS_COLUMN] = table[lane];
         for (size_t at = 0; at < reader->metric_count; at++)
-            for (enum side side = 0; side < SIDES; side++)
+            for (enum side side = 0; side < SIDE_COUNT; side++)
                 row[column_index(reader->metrics[at], side)] =
                     table[column_index(at, side) * reader->per_column + lane];
         run_evaluate(&lane_run, row, marks & MERGED);
         study_evaluate(study, row, study->measured_count, metric + 1);
-        for (enum side side = 0; side < SIDES; side++)
+        for (enum side side = 0; side < SIDE_COUNT; side++)
             spreads[side].values[lane] = row[column_index(metric, side)];
     }
     free(row);
@@ -188,7 +188,7 @@ static double *fold_into_lanes(struct cost_reader *reader, double *table, const 
 /* With `sparse`, only the minimum, mean and maximum are valid. Returns false if more threads have a
  * cost than `sparse` can hold. */
 static bool measure_spread(struct study *study, const struct part *part, uint32_t metric,
-                           struct sparse_threads *sparse, struct spread spreads[SIDES])
+                           struct sparse_threads *sparse, struct spread spreads[SIDE_COUNT])
 {
     const struct lanes *lanes = run_lanes(&study->runs[THIS_RUN]);
     size_t threads = study_profile(study)->threads.count;
@@ -217,9 +217,9 @@ static bool measure_spread(struct study *study, const struct part *part, uint32_
     const struct metric *definition = &study->metrics.items[metric];
     bool is_stored = metric < study_profile(study)->metrics.count && !definition->no_threads &&
                      definition->merge == MERGE_SUM;
-    for (enum side side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDE_COUNT; side++)
         is_stored &= !definition->formula[side] && !definition->lacks_side[side];
-    for (enum side side = 0; side < SIDES; side++) {
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
         double *values =
             is_stored ? duplicate(cost_table_column(&reader, table, 0, side), count, sizeof *table)
                       : allocate(count, sizeof *table);
@@ -227,7 +227,7 @@ static bool measure_spread(struct study *study, const struct part *part, uint32_
     }
     if (!is_stored)
         evaluate_lanes(study, &reader, table, marks, metric, spreads);
-    for (enum side side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDE_COUNT; side++)
         compute_statistics(&spreads[side], lanes->first_threads.count);
     free(table);
     array_free(&operands);
@@ -235,13 +235,13 @@ static bool measure_spread(struct study *study, const struct part *part, uint32_
 }
 
 void spread_measure(struct study *study, const struct part *part, uint32_t metric,
-                    struct spread spreads[SIDES])
+                    struct spread spreads[SIDE_COUNT])
 {
     measure_spread(study, part, metric, NULL, spreads);
 }
 
 static void measure_extremes(struct study *study, const struct part *part, uint32_t metric,
-                             struct spread spreads[SIDES])
+                             struct spread spreads[SIDE_COUNT])
 {
     const struct threads *threads = &study_profile(study)->threads;
     bool may_be_sparse = threads->add_per_thread_few && threads->count >= 4 * FEW_THREADS;
@@ -250,9 +250,9 @@ static void measure_extremes(struct study *study, const struct part *part, uint3
         measure_spread(study, part, metric, NULL, spreads);
 }
 
-void spread_free(struct spread spreads[SIDES])
+void spread_free(struct spread spreads[SIDE_COUNT])
 {
-    for (enum side side = 0; side < SIDES; side++) {
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
         free(spreads[side].values);
         spreads[side] = (struct spread){0};
     }
@@ -325,12 +325,12 @@ bool spread_is_stored(const struct study *study, uint32_t metric)
 }
 
 static void read_stored_statistics(const struct study *study, uint32_t metric, const double *values,
-                                   struct spread spreads[SIDES])
+                                   struct spread spreads[SIDE_COUNT])
 {
     uint32_t minimum = stored_statistic(study, metric, "Min");
     uint32_t mean = stored_statistic(study, metric, "Mean");
     uint32_t maximum = stored_statistic(study, metric, "Max");
-    for (enum side side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDE_COUNT; side++)
         spreads[side] =
             (struct spread){.minimum = minimum == NO_ID ? NAN : values[column_index(minimum, side)],
                             .mean = values[column_index(mean, side)],
@@ -339,12 +339,12 @@ static void read_stored_statistics(const struct study *study, uint32_t metric, c
 
 /* If the profile has only the sum of its workers, only their mean is known. */
 static void compute_mean_only(const struct study *study, uint32_t metric, const double *values,
-                              struct spread spreads[SIDES])
+                              struct spread spreads[SIDE_COUNT])
 {
     double workers = study->infos.items[metric].adds_up
                          ? (double)study->runs[THIS_RUN].loaded->summed_workers
                          : NAN;
-    for (enum side side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDE_COUNT; side++)
         spreads[side] = (struct spread){
             .minimum = NAN, .mean = values[column_index(metric, side)] / workers, .maximum = NAN};
 }
@@ -352,7 +352,7 @@ static void compute_mean_only(const struct study *study, uint32_t metric, const 
 void spread_fill_columns(struct study *study, const struct part *part, bool is_total,
                          double *values)
 {
-    struct spread spreads[SIDES] = {0};
+    struct spread spreads[SIDE_COUNT] = {0};
     uint32_t metric = study->infos.items[study->first_spread_metric].base;
     if (spread_is_stored(study, metric))
         read_stored_statistics(study, metric, values, spreads);
@@ -360,7 +360,7 @@ void spread_fill_columns(struct study *study, const struct part *part, bool is_t
         compute_mean_only(study, metric, values, spreads);
     else if ((part || is_total) && !failed(&study->error))
         measure_extremes(study, part, metric, spreads);
-    for (enum side side = 0; side < SIDES; side++) {
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct spread *spread = &spreads[side];
         double summary[] = {spread->minimum, spread->mean, spread->maximum,
                             spread->maximum - spread->mean};

@@ -20,8 +20,8 @@ struct spread_band {
 /* Measures the inclusive and exclusive spread of a metric. A part of NULL means the total. Free the
  * spreads even if reading failed, which sets the study's error. */
 void spread_measure(struct study *study, const struct part *part, uint32_t metric,
-                    struct spread spreads[SIDES]);
-void spread_free(struct spread spreads[SIDES]);
+                    struct spread spreads[SIDE_COUNT]);
+void spread_free(struct spread spreads[SIDE_COUNT]);
 
 /* Divides the lanes into `bands` groups, at most one for each lane, and returns group number
  * `band`. */

@@ -22,7 +22,7 @@ enum category {
     IN_TEAM,   /* under a frame of OpenMP or of another pool for parallel loops */
     IN_HELPER, /* in a launcher, or in a runtime's background thread */
     IN_LOCKS,  /* in a lock that the user's code called */
-    CATEGORIES
+    CATEGORY_COUNT
 };
 
 /* Sets each thread's `group`, unless `roles` is NULL. Returns the number of groups. */
@@ -70,13 +70,13 @@ static unsigned category_mask(struct frame_class frame_class)
            (frame_class.flags & FRAME_IN_HELPER ? 1U << IN_HELPER : 0);
 }
 
-typedef double category_costs[CATEGORIES];
+typedef double category_costs[CATEGORY_COUNT];
 
 /* Returns each thread's cost in each category. To read each charge only once, charges are first
  * summed by their combination of categories. */
 static category_costs *measure_categories(const struct ledger *ledger, uint32_t count)
 {
-    double *combinations[1U << CATEGORIES] = {0};
+    double *combinations[1U << CATEGORY_COUNT] = {0};
     array_each (charge, &ledger->charges) {
         double **sums = &combinations[category_mask(charge->frame_class)];
         *sums = *sums ? *sums : allocate(count, sizeof **sums);
@@ -85,7 +85,7 @@ static category_costs *measure_categories(const struct ledger *ledger, uint32_t 
     category_costs *table = allocate(count, sizeof *table);
     for (unsigned combination = 0; combination < COUNT_OF(combinations); combination++) {
         for (uint32_t thread = 0; combinations[combination] && thread < count; thread++)
-            for (enum category category = 0; category < CATEGORIES; category++)
+            for (enum category category = 0; category < CATEGORY_COUNT; category++)
                 table[thread][category] +=
                     combination >> category & 1 ? combinations[combination][thread] : 0;
         free(combinations[combination]);
@@ -134,7 +134,7 @@ static void assign_roles(const struct profile *profile, category_costs *table,
     for (uint32_t thread = 0; thread < count; thread++) {
         if (profile_thread(profile, thread).kind != THREAD_CPU)
             continue;
-        for (enum category category = 0; category < CATEGORIES; category++)
+        for (enum category category = 0; category < CATEGORY_COUNT; category++)
             max[category] = fmax(max[category], table[thread][category]);
         max_useful[roles[thread].group] =
             fmax(max_useful[roles[thread].group], table[thread][ON_USEFUL]);
