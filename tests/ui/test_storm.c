@@ -8,6 +8,14 @@
 
 TestSuite(storm, .fini = screen_close);
 
+/* The browser draws only after the last of the keys that arrive together. */
+static void paste(const char *text)
+{
+    for (; text[1]; text++)
+        browser_handle(screen_browser(), (struct event){EVENT_KEY, .key = *text});
+    type(text);
+}
+
 static void random_event(uint64_t *seed)
 {
     static const char *const texts[] = {
@@ -17,7 +25,7 @@ static void random_event(uint64_t *seed)
     enum action action = 1 + roll(seed, ACTION_COUNT - 1);
     struct browser *browser = screen_browser();
     if (browser->prompt && kind < 60)
-        type(texts[roll(seed, COUNT_OF(texts))]);
+        paste(texts[roll(seed, COUNT_OF(texts))]);
     else if (kind < 4)
         resize_to(1 + (int)roll(seed, kind ? 220 : 20), 1 + (int)roll(seed, kind ? 60 : 8));
     else if (kind < 16)
@@ -27,7 +35,7 @@ static void random_event(uint64_t *seed)
                                   0, (int)roll(seed, (unsigned)COLS),
                                   (int)roll(seed, (unsigned)LINES), roll(seed, 2)});
     else if (!bindings[action].keys[0] && !browser->prompt)
-        type(keep(format_text(":%s\n", bindings[action].name)));
+        paste(keep(format_text(":%s\n", bindings[action].name)));
     else
         send_event((struct event){
             EVENT_KEY,

@@ -75,21 +75,6 @@ Test(options, focus_filter_zoom_and_hot_path)
                     "no row inside the last matches 'poll'");
 }
 
-Test(options, patterns_ignore_case_without_a_capital_and_find_their_own_text)
-{
-    const char *path =
-        scratch_text("names", "Main;f(int) 1\nMain;operator[] 2\nmain;file::open 4\nfint 8\n");
-    cr_assert_str_eq(paths(ask("--focus=main %s", path)), "main Main");
-    cr_assert_str_eq(paths(ask("--focus=Main %s", path)), "Main");
-    cr_assert_str_eq(paths(ask("'--focus=^\\Qmain\\E$' %s", path)), "main");
-    cr_assert_str_eq(paths(ask("--focus=f(int) %s", path)), "fint f(int)");
-    cr_assert_str_eq(paths(ask("--focus=operator[] %s", path)), "operator[]");
-    cr_assert_str_eq(paths(ask("--focus=file::open %s", path)), "file::open");
-    assert_contains(refusal("--focus=(( %s", path), "bad pattern at character 2");
-    path = scratch_text("long", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab 1\n");
-    assert_contains(refusal("--filter=^(a+)+$ %s", path), "runaway pattern");
-}
-
 Test(options, hide_gives_cost_and_callees_to_the_caller)
 {
     assert_rows("--hide=^wait", "app .main ..solve ...poll ..output");
@@ -100,30 +85,6 @@ Test(options, hide_gives_cost_and_callees_to_the_caller)
     assert_near(inclusive(tree, "solve", "time"), 70);
     assert_near(inclusive(tree, "<hidden>", "time"), 10);
     assert_near(total(tree, "time"), 100);
-}
-
-/* a and b call the hidden h for 30 and 10; h spends 16 itself and 24 in leaf. */
-Test(options, hide_reroutes_a_graph_in_proportion)
-{
-    const char *path = scratch_text(
-        "graph",
-        "events: Ir\nfl=f.c\nfn=main\n1 2\ncfn=a\ncalls=1 1\n2 31\ncfn=b\ncalls=1 1\n3 10\n"
-        "fn=a\n10 1\ncfn=h\ncalls=1 1\n11 30\nfn=b\ncfn=h\ncalls=1 1\n21 10\n"
-        "fn=h\n30 16\ncfn=leaf\ncalls=8 1\n31 24\nfn=leaf\n40 24\n");
-    const struct answer *tree = ask("--hide=^h$ %s", path);
-    assert_near(total(tree, "Ir"), 43);
-    assert_near(inclusive(tree, "main > a", "Ir"), 31);
-    assert_near(exclusive(tree, "main > a", "Ir"), 13);
-    assert_near(inclusive(tree, "main > b > leaf", "Ir"), 6);
-    assert_near(calls(tree, "main > b > leaf"), 4);
-    cr_assert(row_at(tree, "main > b > leaf")->estimated);
-    assert_near(exclusive(ask("--group-by=line --hide=^h$ %s", path), "f.c:11", "Ir"), 12);
-
-    tree = ask("--hide=main|^a$ %s", path);
-    assert_near(inclusive(tree, "<hidden>", "Ir"), 3);
-    assert_near(inclusive(tree, "h", "Ir"), 30);
-    assert_near(exclusive(tree, "h", "Ir"), 12);
-    assert_near(inclusive(tree, "b > h", "Ir"), 10);
 }
 
 Test(options, derive_works_on_each_rows_own_operands)

@@ -1,4 +1,4 @@
-/* Views of call graphs: roots, cycles and hiding, with values that follow from the fixtures. */
+/* Call graphs before and after hiding: their roots, cycles and estimates. */
 #include "tests/support/ask.h"
 
 /* A thread runs `start` for 90, and main calls it for 10. */
@@ -83,4 +83,28 @@ Test(graphs, no_line_exceeds_the_total)
     const char *path = scratch_text(
         "over", "events: Ir\nfl=f.c\nfn=main\n1 5\ncfn=f\ncalls=1 1\n1 12\nfn=f\n9 10\n");
     assert_near(inclusive(ask("--group-by=line %s", path), "f.c:1", "Ir"), 15);
+}
+
+/* a and b call the hidden h for 30 and 10; h spends 16 itself and 24 in leaf. */
+Test(graphs, hiding_reroutes_a_graph_in_proportion)
+{
+    const char *path = scratch_text(
+        "graph",
+        "events: Ir\nfl=f.c\nfn=main\n1 2\ncfn=a\ncalls=1 1\n2 31\ncfn=b\ncalls=1 1\n3 10\n"
+        "fn=a\n10 1\ncfn=h\ncalls=1 1\n11 30\nfn=b\ncfn=h\ncalls=1 1\n21 10\n"
+        "fn=h\n30 16\ncfn=leaf\ncalls=8 1\n31 24\nfn=leaf\n40 24\n");
+    const struct answer *tree = ask("--hide=^h$ %s", path);
+    assert_near(total(tree, "Ir"), 43);
+    assert_near(inclusive(tree, "main > a", "Ir"), 31);
+    assert_near(exclusive(tree, "main > a", "Ir"), 13);
+    assert_near(inclusive(tree, "main > b > leaf", "Ir"), 6);
+    assert_near(calls(tree, "main > b > leaf"), 4);
+    cr_assert(row_at(tree, "main > b > leaf")->estimated);
+    assert_near(exclusive(ask("--group-by=line --hide=^h$ %s", path), "f.c:11", "Ir"), 12);
+
+    tree = ask("--hide=main|^a$ %s", path);
+    assert_near(inclusive(tree, "<hidden>", "Ir"), 3);
+    assert_near(inclusive(tree, "h", "Ir"), 30);
+    assert_near(exclusive(tree, "h", "Ir"), 12);
+    assert_near(inclusive(tree, "b > h", "Ir"), 10);
 }
