@@ -60,7 +60,7 @@ static void turn_page(struct browser *browser, bool down)
 static void show_hot_path(struct browser *browser, struct row *from, struct row *end)
 {
     struct tab *tab = current_tab(browser);
-    struct row *full_path_end = end;
+    struct row *untrimmed_end = end;
     end = explore_last_heavy_row(tab->view, from, end);
     /* A source line without a line number adds nothing, so stop at its parent. */
     bool is_unnumbered_line =
@@ -69,7 +69,7 @@ static void show_hot_path(struct browser *browser, struct row *from, struct row 
     navigate_to(browser, end);
     if (!end || !end->level)
         return;
-    if (tab->view->layout.kind != VIEW_FLAT && (end == full_path_end || is_unnumbered_line))
+    if (tab->view->layout.kind != VIEW_FLAT && (end == untrimmed_end || is_unnumbered_line))
         end->open |= !is_unnumbered_line || row_children(tab->view, end).count > 1;
     chain_fold_above(tab->view, end);
     tab->first_visible = NULL;
@@ -151,19 +151,33 @@ static void push_history(struct browser *browser)
     array_push(&browser->history, bookmark_here(browser));
 }
 
+static void pop_history(struct browser *browser)
+{
+    bookmark_free(&array_pop(&browser->history));
+}
+
+/* Selects a tab so that Backspace returns. If that fails, the history stays as it was. */
+static bool jump_to_tab(struct browser *browser, enum view_kind kind)
+{
+    push_history(browser);
+    if (tabs_select(browser, kind))
+        return true;
+    pop_history(browser);
+    return false;
+}
+
 bool navigate_apply(struct browser *browser, struct request change)
 {
     push_history(browser);
     if (tabs_apply(browser, change))
         return true;
-    bookmark_free(&array_pop(&browser->history));
+    pop_history(browser);
     return false;
 }
 
 struct row *navigate_to_context(struct browser *browser, uint32_t slot)
 {
-    push_history(browser);
-    if (!tabs_select(browser, VIEW_TREE))
+    if (!jump_to_tab(browser, VIEW_TREE))
         return NULL;
     struct tab *tab = current_tab(browser);
     struct row *row = time_rows_find(tab->view, slot);
@@ -207,7 +221,7 @@ static void go_back(struct browser *browser)
             browser_say(browser, "There is nothing to go back to.");
         return;
     }
-    struct bookmark bookmark = array_pop(&browser->history);
+    struct bookmark bookmark = array_last(&browser->history);
     struct request change = tabs_copy_request(browser);
     reduction_rules_free(&change.study.reduction);
     change.study.reduction = reduction_rules_copy(&bookmark.reduction);
@@ -221,16 +235,18 @@ static void go_back(struct browser *browser)
         change.study.per = saved.per;
         change.filter = saved.filter;
     }
+    if (!tabs_apply(browser, change))
+        return;
     if (bookmark.tab != browser->tab)
-        navigate_zoom(browser, &view->root);
-    bool is_restored = tabs_apply(browser, change);
-    if (is_restored && saved.is_set)
+        navigate_zoom(browser, &current_tab(browser)->view->root);
+    if (saved.is_set)
         set_order(browser, saved.metric, saved.kind, saved.sort, saved.reverse);
-    if (is_restored && bookmark.tab == TAB_OVERVIEW && !in_overview(browser))
+    if (bookmark.tab == TAB_OVERVIEW && !in_overview(browser))
         panes_close(browser);
-    if (is_restored && tabs_select(browser, bookmark.tab))
-        bookmark_return_in_tab(browser, &bookmark);
-    bookmark_free(&bookmark);
+    if (!tabs_select(browser, bookmark.tab))
+        return;
+    bookmark_return_in_tab(browser, &bookmark);
+    pop_history(browser);
 }
 
 static bool is_same_procedure(const struct row *a, const struct row *b)
@@ -238,15 +254,14 @@ static bool is_same_procedure(const struct row *a, const struct row *b)
     return a && row_run(a) == row_run(b) && row_part(a)->procedure == row_part(b)->procedure;
 }
 
-/* Switches to a view, and selects and returns its row for the procedure that was selected before,
- * or NULL. `is_for_zoom` means that the caller has already pushed the history, and needs the
- * procedure's costliest row even if the cursor is on another of its rows. */
+/* Switches to a view, and moves its cursor to the procedure that was selected. Returns that row, or
+ * NULL if the cursor did not follow. `is_for_zoom` asks for the procedure's costliest row, even if
+ * the cursor is on another of its rows. */
 static struct row *switch_view(struct browser *browser, enum view_kind kind, bool is_for_zoom)
 {
     const struct row *old = current_tab(browser)->cursor;
-    if (in_overview(browser) && !is_for_zoom)
-        push_history(browser);
-    if (!tabs_select(browser, kind))
+    bool is_jump = is_for_zoom || in_overview(browser);
+    if (is_jump ? !jump_to_tab(browser, kind) : !tabs_select(browser, kind))
         return NULL;
     struct tab *tab = current_tab(browser);
     if (view_why_no_calls(tab->view))
@@ -265,13 +280,13 @@ static struct row *switch_view(struct browser *browser, enum view_kind kind, boo
         return NULL;
     if (!row_is_inside(row, tab->view->top))
         navigate_zoom(browser, &tab->view->root);
-    bool was_hidden = !row->parent->open;
+    bool parent_was_closed = !row->parent->open;
     /* If the user has not seen this tab yet, close the rows that it opened by itself, since they
      * would only be in the way. */
-    if (was_hidden && !tab->was_seen && row->level > 1)
+    if (parent_was_closed && !tab->was_seen && row->level > 1)
         row_close_all(tab->view->top);
     navigate_to(browser, row);
-    if (was_hidden)
+    if (parent_was_closed)
         chain_fold_above(tab->view, row);
     row->open |= kind == VIEW_CALLERS || kind == VIEW_CALLEES;
     tab->first_visible = NULL;
@@ -285,7 +300,6 @@ static void show_callers_or_callees(struct browser *browser, enum view_kind kind
         browser_say(browser, "This row is not one procedure: open it, and choose one.");
         return;
     }
-    push_history(browser);
     struct row *row = switch_view(browser, kind, true);
     if (!row)
         return;
@@ -308,9 +322,9 @@ static void regroup(struct browser *browser, enum grouping grouping)
 {
     struct request change = tabs_copy_request(browser);
     change.layout.grouping = grouping;
-    if (in_overview(browser))
-        push_history(browser);
-    if (!tabs_apply(browser, change) || !tabs_select(browser, VIEW_FLAT))
+    bool is_applied =
+        in_overview(browser) ? navigate_apply(browser, change) : tabs_apply(browser, change);
+    if (!is_applied || !tabs_select(browser, VIEW_FLAT))
         return;
     const char *why = view_why_no_instructions(current_tab(browser)->view);
     if (why)

@@ -86,6 +86,7 @@ void table_window_indent(struct browser *browser, const table_lines *lines, int 
     bool shows_all = shallowest >= left_depth && deepest <= left_depth + visible_levels;
     bool shows_cursor = cursor_depth >= left_depth &&
                         cursor_depth + (cursor_depth < deepest) <= left_depth + visible_levels;
+    /* If the rows would not fit even at one column per level, it is enough that the cursor does. */
     if (browser->table.indent.step && (shows_all || (shows_cursor && deepest - shallowest > room)))
         return;
 

@@ -15,7 +15,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Uses elapsed times only if every run has one. Returns false if a run lacks the metric. */
+/* Fills summary->runs. Returns false if a run lacks the metric, or the user stops the work. */
 static bool list_runs(const struct detector *detector)
 {
     struct study *study = detector->study;
@@ -36,8 +36,8 @@ static bool list_runs(const struct detector *detector)
         }
         struct run *run = &study->runs[at];
         struct run_length length = run_length(run, metric);
-        /* If only --sizes gives the number of workers, run_length took them all for one worker. */
         double factor = unit_factor(run->profile->metrics.items[metric].unit, summary->metric.unit);
+        /* A profile without threads holds the sum of all its workers, which --sizes counts. */
         double longest = length.longest * factor * length.workers / loss_count_workers(study, at);
         array_push(&summary->runs,
                    (struct run_figures){series->runs.items[position].label,
@@ -51,8 +51,8 @@ static bool list_runs(const struct detector *detector)
         run->speed_up = summary->runs.items->length / run->length;
         if (series->kind == SERIES_HISTORY)
             continue;
-        /* Under weak scaling, the speed-up is the growth of the work done per unit of time. */
         run->efficiency = run->speed_up * series_ideal_factor(series, at);
+        /* This matters only in weak scaling, where it is the growth of the work per second. */
         run->speed_up = run->efficiency * run->workers / summary->runs.items->workers;
     }
     array_free(&elapsed);
@@ -60,7 +60,7 @@ static bool list_runs(const struct detector *detector)
     return summary->runs.count > 0;
 }
 
-/* Returns the number of workers of a smaller run that is no slower, or 0. */
+/* In strong scaling, returns the workers of a smaller run that is nearly as fast; else 0. */
 static uint32_t find_enough_workers(const struct summary *summary, size_t position)
 {
     const struct run_figures *runs = summary->runs.items;

@@ -77,6 +77,7 @@ static void add_unit(struct lines *lines, Dwarf_Die unit)
 {
     Dwarf_Addr base, start, end;
     ptrdiff_t next = dwarf_ranges(&unit, 0, &base, &start, &end);
+    /* A unit without address ranges covers the extent of its line table. */
     struct line_table table = next > 0 ? (struct line_table){0} : unit_line_table(lines, &unit);
     if (table.sequences.count)
         array_push(&lines->ranges, (struct unit_range){table.sequences.items->start,
@@ -188,9 +189,9 @@ name_id lines_file(struct lines *lines, Dwarf_Die *unit, uint32_t number)
     Dwarf_Attribute attribute;
     const char *directory = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
     const char *rest = name;
-    bool has_directory =
+    bool needs_no_prefix =
         !directory || !*directory || (scan_literal(&rest, directory) && *rest == '/');
-    char *path = path_join(has_directory ? "." : directory, name);
+    char *path = path_join(needs_no_prefix ? "." : directory, name);
     normalize_path(path);
     file = names_add(lines->file_names, path, strlen(path));
     map_put(&lines->files, (uintptr_t)name, file);

@@ -5,7 +5,8 @@
 
 #include <stdint.h>
 
-/* Registers have DWARF's numbers, except for PowerPC's link register. */
+/* Registers have DWARF's numbers, except that PowerPC's link register is moved from 65 to 32 to
+ * keep the array short. */
 enum { UNWIND_LINK_REGISTER = 32, UNWIND_REGISTERS, DWARF_LINK_REGISTER = 65 };
 
 struct unwind_machine {

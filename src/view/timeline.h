@@ -9,12 +9,12 @@
 
 /* Special values of timeline_naming.depth. DEPTH_INNERMOST names a slot after its innermost frame.
  * DEPTH_OWN_CODE names it after the user's procedure, or after the library routine if the activity
- * is not compute. */
+ * is not compute. GPU work, and work outside the user's procedures, get their innermost frame. */
 enum { DEPTH_INNERMOST = -1, DEPTH_OWN_CODE = -2 };
 
 struct timeline_naming {
     bool by_activity;
-    int32_t depth; /* a slot is named after its frame at this depth of the stack */
+    int32_t depth; /* a slot is named after its frame at this depth; 0 is the outermost */
 };
 
 struct timeline_name {
@@ -38,7 +38,8 @@ struct timeline {
     int32_t max_depth;
 };
 
-/* The run must have times, and outlive the timeline. `thorough` is passed to the reader's scan. */
+/* The run must have times, and outlive the timeline. `thorough` reads the whole trace once, which
+ * adding up costs needs and drawing does not. */
 struct timeline *timeline_new(struct run *run, struct timeline_naming naming, bool thorough);
 void timeline_free(struct timeline *timeline);
 void timeline_set_naming(struct timeline *timeline, struct timeline_naming naming);

@@ -32,8 +32,9 @@ static bool is_file_pattern(const char *pattern)
     return pattern && starts_with(pattern, "file:");
 }
 
-/* Whether the report shows no source lines. Loading a graph can then skip them, which saves most of
- * its time and memory. */
+/* Whether a graph may be loaded without its source lines, which saves most of the time and memory.
+ * That is so for a script's text or folded report of one whole run, if it neither shows lines nor
+ * matches files. */
 static bool can_skip_lines(const struct options *options)
 {
     const struct request *request = &options->request;

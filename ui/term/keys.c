@@ -115,7 +115,9 @@ const struct binding bindings[ACTION_COUNT] = {
                                "by instruction",
                                "the flat view with a row for each instruction",
                                .need = NEEDS_INSTRUCTIONS},
-    [ACTION_BY_OWNER] = {{0}, "by owner", .help = "each activity by your procedures that cause it"},
+    [ACTION_BY_OWNER] = {{0},
+                         "by owner",
+                         .help = "activities, split by which of your procedures cause them"},
 
     [ACTION_METRICS] = {{'m'},
                         "metrics",
@@ -132,7 +134,7 @@ const struct binding bindings[ACTION_COUNT] = {
                           .help = "show or hide each row's minimum, mean and maximum"},
     [ACTION_PER] = {{'p'},
                     "per",
-                    "count each worker, rank, node or thread, in turn",
+                    "switch the unit between worker, rank, node and thread",
                     .need = NEEDS_THREADS},
 
     [ACTION_TIME_IN] =
@@ -160,7 +162,7 @@ const struct binding bindings[ACTION_COUNT] = {
                                .need = NEEDS_TIMELINE},
     [ACTION_TIME_BANDS] = {{'B'},
                            "bands",
-                           "scroll through the workers that do not fit, or join them",
+                           "if the workers do not fit, switch between bands and scrolling",
                            .need = NEEDS_TIMELINE},
 
     [ACTION_PAUSE] = {{'P'},

@@ -51,8 +51,8 @@ static struct place find_place_in_name(struct profile *profile, const char *name
                        "): ");
 }
 
-/* Matches torch.distributed's functions, and the method that waits for a collective. pybind11 shows
- * one of its own types in place of that method's class. */
+/* Matches torch.distributed's functions, and the method that waits for a collective. That method
+ * appears as a member of PyCapsule or of a pybind11 type, and not of its real class. */
 static bool is_distributed_python(const char *name)
 {
     return strstr(name, "distributed_c10d.py(") ||

@@ -23,9 +23,16 @@
 #define MAGIC "HPCPROF-profdb__"
 
 /* Sizes, and offsets within their records. */
-enum { HEADER_BYTES = 40, HEADER_MAJOR = 16, HEADER_PROFILES = 18, HEADER_TABLE = 32 };
-enum { ROW_BYTES = 52, ROW_LABEL = 0, ROW_VALUES = 32, ROW_CONTEXTS = 40, ROW_BLOCK = 44 };
-enum { VALUE_BYTES = 10, VALUE_METRIC = 8, CONTEXT_BYTES = 12, CONTEXT_FIRST = 4 };
+enum { HEADER_BYTES = 40, HEADER_MAJOR = 16, HEADER_PROFILE_COUNT = 18, HEADER_TABLE = 32 };
+enum {
+    ROW_BYTES = 52,
+    ROW_LABEL = 0,
+    ROW_VALUE_COUNT = 32,
+    ROW_CONTEXT_COUNT = 40,
+    ROW_VALUES_OFFSET = 44
+};
+enum { VALUE_BYTES = 10, VALUE_METRIC = 8, CONTEXT_BYTES = 12, CONTEXT_FIRST_VALUE = 4 };
+/* An element of a thread's label, such as RANK 3. */
 enum { ID_BYTES = 18, ID_LOGICAL = 10, ID_KIND_MASK = 0x3fff, MAX_IDS = 16 };
 
 /* The values of the summary or of one thread. */
@@ -43,7 +50,7 @@ struct profile_db {
     char *path;
     struct bytes bytes;
     struct watch watch;
-    struct error *summary_error;
+    struct error *load_error;
     struct block summary;
     ARRAY(struct block) threads;
     id_list ids; /* by slot: the context's id in the file */
@@ -66,9 +73,9 @@ static bool read_row(const struct profile_db *db, uint64_t row, struct block *bl
                      struct error *error)
 {
     *block = (struct block){.row = row,
-                            .values = number_at(db, row + ROW_BLOCK, 8),
-                            .value_count = number_at(db, row + ROW_VALUES, 8),
-                            .context_count = (uint32_t)number_at(db, row + ROW_CONTEXTS, 4)};
+                            .values = number_at(db, row + ROW_VALUES_OFFSET, 8),
+                            .value_count = number_at(db, row + ROW_VALUE_COUNT, 8),
+                            .context_count = (uint32_t)number_at(db, row + ROW_CONTEXT_COUNT, 4)};
     if (!block->context_count)
         return true;
     block->contexts = block->values + block->value_count * VALUE_BYTES;
@@ -83,10 +90,10 @@ static bool read_table(struct profile_db *db, struct error *error)
         return false;
     if (!bytes_start_with(db->bytes, MAGIC) || number_at(db, HEADER_MAJOR, 1) != 1)
         return fail_at_byte(error, db->path, 0, "not the profile.db of a version 4.0 experiment");
-    uint64_t count = number_at(db, HEADER_PROFILES, 4);
+    uint64_t count = number_at(db, HEADER_PROFILE_COUNT, 4);
     uint64_t table = number_at(db, HEADER_TABLE, 8);
     if (!count)
-        return fail_at_byte(error, db->path, HEADER_PROFILES, "there is no summary profile");
+        return fail_at_byte(error, db->path, HEADER_PROFILE_COUNT, "there is no summary profile");
     if (!check_bounds(db, table, count, ROW_BYTES, "its table of profiles", error) ||
         !read_row(db, table, &db->summary, error))
         return false;
@@ -103,7 +110,7 @@ struct profile_db *profile_db_open(const char *path, struct error *error)
 {
     struct profile_db *db = allocate(1, sizeof *db);
     db->path = format_text("%s", path);
-    db->summary_error = error;
+    db->load_error = error;
     watch_add(&db->watch, path, WATCH_MAPPED);
     if (bytes_map(&db->bytes, path, error) && read_table(db, error))
         return db;
@@ -127,8 +134,8 @@ void profile_db_close(struct profile_db *db)
     free(db);
 }
 
-/* Returns the key of the context with the n-th smallest id: the id in the high half, and its
- * position in the file in the low half. */
+/* Returns the n-th context's key: its id in the high half, and its position in the file in the low
+ * half. The order is the file's until prepare_search has run, and by id afterwards. */
 static uint64_t context_key(const struct profile_db *db, const struct block *block, uint32_t n)
 {
     if (block->sorted)
@@ -183,8 +190,8 @@ static struct db_values find_values(const struct profile_db *db, struct block *b
     if (position == NO_ID)
         return none;
     uint64_t entry = block->contexts + (uint64_t)position * CONTEXT_BYTES;
-    uint64_t first = number_at(db, entry + CONTEXT_FIRST, 8);
-    uint64_t end = number_at(db, entry + CONTEXT_BYTES + CONTEXT_FIRST, 8);
+    uint64_t first = number_at(db, entry + CONTEXT_FIRST_VALUE, 8);
+    uint64_t end = number_at(db, entry + CONTEXT_BYTES + CONTEXT_FIRST_VALUE, 8);
     if (first <= end && end <= block->value_count && end - first <= UINT16_MAX + 1)
         return (struct db_values){db, error, block->values + first * VALUE_BYTES, end - first};
     fail_at_byte(error, db->path, entry, "a context's values lie outside its profile");
@@ -193,7 +200,7 @@ static struct db_values find_values(const struct profile_db *db, struct block *b
 
 struct db_values profile_db_summary(struct profile_db *db, uint32_t context)
 {
-    return find_values(db, &db->summary, context, db->summary_error);
+    return find_values(db, &db->summary, context, db->load_error);
 }
 
 bool db_values_next(struct db_values *values, struct db_value *value)
@@ -259,7 +266,7 @@ static const struct thread_reader reader = {read_thread, add_across_threads, NUL
 static bool read_label(const struct profile_db *db, struct block *thread, struct profile *profile,
                        const struct tables *tables)
 {
-    struct error *error = db->summary_error;
+    struct error *error = db->load_error;
     uint64_t label = number_at(db, thread->row + ROW_LABEL, 8);
     if (!check_bounds(db, label, 1, 2, "a thread's label", error))
         return false;
@@ -307,7 +314,7 @@ bool profile_db_attach(struct profile_db *db, struct profile *profile, const str
     profile->threads = (struct threads){.reader = &reader, .state = db};
     db->ids = *ids;
     *ids = (id_list){0};
-    if (!watch_check(&db->watch, db->summary_error))
+    if (!watch_check(&db->watch, db->load_error))
         return false;
     array_each (thread, &db->threads)
         if (!read_label(db, thread, profile, tables))

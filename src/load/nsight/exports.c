@@ -30,10 +30,10 @@ struct collector {
     struct slice_tree tree;
     run_thread_list threads;
     nsight_sample_list samples;
-    int64_t first_start;     /* the first file's start, in Unix nanoseconds, or NO_NUMBER */
-    size_t sleeping_threads; /* threads that are left out for having only system calls */
+    int64_t first_start;         /* the first file's start, in Unix nanoseconds, or NO_NUMBER */
+    size_t syscall_only_threads; /* these threads are left out */
     uint64_t ranges_across_threads;
-    bool has_graphs; /* a CUDA graph was recorded without its kernels */
+    bool has_opaque_cuda_graphs; /* a CUDA graph was recorded without its kernels */
 };
 
 /* Each file's times count from the start of its own recording, so they are shifted to a common
@@ -71,9 +71,9 @@ static bool add_file(struct collector *collector, struct nsight_file *file, size
     size_t old_thread_count = collector->threads.count;
     size_t old_sample_count = collector->samples.count;
     bool has_date = align_clock(collector, file);
-    collector->sleeping_threads += nsight_read_calls(file);
+    collector->syscall_only_threads += nsight_read_calls(file);
     collector->ranges_across_threads += file->cross_thread_ranges;
-    collector->has_graphs |= nsight_read_operations(file);
+    collector->has_opaque_cuda_graphs |= nsight_read_operations(file);
     nsight_read_samples(file, &collector->tree.merger, &collector->samples);
     const char *host = nsight_read_host(file);
     nsight_threads_add(&collector->threads, file, input, host);
@@ -126,17 +126,17 @@ static bool commit(struct collector *collector)
     slice_tree_add_metrics(&collector->tree);
     if (collector->samples.count)
         add_samples(collector);
-    if (collector->sleeping_threads)
+    if (collector->syscall_only_threads)
         profile_add_caveat(
             profile,
             "the system calls of %zu thread%s without any other call or range are left out",
-            collector->sleeping_threads, collector->sleeping_threads == 1 ? "" : "s");
+            collector->syscall_only_threads, collector->syscall_only_threads == 1 ? "" : "s");
     if (collector->ranges_across_threads)
         profile_add_caveat(
             profile,
             "NVTX ranges that end on another thread belong to no stack, and are left out: %" PRIu64,
             collector->ranges_across_threads);
-    if (collector->has_graphs)
+    if (collector->has_opaque_cuda_graphs)
         profile_add_caveat(profile,
                            "a CUDA graph is one operation; to see its kernels, record with: "
                            "nsys profile --cuda-graph-trace=node");

@@ -8,12 +8,12 @@
 #include "symbols/symbols.h"
 
 struct perf_call {
-    uint64_t address; /* as in a symbol listing, or else the offset in the module's file */
+    uint64_t address; /* what to look up in a symbol listing: an address or a file offset */
     name_id name, module;
     struct place place;      /* where it is executing */
     struct place definition; /* where its procedure is defined */
     struct code_file code;   /* the binary that contains its instruction */
-    uint64_t code_address;   /* 0 if unknown */
+    uint64_t code_address;   /* that instruction's address in `code`, or 0 */
     bool inlined, in_kernel;
 };
 

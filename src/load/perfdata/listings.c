@@ -24,7 +24,8 @@ static struct profile *profile_of(const struct listings *listings)
 }
 
 /* If several kernel symbols have the same address, uses the name that is listed last, as perf does.
- * (perf prefers a symbol with a size, and takes sizes from the distance to the next symbol.) */
+ * (perf prefers a symbol with a size, and takes sizes from the distance to the next symbol, so only
+ * the last alias has one.) */
 static void prefer_last_aliases(struct symbols *symbols)
 {
     for (name_id name = 1; name < symbols->addresses.count; name++) {
@@ -94,6 +95,7 @@ static const char *name_in_kernel(struct listings *listings, const struct module
     if (origin->anchor && anchor != NO_ADDRESS)
         address += anchor - origin->anchor;
     const struct symbol *symbol = perf_listing_at(listing, address);
+    /* Kernel modules do not move with the kernel, so a corrected address cannot be in one. */
     return symbol && (!symbol->module || !origin->anchor) ? symbol->name : NULL;
 }
 
