@@ -35,7 +35,8 @@ struct builder {
     struct merger merger;
     /* The graph's nodes that only the tree view uses, by caller and procedure. */
     struct map contexts;
-    ARRAY(bool) has_lines; /* by the merger's or the graph's node */
+    /* By the merger's or the graph's node: whether it has source lines in any repetition. */
+    ARRAY(bool) has_lines;
 };
 
 static name_id name_in_mean(const struct builder *builder, name_id name)
@@ -48,6 +49,7 @@ static struct place place_in_mean(const struct builder *builder, struct place pl
     return (struct place){name_in_mean(builder, place.file), place.line};
 }
 
+/* Fills `procedures` for the current repetition, and adds those that the mean lacks. */
 static void match_procedures(struct builder *builder)
 {
     struct profile *mean = builder->mean;
@@ -123,6 +125,8 @@ static void add_tree(struct builder *builder, uint32_t *nodes)
     }
 }
 
+/* Adds a line without a number to each frame that has lines only in other repetitions, since a
+ * frame's lines must hold all its exclusive cost. */
 static void add_unnumbered_scopes(struct builder *builder, struct slot_map map)
 {
     const struct profile *repeat = builder->repeat;
@@ -138,6 +142,8 @@ static void add_unnumbered_scopes(struct builder *builder, struct slot_map map)
     }
 }
 
+/* Finds or adds the mean's context in which `caller` calls the procedure of the repetition's
+ * `node`. `caller` is a node of the mean, or NO_ID for a root. */
 static uint32_t context_node(struct builder *builder, uint32_t caller, uint32_t node)
 {
     uint32_t procedure = builder->procedures[builder->repeat->graph.nodes.items[node].procedure];
@@ -221,6 +227,7 @@ static void add_graph(struct builder *builder, uint32_t *slots)
         uint32_t at = graph_intern_arc(mean, nodes[arc->caller], nodes[arc->callee],
                                        place_in_mean(builder, arc->site));
         struct arc *copy = &mean->graph.arcs.items[at];
+        /* The mean's arc is only as certain as its least certain repetition. */
         copy->cost = arc->cost > copy->cost ? arc->cost : copy->cost;
         slots[arc->slot] = copy->slot;
     }
@@ -239,6 +246,7 @@ static void add_graph(struct builder *builder, uint32_t *slots)
     free(nodes);
 }
 
+/* Does for a graph's nodes what add_unnumbered_scopes does for a tree's frames. */
 static void add_unnumbered_graph_lines(struct builder *builder, struct slot_map map)
 {
     struct profile *mean = builder->mean;
@@ -260,11 +268,13 @@ static void add_unnumbered_graph_lines(struct builder *builder, struct slot_map 
     map_free(&nodes_with_lines);
 }
 
+/* This holds for a graph too, whose tree is only the total. */
 static size_t count_slots(const struct profile *profile)
 {
     return profile->tree.count + profile->graph.slot_count;
 }
 
+/* Stores the merged tree in the mean, and turns the merger's nodes in `maps` into its scopes. */
 static void commit_tree(struct builder *builder, const profile_list *repeats, struct slot_map *maps)
 {
     uint32_t *scopes = merger_commit_tree_only(&builder->merger);
@@ -286,7 +296,7 @@ struct slot_map *mean_shape_build(struct profile *mean, const profile_list *repe
         size_t slots = count_slots(builder.repeat);
         maps[at] =
             (struct slot_map){allocate(slots, sizeof(uint32_t)), allocate(slots, sizeof(uint32_t))};
-        memset(maps[at].slots, 0xff, slots * sizeof(uint32_t));
+        memset(maps[at].slots, 0xff, slots * sizeof(uint32_t)); /* NO_ID */
         builder.procedures = allocate(builder.repeat->procedures.count, sizeof(uint32_t));
         match_procedures(&builder);
         (is_tree ? add_tree : add_graph)(&builder, maps[at].slots);

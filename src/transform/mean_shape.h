@@ -13,7 +13,7 @@ struct slot_map {
     uint32_t *unnumbered_lines;
 };
 
-/* Gives an empty profile its procedures and its tree or graph. Returns a map for each repetition.
- */
+/* Gives `mean` the procedures and the tree or graph of all repetitions, without costs. Returns a
+ * new array with a map for each repetition. */
 struct slot_map *mean_shape_build(struct profile *mean, const profile_list *repeats);
 void slot_maps_free(struct slot_map *maps, size_t count);

@@ -55,7 +55,8 @@ static void add_payer(struct payers *payers, uint32_t arc, double weight)
     payers->sums[at] += weight;
 }
 
-/* If `column` is NO_ID, every slot has the weight 1. */
+/* Returns the slot's value in `column`, less its value in `minus_column` if `column` is the one
+ * that the search weighs by. If `column` is NO_ID, every slot has the weight 1. */
 static double slot_weight(const struct payers *payers, uint32_t slot, uint32_t column)
 {
     if (column == NO_ID)
@@ -73,6 +74,7 @@ static bool has_payers(const struct payers *payers, uint32_t node)
     return !payers->hidden[node] || payers->ranges[node].count;
 }
 
+/* Gives the weight to the arc if its caller is visible. Otherwise the caller's payers share it. */
 static void add_arc(struct payers *payers, uint32_t arc, double weight)
 {
     uint32_t caller = payers->graph->arcs.items[arc].caller;
@@ -102,6 +104,8 @@ static struct payer_range finish_range(struct payers *payers)
     return range;
 }
 
+/* Stores a node's payers, and counts the new arcs that they need. Each payer needs one for each of
+ * a hidden node's calls and one for its own cost, but only one to reach a junction. */
 static void set_range(struct payers *payers, uint32_t node, struct payer_range range)
 {
     size_t callees = buckets_get(&payers->graph->arcs_out, node).count;
@@ -115,7 +119,7 @@ static bool may_continue(const struct payers *payers)
 }
 
 /* Gives the nodes a common list of payers. Arcs are weighted by cost, or by calls if none has a
- * cost, or else equally. */
+ * cost, or else equally. While junctions are chosen, a lone node may become one. */
 static void find_for_nodes(struct payers *payers, struct ids nodes)
 {
     const struct graph *graph = payers->graph;
@@ -128,16 +132,16 @@ static void find_for_nodes(struct payers *payers, struct ids nodes)
                     add_arc(payers, arcs.at[a],
                             slot_weight(payers, graph->arcs.items[arcs.at[a]].slot, columns[c]));
         }
-        uint32_t top =
+        uint32_t root_slot =
             node_root_slot(&graph->nodes.items[graph->nodes.items[nodes.at[0]].component]);
         if (columns[c] != NO_ID)
-            add_payer(payers, NO_ID, slot_weight(payers, top, columns[c]));
+            add_payer(payers, NO_ID, slot_weight(payers, root_slot, columns[c]));
     }
     if (!payers->touched.count)
         add_payer(payers, NO_ID, 1);
     struct payer_range range = finish_range(payers);
-    if (payers->makes_junctions && nodes.count == 1 && range.count > MAX_PAYERS &&
-        buckets_get(&graph->arcs_out, *nodes.at).count) {
+    bool has_callees = buckets_get(&graph->arcs_out, *nodes.at).count > 0;
+    if (payers->makes_junctions && nodes.count == 1 && range.count > MAX_PAYERS && has_callees) {
         payers->is_junction[*nodes.at] = true;
         payers->hidden[*nodes.at] = false;
     }
@@ -149,13 +153,13 @@ static void find_for_nodes(struct payers *payers, struct ids nodes)
  * cost but no count. Self-calls and callers without payers count as 0. */
 static double arc_call_weight(const struct payers *payers, const struct arc *arc)
 {
-    bool counts = arc->caller != arc->callee && has_payers(payers, arc->caller);
-    return counts ? fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN)) : 0;
+    bool is_counted = arc->caller != arc->callee && has_payers(payers, arc->caller);
+    return is_counted ? fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN)) : 0;
 }
 
 /* Finds the payers of a cycle's member. Arcs inside a cycle have no cost, so the member's cost is
  * divided by call counts. An arc from outside pays no larger a fraction of the member than it pays
- * of the whole cycle. */
+ * of the whole cycle. The arcs from inside the cycle share what remains. */
 static void find_for_member(struct payers *payers, uint32_t member)
 {
     const struct graph *graph = payers->graph;
@@ -167,8 +171,9 @@ static void find_for_member(struct payers *payers, uint32_t member)
         calls += arc_call_weight(payers, arc);
         inner_calls += graph_arc_is_recursive(graph, arc) ? arc_call_weight(payers, arc) : 0;
     }
-    uint32_t cycle = graph->nodes.items[graph->nodes.items[member].component].slot;
-    double total = payers->column == CALLS_COLUMN ? 0 : slot_weight(payers, cycle, payers->column);
+    uint32_t cycle_slot = graph->nodes.items[graph->nodes.items[member].component].slot;
+    double cycle_cost =
+        payers->column == CALLS_COLUMN ? 0 : slot_weight(payers, cycle_slot, payers->column);
     double remaining = 1;
     for (int inner = 0; inner < 2; inner++) {
         for (uint32_t a = 0; a < arcs.count; a++) {
@@ -176,8 +181,9 @@ static void find_for_member(struct payers *payers, uint32_t member)
             if (graph_arc_is_recursive(graph, arc) != inner)
                 continue;
             double fraction = arc_call_weight(payers, arc) / (inner ? inner_calls : calls);
-            if (!inner && total > 0)
-                fraction = fmin(fraction, slot_weight(payers, arc->slot, payers->column) / total);
+            if (!inner && cycle_cost > 0)
+                fraction =
+                    fmin(fraction, slot_weight(payers, arc->slot, payers->column) / cycle_cost);
             add_arc(payers, arcs.at[a], inner ? remaining * fraction : fraction);
             remaining -= inner ? 0 : fraction;
         }
@@ -186,7 +192,7 @@ static void find_for_member(struct payers *payers, uint32_t member)
 }
 
 /* Finds the payers of a component's hidden nodes, breadth first from its visible nodes. If all are
- * hidden, it starts from the first. */
+ * hidden, the search starts from the node by which components_find entered the component. */
 static void find_one_by_one(struct payers *payers, struct ids nodes)
 {
     const struct graph *graph = payers->graph;
@@ -215,6 +221,8 @@ static void find_one_by_one(struct payers *payers, struct ids nodes)
     array_free(&reached);
 }
 
+/* Finds the payers one component at a time, callers before their callees. Returns false if that
+ * reroutes more than `max_rerouted` calls, or if the user stops it. */
 static bool find_all(struct payers *payers, const struct values *values, uint32_t column,
                      uint32_t minus_column)
 {
@@ -232,8 +240,11 @@ static bool find_all(struct payers *payers, const struct values *values, uint32_
                             components->component[components->order[end - 1]])
             hidden_count += payers->hidden[components->order[--first]];
         struct ids nodes = {components->order + first, (uint32_t)(end - first)};
-        if ((hidden_count == nodes.count && (payers->graph->solved || hidden_count == 1)) ||
-            payers->is_junction[*nodes.at])
+        /* The members of a hidden cycle share their payers only in a solved graph, where the cycle
+         * has a node of its own. */
+        bool is_hidden_as_one =
+            hidden_count == nodes.count && (payers->graph->solved || hidden_count == 1);
+        if (is_hidden_as_one || payers->is_junction[*nodes.at])
             find_for_nodes(payers, nodes);
         else if (hidden_count)
             find_one_by_one(payers, nodes);
@@ -248,7 +259,9 @@ static size_t limit_for_threads(size_t limit, uint32_t threads)
     return threads > LIMIT_REROUTED_THREADS ? limit * LIMIT_REROUTED_THREADS / threads : limit;
 }
 
-/* Only a solved graph can have junctions, since solving the new graph computes their calls. */
+/* A trial search tells whether hiding would pass the threshold. If so, a second search makes the
+ * junctions. Only a solved graph can have junctions, since solving the new graph computes their
+ * calls. */
 void payers_choose_junctions(struct payers *payers, const struct values *values, uint32_t threads)
 {
     size_t arcs = payers->graph->arcs.count;

@@ -24,7 +24,7 @@ struct payers {
     const struct graph *graph;
     bool *hidden; /* by node; false for a junction */
     struct progress_meter *meter;
-    bool *is_junction;
+    bool *is_junction; /* by node */
     struct components components;
 
     /* The outcome of payers_find. The ranges are ranges of `all`. */
@@ -38,9 +38,10 @@ struct payers {
     double *sums;                  /* scratch weights: one for each arc, and one for being a root */
     id_list touched;               /* the positions in `sums` that are not zero */
     size_t rerouted, max_rerouted; /* the number of new arcs so far, and its limit */
-    bool makes_junctions;
+    bool makes_junctions;          /* true only during the search that chooses them */
 };
 
+/* `hidden` is borrowed, and payers_choose_junctions clears its entries for the junctions. */
 struct payers payers_for(const struct graph *graph, bool *hidden, struct progress_meter *meter);
 /* Chooses the junctions, if the graph needs any. The choice holds for all columns and threads. */
 void payers_choose_junctions(struct payers *payers, const struct values *values, uint32_t threads);

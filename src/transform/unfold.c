@@ -53,7 +53,7 @@ struct unfolder {
     const struct values *values;
     uint32_t thread, column;
     double min_split_cost;
-    size_t steps_left;
+    size_t steps_left; /* the thread's budget of work; at 0, only call counts are still split */
 };
 
 static void list_entrances(struct unfolder *unfolder)
@@ -85,7 +85,8 @@ static uint32_t add_frame(struct unfolder *unfolder, uint32_t parent, struct ent
                        node->procedure, .place = entrance.site});
 }
 
-/* Returns a node's costliest entrance. Between equal costs, the one with more calls is chosen. */
+/* Returns a node's costliest entrance, by the default metric in the sum of all threads. Between
+ * equal costs, the one with more calls is chosen. Arcs from the current climb are passed over. */
 static struct entrance main_entrance(const struct unfolder *unfolder, uint32_t node)
 {
     const struct values *sums = &unfolder->origin->values;
@@ -99,6 +100,7 @@ static struct entrance main_entrance(const struct unfolder *unfolder, uint32_t n
         if (difference == 0)
             difference = values_get(sums, next.slot, CALLS_COLUMN) -
                          values_get(sums, best.slot, CALLS_COLUMN);
+        /* Only a node's first entrance can lack a caller. */
         if (difference > 0 && unfolder->main_paths[next.caller] != NO_ID)
             best = next;
     }
@@ -131,7 +133,8 @@ static void use_steps(struct unfolder *unfolder, size_t steps)
     unfolder->steps_left -= steps < unfolder->steps_left ? steps : unfolder->steps_left;
 }
 
-/* Adds a cost to the stack that consists of the node's main path followed by the trail. */
+/* Adds a cost to the stack that consists of the node's main path followed by the trail. If
+ * `node` is NO_ID, the trail has reached a root and is the whole stack. */
 static void charge_stack(struct unfolder *unfolder, uint32_t node, const struct place *line,
                          double cost)
 {
@@ -149,6 +152,7 @@ static void charge_stack(struct unfolder *unfolder, uint32_t node, const struct 
                         cost);
 }
 
+/* An entrance whose caller is on the trail has no weight, so a piece never climbs in a circle. */
 static double entrance_weight(const struct unfolder *unfolder, uint32_t entrance)
 {
     struct entrance item = unfolder->entrances.items[entrance];
@@ -156,8 +160,8 @@ static double entrance_weight(const struct unfolder *unfolder, uint32_t entrance
     return weight > 0 && (item.caller == NO_ID || !unfolder->is_on_trail[item.caller]) ? weight : 0;
 }
 
-/* Divides a cost among a node's entrances, and returns false if none has a weight. A count is
- * divided into whole numbers. */
+/* Divides a cost into pieces, one for each of a node's entrances. Returns false if none has a
+ * weight. A count is divided into whole numbers, which add up since the running sum is rounded. */
 static bool split_cost(struct unfolder *unfolder, uint32_t node, double cost)
 {
     struct ids all = buckets_get(&unfolder->by_node, node);
@@ -199,6 +203,7 @@ static bool is_worth_splitting(const struct unfolder *unfolder, double cost)
                : unfolder->steps_left && fabs(cost) > unfolder->min_split_cost;
 }
 
+/* Moves one of a node's costs up to the roots, depth first, and charges each piece to its stack. */
 static void unfold_cost(struct unfolder *unfolder, uint32_t node, const struct place *line,
                         double cost)
 {
@@ -221,7 +226,7 @@ static void unfold_cost(struct unfolder *unfolder, uint32_t node, const struct p
 static void unfold_slot(struct unfolder *unfolder, uint32_t node, const struct place *line,
                         uint32_t slot, double coarseness)
 {
-    const double min_share = 1e-5;
+    const double min_share = 1e-5; /* of the thread's total; a smaller piece is not split */
     values_each (cell, unfolder->values, slot) {
         if (cell.column == CALLS_COLUMN || column_side(cell.column) != EXCLUSIVE || cell.value == 0)
             continue;
