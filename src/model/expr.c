@@ -89,7 +89,9 @@ static bool parse_parenthesized(struct parser *parser, unsigned *count)
     do {
         if (!parse_operations(parser, 0))
             return false;
-    } while (count && ++*count && accept(parser, ','));
+        if (count)
+            ++*count;
+    } while (count && accept(parser, ','));
     parser->nesting--;
     return accept(parser, ')') || fail_parse(parser, parser->at, "expected )");
 }
@@ -124,6 +126,8 @@ static bool parse_atom(struct parser *parser)
     return accept(parser, '(') ? parse_parenthesized(parser, NULL) : parse_call(parser);
 }
 
+/* Parses operands that are joined by the operators of this precedence. Past the last precedence,
+ * it parses one atom with an optional sign. */
 static bool parse_operations(struct parser *parser, size_t precedence)
 {
     if (precedence == COUNT_OF(operators_by_precedence)) {
@@ -193,6 +197,7 @@ uint32_t expr_lone_column(const struct expr *expr)
 
 enum degree { CONSTANT, LINEAR, NONLINEAR };
 
+/* Synonyms match too, so a call to sum() is a call to "+". */
 static bool is_call_to(const struct expr_step *step, const char *name)
 {
     return step->function == expr_find_function(name, strlen(name))->apply;
@@ -200,15 +205,15 @@ static bool is_call_to(const struct expr_step *step, const char *name)
 
 static enum degree degree_of_call(const struct expr_step *step, const enum degree *arguments)
 {
-    size_t count[NONLINEAR + 1] = {0};
+    size_t with_degree[NONLINEAR + 1] = {0};
     for (size_t i = 0; i < step->argument_count; i++)
-        count[arguments[i]]++;
-    if (count[CONSTANT] == step->argument_count)
+        with_degree[arguments[i]]++;
+    if (with_degree[CONSTANT] == step->argument_count)
         return CONSTANT;
     if (is_call_to(step, "+") || is_call_to(step, "-"))
-        return count[LINEAR] == step->argument_count ? LINEAR : NONLINEAR;
+        return with_degree[LINEAR] == step->argument_count ? LINEAR : NONLINEAR;
     bool scales = is_call_to(step, "*") || (is_call_to(step, "/") && arguments[1] == CONSTANT);
-    return scales && count[LINEAR] == 1 && count[CONSTANT] == 1 ? LINEAR : NONLINEAR;
+    return scales && with_degree[LINEAR] == 1 && with_degree[CONSTANT] == 1 ? LINEAR : NONLINEAR;
 }
 
 bool expr_is_linear(const struct expr *expr)

@@ -48,7 +48,8 @@ struct expr *expr_parse(const char *text, const struct expr_resolver *resolver,
 struct expr *expr_copy(const struct expr *expr);
 void expr_free(struct expr *expr);
 
-/* NaN if the result is not finite, or if an operand is NaN. */
+/* Returns the expression's value, or NaN if any operand or intermediate result is not finite. Both
+ * arrays are indexed by column. */
 double expr_evaluate(const struct expr *expr, const double *row, const double *totals);
 
 static inline bool expr_step_reads_column(const struct expr_step *step)
@@ -60,5 +61,5 @@ static inline bool expr_step_reads_column(const struct expr_step *step)
 uint32_t expr_lone_column(const struct expr *expr);
 
 /* Whether the expression only adds, subtracts and scales columns, so that its results can be summed
- * over rows. */
+ * over rows. A total counts as a constant. */
 bool expr_is_linear(const struct expr *expr);

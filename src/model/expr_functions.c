@@ -79,12 +79,12 @@ FIXED_ARITY(binary_log, log2(x[0]))
 /* clang-format off */
 static const struct expr_function functions[] = {
     {"+", 1, 2, sum},               {"-", 1, 2, minus},
-    {"*", 2, 2, multiply},             {"/", 2, 2, divide},
+    {"*", 2, 2, multiply},          {"/", 2, 2, divide},
     {"^", 2, 2, power},             {"pow", 2, 2, power},
     {"sum", 1, UINT_MAX, sum},      {"avg", 1, UINT_MAX, average},
     {"min", 1, UINT_MAX, minimum},  {"max", 1, UINT_MAX, maximum},
     {"stdev", 1, UINT_MAX, standard_deviation},
-    {"sqrt", 1, 1, square_root},           {"abs", 1, 1, absolute},
+    {"sqrt", 1, 1, square_root},    {"abs", 1, 1, absolute},
     {"ceil", 1, 1, rounded_up},     {"floor", 1, 1, rounded_down},
     {"round", 1, 1, rounded},       {"sign", 1, 1, sign},
     {"exp", 1, 1, exponential},     {"ln", 1, 1, natural_log},

@@ -13,9 +13,11 @@ struct flow_mapping {
     const struct profile *origin;
 };
 
-/* A statistic such as a minimum is valid for one context, and is lost where several are merged. */
-static void drop_merged_statistics(const struct profile *origin, struct cell_sums *sums,
-                                   const size_t *source_counts)
+/* Replaces the sums of metrics that must not be summed, where several old scopes were merged. A
+ * statistic such as a minimum becomes unknown, or takes the total's value if its metric says so.
+ * `source_counts` has, for each side, the number of flows that added to it. */
+static void replace_merged_statistics(const struct profile *origin, struct cell_sums *sums,
+                                      const size_t *source_counts)
 {
     array_each (cell, &sums->cells) {
         if (cell->column == CALLS_COLUMN || source_counts[column_side(cell->column)] < 2)
@@ -28,7 +30,8 @@ static void drop_merged_statistics(const struct profile *origin, struct cell_sum
     }
 }
 
-/* `built` is the profile that is being built, whose meter counts the work. It may be NULL. */
+/* Fills `to` with the sums that flow from the values in `from`. `built` is the profile that is
+ * being built, whose meter counts the work. It may be NULL. */
 static void apply_to_values(const struct flow_mapping *mapping, const struct values *from,
                             struct values *to, struct profile *built)
 {
@@ -37,7 +40,7 @@ static void apply_to_values(const struct flow_mapping *mapping, const struct val
     for (uint32_t scope = 0; scope < flows->scope_count && (!built || meter_step(&built->meter, 1));
          scope++) {
         struct ids incoming = buckets_get(&flows->by_destination, scope);
-        size_t source_counts[SIDE_COUNT] = {0, incoming.count};
+        size_t source_counts[SIDE_COUNT] = {[EXCLUSIVE] = incoming.count};
         for (uint32_t f = 0; f < incoming.count; f++) {
             if (built && !meter_step(&built->meter, 1))
                 break;
@@ -53,7 +56,7 @@ static void apply_to_values(const struct flow_mapping *mapping, const struct val
                                   cell.value);
             }
         }
-        drop_merged_statistics(mapping->origin, &sums, source_counts);
+        replace_merged_statistics(mapping->origin, &sums, source_counts);
         cell_sums_put(&sums, to, scope);
     }
     cell_sums_free(&sums);
@@ -141,6 +144,7 @@ uint32_t *flows_destinations(const struct flows *flows, const scope_list *old_tr
     array_each (flow, &flows->list)
         if (flow->kind != FLOW_TO_EXCLUSIVE)
             destinations[flow->from] = flow->to;
+    /* A scope without such a flow goes where its parent went. */
     for (size_t at = 1; at < old_tree->count; at++)
         if (!destinations[at])
             destinations[at] = destinations[old_tree->items[at].parent];

@@ -21,7 +21,8 @@ struct flows {
     size_t scope_count;            /* in the new tree */
 };
 
-/* Fills the values of `to`, and gives it a thread reader. `flows` and `from` must outlive `to`. */
+/* Fills the values of `to`, and gives it a thread reader if `from` has one. `flows` and `from` must
+ * outlive `to`. */
 void flows_apply(const struct flows *flows, const struct profile *from, struct profile *to);
 
 /* Returns a new array that gives, for each old scope, the new scope that gets its exclusive

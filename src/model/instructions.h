@@ -37,7 +37,7 @@ struct instruction {
     /* The disassembly, which is looked up when first needed. */
     name_id text;
     /* The address of the first instruction that it covers, and the distance of that from the start
-     * of its symbol. */
+     * of its symbol. Both equal `address` until the lookup. */
     uint64_t start, offset;
 };
 

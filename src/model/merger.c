@@ -58,8 +58,9 @@ void merger_add_tree(struct merger *merger, const struct merger *other, uint32_t
     free(renumbered);
 }
 
-/* Returns a new array that tells for each node whether it is a frame with lines. */
-static bool *find_frames_with_lines(const scope_list *nodes)
+/* Returns a new array that tells for each node whether it contains a line, other than those of the
+ * frames below it. */
+static bool *find_nodes_with_lines(const scope_list *nodes)
 {
     bool *has_lines = allocate(nodes->count, sizeof *has_lines);
     for (size_t node = nodes->count; node-- > 1;) {
@@ -75,7 +76,7 @@ static bool *find_frames_with_lines(const scope_list *nodes)
 static void add_inclusive_costs(struct merger *merger)
 {
     struct tally *tally = &merger->exclusive_costs;
-    bool *has_lines = find_frames_with_lines(&merger->nodes);
+    bool *has_lines = find_nodes_with_lines(&merger->nodes);
     uint32_t *moved_to = allocate(merger->nodes.count, sizeof *moved_to);
     for (size_t at = 0, count = tally->entries.count;
          at < count && meter_step(&merger->profile->meter, 1); at++) {

@@ -12,13 +12,13 @@ struct merger {
     bool keeps_thread_order; /* do not sort the threads by their labels */
     scope_list nodes;        /* while merging, a node's `end` field holds its depth */
     struct index index;
-    struct tally
-        exclusive_costs; /* exclusive costs, from which the commit computes the inclusive ones */
-    struct tally raw_values; /* values that are committed unchanged, such as call counts */
-    struct time_store times; /* when the costs and calls arose, if the format records that */
+    struct tally exclusive_costs; /* the commit computes the inclusive costs from these */
+    struct tally raw_values;      /* committed unchanged, as call counts are */
+    struct time_store times;      /* when costs and calls arose, if the format records that */
 };
 
-/* Finds or adds the child of scope.parent that equals `scope`, and returns its node. */
+/* Finds or adds the child of scope.parent that equals `scope`, and returns its node. Past a limit
+ * or after a stop, the profile has failed and the parent is returned. */
 uint32_t merger_intern_child(struct merger *merger, struct scope scope);
 
 /* Adds a cost that was measured at the node itself. It counts as exclusive cost for each scope up
@@ -31,8 +31,8 @@ void merger_add_cost(struct merger *merger, uint32_t thread, uint32_t node, uint
 void merger_add_tree(struct merger *merger, const struct merger *other, uint32_t thread);
 
 /* Moves the tree, its values and its times into the profile, and frees the merger. Threads are
- * sorted by their labels. If a frame has lines and also a cost without a line, that cost goes to a
- * KIND_FLAT_ONLY_LINE scope with line 0. */
+ * sorted by their labels, unless `keeps_thread_order` is set. If a frame has lines and also a cost
+ * without a line, that cost goes to a KIND_FLAT_ONLY_LINE scope with line 0. */
 void merger_commit(struct merger *merger);
 /* Like merger_commit, but returns a new array that maps each node to its scope. */
 uint32_t *merger_commit_with_map(struct merger *merger);

@@ -49,13 +49,15 @@ typedef ARRAY(struct metric) metric_list;
  * display, so that unit would be wrong. */
 char *metric_name_without_unit(const struct metric *metric);
 
-/* Whether values of several contexts or threads may be added. */
+/* Whether the metric's values in several contexts or threads may be added. They may if it is a
+ * plain sum, or a linear formula of plain sums. */
 bool metric_adds_up(const metric_list *metrics, size_t index);
 
 /* Lists the columns that have a formula, each after those it reads. A formula that depends on
- * itself through another is left out, and its column goes to `circular`. */
+ * itself through another goes to `circular` instead, and so does every formula that reads it. */
 void metrics_order_formulas(const metric_list *metrics, id_list *order, id_list *circular);
 
-/* Turns a row of stored values into shown ones, in place. Unknown is NaN. */
+/* Turns a row of stored values into shown ones, in place. An unknown value is NaN. `order` comes
+ * from metrics_order_formulas. */
 void metrics_evaluate(const metric_list *metrics, const id_list *order, double *row,
                       const double *totals);

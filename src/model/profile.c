@@ -88,6 +88,7 @@ struct profile *profile_derive(const struct profile *origin)
     return profile;
 }
 
+/* Sets `formula_order`. A circular formula is dropped, and its values become unknown. */
 static void order_formulas(struct profile *profile)
 {
     id_list circular = {0};
@@ -95,6 +96,7 @@ static void order_formulas(struct profile *profile)
     array_each (column, &circular) {
         struct metric *metric = &profile->metrics.items[column_metric(*column)];
         enum side side = column_side(*column);
+        /* Warn only once if both sides are circular. */
         if (!metric->lacks_side[!side])
             profile_warn(profile, "the formula of %s depends on itself; its values are unknown",
                          metric->name);
@@ -201,9 +203,9 @@ bool profile_check_expansion(struct profile *profile, size_t count, size_t input
 
 void profile_check_sparsity(struct profile *profile)
 {
-    size_t scopes = profile->tree.count + profile->graph.slot_count;
+    size_t slots = profile->tree.count + profile->graph.slot_count;
     size_t limit = LIMIT_TABLE_CELLS + LIMIT_TABLE_RATIO * values_cell_count(&profile->values);
-    if (scopes * profile->metrics.count > limit)
+    if (slots * profile->metrics.count > limit)
         profile_fail_limit(profile, "scopes times metrics for a profile with so few values", limit);
 }
 

@@ -38,7 +38,7 @@ struct resources {
 };
 
 /* A profile's strings are literals or interned in `names`. After profile_finish nothing changes,
- * except that names may be added. */
+ * except that names may be added and instructions disassembled. */
 struct profile {
     const char *format;
     const char *title;
@@ -123,7 +123,8 @@ struct profile *profile_new_sharing_tree(const struct profile *origin);
 /* Makes building show its progress until the profile is finished. */
 void profile_set_progress(struct profile *profile, const struct progress *progress,
                           const char *phase);
-/* Called once, when the loader is done. */
+/* Makes a built profile ready for reading: orders its formulas, completes its tree or graph, and
+ * frees the indexes that building needed. Call it once. */
 void profile_finish(struct profile *profile);
 void profile_free(struct profile *profile);
 
@@ -169,9 +170,11 @@ static inline uint32_t profile_repeat_metric(const struct profile *mean, size_t 
 uint32_t profile_intern_procedure(struct profile *profile, struct procedure procedure);
 /* Returns the procedure "<hidden>", which gets the exclusive cost of hidden roots. */
 uint32_t profile_hidden_procedure(struct profile *profile);
-/* Both always append, and return the new number. */
+/* Both append without looking for a duplicate, and return the new number. Past the limit, they fail
+ * the profile and return the last number. A thread's texts are copied, except its `affinity`. */
 uint32_t profile_add_metric(struct profile *profile, struct metric metric);
 uint32_t profile_add_thread(struct profile *profile, struct thread thread);
+/* Sets the thread's command, and makes its label anew if the command has changed. */
 void profile_rename_thread(struct profile *profile, uint32_t thread, const char *command);
 
 void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -188,7 +191,8 @@ void profile_fail_limit(struct profile *profile, const char *what, size_t limit)
  * profile's error is set. */
 bool profile_has_room(struct profile *profile, size_t count);
 /* Guards against small inputs that expand enormously. Fails the profile and returns false if
- * `count` derived values are too many for the `input_size` scopes and values of the input. */
+ * `count` derived values are too many for the `input_size` scopes and values of the input. It also
+ * returns false if the profile has failed already, or the user stops the work. */
 bool profile_check_expansion(struct profile *profile, size_t count, size_t input_size);
 /* Refuses a profile with very many scopes and metrics but few values. Every row holds every metric,
  * so its views would be huge. */
@@ -199,6 +203,7 @@ static inline bool profile_is_ok(const struct profile *profile)
     return !failed(&profile->error);
 }
 
+/* Returns a thread's identity. A derived profile has the threads of its origin. */
 struct thread profile_thread(const struct profile *profile, uint32_t thread);
 /* Closes the reader of single threads. The number of threads stays. */
 void profile_close_threads(struct profile *profile);

@@ -36,7 +36,8 @@ static char *decode_module_procedure(const char *name, const char *separator, co
                        procedure, rest);
 }
 
-/* Decodes a name of the GNU, LLVM or Intel compiler. Returns NULL for any other. */
+/* Decodes a name of the GNU, LLVM or Intel compiler. Returns NULL for any other. Intel's "_mp_"
+ * can occur in a C name too, so it is not decoded if the file is known not to be Fortran. */
 static char *demangle_fortran(const char *name, const char *file)
 {
     char *found = starts_with(name, "__")      ? decode_module_procedure(name + 2, "_MOD_", "")
@@ -51,7 +52,8 @@ static char *demangle_fortran(const char *name, const char *file)
     return found;
 }
 
-/* Finds the "::h" and 16 hexadecimal digits that end a Rust symbol, or returns NULL. */
+/* Finds the "::h" and 16 hexadecimal digits that end a Rust symbol, or returns NULL. A space or a
+ * dot may follow them; strchr matches the end of the name too. */
 static const char *find_rust_hash(const char *name)
 {
     enum { DIGITS = 16 };
@@ -102,6 +104,7 @@ static char *demangle_rust(const char *name, const char *end)
 char *readable_name(const char *name, const char *file)
 {
     const char *hash = find_rust_hash(name);
+    /* A Rust name whose hash was stripped is still recognised by its escapes for "<" and "{". */
     if (hash || strstr(name, "$LT$") || strstr(name, "$u7b$"))
         return demangle_rust(name, hash ? hash : name + strlen(name));
     const char *default_version = strstr(name, "@@");

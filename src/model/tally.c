@@ -61,11 +61,11 @@ static void append(struct tally *tally, struct tally_entry entry)
     array_push(&tally->entries, entry);
     tally->last_plus_one.items[entry.slot] = (uint32_t)tally->entries.count;
 
-    uint8_t *size = &tally->entry_counts.items[entry.slot];
-    if (*size > MAX_UNINDEXED_ENTRIES)
+    uint8_t *entry_count = &tally->entry_counts.items[entry.slot];
+    if (*entry_count > MAX_UNINDEXED_ENTRIES)
         index_last_entries(tally, entry.slot, 1);
-    else if (++*size > MAX_UNINDEXED_ENTRIES)
-        index_last_entries(tally, entry.slot, *size);
+    else if (++*entry_count > MAX_UNINDEXED_ENTRIES)
+        index_last_entries(tally, entry.slot, *entry_count);
 }
 
 void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t column, double value)
@@ -117,6 +117,7 @@ uint32_t *tally_sort_threads(struct tally *tally, struct profile *profile)
     return renumbered;
 }
 
+/* Adds the entries to the store one thread at a time, since they compress best that way. */
 static void store_by_thread(const struct tally *tally, struct thread_store *store,
                             struct profile *profile, const uint32_t *renumbered)
 {

@@ -18,8 +18,8 @@ struct tally_entry {
 struct tally {
     ARRAY(struct tally_entry) entries;
     id_list last_plus_one; /* by slot */
-    ARRAY(uint8_t)
-    entry_counts; /* by slot; counting stops once the slot's entries are in `index` */
+    /* By slot. Counting stops once the slot's entries are in `index`. */
+    ARRAY(uint8_t) entry_counts;
     struct index index;
 };
 
@@ -30,7 +30,8 @@ void tally_add_values(struct tally *tally, uint32_t thread, const struct values 
 void tally_clear(struct tally *tally);
 void tally_free(struct tally *tally);
 
-/* NULL if nothing was added there. Valid until more is added. */
+/* Returns the entry of a cell, or NULL if nothing was added to it. The pointer is valid until more
+ * is added. */
 const struct tally_entry *tally_find(struct tally *tally, uint32_t thread, uint32_t slot,
                                      uint32_t column);
 

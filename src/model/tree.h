@@ -21,7 +21,8 @@ struct scope {
 
 typedef ARRAY(struct scope) scope_list;
 
-/* Adds a scope whose parent is the last scope or an ancestor of the last scope. */
+/* Adds a scope and returns its position, or 0 if the profile has failed. Its parent must be the
+ * last scope or an ancestor of the last scope. */
 uint32_t tree_append(struct profile *profile, struct scope scope);
 /* Sets each scope's `end`. */
 void tree_finish(struct profile *profile);

@@ -17,7 +17,7 @@ struct value_sums {
     struct cell_sums merged;        /* scratch space */
 };
 
-/* `cells` may hold each column at most once. */
+/* Adds the cells to those that the slot has. `cells` may hold each column at most once. */
 void value_sums_add(struct value_sums *sums, uint32_t slot, struct cells cells);
 /* Frees the bookkeeping, but not the table. */
 void value_sums_free(struct value_sums *sums);

@@ -22,6 +22,7 @@ static inline uint32_t column_count(size_t metrics)
     return column_index(metrics, INCLUSIVE);
 }
 
+/* This and column_side must not be given CALLS_COLUMN. */
 static inline uint32_t column_metric(uint32_t column)
 {
     return (column - 1) / SIDE_COUNT;
@@ -85,6 +86,7 @@ uint32_t values_allocate_cells(struct values *values, size_t count, bool are_sma
 void values_put_at(struct values *values, uint32_t slot, struct cells cells, uint32_t first,
                    bool are_small);
 
+/* Returns 0 if the slot has no cell for the column. */
 double values_get(const struct values *values, uint32_t slot, uint32_t column);
 /* Adds another table's cells, slot by slot. */
 void values_add(struct values *sum, const struct values *added);
@@ -142,7 +144,8 @@ static inline bool cell_iterator_next(struct cell_iterator *cell)
     for (struct cell_iterator cell = cell_iterator_start(values, slot); cell_iterator_next(&cell);)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Must be inlined, because GCC removes calls to a function that only prefetches. */
+/* Starts loading a slot's cells into the cache. This must be inlined, because GCC removes calls to
+ * a function that only prefetches. */
 static inline __attribute__((always_inline)) void values_prefetch(const struct values *values,
                                                                   uint32_t slot)
 {
