@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { SLOTS_PER_NODE = 2 }; /* its own slot, and its root slot */
+
 /* Returns the first of `count` new slots. Past the limit the profile will be refused, so it does
  * not matter which valid slot is returned. */
 static uint32_t allocate_slots(struct profile *profile, uint32_t count)
@@ -24,7 +26,7 @@ uint32_t graph_intern_node(struct profile *profile, uint32_t procedure, uint32_t
     struct node node = {procedure, context, .component = next, .kind = KIND_PROCEDURE};
     uint32_t at = index_intern(&graph->node_index, &graph->nodes, &node, slot);
     if (at == next)
-        graph->nodes.items[at].slot = allocate_slots(profile, 2);
+        graph->nodes.items[at].slot = allocate_slots(profile, SLOTS_PER_NODE);
     return at;
 }
 
@@ -82,23 +84,23 @@ uint32_t graph_append_node(struct profile *profile, struct procedure procedure)
 {
     struct graph *graph = &profile->graph;
     struct node node = {.procedure = (uint32_t)profile->procedures.count,
-                        .slot = allocate_slots(profile, 2),
+                        .slot = allocate_slots(profile, SLOTS_PER_NODE),
                         .component = (uint32_t)graph->nodes.count,
                         .kind = KIND_PROCEDURE};
     array_push(&profile->procedures, procedure);
     array_push(&graph->nodes, node);
-    return node.component;
+    return (uint32_t)graph->nodes.count - 1;
 }
 
 void graph_reserve(struct profile *profile, size_t nodes, size_t arcs)
 {
     size_t with_cycles = nodes + nodes / 8 + 1; /* leaves room for the nodes of cycles */
-    size_t slots = 2 * with_cycles + arcs;
+    size_t slots = SLOTS_PER_NODE * with_cycles + arcs;
     array_reserve(&profile->procedures, with_cycles);
     array_reserve(&profile->graph.nodes, with_cycles);
     array_reserve(&profile->graph.arcs, arcs);
     array_reserve(&profile->values.ranges, slots);
-    array_extend(&profile->values.ranges, 2 * nodes + arcs);
+    array_extend(&profile->values.ranges, SLOTS_PER_NODE * nodes + arcs);
     array_reserve(&profile->values.cells, slots * column_count(1));
     index_reserve(&profile->names->index, nodes);
 }

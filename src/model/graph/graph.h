@@ -33,6 +33,7 @@ static inline uint32_t node_root_slot(const struct node *node)
     return node->slot + 1;
 }
 
+/* How well an arc's inclusive cost is known, from best to worst. */
 enum arc_cost { ARC_MEASURED, ARC_ESTIMATED, ARC_UNKNOWN };
 
 /* The calls from one node to another at one call site. The slot holds their number and their
@@ -70,7 +71,7 @@ struct graph {
     bool solved; /* graph_solve has run, so each cycle has a node of its own */
 
     /* Set by graph_build_adjacency. By node: its outgoing arcs, its incoming arcs, and the nodes
-     * whose `component` it is. */
+     * whose `component` it is. A cycle's node is among its own members. */
     struct buckets arcs_out, arcs_in, members;
 
     /* Maps a cycle's node to the first of its members' names in alphabetical order. That name
@@ -81,7 +82,7 @@ struct graph {
      * because a single thread may need them after hiding. */
     uint32_t first_spare_slot, spare_slot_count;
 
-    uint32_t slot_count;
+    uint32_t slot_count; /* not counting TOTAL_SLOT */
     bool keeps_indexes; /* profile_finish leaves the indexes, since threads are still to be added */
     struct index node_index, arc_index, line_index, instruction_index;
 };
@@ -112,6 +113,7 @@ void graph_free(struct graph *graph);
 
 static inline bool graph_slot_is_spare(const struct graph *graph, uint32_t slot)
 {
+    /* An earlier slot wraps around to a large number. */
     return slot - graph->first_spare_slot < graph->spare_slot_count;
 }
 

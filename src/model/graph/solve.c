@@ -26,7 +26,8 @@ static name_id first_sorted_name(const struct profile *profile, struct ids nodes
     return first;
 }
 
-/* Makes a node for each cycle, and lists the components with callees before their callers. */
+/* Makes a node for each cycle, and lists the components with callees before their callers. A
+ * component is listed as its cycle's node, or as its only node. */
 static id_list collapse_cycles(struct profile *profile)
 {
     struct graph *graph = &profile->graph;
@@ -40,6 +41,7 @@ static id_list collapse_cycles(struct profile *profile)
         while (end < count && found.component[found.order[end]] == found.component[component])
             end++;
         if (end - first > 1) {
+            /* The variant keeps the cycle apart from a procedure that has the same name. */
             struct procedure cycle = {.name =
                                           profile_intern_printf(profile, "<cycle %u>", ++cycles),
                                       .variant = UINT64_MAX};
@@ -75,7 +77,8 @@ static bool *find_shared_components(const struct graph *graph)
     return shared;
 }
 
-/* A cost that was divided among callers is an estimate, and so is every sum that includes it. */
+/* A cost that was divided among callers is an estimate, and so is every sum that includes it. The
+ * inclusive cost of a cycle's member is an estimate too, and that of a recursive arc is unknown. */
 static void mark_estimates(struct graph *graph, const id_list *components, enum arc_costs costs)
 {
     bool *shared = costs == ARCS_SHARE_BY_CALLS ? find_shared_components(graph) : NULL;

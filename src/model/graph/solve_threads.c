@@ -33,7 +33,9 @@ static struct subgraph_maker *get_maker(struct solved_threads *threads)
     return &threads->maker;
 }
 
-/* Returns the store that holds a cell. */
+/* Tells which store holds a cell. Solving leaves these as they were measured: lines, instructions,
+ * the calls of arcs, and the exclusive costs of nodes. The total counts as measured, but
+ * get_thread_totals computes it. */
 static enum source source_for_cell(struct solved_threads *threads, uint32_t slot, uint32_t column)
 {
     const struct graph *graph = &threads->profile->graph;
@@ -43,10 +45,9 @@ static enum source source_for_cell(struct solved_threads *threads, uint32_t slot
         return MEASURED;
     if (owner.kind == OWNED_BY_ARC)
         return is_calls ? MEASURED : SOLVED_ARCS;
-    return !is_calls && column_side(column) == EXCLUSIVE &&
-                   graph->nodes.items[owner.id].slot == slot
-               ? MEASURED
-               : SOLVED_NODES;
+    bool is_exclusive = !is_calls && column_side(column) == EXCLUSIVE;
+    bool is_root_slot = slot != graph->nodes.items[owner.id].slot;
+    return is_exclusive && !is_root_slot ? MEASURED : SOLVED_NODES;
 }
 
 static struct subgraph solve_thread(struct solved_threads *threads, uint32_t thread)
@@ -70,6 +71,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     return true;
 }
 
+/* Solves a thread, and adds each of its cells to the store for that cell, unless that is NULL. */
 static void store_thread(struct solved_threads *threads, uint32_t thread,
                          struct thread_store *const stores[SOURCE_COUNT])
 {
@@ -85,6 +87,8 @@ static void store_thread(struct solved_threads *threads, uint32_t thread,
     subgraph_free(&threads->maker, &subgraph);
 }
 
+/* If the store that holds the cell is missing, solves all threads to fill it and the missing stores
+ * before it. A stop discards the new stores. */
 static bool prepare_cell(void *state, uint32_t slot, uint32_t column,
                          const struct progress *progress, struct error *error)
 {
@@ -120,8 +124,8 @@ static const double *get_thread_totals(struct solved_threads *threads, uint32_t 
     if (!*totals) {
         *totals = allocate(threads->profile->threads.count, sizeof **totals);
         array_each (node, &threads->profile->graph.nodes)
-            thread_store_add_per_thread(threads->stores[MEASURED], node->slot, column + EXCLUSIVE,
-                                        *totals);
+            thread_store_add_per_thread(threads->stores[MEASURED], node->slot,
+                                        column_index(column_metric(column), EXCLUSIVE), *totals);
     }
     return *totals;
 }

@@ -53,6 +53,8 @@ static inline __attribute__((always_inline)) void prefetch_callee(const struct s
     __builtin_prefetch(node_row(solver, solver->entering, arc->callee));
 }
 
+/* Starts each node's `own` row with its exclusive costs and its calls as a root, and adds those
+ * costs to the total. */
 static void gather_nodes(struct solver *solver)
 {
     const struct graph *graph = solver->graph;
@@ -69,6 +71,7 @@ static void gather_nodes(struct solver *solver)
     }
 }
 
+/* Counts each node's calls from other nodes, and fills the `entering` rows of nodes and cycles. */
 static void gather_arcs(struct solver *solver)
 {
     const struct graph *graph = solver->graph;
@@ -121,6 +124,7 @@ static void solve_arc(struct solver *solver, const struct arc *arc)
     for (size_t metric = 0; metric < solver->metric_count; metric++) {
         uint32_t column = column_index(metric, INCLUSIVE);
         double cost = cap_at_total(solver, column, arc_row[column]);
+        /* A metric that is not propagated is shared by calls even if arcs are measured. */
         if (solver->costs == ARCS_SHARE_BY_CALLS || !is_propagated(solver, metric))
             cost = all_calls > 0 ? callee[column] * (arc_row[CALLS_COLUMN] / all_calls) : 0;
         changed |= cost != arc_row[column];
@@ -148,9 +152,9 @@ static void put_node(struct solver *solver, uint32_t slot, const double *row, do
     cell_sums_put(&solver->cells, solver->values, slot);
 }
 
-/* Estimates the inclusive cost of a cycle's member. If a fraction f of the calls into the cycle
- * enter through the member, it gets f times the cycle's cost plus (1 - f) times its own. That is
- * exact for a cycle with one entrance. */
+/* Estimates the inclusive cost of a cycle's member. If a fraction f of the cycle's cost enters
+ * through the member, the member gets f times the cycle's cost plus (1 - f) times its own. That is
+ * exact for a cycle with one entrance. Where arcs are not measured, f is a fraction of calls. */
 static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
 {
     const double *own = node_row(solver, solver->own, member);
@@ -160,9 +164,9 @@ static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
     double *row = memcpy(solver->scratch, own, solver->width * sizeof *row);
     for (size_t metric = 0; metric < solver->metric_count; metric++) {
         uint32_t column = column_index(metric, INCLUSIVE);
-        uint32_t weight = solver->costs == ARCS_ARE_MEASURED ? column : CALLS_COLUMN;
-        double fraction = into_cycle[weight] != 0 && is_propagated(solver, metric)
-                              ? into_member[weight] / into_cycle[weight]
+        uint32_t weight_column = solver->costs == ARCS_ARE_MEASURED ? column : CALLS_COLUMN;
+        double fraction = into_cycle[weight_column] != 0 && is_propagated(solver, metric)
+                              ? into_member[weight_column] / into_cycle[weight_column]
                               : 0;
         row[column] = fraction * cycle_row[column] + (1 - fraction) * own[column];
     }

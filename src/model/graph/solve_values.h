@@ -4,8 +4,9 @@
 #include "model/graph/solve.h"
 #include "model/profile.h"
 
-/* `graph` is the profile's graph or a subgraph of it, after graph_build_adjacency. `components`
- * lists callees before their callers. */
+/* Reads the nodes' exclusive costs and the arcs' cells from `values`, and writes the solved cells
+ * back there. `graph` is the profile's graph or a subgraph of it, after graph_build_adjacency.
+ * `components` lists callees before their callers. */
 void solve_values(const struct profile *profile, const struct graph *graph,
                   const id_list *components, enum arc_costs costs, struct values *values,
                   struct progress_meter *meter);

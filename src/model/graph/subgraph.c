@@ -32,13 +32,15 @@ void subgraph_maker_free(struct subgraph_maker *maker)
     free(maker->copies_plus_one);
 }
 
+/* Adds a slot to the subgraph that stands for this slot of the full graph. No values are copied. */
 static uint32_t copy_slot(struct subgraph *subgraph, uint32_t slot)
 {
     array_push(&subgraph->original_slots, slot);
     return (uint32_t)subgraph->original_slots.count - 1;
 }
 
-/* If the node is in a cycle, the cycle's node must have been copied first. */
+/* Returns the node's number in the subgraph, and copies it there on first use. If the node is in a
+ * cycle, the cycle's node must have been copied first. */
 static uint32_t copy_node(struct subgraph_maker *maker, struct subgraph *subgraph, uint32_t id)
 {
     if (!maker->copies_plus_one[id]) {

@@ -34,7 +34,8 @@ struct subgraph {
 struct subgraph_maker subgraph_maker_new(const struct graph *graph, const id_list *components);
 void subgraph_maker_free(struct subgraph_maker *maker);
 
-/* `cells` must be sorted by slot. Free each subgraph before making the next. */
+/* Returns the solved subgraph of one thread's `cells`, which must be sorted by slot. Free each
+ * subgraph before making the next. */
 struct subgraph subgraph_solve(struct subgraph_maker *maker, const struct profile *profile,
                                const thread_cell_list *cells, enum arc_costs costs);
 void subgraph_free(struct subgraph_maker *maker, struct subgraph *subgraph);

@@ -82,13 +82,13 @@ static struct cell_block plan_layout(const thread_cell_list *cells)
 {
     struct cell_block block = {
         .first_thread = NO_ID, .first_slot = NO_ID, .count = (uint32_t)cells->count};
-    uint32_t columns = 0;
+    uint32_t column_mask = 0;
     array_each (cell, cells) {
         extend_range(&block.first_thread, &block.last_thread, cell->thread);
         extend_range(&block.first_slot, &block.last_slot, cell->slot);
-        columns |= cell->column;
+        column_mask |= cell->column;
     }
-    block.column_bits = bit_width(columns);
+    block.column_bits = bit_width(column_mask);
     block.header_bytes = (ENCODING_BITS + block.column_bits +
                           bit_width(block.last_thread - block.first_thread) + 7) /
                          8;
@@ -111,6 +111,8 @@ struct cell_block cell_block_pack(const thread_cell_list *cells)
 {
     struct cell_block block = plan_layout(cells);
     size_t slots = count_slots(&block);
+    /* A counting sort orders the cells by slot. It keeps its positions in `starts`, and the packing
+     * replaces each with a byte offset once it has been read. */
     uint32_t *next_index = block.starts = allocate(slots + 1, sizeof *next_index);
     array_each (cell, cells)
         next_index[cell->slot - block.first_slot + 1]++;

@@ -15,7 +15,7 @@ typedef ARRAY(struct thread_cell) thread_cell_list;
 
 struct cell_block {
     uint32_t first_thread, last_thread, first_slot, last_slot;
-    uint32_t count; /* of cells */
+    uint32_t count; /* of the cells that were packed; renumbering may have dropped some since */
     /* the sizes of a packed cell's column and of its whole header */
     unsigned column_bits, header_bytes;
     /* Where each slot from `first_slot` on starts in `bytes`. An extra entry marks the end. */
@@ -34,7 +34,8 @@ void cell_block_unpack(const struct cell_block *block, thread_cell_list *cells);
 /* For every thread, adds its value at this slot and column to sums[thread]. */
 void cell_block_add_per_thread(const struct cell_block *block, uint32_t slot, uint32_t column,
                                double *sums);
-/* The same, but sums is indexed by a thread's position in `few`. False if `few` is full. */
+/* The same, but sums is indexed by a thread's position in `few`. Returns false if `few` has no
+ * room for one of the threads. */
 bool cell_block_add_per_thread_few(const struct cell_block *block, uint32_t slot, uint32_t column,
                                    struct few_threads *few, double *sums);
 

@@ -13,7 +13,8 @@ struct few_threads {
     uint32_t count;
 };
 
-/* Finds or adds the thread, and returns its position. Returns FEW_THREADS if the list is full. */
+/* Finds or adds the thread, and returns its position. Returns FEW_THREADS if the thread is new and
+ * the list is full. */
 static inline uint32_t few_threads_find_or_add(struct few_threads *few, uint32_t thread)
 {
     for (uint32_t at = few->count; at--;)
@@ -25,7 +26,8 @@ static inline uint32_t few_threads_find_or_add(struct few_threads *few, uint32_t
     return few->count++;
 }
 
-/* False if there is no room for the thread. */
+/* Adds the value to `sums` at the thread's position in `few`. Returns false if there is no room for
+ * the thread. */
 static inline bool few_threads_add(struct few_threads *few, double *sums, uint32_t thread,
                                    double value)
 {
