@@ -58,9 +58,11 @@ static bool procedure_matches(struct matcher *matcher, uint32_t procedure)
 {
     const struct procedure *each = &matcher->profile->procedures.items[procedure];
     const struct pattern *pattern = matcher->pattern;
-    if (pattern->is_address && (each->address || each->size) &&
-        pattern->address - each->address < (each->size ? each->size : 1))
+    bool has_address = each->address || each->size;
+    uint64_t size = each->size ? each->size : 1; /* without a size, only the start matches */
+    if (pattern->is_address && has_address && pattern->address - each->address < size)
         return true;
+    /* name_matches rejects a missing name, but a pattern such as `^$` must be able to find it. */
     if (procedure != NO_PROCEDURE && !each->name && pattern->field == FIELD_NAME)
         return pattern_find(matcher->pattern, "", NULL);
     return matcher_fields(matcher, each->name, each->module, each->place.file) ||

@@ -18,7 +18,7 @@ struct matcher {
     bool has_matched;                  /* some name has matched */
     /* These record which closed rows have matches below them. study/shapes fills them on demand. */
     uint32_t *matches_below[DIRECTION_COUNT];
-    struct progress_meter *meter; /* or NULL; after a stop, the tables are incomplete */
+    struct progress_meter *meter; /* or NULL; a stop leaves `matches_below` incomplete */
 };
 
 static inline struct matcher matcher_for(struct pattern *pattern, const struct profile *profile)
@@ -36,13 +36,15 @@ void matcher_free(struct matcher *matcher);
 
 /* Tests the name, module or file, according to the pattern's prefix. */
 bool matcher_fields(struct matcher *matcher, name_id name, name_id module, name_id file);
+/* Tests the same fields of a procedure. A pattern also matches the readable form of the name, and
+ * an address inside the procedure. */
 bool matcher_procedure(struct matcher *matcher, uint32_t procedure);
 bool matcher_scope(struct matcher *matcher, uint32_t scope);
 
 /* Returns a new array that tells for each procedure whether any of the patterns matches it. */
 bool *matcher_mark_procedures(const struct profile *profile, const text_list *patterns);
 
-/* True if the pattern matches any procedure, and also if it is invalid. */
+/* True if the pattern matches any procedure, and also if matchers_check would fail for it. */
 bool matcher_finds_procedure(const struct profile *profile, const char *pattern);
 
 /* One pattern, applied to each run of a study. */

@@ -1,12 +1,12 @@
 #include "match/pattern.h"
 
+#include "base/memory.h"
 #include "base/scan.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
-#include "base/memory.h"
 #include <pcre2.h>
 
 /* PCRE2 before 10.34 cannot match invalid UTF-8, so there all names are matched as bytes. */

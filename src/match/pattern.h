@@ -1,6 +1,6 @@
 /* A search pattern. It matches a name either as a literal substring or as a PCRE2 regular
  * expression, so a pasted `f(int)` or `operator[]` works. Case is ignored unless the pattern
- * contains a capital letter or \Q. */
+ * contains \Q, or a capital letter that is not an escape such as \S. */
 #pragma once
 
 #include "base/error.h"
@@ -31,7 +31,7 @@ struct extent {
 struct pattern *pattern_new(const char *text);
 void pattern_free(struct pattern *pattern);
 
-/* Whether the pattern matches. If so, `found` gets the position of the match; it may be NULL. */
+/* Whether the pattern matches. If so, `found` gets the position of the match, unless it is NULL. */
 bool pattern_find(struct pattern *pattern, const char *subject, struct extent *found);
 
 /* A new pattern text that matches exactly this name. */

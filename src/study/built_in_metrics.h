@@ -4,5 +4,5 @@
 
 #include "study/study.h"
 
-/* A metric is left out if the user derives one of the same name. */
+/* A metric is left out if the profile has one of the same name, or the user derives one. */
 void built_in_add_metrics(struct study *study);

@@ -27,6 +27,7 @@ static uint32_t resolve_by_index(void *state, const struct expr_reference *refer
     return column_index(reference->number, resolver->side);
 }
 
+/* Resolves a reference in the user's formula, where $N counts the listed metrics from 1. */
 static uint32_t resolve_listed(void *state, const struct expr_reference *reference)
 {
     const struct resolver *resolver = state;
@@ -93,8 +94,8 @@ static bool differ_in_unit_alone(const struct metric *a, const struct metric *b)
     return alike;
 }
 
-/* Finds the metric with the same name in `others`, or else one whose name differs only in its unit.
- * Returns NO_ID if there is none. */
+/* Among the metrics in `others` that are not yet paired, finds the one with the same name, or else
+ * one whose name differs only in its unit. Returns NO_ID if there is none. */
 static uint32_t find_counterpart(const metric_list *others, const bool *is_paired,
                                  const struct metric *wanted)
 {
@@ -113,21 +114,21 @@ static uint32_t find_counterpart(const metric_list *others, const bool *is_paire
 static void compare_measured(struct study *study, uint32_t metric, uint32_t baseline)
 {
     struct metric current = study->metrics.items[metric];
-    struct metric earlier = study->metrics.items[baseline];
-    double factor = unit_factor(earlier.unit, current.unit);
+    struct metric before = study->metrics.items[baseline];
+    double factor = unit_factor(before.unit, current.unit);
     if (factor == 0) {
         array_push(
             &study->warnings,
             profile_sprintf(study_profile(study),
                             "%s is not compared: it is in %s here, and in %s in the baseline",
-                            current.name, current.unit, earlier.unit));
+                            current.name, current.unit, before.unit));
         return;
     }
     if (factor != 1) {
         struct metric converted = {"", current.unit, .internal = true,
-                                   .period = earlier.period * factor,
-                                   .no_percent = earlier.no_percent};
-        derive_set_formulas(study, &converted, &earlier, "$%u * %.17g", baseline, factor);
+                                   .period = before.period * factor,
+                                   .no_percent = before.no_percent};
+        derive_set_formulas(study, &converted, &before, "$%u * %.17g", baseline, factor);
         baseline = study_add_metric(study, converted, (struct metric_info){0});
     }
     add_change(study, metric, baseline);
@@ -167,10 +168,11 @@ bool derive_changes(struct study *study, struct error *error)
     }
     free(metrics);
     free(is_paired);
-    bool has_cause = study->warnings.count > old_warning_count;
+    bool has_unit_warning = study->warnings.count > old_warning_count;
     return study->listed.count > old_listed_count || !old_listed_count ||
            fail(error, "the baseline has no metric in common with the profile%s%s",
-                has_cause ? "; " : "", has_cause ? study->warnings.items[old_warning_count] : "");
+                has_unit_warning ? "; " : "",
+                has_unit_warning ? study->warnings.items[old_warning_count] : "");
 }
 
 /* The same formula over the baseline's columns, or NULL if the baseline lacks an operand. */

@@ -19,6 +19,7 @@
 /* A trace within these limits is read in a few hundredths of a second. */
 enum { SMALL_TRACE_RECORDS = 2000000, SMALL_TRACE_SCOPES = 200000 };
 
+/* The time may be omitted, which leaves `nanoseconds` unchanged. */
 static bool scan_time(const char **at, int64_t *nanoseconds)
 {
     return !**at || **at == ':' ||
@@ -92,6 +93,7 @@ static void add_warnings(struct interval *interval, const struct profile *loaded
         array_push(&interval->warnings, loaded->times.caveat);
 }
 
+/* Returns NULL on failure, and also if the trace need not be read. */
 static struct profile *cut_profile(struct interval *interval, const struct profile *loaded,
                                    struct error *error)
 {

@@ -12,6 +12,7 @@ struct interval_rules {
     enum { TRACE_IF_ALONE, TRACE_IF_SMALL, TRACE_ALWAYS } trace;
 };
 
+/* Parses "FROM:TO" in seconds. Either end may be omitted. */
 bool interval_parse(const char *text, struct time_range *range);
 bool interval_is_range(const char *text);
 /* Formats a range as a new string that interval_parse accepts. */

@@ -12,8 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The formula is linear, so an operand's factor is the formula's value when that operand is 1 and
- * all others are 0. */
+/* Writes a metric as a weighted sum of stored metrics. Its formula is linear, so an operand's
+ * factor is the formula's value when that operand is 1 and all others are 0. */
 static term_list find_terms(const struct profile *profile, uint32_t metric, enum side side)
 {
     term_list terms = {0};
@@ -161,7 +161,8 @@ void ledger_add_totals(const struct run *run, uint32_t metric, double *sums)
     array_free(&partial.total_terms);
 }
 
-/* This goes from the top down, and skips a subtree that only helpers or only workers have run. */
+/* Reading a slot by thread is slow, so this descends only into subtrees in which both helpers and
+ * other threads have a cost. */
 void ledger_set_helpers_idle(struct ledger *ledger, const bool *is_helper)
 {
     uint32_t count = ledger->run->profile->threads.count;

@@ -32,6 +32,8 @@ double own_vector_share(const struct run *run, const struct ledger *ledger, uint
             entry->procedure == procedure
                 ? ledger_cost(ledger, run->values, &(struct charge){entry->slot, .fraction = 1})
                 : 0;
+        /* A frame's or node's entry includes the costs of its instructions. A code_reader reads one
+         * binary, so instructions in any other binary are left undecoded. */
         if (entry->instruction == NO_ID) {
             total_cost += cost;
         } else if (cost > 0 && (!instructions.count ||
@@ -55,10 +57,10 @@ double own_vector_share(const struct run *run, const struct ledger *ledger, uint
                 &reader, &profile->instructions->all.items[instructions.items[at]]);
             for (size_t operation = span.first; operation < span.end; operation++) {
                 double cost = costs.items[at] / (double)(span.end - span.first);
-                struct instruction_traits effect =
+                struct instruction_traits traits =
                     mnemonic_traits(reader.disassembly.operations.items[operation].text);
-                decoded_cost += effect.is_undecoded ? 0 : cost;
-                vector_cost += effect.vector_bits && !effect.is_undecoded ? cost : 0;
+                decoded_cost += traits.is_undecoded ? 0 : cost;
+                vector_cost += traits.vector_bits && !traits.is_undecoded ? cost : 0;
             }
         }
         code_reader_close(&reader);
@@ -98,11 +100,13 @@ struct miss_rate own_miss_rate(const struct run *run, const struct ledger *ledge
         if (is_miss || strcmp(name, "Dr") == 0 || strcmp(name, "Dw") == 0)
             *(is_miss ? &misses : &accesses) += sum_exclusive(run, ledger, procedure, at);
     }
-    uint32_t counter = event_find(metrics, MEANS_LAST_LEVEL_MISSES);
-    counter = counter != NO_ID ? counter : event_find(metrics, MEANS_CACHE_MISSES);
-    if (!has_misses && counter != NO_ID && !texts_equal(metrics->items[counter].unit, "samples")) {
+    /* Other profiles have hardware counters, which are no use if only their samples are known. */
+    uint32_t miss_metric = event_find(metrics, MEANS_LAST_LEVEL_MISSES);
+    miss_metric = miss_metric != NO_ID ? miss_metric : event_find(metrics, MEANS_CACHE_MISSES);
+    if (!has_misses && miss_metric != NO_ID &&
+        !texts_equal(metrics->items[miss_metric].unit, "samples")) {
         has_misses = true;
-        misses = sum_exclusive(run, ledger, procedure, counter);
+        misses = sum_exclusive(run, ledger, procedure, miss_metric);
         accesses = sum_exclusive(run, ledger, procedure, event_find(metrics, MEANS_L1_ACCESSES));
     }
     bool is_per_instruction = !(accesses > 0);

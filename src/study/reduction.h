@@ -28,6 +28,6 @@ struct reduction *reduction_acquire(const profile_list *loaded, const struct red
                                     struct error *error);
 void reduction_release(struct reduction *reduction);
 
-/* Fails if the pattern is not a valid regular expression, unless it matches as plain text in some
- * run. */
+/* Fails if matching the procedures takes too long, or if the pattern is not a valid regular
+ * expression and matches as plain text in no run. */
 bool reduction_check_pattern(const profile_list *loaded, const char *pattern, struct error *error);

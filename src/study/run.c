@@ -14,7 +14,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A thread that has only a trace has no total in the other metrics. */
+/* Whether the selected threads have no values in a metric. Either the metric is not stored by
+ * thread, or a selected thread has only a trace, which makes its total NaN. */
 static bool is_unknown_for_threads(const struct run *run, size_t metric)
 {
     return run->is_partial && (run->profile->metrics.items[metric].no_threads ||
@@ -79,7 +80,7 @@ static bool outermost_frames_overlap(const struct run *run)
                 sums[cell.column] += cell.value;
         at = is_frame ? tree->items[at].end : at + 1;
     }
-    const double tolerance = 1.0001;
+    const double tolerance = 1.0001; /* allows for rounding in the file */
     bool overlap = false;
     for (size_t metric = 0; metric < metrics->count; metric++) {
         uint32_t column = column_index(metric, INCLUSIVE);

@@ -27,8 +27,8 @@ struct run {
     const struct profile *cut;     /* `loaded`, or its costs in a range of time */
     const struct profile *profile; /* `cut`, or a copy without the hidden frames */
     const struct shape_methods *shape;
-    const struct values *values;
-    id_list selected; /* the threads that `values` sums up; empty for all */
+    const struct values *values; /* the profile's values, or `selected_values` */
+    id_list selected;            /* the threads that `values` sums up; empty for all */
     struct values selected_values;
     bool is_partial;       /* `values` cover only some threads, which may lack some rows */
     uint32_t offset;       /* where its columns start in a study's row */
@@ -58,9 +58,9 @@ bool run_open(struct run *run, const struct profile *loaded, const struct profil
               id_list selected, const struct progress *progress, struct error *error);
 void run_close(struct run *run);
 
-/* Chooses the default metric: the profile's own default if that has any cost, and otherwise the
- * first metric with a cost. With `prefers_time`, a time is preferred and then cycles. Returns NO_ID
- * if there is no metric. */
+/* Chooses the default metric. In order of importance, it should have a cost, add up, be a time or
+ * else cycles (only with `prefers_time`), not be hidden, and be the profile's own default. The
+ * first of equals wins. Returns NO_ID if there is no metric. */
 uint32_t run_choose_metric(const struct run *run, bool prefers_time);
 
 /* Turns a row of stored values into the values to show: evaluates the profile's formulas, and sets

@@ -16,6 +16,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A difference below this fraction of a cost is only an error of floating-point arithmetic. */
+static const double arithmetic_error = 1e-12;
+
 static bool is_exported(const struct run *run, uint32_t metric)
 {
     const metric_list *metrics = &run->profile->metrics;
@@ -46,7 +49,8 @@ static double sum_over_threads(const struct profile *profile, uint32_t column, s
 }
 
 /* Whether the threads add up to the total. They do not if the sum is stored separately and some
- * threads' files are missing. */
+ * threads' files are missing. Sets `are_lossy` even if the difference is just the file's rounding.
+ */
 static bool threads_add_up(struct stack_costs *costs, struct error *error)
 {
     const double rounding = 2e-5; /* relative; a file may store its total with six digits */
@@ -65,7 +69,8 @@ static bool threads_add_up(struct stack_costs *costs, struct error *error)
     bool differs = false;
     array_each (metric, &costs->metrics) {
         uint32_t column = column_index(*metric, INCLUSIVE);
-        costs->are_lossy |= fabs(summed[column] - stored[column]) > 1e-12 * fabs(stored[column]);
+        costs->are_lossy |=
+            fabs(summed[column] - stored[column]) > arithmetic_error * fabs(stored[column]);
         differs |= !profile->metrics.items[*metric].no_threads &&
                    fabs(summed[column] - stored[column]) > rounding * fabs(stored[column]);
     }
@@ -122,6 +127,7 @@ struct walk {
     void *state;
 };
 
+/* Fills `row` with a scope's evaluated values. Returns false if the scope has none. */
 static bool read_row(const struct walk *walk, const struct values *values, uint32_t scope,
                      double *row)
 {
@@ -168,25 +174,27 @@ static void add_children(const struct walk *walk, const struct values *values, u
  * small calls, it is the inclusive cost less the children's, so that no cost is lost. */
 static double cost_ending_at(const struct walk *walk, uint32_t scope, uint32_t metric)
 {
-    const double rounding = 1e-5;
+    const double rounding = 1e-5; /* relative; a file may store its costs with six digits */
     const struct profile *profile = walk->costs->stacks;
     const double *row_values = &walk->row[column_index(metric, INCLUSIVE)];
     const double *below = &walk->below[column_index(metric, INCLUSIVE)];
-    double rest = row_values[INCLUSIVE] - below[INCLUSIVE];
-    double own = scope ? row_values[EXCLUSIVE] - below[EXCLUSIVE] : 0;
-    if (fabs(own) <= 1e-12 * fabs(row_values[EXCLUSIVE]) ||
-        (own < 0 && row_values[EXCLUSIVE] >= 0 && rest >= 0))
-        own = 0;
-    walk->costs->are_lossy |= !(fabs(rest - own) <= 1e-12 * fabs(row_values[INCLUSIVE]));
+    double from_inclusive = row_values[INCLUSIVE] - below[INCLUSIVE];
+    double from_exclusive = scope ? row_values[EXCLUSIVE] - below[EXCLUSIVE] : 0;
+    if (fabs(from_exclusive) <= arithmetic_error * fabs(row_values[EXCLUSIVE]) ||
+        (from_exclusive < 0 && row_values[EXCLUSIVE] >= 0 && from_inclusive >= 0))
+        from_exclusive = 0;
+    walk->costs->are_lossy |=
+        !(fabs(from_inclusive - from_exclusive) <= arithmetic_error * fabs(row_values[INCLUSIVE]));
     /* In a profile without callers, the callee's own frame has this cost too, so it must not count
      * twice. */
     if (profile->why_no_calls && profile->tree.items[scope].kind == KIND_CALL)
         return 0;
-    if (isnan(rest) || profile->why_no_calls || profile->metrics.items[metric].no_propagation)
-        return isnan(own) ? 0 : own;
-    if (fabs(rest - own) <= rounding * fabs(row_values[INCLUSIVE]))
-        return own;
-    return rest < 0 && !(own < 0) ? 0 : rest;
+    if (isnan(from_inclusive) || profile->why_no_calls ||
+        profile->metrics.items[metric].no_propagation)
+        return isnan(from_exclusive) ? 0 : from_exclusive;
+    if (fabs(from_inclusive - from_exclusive) <= rounding * fabs(row_values[INCLUSIVE]))
+        return from_exclusive;
+    return from_inclusive < 0 && !(from_exclusive < 0) ? 0 : from_inclusive;
 }
 
 /* Adds to `below` the costs that end at a frame's loops and lines, at any depth, since the frame's
@@ -225,16 +233,17 @@ static void walk_values(const struct walk *walk, const struct values *values, ui
         bool counts_calls = !is_sum_pass && is_frame;
         struct stack_cost cost = {thread, scope, walk->own,
                                   counts_calls ? walk->row[CALLS_COLUMN] : NAN};
-        bool has_cost = cost.calls > 0 ||
-                        (cost.calls == 0 && (!has_threads || thread == costs->threads.items[0]));
+        /* A count of 0 calls differs from an unknown count, so one thread lists it. */
+        bool is_listed = cost.calls > 0 ||
+                         (cost.calls == 0 && (!has_threads || thread == costs->threads.items[0]));
         for (size_t at = 0; at < costs->metrics.count; at++) {
             uint32_t metric = costs->metrics.items[at];
             bool is_in_this_pass =
                 !has_threads || costs->stacks->metrics.items[metric].no_threads == is_sum_pass;
             walk->own[at] = is_in_this_pass ? cost_ending_at(walk, scope, metric) : 0;
-            has_cost |= walk->own[at] != 0;
+            is_listed |= walk->own[at] != 0;
         }
-        if (has_cost)
+        if (is_listed)
             walk->visit(walk->state, &cost);
     }
 }

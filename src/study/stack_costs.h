@@ -16,12 +16,13 @@ struct stack_costs {
     const struct profile *stacks; /* the tree of stacks: the run's profile, or `unfolded` */
     struct profile *unfolded;     /* for a call graph */
     id_list metrics;              /* the metrics that can be summed, with `last_metric` last */
-    id_list threads;              /* the selected threads; empty if only their sum has costs */
+    id_list threads;              /* the selected ones or all; empty if only their sum is listed */
     bool drops_threads; /* the threads do not add up to the total, so only the sum is listed */
     bool are_lossy;     /* the stacks cannot reproduce every cost; valid after stack_costs_walk */
 };
 
-/* Call stack_costs_close even if this fails. */
+/* Chooses the metrics and threads to list, and unfolds a call graph. Call stack_costs_close even if
+ * this fails. */
 bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t last_metric,
                       const struct progress *progress, struct error *error);
 void stack_costs_close(struct stack_costs *costs);

@@ -82,7 +82,8 @@ static bool deselect_helpers(const struct study *study, const struct profile *lo
         full_run.selected = *selected;
         id_list workers = run_without_helpers(&full_run);
         full_run.selected = (id_list){0};
-        /* If the selected ranks have only helpers, the selection is left unchanged. */
+        /* If all threads are selected, an empty list means that none is a helper. Otherwise it
+         * means that all selected threads are helpers, and then the selection is left unchanged. */
         if (workers.count || selected->count == loaded->threads.count) {
             array_free(selected);
             *selected = workers;
@@ -218,8 +219,8 @@ static uint32_t find_spread_subject(const struct study *study, const char *name)
     return metric == NO_ID ? NO_ID : study->infos.items[metric].base;
 }
 
-/* Adds the metrics of a series as soon as the followed metric exists. They are added earlier if the
- * next --derive does not parse, since it may refer to them. */
+/* Adds the metrics of a series as soon as the followed metric exists. If the next --derive does
+ * not parse, it may refer to them, so they are then added at once for the default metric. */
 static bool add_series_metrics_when_ready(struct study *study, const char *next_definition,
                                           struct error *error)
 {
@@ -290,11 +291,12 @@ static void complete_values(struct study *study, const struct part *part, bool i
                             double *values)
 {
     uint32_t count = (uint32_t)study->metrics.count;
-    uint32_t split = study->first_spread_metric == NO_ID ? count : study->first_spread_metric;
-    study_evaluate(study, values, study->measured_count, split);
-    if (split < count)
+    uint32_t spread_start =
+        study->first_spread_metric == NO_ID ? count : study->first_spread_metric;
+    study_evaluate(study, values, study->measured_count, spread_start);
+    if (spread_start < count)
         spread_fill_columns(study, part, is_total, values);
-    study_evaluate(study, values, split, count);
+    study_evaluate(study, values, spread_start, count);
 }
 
 static void find_totals(struct study *study)
@@ -306,7 +308,7 @@ static void find_totals(struct study *study)
     complete_values(study, NULL, true, study->totals);
 }
 
-static void find_counterparts(struct study *study)
+static void set_first_metrics_of_runs(struct study *study)
 {
     for (uint32_t metric = 0; metric < study->measured_count; metric++) {
         struct metric_info info = study->infos.items[metric];
@@ -362,7 +364,7 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
         study->first_metric = run_choose_metric(&study->runs[THIS_RUN], settings->prefers_time);
         set_context(study, earlier);
         if (add_derived_metrics(study, settings, error)) {
-            find_counterparts(study);
+            set_first_metrics_of_runs(study);
             renames_find(study);
             find_totals(study);
             study->significance = study_compares(study) ? significance_new(study) : NULL;

@@ -28,12 +28,13 @@ struct study_settings {
     const struct series *series; /* or NULL */
     /* In a series, the name of the metric to follow through the runs, or NULL. */
     const char *followed;
-    /* Sort by a time or by cycles, rather than by the profile's first metric. */
+    /* Sort by a time or by cycles, rather than by the profile's default metric. */
     bool prefers_time;
 };
 
 /* A copy shares the strings, but has lists of its own. */
 struct study_settings study_settings_copy(const struct study_settings *settings);
+/* Ignores `series`, `followed`, `prefers_time` and `time.trace`. */
 bool study_settings_equal(const struct study_settings *a, const struct study_settings *b);
 void study_settings_free(struct study_settings *settings);
 
@@ -131,14 +132,14 @@ static inline size_t study_width(const struct study *study)
     return column_count(study->metrics.count);
 }
 
-/* Finds a listed metric by its name, in any letter case, or by a unique prefix. NO_ID if there is
- * none. */
+/* Finds a listed metric by its name, in any letter case, or by a unique prefix. A statistic such
+ * as "time max" needs its full name. Returns NO_ID if there is none. */
 uint32_t study_find_metric(const struct study *study, const char *name);
 /* Fails with a message that no metric has this name, and lists those that exist. */
 bool study_fail_unknown_metric(const struct study *study, const char *name, struct error *error);
-/* Whether a formula can refer to the metric as $n, by its position in the list. The metrics that
- * proftree adds by itself depend on the settings, so they are listed last and can only be referred
- * to by name. */
+/* Whether a formula can refer to the metric as $n, by its position in the list. Built-in metrics,
+ * spreads and the metrics of a series come and go with the settings, so they are listed last and
+ * can only be referred to by name. */
 bool study_is_numbered(const struct study *study, uint32_t metric);
 
 static inline bool study_is_change(const struct study *study, uint32_t column)
@@ -194,6 +195,8 @@ struct progress_meter study_meter(struct study *study, const char *phase);
 const char *study_make_metric_name(const struct study *study, struct metric_info info);
 /* Adds a metric to `listed`, which makes it visible to the user. */
 void study_list_metric(struct study *study, uint32_t metric);
+/* Adds a metric, lists it unless it is internal, and returns its index. `info.baseline` is ignored,
+ * and so is `info.base` unless the source is FROM_OTHER_METRIC. */
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_info info);
 /* Evaluates the study's own formulas for the metrics from `first` up to `end`. */
 void study_evaluate(const struct study *study, double *values, uint32_t first, uint32_t end);

@@ -13,6 +13,7 @@ struct row *walk_parent(const struct view *view, const struct row *row);
 
 /* Opens the row's ancestors. */
 void row_reveal(struct row *row);
+/* Whether `row` is `outer` or one of its descendants. */
 bool row_is_inside(const struct row *row, const struct row *outer);
 /* Closes a row's descendants, and the row too unless it is the root. */
 void row_close_all(struct row *row);
