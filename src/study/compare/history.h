@@ -14,6 +14,6 @@ struct variation {
  * the result is zeroed. */
 struct variation history_variation(const double *values, size_t count, bool rises);
 
-/* Returns the position at which the values step most clearly upward, or downward if `rises` is
- * false. */
+/* Returns the position of the first value after the clearest step upward, or downward if `rises` is
+ * false. Returns the last position if there is no such step. */
 size_t history_step(const double *values, size_t count, bool rises);

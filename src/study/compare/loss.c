@@ -115,7 +115,8 @@ static uint32_t add_formula_copy(struct study *study, uint32_t run, uint32_t met
     return add_internal(study, copy);
 }
 
-/* Adds an internal metric with that run's value of the subject, in the subject's unit. */
+/* Adds an internal metric with the subject's value in `run`, in the subject's unit, and returns its
+ * index. `needed` marks the subject and its operands, which are copied too. */
 static uint32_t add_copy_for_run(struct study *study, uint32_t run, uint32_t subject,
                                  const bool *needed, struct error *error)
 {

@@ -5,7 +5,8 @@
 
 #include "study/study.h"
 
-/* Whether the metric can be a subject. A metric that depends on a change or a spread cannot. */
+/* Whether the metric can be a subject. It cannot if it is, or depends on, a statistic of another
+ * metric, such as a loss, a spread or the value in one run. */
 bool loss_can_be_subject(const struct study *study, uint32_t metric);
 
 /* Returns the subject that a name such as "time", "time #2" or "time loss" refers to, or NO_ID. */
@@ -14,7 +15,8 @@ uint32_t loss_find_subject(const struct study *study, const char *name);
 /* The default subject: the study's first metric, or another if some run lacks that. */
 uint32_t loss_default_subject(const struct study *study);
 
-/* Fails if a run lacks the subject. */
+/* Adds the metrics "NAME #N" for each run, and "NAME loss". Fails if `subject` is NO_ID, or if a
+ * run lacks it. */
 bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error);
 
 /* How many workers the values of a run are divided by. */

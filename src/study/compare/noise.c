@@ -6,7 +6,7 @@
 
 /* A profile whose samples have individual weights states no period, but its smallest cost is about
  * one sample. If all costs are large, or a range of time has split samples, a typical period is
- * assumed. */
+ * assumed. Only times and cycles have a typical period, so this returns 0 for other metrics. */
 static double guess_period(const struct profile *profile, uint32_t metric, bool has_whole_samples)
 {
     const double typical_nanoseconds = 5e6;

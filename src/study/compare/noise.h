@@ -8,7 +8,8 @@
 /* A difference is significant if it exceeds this many standard deviations. */
 enum { NOISE_DEVIATIONS = 3 };
 
-/* What one sample adds to a metric of the run's profile; 0 if it is counted exactly. */
+/* What one sample adds to a metric of the run's profile; 0 if the metric is counted exactly, or if
+ * its period is not stated and cannot be guessed. */
 double noise_period(const struct run *run, uint32_t metric);
 
 /* The standard deviation of a sampled cost. */

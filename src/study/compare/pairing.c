@@ -3,7 +3,8 @@
  * For example, this run has loops at solve.c:12 and :30 in `solve`, which starts at line 10. In the
  * baseline they are at :17 and :33, and `solve` starts at 15. All four have the key "loop, solve.c,
  * solve", and their offsets in `solve` are 2 and 20 against 2 and 18. Both runs have two, so they
- * are paired in order. If one run had a third loop, equal offsets would be paired first. */
+ * are paired in order, unless their costs agree better by offset. If one run had a third loop,
+ * equal offsets would be paired first. */
 #include "study/compare/pairing.h"
 
 #include "base/array.h"
@@ -78,10 +79,10 @@ static const char *base_name(const struct profile *profile, name_id path)
 static char *procedure_key(const struct run *run, const struct procedure *procedure,
                            enum round round)
 {
-    /* A name that ends in the procedure's own line number is compared without that number. */
     const struct profile *profile = run->profile;
     const char *original = profile_text(profile, procedure->name);
     char *name = round == BY_NAME ? renames_apply(run, original) : format_text("%s", original);
+    /* A name that ends in the procedure's own line number is compared without that number. */
     char line[16];
     snprintf(line, sizeof line, ":%u", procedure->place.line);
     size_t size = strlen(name) - (ends_with(name, line) ? strlen(line) : 0);
@@ -142,6 +143,7 @@ static candidate_list list_candidates(struct pairer *pairer, size_t list, enum r
         const struct part *part = entry.part;
         if (entry.partner != NO_ID)
             continue;
+        /* A call's line lies in its caller, so its offset counts from the caller's start. */
         uint32_t enclosing = !part_is_procedure(part) ? part->procedure
                              : part->parent           ? part->parent->procedure
                                                       : NO_PROCEDURE;
@@ -275,10 +277,10 @@ static void pair_round(struct pairer *pairer, enum round round, struct range rem
             pairer->lists[ROWS].items[remaining_rows.at->position].part->kind == KIND_LINE;
         struct range rows = next_range_with_key(&remaining_rows, key);
         struct range parts = next_range_with_key(&remaining_parts, key);
-        bool in_order = !is_line
-                            ? rows.end - rows.at == parts.end - parts.at
-                            : round == BY_NAME_FILE_AND_MODULE && is_shifted_one_way(rows, parts);
-        in_order = in_order && agrees_better_in_order(pairer, rows, parts);
+        bool could_be_in_order =
+            is_line ? round == BY_NAME_FILE_AND_MODULE && is_shifted_one_way(rows, parts)
+                    : rows.end - rows.at == parts.end - parts.at;
+        bool in_order = could_be_in_order && agrees_better_in_order(pairer, rows, parts);
         if (!in_order)
             pair_by_offset(pairer, rows, parts);
         if (in_order || !is_line)

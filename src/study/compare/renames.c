@@ -81,6 +81,7 @@ static bool *find_real_procedures(const struct run *run)
     return real;
 }
 
+/* Lists the callees of each root that is just a program's name. */
 static struct inventory list_roots(struct names *names, struct run *run)
 {
     struct inventory inventory = {0};
@@ -123,17 +124,17 @@ static int by_votes(const void *left, const void *right)
 static void match_containers(struct names *names, struct run *run, const struct inventory *current,
                              const struct inventory *first)
 {
-    struct map first_containers = {0};
+    struct map container_of_member = {0};
     array_each (membership, &first->memberships)
         if (is_missing_in(current, membership->container))
-            map_put(&first_containers, membership->member, membership->container);
+            map_put(&container_of_member, membership->member, membership->container);
     /* For each pair of containers, the number of members that they share. */
     struct map votes = {0};
     array_each (membership, &current->memberships)
         if (is_missing_in(first, membership->container) &&
-            map_get(&first_containers, membership->member) != NO_ID)
+            map_get(&container_of_member, membership->member) != NO_ID)
             increment_count(&votes, map_key(membership->container,
-                                            map_get(&first_containers, membership->member)));
+                                            map_get(&container_of_member, membership->member)));
     array_sort(&votes.pairs, by_votes);
 
     enum { MAX_RENAMES = 32 };
@@ -153,7 +154,7 @@ static void match_containers(struct names *names, struct run *run, const struct 
     }
     free(matched);
     map_free(&votes);
-    map_free(&first_containers);
+    map_free(&container_of_member);
 }
 
 void renames_find(struct study *study)

@@ -116,6 +116,7 @@ static double total_cost(struct run *run, uint32_t metric)
     return run->totals[column_index(metric, INCLUSIVE)];
 }
 
+/* The total without communication, threading and idling. */
 static double useful_cost(struct run *run, uint32_t metric)
 {
     const struct run_context *context = run->context;
@@ -132,8 +133,8 @@ static double useful_cost(struct run *run, uint32_t metric)
     return cost;
 }
 
-/* If any run has only the sum of its workers, the means are compared, since a mean cannot be
- * compared with a maximum. */
+/* Compares the totals of the busiest workers. If any run lacks the totals of its single workers,
+ * the means are compared instead, since a mean cannot be compared with a maximum. */
 static struct change compare_longest_workers(struct comparison *comparison)
 {
     array_each (observed, &comparison->runs) {
@@ -247,7 +248,7 @@ struct run_change study_run_change(struct study *study, uint32_t change)
     result.measures[RUN_TOTAL] = result.workers_before == result.workers_now ? total : unknown;
     if (subject < study_profile(study)->metrics.count)
         compare_lengths(study, change, &result);
-    else /* A formula is not evaluated for each worker. */
+    else /* The study's formulas are not evaluated for each worker, so the mean stands in. */
         result.measures[RUN_LENGTH] = result.measures[RUN_LONGEST_WORKER] = mean;
     return result;
 }

@@ -15,8 +15,8 @@ enum run_measure {
  * `before` is the value that ideal scaling of the first run would give. */
 struct run_change {
     /* In the metric's unit. A measure that cannot be compared is NaN, and not significant.
-     * RUN_TOTAL cannot be compared if the numbers of workers differ, nor the other two if the
-     * metric cannot be summed. */
+     * For a metric that cannot be summed, only RUN_TOTAL is compared. For any other, RUN_TOTAL is
+     * compared only if the numbers of workers are equal. */
     struct change measures[RUN_MEASURE_COUNT];
     bool is_elapsed; /* the length is the time on the wall clock */
     uint32_t workers_before, workers_now;

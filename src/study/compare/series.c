@@ -136,7 +136,7 @@ static void choose_kind(struct series *series, struct input_run *inputs, size_t 
                      "the problem stayed the same, say --series=strong");
 }
 
-/* Labels each run with its path, without the leading folders and the file name that all paths
+/* Labels each run with its path, without the leading and trailing components that all paths
  * share. */
 static void set_labels(struct input_run *inputs, size_t count)
 {
@@ -159,7 +159,8 @@ static void set_labels(struct input_run *inputs, size_t count)
     for (size_t at = 0; at < count; at++) {
         const char *path = inputs[at].profile->path;
         int size = (int)strlen(path) - (int)prefix_size - (int)suffix_size;
-        size -= size > 1 && path[prefix_size + (size_t)size - 1] == '/';
+        bool ends_in_slash = size > 1 && path[prefix_size + (size_t)size - 1] == '/';
+        size -= ends_in_slash;
         inputs[at].run.label =
             size > 0 ? profile_sprintf(inputs[at].profile, "%.*s", size, path + prefix_size) : path;
     }

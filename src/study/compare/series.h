@@ -20,7 +20,7 @@ struct series_run {
 
 struct series {
     enum series_kind kind;
-    bool is_guessed;
+    bool is_guessed;               /* strong or weak scaling was guessed from the times */
     ARRAY(struct series_run) runs; /* by position: the smallest or the oldest first */
     text_list warnings;
 };

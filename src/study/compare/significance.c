@@ -81,8 +81,8 @@ struct change significance_test(struct observations observations)
         variation_around(change.now, present, observations.present_count),
         (double)observations.present_count);
     /* The measured variation already includes the sampling noise. But a few runs may agree by luck,
-     * so then the estimated sampling noise is a lower limit. With more runs it is not used, since
-     * it is far too large for a steady program. */
+     * so then the estimated sampling noise is a lower limit. With more runs that estimate is not
+     * used, since it is far too large for a steady program. */
     enum { ENOUGH_RUNS = 4 };
     bool has_few_runs =
         observations.earlier_count < ENOUGH_RUNS || observations.present_count < ENOUGH_RUNS;
@@ -153,20 +153,22 @@ static double propagate_deviation(const struct study *study, const struct expr *
     double result = expr_evaluate(formula, values, study->totals);
     double sum_of_squares = 0;
     array_each (step, &formula->steps) {
-        bool is_new = step->kind == STEP_COLUMN && deviations[step->column] > 0;
-        for (const struct expr_step *other = formula->steps.items; is_new && other < step; other++)
-            is_new = other->kind != STEP_COLUMN || other->column != step->column;
-        if (!is_new)
+        bool is_first_noisy_use = step->kind == STEP_COLUMN && deviations[step->column] > 0;
+        for (const struct expr_step *other = formula->steps.items;
+             is_first_noisy_use && other < step; other++)
+            is_first_noisy_use = other->kind != STEP_COLUMN || other->column != step->column;
+        if (!is_first_noisy_use)
             continue;
         double value = values[step->column];
         values[step->column] += epsilon * deviations[step->column];
-        double derivative = (expr_evaluate(formula, values, study->totals) - result) / epsilon;
+        double effect = (expr_evaluate(formula, values, study->totals) - result) / epsilon;
         values[step->column] = value;
-        sum_of_squares += isfinite(derivative) ? derivative * derivative : 0;
+        sum_of_squares += isfinite(effect) ? effect * effect : 0;
     }
     return sqrt(sum_of_squares);
 }
 
+/* The standard deviation that sampling gives a row's value in a column. */
 static double sampling_deviation(const struct study *study, const double *values, uint32_t column)
 {
     uint32_t metric = column_metric(column);
@@ -191,16 +193,16 @@ static double sampling_deviation(const struct study *study, const double *values
 static struct change change_in_history(const struct study *study, const double *values,
                                        enum side side, double share)
 {
-    size_t earlier = study->run_count - 1;
+    size_t earlier_count = study->run_count - 1;
     double *costs = allocate(study->run_count, sizeof *costs);
-    for (size_t at = 0; at <= earlier; at++)
+    for (size_t at = 0; at <= earlier_count; at++)
         costs[at] = loss_value_at(study, values, side, at);
     double first_noise =
         sampling_deviation(study, values, column_index(study->first_series_metric, side));
-    double last_noise =
-        sampling_deviation(study, values, column_index(study->first_series_metric + earlier, side));
+    double last_noise = sampling_deviation(
+        study, values, column_index(study->first_series_metric + earlier_count, side));
     struct change change = significance_test((struct observations){
-        costs, earlier, 1, hypot(first_noise / sqrt((double)earlier), last_noise),
+        costs, earlier_count, 1, hypot(first_noise / sqrt((double)earlier_count), last_noise),
         .is_history = true, .reserved_for_others = 1 - share});
     free(costs);
     return change;
@@ -224,6 +226,7 @@ static double value_in_repeat(const struct study *study, const double *values, u
     array_extend(&study->significance->row_copy, width);
     double *row = memcpy(study->significance->row_copy.items, values, width * sizeof *row);
     uint32_t first = run == study->runs ? 0 : column_metric(run->offset) + 1;
+    /* The metrics of the mean end where those of the first repetition start. */
     uint32_t end = first + profile_repeat_metric(run->loaded, 0, 0);
     for (uint32_t at = 0; at <= metric; at++) {
         if (needed[at] && at >= study->measured_count)
@@ -243,18 +246,19 @@ struct change change_of_row_among(const struct study *study, const double *value
     if (study_is_history(study))
         return change_in_history(study, values, side, share);
     struct compared_metrics compared = study_compared(study, column_metric(column));
-    size_t earlier = count_repeats(study, BASELINE);
-    size_t present = count_repeats(study, THIS_RUN);
-    double *costs = allocate(earlier + present, sizeof *costs);
-    for (size_t at = 0; at < earlier; at++)
+    size_t earlier_count = count_repeats(study, BASELINE);
+    size_t present_count = count_repeats(study, THIS_RUN);
+    double *costs = allocate(earlier_count + present_count, sizeof *costs);
+    for (size_t at = 0; at < earlier_count; at++)
         costs[at] = value_in_repeat(study, values, column_index(compared.before, side),
                                     &study->runs[BASELINE], at);
-    for (size_t at = 0; at < present; at++)
-        costs[earlier + at] = value_in_repeat(study, values, column_index(compared.now, side),
-                                              &study->runs[THIS_RUN], at);
-    struct change change = significance_test((struct observations){
-        costs, earlier, present, .sampling_noise = sampling_deviation(study, values, column),
-        .reserved_for_others = 1 - share});
+    for (size_t at = 0; at < present_count; at++)
+        costs[earlier_count + at] = value_in_repeat(study, values, column_index(compared.now, side),
+                                                    &study->runs[THIS_RUN], at);
+    struct change change = significance_test(
+        (struct observations){costs, earlier_count, present_count,
+                              .sampling_noise = sampling_deviation(study, values, column),
+                              .reserved_for_others = 1 - share});
     free(costs);
     return change;
 }

@@ -18,7 +18,7 @@ static double central_probability(double angle, unsigned degrees)
 
 double student_quantile(double tail, double degrees_of_freedom)
 {
-    /* Beyond this many degrees, the quantiles that are used here change by under 2%. */
+    /* Beyond this many degrees, the quantiles that are used here fall by only a few percent. */
     enum { MAX_DEGREES = 100, BISECTIONS = 24 };
     const double rounding = 1e-9;
     unsigned degrees = (unsigned)fmax(1, fmin(degrees_of_freedom + rounding, MAX_DEGREES));

@@ -14,6 +14,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A remainder below this fraction of the total is only a rounding error. */
 static const double rounding = 1e-12;
 
 static const struct charge *charge_at(const struct run *run, uint32_t member)

@@ -3,5 +3,5 @@
 
 #include "study/shapes/shape.h"
 
-/* Only the methods that list and measure parts are set. */
+/* Only list_top, list_children, has_children, leads_to_match and measure are set. */
 extern const struct shape_methods activity_methods;

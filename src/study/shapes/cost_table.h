@@ -17,7 +17,7 @@ struct sparse_threads {
 
 struct cost_reader {
     const struct run *run;
-    size_t per_column;   /* 1 for the run's own values, or the number of threads */
+    size_t per_column;   /* 1 for a row; else the thread count, or see sparse_threads */
     size_t metric_count; /* in the table */
     /* For a table by thread, the profile's metrics that it holds. NULL for a row, which holds
      * all. */

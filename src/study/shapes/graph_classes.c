@@ -29,7 +29,7 @@ struct weighted_class {
 typedef ARRAY(struct weighted_class) class_list;
 
 /* Adds a weight to a class. If the list is full, the class is merged with the lightest one of the
- * same activity, and the heavier of the two is kept. */
+ * same activity, and the heavier of the two is kept. A new activity is added even then. */
 static void add_class_weight(class_list *list, struct frame_class frame_class, double weight)
 {
     struct weighted_class *lightest = NULL;
@@ -101,6 +101,7 @@ void graph_list_charges(struct ledger *ledger)
     meter_report(&meter);
     while (inflow_next(&inflow) && meter_step(&meter, STEPS_PER_CHARGE)) {
         meter.fraction = 1 - (double)inflow.nodes_left / (double)graph->nodes.count;
+        /* A node with a context only repeats costs for the tree view. */
         if (graph->nodes.items[*inflow.members.at].context)
             continue;
         list_entry_classes(ledger, &inflow, ranges, &entries, &meter);
@@ -166,7 +167,8 @@ static bool keeps_callee_in_library(struct classifier *classifier, const struct 
 }
 
 /* For --own-code, collapses library routines that never call the user's code. A routine that does
- * call it is hidden, unless the user's code also calls that routine. */
+ * call it is hidden, unless the user's code also calls that routine. A system frame is always
+ * hidden. */
 static void plan_own_code(const struct profile *profile, struct classifier *classifier,
                           bool *hidden, bool *collapsed, struct progress_meter *meter)
 {
@@ -189,9 +191,9 @@ static void plan_own_code(const struct profile *profile, struct classifier *clas
         if (!meter_step(meter, 1) || node->kind == KIND_CYCLE ||
             classifier_may_be_own(classifier, at))
             continue;
-        bool is_boilerplate = classifier_is_system_frame(classifier, at, node->kind);
-        hidden[at] |= is_boilerplate || (calls_back[at] && !is_called_by_user[at]);
-        collapsed[at] |= !calls_back[at] && !is_boilerplate;
+        bool is_system_frame = classifier_is_system_frame(classifier, at, node->kind);
+        hidden[at] |= is_system_frame || (calls_back[at] && !is_called_by_user[at]);
+        collapsed[at] |= !calls_back[at] && !is_system_frame;
     }
     free(is_called_by_user);
     free(calls_back);
