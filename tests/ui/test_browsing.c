@@ -426,6 +426,21 @@ static void stop_during(const char *keys, const char *phase)
     assert_screen(before);
 }
 
+Test(browsing, a_stopped_jump_leaves_the_history_as_it_was)
+{
+    screen_open("%s/heat-before", example_folder());
+    stop_during("c", "making rows");
+    cr_assert_eq(screen_browser()->history.count, 0);
+
+    type("xrelax\n");
+    type("xresidual\n");
+    press("Ctrl-L");
+    stop_during("Backspace", "hiding");
+    press("Backspace");
+    cr_assert_eq(screen_browser()->history.count, 1);
+    assert_shows("residual");
+}
+
 Test(browsing, a_stopped_search_counts_nothing)
 {
     struct text_stream stacks;
