@@ -69,8 +69,8 @@ bool account_is_serial(const struct account *account, const struct team *team, u
     return sum > 0 && fmax(max, has_non_main ? main_sum : 0) >= (1 - NEGLIGIBLE) * sum;
 }
 
-/* Counts the unrecorded time before a thread's start and after its end as idle. If the run's
- * elapsed time is unknown, all of a thread's unrecorded time is idle. */
+/* Counts unrecorded time as idle where the thread did not exist or was not being recorded. If the
+ * run's elapsed time is unknown, all of a thread's unrecorded time is idle. */
 static void find_idle_time(struct account *account)
 {
     const struct attribution *table = account->table;
@@ -80,7 +80,7 @@ static void find_idle_time(struct account *account)
             lifetime = ns_to_cost(table, (double)run_time_recorded(table->run,
                                                                    thread_of_worker(table, worker),
                                                                    table->lifetimes[worker]));
-        /* Allow for the time before the first sample, which is never recorded. */
+        /* Up to two periods may be just the time before the first sample and after the last. */
         if (table->length - lifetime > 2 * table->period)
             account->shares.items[ACTIVITY_IDLE] +=
                 account_move(account, worker, ITEM_UNRECORDED, NO_ID, table->length - lifetime);

@@ -23,7 +23,7 @@ struct delay {
     uint32_t cause;   /* the item that the late worker was in */
     uint32_t culprit; /* the late worker; NO_ID if several take turns, or it is unknown */
     uint32_t wait;    /* the item that the others mostly waited in */
-    bool is_serial;   /* no other thread ever runs the cause */
+    bool is_serial;   /* the cause is serial work; see account_is_serial */
     double waiting;   /* summed over the workers */
 
     /* If the profile stores only statistics over its workers: the uneven frame, and its costs. */
@@ -64,5 +64,5 @@ const char *account_part_name(const struct account *account, uint32_t part);
 double account_move(struct account *account, uint32_t worker, uint32_t from, uint32_t to,
                     double amount);
 
-/* Whether only one thread runs the item, or only the main thread of each process. */
+/* Whether the item is work that nearly all falls on one thread, or on the main threads alone. */
 bool account_is_serial(const struct account *account, const struct team *team, uint32_t item);

@@ -60,13 +60,13 @@ static uint32_t *list_items(struct attribution *table, const struct ledger *ledg
                             struct index *index)
 {
     size_t count = ledger->charges.count;
-    uint32_t *items = allocate(count, sizeof *items);
+    uint32_t *item_of_charge = allocate(count, sizeof *item_of_charge);
     struct progress_meter meter = {ledger->progress, "classifying", ledger->error, .fraction = 0};
     for (size_t at = 0; at < count && meter_step(&meter, STEPS_PER_CHARGE); at++) {
         meter.fraction = (double)at / (double)count;
         const struct charge *charge = &ledger->charges.items[at];
         double cost = factor * ledger_cost(ledger, table->run->values, charge);
-        items[at] = NO_ID;
+        item_of_charge[at] = NO_ID;
         if (cost == 0 || !isfinite(cost))
             continue;
         struct owner owner = charge_owner(charge);
@@ -78,21 +78,21 @@ static uint32_t *list_items(struct attribution *table, const struct ledger *ledg
         item.in_parallel = (flags & FRAME_IN_PARALLEL) != 0;
         item.is_start_up = (flags & FRAME_IN_START_UP) != 0;
         item.is_sleep = ledger->metric == table->sleep_metric;
-        items[at] = add_cost(table, index, item, cost);
+        item_of_charge[at] = add_cost(table, index, item, cost);
     }
-    return items;
+    return item_of_charge;
 }
 
-/* Merges the smallest items if there are too many. Returns a new array of each item's position. */
+/* Merges the smallest items if there are too many. Returns a new array, from old to new item. */
 static uint32_t *merge_small_items(struct attribution *table)
 {
     size_t count = table->items.count;
     size_t max_items = (size_t)fmax(MIN_ITEMS, MAX_COSTS / (double)table->worker_count);
-    uint32_t *positions = allocate(count, sizeof *positions);
+    uint32_t *merged_items = allocate(count, sizeof *merged_items);
     for (uint32_t at = 0; at < count; at++)
-        positions[at] = at;
+        merged_items[at] = at;
     if (count <= max_items || table->worker_count == 1)
-        return positions;
+        return merged_items;
 
     double *sums = allocate(count, sizeof *sums);
     for (size_t at = 0; at < count; at++)
@@ -106,12 +106,12 @@ static uint32_t *merge_small_items(struct attribution *table)
         item.sum = 0;
         if (all[at].sum <= sums[count - 1 - max_items])
             item.procedure = item.routine = item.is_user_code = 0;
-        positions[at] = add_cost(table, &index, item, all[at].sum);
+        merged_items[at] = add_cost(table, &index, item, all[at].sum);
     }
     index_free(&index);
     free(all);
     free(sums);
-    return positions;
+    return merged_items;
 }
 
 /* Whether costs are read by thread. If not, the table has a single, average worker. */
@@ -123,16 +123,16 @@ static bool has_thread_costs(const struct attribution *table)
 }
 
 static void add_charges(struct attribution *table, const struct ledger *ledger, double factor,
-                        uint32_t *items, const uint32_t *positions)
+                        uint32_t *item_of_charge, const uint32_t *merged_items)
 {
     uint32_t threads = table->run->loaded->threads.count;
     double *by_thread = allocate(threads, sizeof *by_thread);
     for (size_t at = 0; at < ledger->charges.count && !failed(ledger->error); at++) {
-        if (items[at] == NO_ID)
+        if (item_of_charge[at] == NO_ID)
             continue;
-        items[at] = positions[items[at]];
+        item_of_charge[at] = merged_items[item_of_charge[at]];
         const struct charge *charge = &ledger->charges.items[at];
-        double *row = item_costs(table, items[at]);
+        double *row = item_costs(table, item_of_charge[at]);
         if (!has_thread_costs(table)) {
             *row += factor * ledger_cost(ledger, table->run->values, charge) /
                     table->run_length.workers;
@@ -196,17 +196,17 @@ static void fill_table(struct attribution *table)
     }
     index_free(&index);
 
-    uint32_t *positions = merge_small_items(table);
+    uint32_t *merged_items = merge_small_items(table);
     uint32_t remainder = (uint32_t)table->items.count;
     array_push(&table->items, (struct cost_item){0});
     table->costs = allocate(table->items.count * table->worker_count, sizeof *table->costs);
-    add_charges(table, table->ledger, 1, table->item_of_charge, positions);
+    add_charges(table, table->ledger, 1, table->item_of_charge, merged_items);
     add_remainder(table, remainder);
     if (sleep_ledger)
-        add_charges(table, sleep_ledger, factor, sleep_items, positions);
+        add_charges(table, sleep_ledger, factor, sleep_items, merged_items);
     ledger_free(sleep_ledger);
     free(sleep_items);
-    free(positions);
+    free(merged_items);
 }
 
 void read_spans(const struct attribution *table, uint32_t thread, span_list *spans)

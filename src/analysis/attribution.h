@@ -26,7 +26,7 @@ struct cost_item {
     double sum;       /* over the selected threads */
 };
 
-/* The first items stand for time that the metric does not show. account.c fills them in. */
+/* The first items stand for time that the metric does not show. The account fills them in. */
 enum { ITEM_UNRECORDED, ITEM_NO_CORE, ITEM_START_UP, FIRST_RECORDED_ITEM };
 
 struct attribution {
@@ -39,8 +39,8 @@ struct attribution {
     double period;         /* what one sample adds; 0 if costs are exact */
     struct run_length run_length;
     double length; /* the run's length, but no less than any worker's total */
-    /* The length without the time in which even the longest worker may have had no core. A cost
-     * that is small only because other jobs slow the run down is still worth reporting. */
+    /* The largest worker's total without its waits for a core; `length` if no elapsed time is
+     * known. Costs are judged against this, so that other jobs on the cores hide no finding. */
     double net_length;
 
     struct lanes lanes; /* maps threads to workers */
@@ -111,7 +111,7 @@ bool cost_is_notable(const struct attribution *table, double mean, uint32_t work
 
 struct span {
     struct time_range when;
-    uint32_t item, charge; /* ITEM_UNRECORDED and NO_ID where the thread was idle */
+    uint32_t item, charge; /* ITEM_UNRECORDED if the charge is NO_ID, or has no cost */
 };
 
 typedef ARRAY(struct span) span_list;

@@ -8,6 +8,7 @@
 #include "study/compare/repeats.h"
 #include "symbols/symbol_cache.h"
 
+/* Loads the paths as one profile, and appends it. Its `path` reads "A", "A B" or "A ... Z". */
 static bool load_run(profile_list *profiles, const text_list *paths,
                      const struct load_options *load, struct error *error)
 {

@@ -1,5 +1,5 @@
-/* Loads the paths of a command line as runs: one for all paths, or one for each with --series and
- * --repeats. */
+/* Loads the paths of a command line as runs: normally their sum, with --series a run for each path,
+ * and with --repeats their mean. */
 #pragma once
 
 #include "ui/cli/options.h"

@@ -22,7 +22,7 @@ static sigset_t single_signal_set(int signal)
 }
 
 /* Closes this process's copies of the inherited descriptors, so that a reader of the program's
- * output gets EOF when the program closes it. */
+ * output gets EOF when the program closes it. Only standard error is kept. */
 static void drop_inherited_descriptors(void)
 {
     int dev_null = open("/dev/null", O_RDONLY | O_CLOEXEC);
@@ -31,6 +31,7 @@ static void drop_inherited_descriptors(void)
     close(dev_null);
     id_list descriptors = {0};
     proc_list(&descriptors, "/proc/self/fd");
+    /* proftree's own descriptors have FD_CLOEXEC, so one without that flag was inherited. */
     array_each (descriptor, &descriptors)
         if (*descriptor > STDERR_FILENO && fcntl((int)*descriptor, F_GETFD) == 0)
             close((int)*descriptor);
@@ -48,11 +49,14 @@ static void raise_unblocked(int signal)
 
 /* Forwards a signal to the program, unless the program has got it already. A terminal, a shell or a
  * batch system signals all of a job's processes. So if the recorder got the signal too, the program
- * is assumed to have got it. */
+ * is assumed to have got it, unless it has left the process group. A stop signal also stops the
+ * wrapper, so that the shell sees the job stop. */
 static void forward_signal(const siginfo_t *info, int socket, pid_t program)
 {
     int signal = info->si_signo;
     bool was_broadcast;
+    /* If the recorder does not answer, only a signal from the kernel, such as the terminal's
+     * Ctrl-C, counts as broadcast. */
     if (send(socket, &signal, sizeof signal, MSG_NOSIGNAL) < 0 ||
         recv(socket, &was_broadcast, sizeof was_broadcast, 0) <= 0)
         was_broadcast = info->si_code == SI_KERNEL;
@@ -88,6 +92,7 @@ static _Noreturn void exit_like_program(int status)
     _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
 }
 
+/* Forwards signals until the program ends, and then exits as the program did. */
 static _Noreturn void run_wrapper(int socket, pid_t recorder)
 {
     pid_t program;
@@ -134,7 +139,7 @@ bool wrapper_fork(struct wrapper *wrapper, struct error *error)
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0 ||
         (recorder = fork()) < 0)
         return fail(error, "cannot start the recorder: %s", strerror(errno));
-    close(sockets[!recorder ? 0 : 1]);
+    close(sockets[recorder ? 1 : 0]);
     if (recorder)
         run_wrapper(sockets[0], recorder);
     wrapper->socket = sockets[1];
@@ -184,6 +189,7 @@ void wrapper_release(struct wrapper *wrapper)
     close(wrapper->socket);
     sigset_t all;
     sigfillset(&all);
+    /* Discard the pending signals, which were meant for the program. */
     while (sigtimedwait(&all, NULL, &(struct timespec){0}) > 0)
         continue;
     sigprocmask(SIG_SETMASK, &wrapper->original_mask, NULL);

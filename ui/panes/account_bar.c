@@ -14,7 +14,8 @@ enum {
     MIN_HEIGHT_FOR_EFFICIENCY = 26, /* from this height on, a line is added for the efficiency */
 };
 
-/* A bar with only one part would say nothing, so it is left out. */
+/* Returns a new list of the parts. It is empty if there is only one, whose bar would say nothing.
+ */
 static shown_part_list parts_to_draw(const struct summary *summary)
 {
     shown_part_list parts = summary ? summary_parts(summary) : (shown_part_list){0};
@@ -54,8 +55,9 @@ static int draw_legend(const shown_part_list *parts, struct area area)
     int x = 1;
     for (size_t at = 0; at < parts->count; at++) {
         const struct shown_part *part = &parts->items[at];
+        bool needs_decimal = part->share < 0.0095; /* it is shown as 0.9% or less */
         struct number share =
-            part->share < 0.0095 ? number_percent(part->share) : number_whole_percent(part->share);
+            needs_decimal ? number_percent(part->share) : number_whole_percent(part->share);
         int width = 3 + paint_width(part->long_name) + paint_width(share.text);
         if (x > 1 && x + width >= area.width) {
             if (part->share < 0.01)

@@ -48,6 +48,7 @@ static const char *load_row_code(struct assembly_pane *pane)
         return "the profile has no metric that adds up";
     if (!part)
         return "only the baseline has this row";
+    /* The profile has no values of a derived metric, so the first metric stands in for one. */
     bool is_measured = column_metric(pane->column) < run->profile->metrics.count;
     double *costs = allocate(run->profile->instructions->all.count, sizeof *costs);
     struct hot_instruction hottest = hot_instruction_find(
@@ -60,6 +61,7 @@ static const char *load_row_code(struct assembly_pane *pane)
     free(costs);
     if (hottest.instruction == NO_ID)
         return "no instruction in this row's own code has a cost";
+    /* A reload of a growing recording keeps the user's line. */
     if (pane->browser->live.was_reloaded && pane->line < pane->code.lines.count)
         return NULL;
     pane->line = (uint32_t)assembly_find(&pane->code, hottest.instruction);

@@ -67,7 +67,7 @@ static void draw(void *state, struct area area)
     paint_selection(area, 1 + chooser->cursor - scroll->first);
 }
 
-/* Returns whether the id was in the list. */
+/* Removes the id, and returns whether it was in the list. */
 static bool remove_id(id_list *list, uint32_t id)
 {
     size_t at = id_list_find(list, id);
@@ -100,6 +100,8 @@ static void sort_by_metric(struct browser *browser, uint32_t metric)
     columns_rearrange(browser);
 }
 
+/* Shows or hides the columns of a metric, but never hides the last metric. If the sort metric is
+ * hidden, the rows are sorted by the first that is still shown. */
 static void toggle_metric(struct browser *browser, uint32_t metric)
 {
     id_list *metrics = &browser->shown.metrics;
@@ -141,7 +143,7 @@ static const struct hint hints[] = {
 static const struct pane_guide guide = {
     "The metrics",
     "Up and Down choose a metric. Enter sorts the rows by it and makes the summary about it, and "
-    "Space shows or hides its columns. $1 and so on are the names for formulas.",
+    "Space shows or hides its columns. Formulas call the metrics $1, $2 and so on.",
     hints};
 static const struct pane_methods methods = {draw, act, &guide, .free = free};
 

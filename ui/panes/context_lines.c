@@ -25,8 +25,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Whether to plot the cost by worker. For a call graph, that recomputes the inclusive costs of each
- * thread, which is too slow if there are many threads. */
+/* Whether to plot the cost by worker. For a call graph, the plot must recompute the inclusive costs
+ * of each thread, which is too slow if there are many threads. */
 static bool shows_spread(const struct browser *browser)
 {
     enum { MAX_GRAPH_THREADS = 32 };
@@ -41,7 +41,8 @@ int context_lines_height(const struct browser *browser)
     const struct summary *summary = summary_cache_get(browser);
     bool has_one_worker = summary && summary->workers < 2 && !browser->request.study.per &&
                           selection_is_all(browser->summary_cache.request.study.selection);
-    return 1 + ((shows_spread(browser) && !has_one_worker) || browser->request.study.series);
+    bool has_plot = (shows_spread(browser) && !has_one_worker) || browser->request.study.series;
+    return 1 + has_plot;
 }
 
 bool context_lines_make_while_idle(struct browser *browser)
@@ -84,7 +85,7 @@ static void draw_path(struct browser *browser, struct area area)
     const struct glyphs *glyphs = theme_glyphs();
     double share =
         row_cost(tree, context->in_tree) / row_cost(current_tab(browser)->view, context->row);
-    bool has_other_paths = share > 0 && share < 0.995;
+    bool has_other_paths = share > 0 && share < 0.995; /* they have over 0.5% of the cost */
     char *path = call_path_text(tree, NULL, context->in_tree,
                                 area.width - 5 - has_other_paths * SHARE_NOTE_WIDTH,
                                 glyphs->more_right, glyphs->ellipsis);
@@ -107,11 +108,11 @@ static void draw_spread(struct browser *browser, struct pen pen)
     for (size_t at = 0; at < bands; at++) {
         struct spread_band band = spread_band(spread, at, bands);
         int eighths = band.maximum > 0 ? (int)ceil(7 * band.maximum / spread->maximum - 0.01) : 0;
-        bool has_maximum = spread->max_lane - band.first < band.count;
+        bool holds_max_lane = spread->max_lane - band.first < band.count;
         paint(&pen,
-              !eighths      ? STYLE_FAINT
-              : has_maximum ? STYLE_WARM
-                            : STYLE_COOL,
+              !eighths         ? STYLE_FAINT
+              : holds_max_lane ? STYLE_WARM
+                               : STYLE_COOL,
               eighths ? theme_glyphs()->vertical_fill[eighths] : ".");
         pen.x += bands <= MAX_SPACED_BARS;
     }

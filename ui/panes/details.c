@@ -51,16 +51,16 @@ static void add_values(struct page *page, const struct view *view, const struct 
 {
     if (!isnan(row->values[CALLS_COLUMN]))
         add_value(page, view, row, CALLS_COLUMN);
-    array_each (at, &view->study->listed) {
-        const struct metric *metric = &view->study->metrics.items[*at];
-        const double *sides = &row->values[column_index(*at, INCLUSIVE)];
-        if (!(fabs(sides[INCLUSIVE]) > 0 || fabs(sides[EXCLUSIVE]) > 0) &&
-            *at != view->order.metric)
+    array_each (id, &view->study->listed) {
+        const struct metric *metric = &view->study->metrics.items[*id];
+        const double *sides = &row->values[column_index(*id, INCLUSIVE)];
+        bool has_value = fabs(sides[INCLUSIVE]) > 0 || fabs(sides[EXCLUSIVE]) > 0;
+        if (!has_value && *id != view->order.metric)
             continue;
         page_add(page, "metric", "%s", metric->name);
         for (enum side side = 0; side < SIDE_COUNT; side++)
             if (!metric->lacks_side[side])
-                add_value(page, view, row, column_index(*at, side));
+                add_value(page, view, row, column_index(*id, side));
     }
 }
 

@@ -38,6 +38,7 @@ static struct pen pen_at(const struct writer *writer, int x)
     return pen;
 }
 
+/* A click selects a finding, and a second click opens its evidence. */
 static void on_click(void *state, uint32_t finding)
 {
     struct browser *browser = state;
@@ -105,8 +106,7 @@ static void draw_findings(struct writer *writer)
     for (uint32_t at = 0; at < summary->findings.count; at++) {
         struct finding_words words = finding_words(summary, &summary->findings.items[at]);
         bool is_selected = at == writer->selected;
-        /* When the first finding is selected, everything above it stays visible too. */
-        writer->selected_start = is_selected && at ? writer->line : writer->selected_start;
+        writer->selected_start = is_selected ? writer->line : writer->selected_start;
         draw_headline(writer, at, words);
         if (is_selected || !writer->is_brief) {
             draw_paragraph(writer, x, STYLE_PLAIN, words.text, at);
@@ -137,6 +137,7 @@ static struct writer draw_contents(struct writer writer)
     return writer;
 }
 
+/* Lays the list out without drawing. In the result, `line` is the number of lines. */
 static struct writer measure(const struct summary *summary, int width, uint32_t selected,
                              bool is_brief)
 {
@@ -152,7 +153,7 @@ int findings_list_height(const struct browser *browser, int width, int max_heigh
     int height = 1 + measure(summary, width, 0, false).line;
     if (height <= max_height || !summary->findings.count)
         return clamp(height, 2, max_height);
-    /* The height does not depend on the selected finding, so that the panes below do not move. */
+    /* Take the tallest brief layout, so that the panes below do not move with the selection. */
     height = 2;
     for (uint32_t at = 0; at < summary->findings.count; at++)
         height = clamp(1 + measure(summary, width, at, true).line, height, max_height);

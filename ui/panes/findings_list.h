@@ -7,4 +7,5 @@ extern const struct pane_guide findings_guide;
 
 int findings_list_height(const struct browser *browser, int width, int max_height);
 void findings_list_draw(struct browser *browser, struct area area);
+/* Returns whether it handled the action. */
 bool findings_list_act(struct browser *browser, enum action action);

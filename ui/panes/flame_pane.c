@@ -21,9 +21,11 @@
 
 #include <stdlib.h>
 
-/* A box whose cost changed by more than this against the baseline is marked with + or -. */
+/* A box whose cost changed by more than this fraction against the baseline is marked with + or -.
+ */
 static const double min_marked_change = 0.05;
 
+/* Returns the box's style, and sets `mark` to the sign that precedes its name, which may be "". */
 static enum style box_style(struct browser *browser, const struct row *row, const char **mark)
 {
     const struct view *view = current_tab(browser)->view;
@@ -80,6 +82,7 @@ static void draw(void *state, struct area area)
     free(metric);
     uint32_t height = (uint32_t)clamp(area.height - 1, 1, LINES);
     uint32_t first_level = flame_base(tab->view, tab->cursor)->level;
+    /* Scroll so that the last quarter of the lines is left for the boxes under the selection. */
     if (tab->cursor->level > first_level + height * 3 / 4)
         first_level = tab->cursor->level - height * 3 / 4;
     flame boxes = flame_lay_out(tab->view, tab->cursor, COLS, first_level + height - 1);

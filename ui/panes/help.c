@@ -5,8 +5,8 @@
 #include "ui/panes/page.h"
 #include "ui/term/keys.h"
 
-/* The help lists at most this many of a pane's keys, so that the main keys also fit on its first
- * page. */
+/* The help takes a pane's keys from only this many of its hints, so that the main keys also fit on
+ * the first page. */
 enum { MAX_PANE_HINTS = 6 };
 
 static void add_action(struct browser *browser, struct page *page, enum action action)
@@ -39,6 +39,7 @@ void help_open(struct browser *browser)
     struct page *page = page_open(browser, "Help", ACTION_HELP);
     page_heading(page, guide->name);
     page_add(page, "", "%s", guide->text);
+    /* The pane's text and the main keys already cover the arrows, Enter, Esc and the search. */
     for (const struct hint *hint = guide->hints; hint->action; hint++)
         if (!action_follows_focus(hint->action) && hint->action != ACTION_CANCEL &&
             hint->action != ACTION_SEARCH && hint < guide->hints + MAX_PANE_HINTS)

@@ -33,7 +33,8 @@ struct pen margin_draw(struct margin margin, struct area area, int line, const s
         paint_right(&pen, SHARE_WIDTH, STYLE_PLAIN,
                     row ? percent_of_cell(costs, row, column).text : "");
     double heat = row && margin.hottest > 0 ? fabs(row->values[column]) / margin.hottest : 0;
-    int end = ++pen.x + 1;
+    pen.x++;
+    int end = pen.x + 1;
     paint(&pen, theme_heat(heat),
           theme_glyphs()->vertical_fill[heat > 0 ? (int)ceil(8 * fmin(heat, 1)) : 0]);
     pen.x = end;

@@ -1,5 +1,5 @@
-/* The margin before a line of source or machine code: its cost, its percentage, and a small bar
- * that compares it with the costliest line. */
+/* The margin before a line of source or machine code: its change against a baseline, its cost, its
+ * percentage, and a small bar that compares it with the costliest line. */
 #pragma once
 
 #include "ui/term/paint.h"
@@ -7,9 +7,9 @@
 
 struct margin {
     const struct view *costs; /* the view that has a row for each line */
-    uint32_t column;          /* or NO_ID */
+    uint32_t column;          /* the cost to show; NO_ID for no margin */
     double hottest;           /* the cost of the costliest line */
-    bool shows_change;        /* against the baseline */
+    bool shows_change;        /* the change is shown if there is a baseline */
 };
 
 /* Draws the margin of one line. The row may be NULL. Returns a pen for the rest of the line. */

@@ -60,18 +60,19 @@ static void paint_centred(struct pen pen, enum style style, const char *text)
     paint(&pen, style, text);
 }
 
-/* The line that marks the ideal cost is drawn behind the bar. If there is room, the bar is narrower
- * than `width`, so that the line shows beside it. */
+/* Draws one run's bar and captions. A line behind the bar marks the ideal cost. If there is room,
+ * the bar is narrower than `width`, so that the line shows beside it. */
 static void draw_run(const struct plot *plot, int position, int x, int width)
 {
     const struct glyphs *glyphs = theme_glyphs();
     int bottom = plot->area.top + plot->area.height - 1;
     bool is_selected = position == plot->pane->selected;
-    double ideal = ideal_at(plot, position) / plot->axis_max * plot->area.height;
-    if (ideal >= 0)
-        paint_fill(&(struct pen){bottom - clamp((int)ceil(ideal) - 1, 0, plot->area.height - 1), x,
-                                 x + width},
-                   STYLE_KEY, glyphs->rule);
+    double ideal_height = ideal_at(plot, position) / plot->axis_max * plot->area.height;
+    if (ideal_height >= 0)
+        paint_fill(
+            &(struct pen){bottom - clamp((int)ceil(ideal_height) - 1, 0, plot->area.height - 1), x,
+                          x + width},
+            STYLE_KEY, glyphs->rule);
     double value = value_at(plot, position);
     int eighths =
         value > 0 ? (int)fmax(1, round(8 * plot->area.height * (value / plot->axis_max))) : 0;
@@ -90,10 +91,10 @@ static void draw_run(const struct plot *plot, int position, int x, int width)
                                                  .state = plot->pane});
     }
     char *heading = series_heading(plot->study->settings.series, (size_t)position);
-    bool has_heading = paint_width(heading) < width;
+    bool heading_fits = paint_width(heading) < width;
     paint_centred((struct pen){bottom + 1, x, x + width},
                   is_selected ? STYLE_SELECTED : STYLE_TITLE,
-                  has_heading   ? heading
+                  heading_fits  ? heading
                   : is_selected ? glyphs->pointer
                                 : "");
     free(heading);
@@ -102,7 +103,7 @@ static void draw_run(const struct plot *plot, int position, int x, int width)
                       number_short(value, plot->unit).text);
 }
 
-static void describe_selected_run(const struct plot *plot, struct pen pen)
+static void draw_selected_run_numbers(const struct plot *plot, struct pen pen)
 {
     const struct series *series = plot->study->settings.series;
     int position = plot->pane->selected;
@@ -138,7 +139,7 @@ static void draw(void *state, struct area area)
                     info.adds_up ? ", per worker" : "");
     free(heading);
     free(name);
-    describe_selected_run(
+    draw_selected_run_numbers(
         &plot, pen_in(area, clamp(plot.area.height + CAPTION_LINES, 1, area.height - 1), 1));
 
     int count = (int)study->run_count;

@@ -87,7 +87,7 @@ static void draw_text_lines(const struct source *file, struct source_window *win
     }
 }
 
-/* Returns the number of lines that it drew. */
+/* Draws the reason, and returns the number of lines that it took. */
 static int draw_why_no_text(const struct source *file, struct area area)
 {
     const char *text =
@@ -109,7 +109,8 @@ static void draw_without_text(const struct source *file, struct margin margin, s
     ranked_list hot = file->recorded_path && margin.column != NO_ID
                           ? source_hot_lines(file, margin.column)
                           : (ranked_list){0};
-    for (size_t at = 0; at < hot.count && line < area.height - (area.height > 8) * 3; at++) {
+    int lines_for_tried_paths = area.height > 8 ? 3 : 0;
+    for (size_t at = 0; at < hot.count && line < area.height - lines_for_tried_paths; at++) {
         const struct row *row = source_row(file, hot.items[at].id);
         struct pen pen = margin_draw(margin, area, line++, row);
         paint_format(&pen, STYLE_PLAIN, " line %u", hot.items[at].id);
@@ -131,7 +132,7 @@ void source_lines_draw(const struct source *file, struct source_window *window, 
     uint32_t unused;
     struct margin margin = {file->costs, column,
                             column == NO_ID ? 0 : source_hottest_line(file, column, NULL, &unused),
-                            true};
+                            .shows_change = true};
     if (file->text)
         draw_text_lines(file, window, margin, area);
     else

@@ -12,7 +12,7 @@ struct source_window {
     bool scrolls_to_line; /* the next drawing brings the line near the middle */
 };
 
-/* `column` may be NO_ID. If the file was not found, draws a message and a list of the file's
- * costliest lines. */
+/* Draws the window's lines with the costs of `column`, which may be NO_ID. If the file has no text,
+ * draws the reason, its costliest lines and the paths that were tried. */
 void source_lines_draw(const struct source *file, struct source_window *window, uint32_t column,
                        struct area area);

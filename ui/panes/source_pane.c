@@ -65,7 +65,8 @@ static struct position position_shown(const struct source_pane *pane, const stru
                                   : (struct position){facts.file, facts.line};
 }
 
-/* Returns the line that the selected finding names, or a library routine's costliest call. */
+/* Returns the line that the selected finding names, or else a library routine's costliest call. The
+ * line is 0 if there is neither. */
 static struct position overview_position(struct browser *browser)
 {
     const struct finding *finding = overview_followed_finding(browser);
@@ -98,6 +99,7 @@ static uint32_t cost_column(const struct source_pane *pane)
                               is_call ? INCLUSIVE : row_paint_side(browser, column_side(column)));
 }
 
+/* Opens the file of the position that is shown, and selects the line to start at. */
 static void load_position(struct source_pane *pane, const struct view *view)
 {
     struct position position = position_shown(pane, view);
@@ -108,6 +110,7 @@ static void load_position(struct source_pane *pane, const struct view *view)
             source_open(file, current_study(pane->browser), position.file,
                         &pane->browser->session->options->sources);
     }
+    /* A reload must not move the line while the user is reading here. */
     if (pane->browser->live.was_reloaded && pane->browser->focus == FOCUS_SIDE)
         return;
     struct row_facts facts = row_facts(view, pane->row);
@@ -121,7 +124,8 @@ static void load_position(struct source_pane *pane, const struct view *view)
         (struct source_window){hottest ? hottest : position.line, .scrolls_to_line = true};
 }
 
-/* Loads the source again if another row has been selected. Returns false if no row is selected. */
+/* Loads the source again if the selected row or the suggested line has changed. Returns false if no
+ * row is selected. */
 static bool follow_cursor(struct source_pane *pane)
 {
     struct tab *tab = current_tab(pane->browser);
@@ -238,8 +242,7 @@ static const struct pane_guide guide = {
     "The source",
     "It opens at the hottest line of the selected row. The margin has each line's cost over all "
     "callers. With a baseline, the change precedes it. Up and Down move through the lines, and "
-    "Left "
-    "and Right scroll sideways.",
+    "Left and Right scroll sideways.",
     hints};
 static const struct pane_methods methods = {draw,        act,  &guide,
                                             forget_rows, free, .can_step_by_cost = true};
@@ -250,6 +253,7 @@ static void open_new_pane(struct browser *browser)
     pane_open(browser, &browser->side_pane, &methods, duplicate(&pane, 1, sizeof pane));
 }
 
+/* Opens the pane if need be, gives it the focus, and records that the user asked for it. */
 static struct source_pane *open_pane(struct browser *browser)
 {
     if (!pane_state(browser->side_pane, &methods))
@@ -306,5 +310,6 @@ void source_edit(struct browser *browser)
     } else if (!editor_open(pane->file.path, pane->window.line, &error)) {
         browser_warn(browser, "%s", error.text);
     }
+    /* This frees a hidden pane's file, and makes a shown pane read the edited file again. */
     forget_rows(pane);
 }

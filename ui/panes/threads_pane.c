@@ -108,14 +108,14 @@ static void draw_statistic(const struct plot *plot, struct pen pen, const char *
         paint(&pen, STYLE_PLAIN, lane_label(plot->pane, lane));
         return;
     }
-    double wasted = plot->spread->maximum - value;
-    paint_format(&pen, STYLE_PLAIN, "imbalance %s", number_short(wasted, plot->unit).text);
+    double imbalance = plot->spread->maximum - value;
+    paint_format(&pen, STYLE_PLAIN, "imbalance %s", number_short(imbalance, plot->unit).text);
     if (plot->spread->maximum > 0)
         paint_format(&pen, STYLE_PLAIN, ", %s of the max",
-                     number_percent(wasted / plot->spread->maximum).text);
+                     number_percent(imbalance / plot->spread->maximum).text);
 }
 
-/* Draws one line for each lane. This is used if they all fit. */
+/* Draws one line for each lane. The area must have room for all lanes. */
 static void draw_list(const struct plot *plot, struct area area)
 {
     struct threads_pane *pane = plot->pane;
@@ -152,10 +152,10 @@ static void draw_band(const struct plot *plot, struct area area, struct spread_b
     double shaded_eighths = band.maximum > 0 ? 8 * area.height * band.maximum / plot->axis_max : 0;
     for (int level = 0; level < area.height; level++) {
         int eighths = (int)fmax(0, fmin(8, solid_eighths - 8 * level));
-        bool is_range = band.count > 1 && eighths < 4 && shaded_eighths - 8 * level >= 4;
+        bool is_shaded = band.count > 1 && eighths < 4 && shaded_eighths - 8 * level >= 4;
         struct pen pen = {area.top + area.height - 1 - level, x, x + width - (width > 2)};
         paint_fill(&pen, is_selected ? STYLE_WARM : STYLE_COOL,
-                   is_range ? glyphs->range : glyphs->vertical_fill[eighths]);
+                   is_shaded ? glyphs->range : glyphs->vertical_fill[eighths]);
         add_target(pane, x, &pen, band.max_lane);
     }
     if (is_selected)
@@ -184,13 +184,13 @@ static void draw_plot(const struct plot *plot, struct area area)
     const char *label = lane_label(plot->pane, selected);
     char *text =
         format_text("%s: %s", label, number_short(spread->values[selected], plot->unit).text);
-    int pointer =
+    int pointer_x =
         left + (int)spread_band_of_lane(spread, selected, bands) * width + (width - 1) / 2;
     struct pen pen =
-        pointer < (area.left + end) / 2
-            ? (struct pen){area.top + area.height, pointer + 2, end}
+        pointer_x < (area.left + end) / 2
+            ? (struct pen){area.top + area.height, pointer_x + 2, end}
             : (struct pen){area.top + area.height,
-                           clamp(pointer - 1 - paint_width(text), area.left, end), pointer - 1};
+                           clamp(pointer_x - 1 - paint_width(text), area.left, end), pointer_x - 1};
     paint(&pen, STYLE_TITLE, text);
     free(text);
 }
@@ -235,7 +235,7 @@ static void draw(void *state, struct area area)
     draw_statistic(&plot, pen_in(area, 2, 0), "min", spread->minimum, spread->min_lane);
 }
 
-/* Selecting the lane that is already shown goes back to all lanes. */
+/* Limits all views to the lane's threads, or lifts that limit if it is already in force. */
 static void show_lane(struct browser *browser, uint32_t lane)
 {
     id_list threads = lanes_threads(current_lanes(browser), browser->session->profile, lane);
@@ -271,13 +271,13 @@ static bool act(void *state, enum action action)
     if (!spread)
         return false;
     int bands = clamp((int)pane->bands, 1, (int)spread->count);
-    int band = (int)spread_band_of_lane(spread, pane->selected, (size_t)bands) +
-               (action == ACTION_RIGHT ? 1 : -1);
+    int next_band = (int)spread_band_of_lane(spread, pane->selected, (size_t)bands) +
+                    (action == ACTION_RIGHT ? 1 : -1);
     if (action == ACTION_ENTER)
         show_lane(pane->browser, pane->selected);
     else if (action == ACTION_LEFT || action == ACTION_RIGHT)
         pane->selected =
-            spread_band(spread, (size_t)clamp(band, 0, bands - 1), (size_t)bands).max_lane;
+            spread_band(spread, (size_t)clamp(next_band, 0, bands - 1), (size_t)bands).max_lane;
     else if (steps_by_cost)
         pane->selected = step_by_cost(spread, pane->selected, action == ACTION_CHEAPER);
     else
@@ -300,7 +300,7 @@ static const struct pane_guide guide = {
     "The plot of the workers",
     "It shows the selected row's cost on each worker. Where many share a bar, it is solid up to "
     "the least of them and shaded up to the most. Up and Down choose a worker, and Left and Right "
-    "a bar. Enter keeps all views to that worker.",
+    "a bar. Enter limits all views to the chosen worker.",
     hints};
 static const struct pane_methods methods = {draw,        act,  &guide,
                                             forget_rows, free, .can_step_by_cost = true};

@@ -29,7 +29,8 @@ int time_paint_wanted_height(const struct time_view *view)
     return (int)timeline_count_lanes(view->timeline) + FIXED_LINES + MAX_LEGEND_LINES;
 }
 
-/* Measures a fixed sample of the lanes, so that the cells do not move during scrolling. */
+/* Returns the width of the lanes' labels. It measures a fixed sample of the lanes, so that the
+ * cells do not move during scrolling. */
 static int label_width(const struct timeline *timeline)
 {
     enum { SAMPLED_LANES = 64 };
@@ -45,9 +46,10 @@ struct time_layout time_paint_layout(const struct time_view *view, struct area a
 {
     int lanes = (int)timeline_count_lanes(view->timeline);
     int room = area.height - FIXED_LINES;
-    int legend_lines = room < lanes + MAX_LEGEND_LINES && (room == lanes + 1 || room < 6)
-                           ? room > 1
-                           : MAX_LEGEND_LINES;
+    /* If the lanes and the whole legend do not fit, the legend shrinks where that lets all lanes
+     * fit, and in a low pane. */
+    bool shrinks_legend = room < lanes + MAX_LEGEND_LINES && (room == lanes + 1 || room < 6);
+    int legend_lines = !shrinks_legend ? MAX_LEGEND_LINES : room > 1 ? 1 : 0;
     return (struct time_layout){area, label_width(view->timeline) + 2,
                                 clamp(room - legend_lines, 1, lanes), legend_lines};
 }
@@ -73,7 +75,7 @@ static void paint_title(const struct time_view *view, struct area area)
     free(helpers);
 }
 
-/* With 8 colours or none, two names may look the same, so cells show letters. */
+/* Without the 256 colours, two names may look the same, so cells show letters. */
 static bool needs_letters(void)
 {
     return !theme_has_256_colours();
@@ -193,16 +195,16 @@ struct legend_space {
 };
 
 /* Draws an entry on the lines that are left. Returns whether it fitted. */
-static bool paint_entry(struct legend_space *room, struct legend_key key, uint8_t colour,
+static bool paint_entry(struct legend_space *space, struct legend_key key, uint8_t colour,
                         const char *name)
 {
     if (!needs_letters())
         key.text[1] = '\0';
-    struct pen *pen = &room->pen;
+    struct pen *pen = &space->pen;
     int width = paint_width(key.text) + paint_width(name) + 2;
-    if (width > pen_room(pen) && pen->y < room->last_line)
+    if (width > pen_room(pen) && pen->y < space->last_line)
         *pen = pen_on_line(pen->y + 1);
-    if (width > pen_room(pen) - (pen->y == room->last_line ? room->reserved : 0))
+    if (width > pen_room(pen) - (pen->y == space->last_line ? space->reserved : 0))
         return false;
     pen->x++;
     for (const char *symbol = key.text; *symbol; symbol++)
@@ -211,11 +213,11 @@ static bool paint_entry(struct legend_space *room, struct legend_key key, uint8_
     return true;
 }
 
-static void paint_names(const struct time_view *view, struct legend_space *room)
+static void paint_names(const struct time_view *view, struct legend_space *space)
 {
     const struct time_legend *legend = &view->legend;
     if (legend->has_idle)
-        paint_entry(room, (struct legend_key){{SYMBOL_MOSTLY_IDLE}}, NO_COLOUR, "mostly idle");
+        paint_entry(space, (struct legend_key){{SYMBOL_MOSTLY_IDLE}}, NO_COLOUR, "mostly idle");
     bool fits = true;
     bool has_others = legend->has_others;
     for (size_t at = 0; fits && at < legend->entries.count; at++) {
@@ -226,18 +228,19 @@ static void paint_names(const struct time_view *view, struct legend_space *room)
         }
         char *name = time_words_label(view->timeline, entry->label, MAX_NAME_WIDTH,
                                       theme_glyphs()->ellipsis);
-        fits = paint_entry(room, time_legend_key(entry),
+        fits = paint_entry(space, time_legend_key(entry),
                            entry->colour ? entry->colour : COLOUR_OF_OTHERS, name);
         free(name);
     }
     if (!fits)
-        paint_format(&room->pen, STYLE_FAINT, " %s", theme_glyphs()->ellipsis);
+        paint_format(&space->pen, STYLE_FAINT, " %s", theme_glyphs()->ellipsis);
     else if (has_others)
-        paint_entry(room, (struct legend_key){{SYMBOL_OTHER, SYMBOL_OTHER_MARKED}},
+        paint_entry(space, (struct legend_key){{SYMBOL_OTHER, SYMBOL_OTHER_MARKED}},
                     COLOUR_OF_OTHERS, "others");
 }
 
-/* The note that explains the marked cells is left out if the names would have too little room. */
+/* Draws the names, and at the end a note that explains the marked cells. The note is left out if it
+ * would take more than half of the room. */
 static void paint_legend(const struct time_view *view, const struct view *rows, int y, int lines)
 {
     enum { GAP = 5 };
@@ -249,12 +252,12 @@ static void paint_legend(const struct time_view *view, const struct view *rows, 
                      ? format_text("Tall cells: %s", name)
                      : NULL;
     free(name);
-    int width = note && 2 * paint_width(note) <= lines * COLS ? paint_width(note) : 0;
-    struct legend_space room = {pen_on_line(y), y + lines - 1, width ? width + GAP : 0};
-    paint_names(view, &room);
-    if (width)
-        paint(&(struct pen){room.last_line, clamp(COLS - width - 1, 0, COLS), COLS}, STYLE_FAINT,
-              note);
+    int note_width = note && 2 * paint_width(note) <= lines * COLS ? paint_width(note) : 0;
+    struct legend_space space = {pen_on_line(y), y + lines - 1, note_width ? note_width + GAP : 0};
+    paint_names(view, &space);
+    if (note_width)
+        paint(&(struct pen){space.last_line, clamp(COLS - note_width - 1, 0, COLS), COLS},
+              STYLE_FAINT, note);
     free(note);
 }
 

@@ -34,7 +34,8 @@ static bool has_same_geometry(const struct time_grid *a, const struct time_grid 
            a->lane_count == b->lane_count && a->bands == b->bands;
 }
 
-/* Returns whether the grid was out of date. */
+/* Makes the grid a filled copy of `wanted`, unless it is one already. Returns whether it changed.
+ */
 static bool refill(struct time_grid *grid, struct time_grid wanted, const struct timeline *timeline)
 {
     if (grid->cells && has_same_geometry(grid, &wanted))

@@ -12,11 +12,10 @@ struct time_view {
     struct time_range window; /* the visible range; an empty one stands for the whole run */
     int64_t cursor_time;      /* the time at the cursor */
     uint32_t lane;            /* the lane at the cursor */
-    bool scrolls_lanes; /* lanes that do not fit are scrolled to, instead of being merged into bands
-                         */
+    bool scrolls_lanes;       /* lanes that do not fit scroll, and are not merged into bands */
     struct scroll scroll;
 
-    /* These are caches, which are valid until the rows are freed. */
+    /* These are caches. All but the legend are dropped before the rows are freed. */
     struct timeline *timeline;
     const struct row *row; /* the selected row, whose cells are highlighted */
     bool *marks;           /* by slot: whether it belongs to that row */
@@ -28,7 +27,8 @@ struct time_view {
 /* Makes the timeline if need be, and keeps the window and the cursor inside it. */
 const struct timeline *time_view_open(struct time_view *view, struct study *study);
 
-/* Fills the grid for this size, unless it is up to date. Call time_view_open first. */
+/* Fills the grid for this size, unless it is up to date. `marked` is the row of `rows` whose cells
+ * are highlighted. Call time_view_open first. */
 void time_view_fill(struct time_view *view, const struct view *rows, const struct row *marked,
                     uint32_t columns, uint32_t lines);
 

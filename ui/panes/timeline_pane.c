@@ -24,7 +24,7 @@ struct timeline_pane {
     struct area area; /* as last drawn */
     struct time_layout layout;
     uint32_t pressed_column; /* the column where the mouse's button went down, or NO_ID */
-    bool is_second_click;
+    bool is_second_click;    /* the button went down on the cell that had the cursor */
 };
 
 /* Brings the cells up to date. Each key calls this, since several keys may be handled between two
@@ -104,7 +104,8 @@ static void show_cell_in_tree(struct timeline_pane *pane)
                     "That call has no row, because the time range or a filter leaves it out.");
 }
 
-/* If no depth is set, this starts from the depth of the cell under the cursor. */
+/* Names the cells after frames that are `step` calls deeper. If no depth is set, this starts from
+ * the depth of the cell under the cursor. */
 static void change_depth(struct time_view *view, int step)
 {
     const struct timeline *timeline = view->timeline;
@@ -118,6 +119,13 @@ static void change_depth(struct time_view *view, int step)
     }
     time_view_set_naming(
         view, (struct timeline_naming){false, clamp(depth + step, 0, timeline->max_depth)});
+}
+
+/* Switches between procedures and activities. From a fixed depth, it goes back to procedures. */
+static void toggle_naming(struct time_view *view)
+{
+    bool by_activity = !view->naming.by_activity && view->naming.depth < 0;
+    time_view_set_naming(view, (struct timeline_naming){by_activity, DEPTH_OWN_CODE});
 }
 
 static bool act(void *state, enum action action)
@@ -146,9 +154,7 @@ static bool act(void *state, enum action action)
     else if (action == ACTION_TIME_BANDS)
         view->scrolls_lanes = !view->scrolls_lanes;
     else if (action == ACTION_GROUP)
-        time_view_set_naming(
-            view, (struct timeline_naming){!view->naming.by_activity && view->naming.depth < 0,
-                                           DEPTH_OWN_CODE});
+        toggle_naming(view);
     else if (action == ACTION_ENTER)
         show_cell_in_tree(pane);
     else if (action == ACTION_TIME_DEEPER || action == ACTION_TIME_SHALLOWER)
@@ -186,6 +192,7 @@ static bool handle_mouse(void *state, struct event event)
 {
     struct timeline_pane *pane = state;
     struct area area = pane->area;
+    /* A drag may end outside the pane. Any other event must lie in it. */
     if (event.kind == EVENT_RELEASE ? pane->pressed_column == NO_ID
                                     : event.y < area.top || event.y >= area.top + area.height)
         return false;

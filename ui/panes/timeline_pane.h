@@ -6,9 +6,10 @@
 
 void timeline_toggle(struct browser *browser);
 bool timeline_is_open(const struct browser *browser);
-/* Stores the timeline's visible range and grouping in `request`, and its depth in `depth`. The
- * timeline must be open. */
+/* Stores the timeline's visible range and grouping in `request`, and its depth or NO_ID in `depth`.
+ * If the whole run is visible, the request keeps its range. The timeline must be open. */
 void timeline_fill_request(struct browser *browser, struct request *request, uint32_t *depth);
 
-/* Opens the timeline if it is closed, and names its cells by activity or by procedure. */
+/* Opens a new timeline in place of any side pane, with its cells named by activity or by procedure.
+ * If the profile has no times, it says so instead. */
 void timeline_show(struct browser *browser, bool by_activity);

@@ -71,7 +71,7 @@ enum action {
     ACTION_WRITE,
     ACTION_COPY,
     ACTION_COPY_COMMAND,
-    ACTION_UP,
+    ACTION_UP, /* action_follows_focus relies on the order from here to ACTION_TOGGLE */
     ACTION_DOWN,
     ACTION_LEFT,
     ACTION_RIGHT,

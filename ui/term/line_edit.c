@@ -87,9 +87,10 @@ void line_edit_set(struct line_edit *line, const char *text)
 
 int line_edit_paint(const struct line_edit *line, struct pen *pen)
 {
+    enum { RIGHT_MARGIN = 4 }; /* room for the cursor and an ellipsis */
     size_t start = line->cursor;
     int width = 0;
-    for (; start && width + 4 < pen_room(pen); start = previous_character(line, start)) {
+    for (; start && width + RIGHT_MARGIN < pen_room(pen); start = previous_character(line, start)) {
         char *character = format_text("%.*s", (int)(start - previous_character(line, start)),
                                       line->text + previous_character(line, start));
         width += paint_width(character);

@@ -11,9 +11,9 @@ struct line_edit {
     size_t cursor; /* in bytes */
 };
 
-/* Returns whether the text changed. */
+/* Applies an editing key or inserts a character. Returns whether the text changed. */
 bool line_edit_key(struct line_edit *line, key_code key);
 void line_edit_set(struct line_edit *line, const char *text);
 
-/* Scrolls sideways to keep the cursor visible, and returns its column. */
+/* Draws the text, scrolled sideways to keep the cursor visible. Returns the cursor's column. */
 int line_edit_paint(const struct line_edit *line, struct pen *pen);

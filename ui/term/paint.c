@@ -28,6 +28,7 @@ static struct character character_at(const char *at)
     return character;
 }
 
+/* Returns the text's width, but stops counting once that exceeds `max_width`. */
 static int width_up_to(const char *safe_text, int max_width)
 {
     int width = 0;
@@ -120,10 +121,11 @@ void paint_format(struct pen *pen, enum style style, const char *format, ...)
 
 void paint_with_tabs(struct pen *pen, enum style style, const char *text)
 {
-    enum { TAB_STOP = 8 };
+    enum { TAB_STOP = 8, MAX_PIECE_BYTES = 4096 };
     for (int start = pen->x; *text && pen_room(pen) > 0;) {
         size_t size = strcspn(text, "\t");
-        paint_format(pen, style, "%.*s", (int)(size < 4096 ? size : 4096), text);
+        paint_format(pen, style, "%.*s", (int)(size < MAX_PIECE_BYTES ? size : MAX_PIECE_BYTES),
+                     text);
         text += size + (text[size] == '\t');
         pen->x += TAB_STOP - (pen->x - start) % TAB_STOP;
     }
@@ -154,6 +156,7 @@ void paint_erase(struct area area)
 void paint_bar(struct pen *pen, int width, enum style style, double fraction)
 {
     int end = pen->x + width;
+    /* A half of a column is drawn once it is more than 60% full. */
     int halves = fraction > 0 ? (int)ceil(fmin(fraction, 1) * 2 * width - 0.6) : 0;
     for (; halves > 0; halves -= 2)
         paint(pen, style, halves > 1 ? theme_glyphs()->bar : theme_glyphs()->half_bar);
@@ -167,12 +170,12 @@ void paint_title_bar(struct area area, const char *format, ...)
     char *title = vformat_text(format, arguments);
     va_end(arguments);
     struct pen pen = pen_in(area, 0, 0);
-    enum style rule = area.has_focus && theme_has_colour() ? STYLE_FOCUS : STYLE_FAINT;
-    enum style text = area.has_focus ? STYLE_FOCUS : STYLE_TITLE;
-    paint(&pen, rule, theme_glyphs()->rule);
-    paint_format(&pen, text, " %s", title);
-    paint(&pen, text, " ");
-    paint_fill(&pen, rule, theme_glyphs()->rule);
+    enum style rule_style = area.has_focus && theme_has_colour() ? STYLE_FOCUS : STYLE_FAINT;
+    enum style title_style = area.has_focus ? STYLE_FOCUS : STYLE_TITLE;
+    paint(&pen, rule_style, theme_glyphs()->rule);
+    paint_format(&pen, title_style, " %s", title);
+    paint(&pen, title_style, " ");
+    paint_fill(&pen, rule_style, theme_glyphs()->rule);
     free(title);
 }
 

@@ -51,7 +51,8 @@ static inline int clamp(int value, int min, int max)
     return value > max ? (max > min ? max : min) : value < min ? min : value;
 }
 
-/* Text that does not fit ends in an ellipsis. */
+/* Draws the text and advances the pen. Text that does not fit ends in an ellipsis, unless the pen
+ * has room for only three columns or fewer. */
 void paint(struct pen *pen, enum style style, const char *text);
 void paint_format(struct pen *pen, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
 void paint_with_tabs(struct pen *pen, enum style style, const char *text);
@@ -73,5 +74,6 @@ void paint_selection(struct area area, int line);
 int paint_width(const char *text);
 /* Paints the first line of wrapped text, and returns the rest. */
 const char *paint_wrapped(struct pen *pen, enum style style, const char *text);
-/* Counts the bytes at the start of a text that fit this width, breaking at a blank if possible. */
+/* Returns the bytes of the text's first line at this width, including the blank or newline at which
+ * it breaks. Without a blank, it breaks inside a word, but takes at least one character. */
 size_t paint_wrap_length(const char *text, int width);

@@ -13,6 +13,7 @@ int scroll_distance(enum action action, int height);
 
 /* Keeps the window inside the list. Call this before drawing. */
 void scroll_fit(struct scroll *scroll, int count, int height);
+/* This may pass the list's end, which the next scroll_fit corrects. */
 void scroll_by(struct scroll *scroll, int lines);
 /* Scrolls as little as possible to show these lines, or their start if they do not all fit. */
 void scroll_to(struct scroll *scroll, int line, int count);

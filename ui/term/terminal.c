@@ -18,7 +18,8 @@
 static struct {
     SCREEN *screen;
     FILE *in, *out;
-    /* A separate window, since long work can start while stdscr is half drawn. */
+    /* Long work draws and reads keys through this window. Using stdscr would refresh it, and it may
+     * be half drawn. */
     WINDOW *progress_line;
     double next_esc_check, next_drawing, next_idle_check; /* times of clock_seconds */
     bool stopped;                    /* the user has pressed Esc to stop the current work */
@@ -127,17 +128,17 @@ static struct event mouse_event(void)
                           mouse.y, (mouse.bstate & BUTTON5_PRESSED) != 0};
 }
 
-static struct event read_from(WINDOW *window, int timeout)
+static struct event read_from(WINDOW *window, int milliseconds)
 {
     if (terminal.mouse_reports.count)
         return mouse_event();
     wint_t code;
-    wtimeout(window, timeout);
+    wtimeout(window, milliseconds);
     errno = 0;
     int kind = wget_wch(window, &code);
     /* If a waiting read fails and the input is no longer a terminal, the terminal has hung up. */
     if (kind == ERR)
-        return (struct event){.kind = timeout && errno != EINTR && !isatty(fileno(terminal.in))
+        return (struct event){.kind = milliseconds && errno != EINTR && !isatty(fileno(terminal.in))
                                           ? EVENT_HANGUP
                                           : EVENT_NONE};
     key_code key = kind == KEY_CODE_YES ? FUNCTION_KEY((int)code) : (int)code;
@@ -164,12 +165,12 @@ static WINDOW *progress_window(void)
     return terminal.progress_line;
 }
 
-struct event terminal_read(int timeout)
+struct event terminal_read(int milliseconds)
 {
     if (terminal_has_typed_ahead())
         return terminal.typed_ahead.items[terminal.next_event_index++];
     terminal.next_event_index = terminal.typed_ahead.count = 0;
-    return read_from(stdscr, timeout);
+    return read_from(stdscr, milliseconds);
 }
 
 void terminal_begin_work(void)
@@ -193,8 +194,8 @@ static void draw_progress(WINDOW *line, const char *phase, double fraction)
     touchwin(stdscr);
 }
 
-/* Checks for Esc more often than it redraws, since drawing sends bytes over a link that may be
- * slow. */
+/* Shows the progress, queues typed events, and returns false after Esc. It checks for Esc more
+ * often than it redraws, since drawing sends bytes over a link that may be slow. */
 static bool report_progress(void *state, const char *phase, double fraction)
 {
     (void)state;

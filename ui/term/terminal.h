@@ -27,8 +27,8 @@ bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, st
 /* Does nothing if the terminal is not open. */
 void terminal_close(void);
 
-/* Returns EVENT_NONE if no event comes within this many milliseconds. -1 waits for ever. */
-struct event terminal_read(int timeout);
+/* Returns the next event, or EVENT_NONE if none comes within this time. -1 waits for ever. */
+struct event terminal_read(int milliseconds);
 
 /* Shows progress once a tenth of a second has passed since terminal_begin_work, and stops the work
  * on Esc. */
@@ -36,6 +36,7 @@ extern const struct progress terminal_progress;
 void terminal_begin_work(void);
 /* For background work: it shows nothing, and stops at any event, which stays queued. */
 extern const struct progress terminal_idle_progress;
+/* Whether events that came during work are queued. It does not look for new ones. */
 bool terminal_has_typed_ahead(void);
 /* Waits this long, and returns false if an event comes first. The event stays queued. */
 bool terminal_wait_for_idle(int milliseconds);

@@ -11,8 +11,8 @@ struct colours {
     attr_t attributes;
 };
 
-/* A terminal does not say whether it is dark or light, so each of the 256 colours that is used here
- * is of middle brightness. */
+/* A terminal does not say whether it is dark or light, so a style for 256 colours either uses a
+ * colour of middle brightness or sets its own background. */
 static const struct style_colours {
     struct colours with_256, with_8;
     attr_t monochrome;

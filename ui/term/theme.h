@@ -22,7 +22,7 @@ enum style {
     STYLE_WORSE,
     STYLE_BETTER,
     STYLE_FOREGROUND, /* STYLE_FOREGROUND + c is text in colour c, from 0 to 255 */
-    STYLE_BACKGROUND = STYLE_FOREGROUND + 256, /* STYLE_BACKGROUND + c is black text on colour c */
+    STYLE_BACKGROUND = STYLE_FOREGROUND + 256, /* STYLE_BACKGROUND + c is text on colour c */
     STYLE_COUNT = STYLE_BACKGROUND + 256,
 };
 
@@ -55,5 +55,5 @@ bool theme_has_256_colours(void);
 /* Whether Unicode's block characters can be drawn. */
 bool theme_has_blocks(void);
 
-/* Returns the style for a cost's fraction of the whole. */
+/* Returns STYLE_COOL, STYLE_WARM or STYLE_HOT for a fraction from 0 to 1. */
 enum style theme_heat(double fraction);
