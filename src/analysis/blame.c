@@ -19,8 +19,8 @@ struct blame {
     const struct attribution *table;
     const struct team *team;
     const id_list *members;
-    id_list work_items, wait_items; /* the items in which the team has any cost */
-    double *min_cost;               /* by item: the minimum over the members */
+    id_list work_items, wait_items; /* the team's items of work, and of all other classes */
+    double *min_cost;               /* by item: the members' least unexplained cost */
     double *removed, *caused;       /* by item: waiting removed and caused since add_delays */
     double *busy;                   /* by worker: its work, and its waiting that is explained */
 };
@@ -147,8 +147,8 @@ static double cost_of_items(const struct blame *blame, const id_list *items, uin
     return sum;
 }
 
-/* A team waits while its master works outside parallel regions, even if all members have the same
- * total. Returns the waiting that this explains. A dry run leaves the account unchanged. */
+/* Blames a master's work outside parallel regions, for which its team waits even if all totals are
+ * equal. Returns the waiting that this explains. A dry run leaves the account unchanged. */
 static double blame_masters(struct blame *blame, bool is_dry_run)
 {
     id_list serial = {0};
@@ -186,7 +186,7 @@ static double blame_masters(struct blame *blame, bool is_dry_run)
     }
     if (!is_dry_run && master != NO_ID) {
         add_delays(blame, masters.pairs.count > 1 ? NO_ID : master);
-        /* The serial items must not be blamed a second time. */
+        /* Serial items are not blamed again, unless several masters may be uneven in them. */
         size_t kept = 0;
         array_each (item, &blame->work_items)
             if (masters.pairs.count > 1 || !id_list_has_sorted(&serial, *item))
@@ -217,8 +217,8 @@ static bool wait_offsets_work(const struct blame *blame, uint32_t work, uint32_t
     return sqrt(sum_squares) < SUBSTANTIAL * sqrt(work_squares);
 }
 
-/* One worker may be late in one phase and another in the next, so that their totals agree. Such a
- * phase shows in the barrier or the collective operation that ends it. */
+/* Blames the wait in each barrier or collective operation on an item of work that it offsets. The
+ * totals miss this if one worker is late in one phase, and another in the next. */
 static void blame_phases(struct blame *blame)
 {
     const struct attribution *table = blame->table;
@@ -247,7 +247,7 @@ static void blame_phases(struct blame *blame)
     }
 }
 
-/* Each worker waits at least for the difference between the busiest worker's work and its own. */
+/* Blames the busiest worker's extra work, and returns the waiting that this explains. */
 static double blame_busiest(struct blame *blame, bool is_dry_run)
 {
     struct cost_stats busy = worker_stats(blame->members, blame->busy);
@@ -306,11 +306,10 @@ static uint32_t largest_item(const struct blame *blame, uint32_t worker, enum co
 static void blame_pause_class(struct blame *blame, enum cost_class class)
 {
     double *pauses = allocate(blame->table->worker_count, sizeof *pauses);
+    const double *gaps = unexplained_costs(blame->account, ITEM_UNRECORDED);
+    bool skips_gaps = class == CLASS_PAUSE && !blame->table->is_cpu_time;
     array_each (worker, blame->members)
-        pauses[*worker] = unexplained_sum(blame, *worker, class) -
-                          (class == CLASS_PAUSE && !blame->table->is_cpu_time
-                               ? unexplained_costs(blame->account, ITEM_UNRECORDED)[*worker]
-                               : 0);
+        pauses[*worker] = unexplained_sum(blame, *worker, class) - (skips_gaps ? gaps[*worker] : 0);
     struct cost_stats stats = worker_stats(blame->members, pauses);
     uint32_t count = (uint32_t)blame->members->count;
     bool has_culprit = max_exceeds_noise(blame->table, stats.max, stats.mean, count);

@@ -3,8 +3,8 @@
 
 #include "analysis/account.h"
 
-/* Explains waiting by other workers' work. The workers' totals give one lower bound, and their
- * timelines give another if they are finer than the waits. The larger bound is used. */
+/* Explains waiting by other workers' work. A trace's paired messages are used if there are any.
+ * Otherwise the workers' totals and timelines each give a lower bound, and the larger is used. */
 void blame_work(struct account *account, const struct team *team);
 
 /* Explains waiting by a worker that sleeps, or that has no core. */

@@ -27,8 +27,8 @@ struct edge {
 /* The waiting that has been charged to one item so far. */
 struct item_blame {
     double time;
-    double worker_time, culprit_time; /* the time charged to each of the next two workers */
-    uint32_t last_worker, culprit;
+    uint32_t last_worker, culprit; /* the workers that were charged last, and charged most */
+    double last_worker_time, culprit_time;
     int64_t peak;        /* a moment in the span that caused the most waiting */
     double peak_waiting; /* the waiting that this span caused */
 };
@@ -37,8 +37,8 @@ struct sweep {
     struct account *account;
     const struct attribution *table;
     const struct team *team;
-    struct time_range window;
-    double min_phase; /* in nanoseconds; shorter phases are ignored */
+    struct time_range window; /* the union of the team's lifetimes */
+    double min_phase;         /* in nanoseconds; shorter phases are ignored */
     bool gaps_are_waits;
     span_list spans, long_spans;
     ARRAY(struct edge) edges;
@@ -50,7 +50,7 @@ static bool is_working(const struct sweep *sweep, const struct span *span)
     return item_class(item_at(sweep->table, span->item)) == CLASS_WORK;
 }
 
-/* Drops the phase that starts at index `first` if it is too short. Returns the next one's index. */
+/* Drops the phase at index `first` if it is too short. Returns the index of the next phase. */
 static size_t end_phase(struct sweep *sweep, size_t first)
 {
     span_list *kept = &sweep->long_spans;
@@ -95,7 +95,7 @@ static void add_edge(struct sweep *sweep, int64_t time, int32_t waiting, int32_t
     struct edge *edge = &array_last(&sweep->edges);
     edge->waiting += waiting;
     edge->working += working;
-    sweep->edges.count -= !edge->waiting && !edge->working;
+    sweep->edges.count -= !edge->waiting && !edge->working; /* drops changes that cancel out */
 }
 
 static void add_edges(struct sweep *sweep, uint32_t worker)
@@ -159,15 +159,15 @@ static void charge_work(struct sweep *sweep, uint32_t worker, struct span span, 
     if (!(time > 0))
         return;
     blame->time += time;
-    blame->worker_time = (blame->last_worker == worker ? blame->worker_time : 0) + time;
+    blame->last_worker_time = (blame->last_worker == worker ? blame->last_worker_time : 0) + time;
     blame->last_worker = worker;
-    blame->culprit = blame->worker_time > blame->culprit_time ? worker : blame->culprit;
-    blame->culprit_time = fmax(blame->culprit_time, blame->worker_time);
+    blame->culprit = blame->last_worker_time > blame->culprit_time ? worker : blame->culprit;
+    blame->culprit_time = fmax(blame->culprit_time, blame->last_worker_time);
     blame->peak = time > blame->peak_waiting ? span.when.to - 1 : blame->peak;
     blame->peak_waiting = fmax(blame->peak_waiting, time);
 }
 
-/* Removes waiting from an item, or else from start-up. Returns the cost that was removed. */
+/* Removes waiting from an item, and any remainder from start-up. Returns the cost removed. */
 static double remove_waiting(struct sweep *sweep, uint32_t worker, uint32_t item, double time)
 {
     double cost = ns_to_cost(sweep->table, time);
@@ -236,7 +236,8 @@ static double explain_messages(struct sweep *sweep)
     return explained;
 }
 
-/* Returns an item that a member waits in at a moment. It tries a few to find the user's call. */
+/* Returns an item that a member waits in at a moment, or ITEM_UNRECORDED. Reading spans is slow,
+ * so from the third member on, it accepts a wait that lacks the user's call. */
 static uint32_t wait_item_at(struct sweep *sweep, int64_t time)
 {
     const struct attribution *table = sweep->table;
@@ -284,7 +285,7 @@ static bool has_paired_messages(const struct sweep *sweep)
     return false;
 }
 
-/* Returns the cost that was explained. If that would not exceed `threshold`, it does nothing. */
+/* Runs both passes and returns the cost explained, or 0 if that would not exceed `threshold`. */
 static double explain_team(struct sweep *sweep, double threshold)
 {
     const struct ledger *ledger = sweep->table->ledger;

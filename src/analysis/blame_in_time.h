@@ -4,5 +4,5 @@
 #include "analysis/account.h"
 
 /* Returns whether it explained any waiting. Unless the trace pairs sends with receives, it does so
- * only if it explains more than `by_totals`, the waiting that the workers' totals explain. */
+ * only if it explains clearly more than `by_totals`, which the workers' totals explain. */
 bool blame_in_time(struct account *account, const struct team *team, double by_totals);

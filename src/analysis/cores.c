@@ -77,7 +77,7 @@ static visit_list list_visits(const struct account *account)
     return visits;
 }
 
-/* Groups workers that share CPUs. Returns a new array by worker; one member holds each group. */
+/* Groups workers that share CPUs. Returns a new array by worker, with a group at one member. */
 static struct shared_cpus *group_by_cpus(const struct account *account)
 {
     visit_list visits = list_visits(account);
@@ -122,7 +122,7 @@ void cores_from_sharing(struct account *account)
         double load = cpus > 0 ? worker_stats(&group->workers, table->totals).sum : 0;
         if (cpus > 0 && group->workers.count > group->cpus.count &&
             compete_for_cpus(account, group, load)) {
-            /* A worker lacked its core for at most as long as the others used it. */
+            /* A worker lacked a core for at most as long as the others used an average CPU. */
             bool must_estimate = table->is_cpu_time && isnan(account->sleep_time);
             for (size_t at = 0; must_estimate && at < group->workers.count; at++) {
                 uint32_t worker = group->workers.items[at];

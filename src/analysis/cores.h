@@ -3,8 +3,8 @@
 
 #include "analysis/account.h"
 
-/* Uses the records of context switches, which give that time exactly. */
+/* Reads that time from the records of context switches, and sets the account's `sleep_time`. */
 void cores_from_switches(struct account *account);
 
-/* Estimates that time from the CPU of each sample, where workers ran on too few CPUs. */
+/* Sets `shared_cpus` from the samples' CPUs. In CPU time without switches, estimates that time. */
 void cores_from_sharing(struct account *account);

@@ -62,10 +62,9 @@ struct efficiency efficiency_measure(const struct attribution *table)
 double efficiency_parallel_work(const struct account *account)
 {
     const struct attribution *table = account->table;
-    double longest = 0;
+    double max_parallel = 0;
+    bool is_mean_of_several = table->worker_count == 1 && table->run_length.workers > 1;
     array_each (team, &account->teams) {
-        bool has_several =
-            team->members.count > 1 || (table->worker_count == 1 && table->run_length.workers > 1);
         double parallel = 0;
         for (uint32_t at = 0; team->is_critical && table->is_time_like && at < table->items.count;
              at++) {
@@ -75,10 +74,10 @@ double efficiency_parallel_work(const struct account *account)
                 continue;
             /* If there is only one worker, its parallel regions show what several would share. */
             if (team->members.count > 1 ? !account_is_serial(account, team, at)
-                                        : has_several || item->in_parallel)
+                                        : is_mean_of_several || item->in_parallel)
                 parallel += worker_stats(&team->members, item_costs(table, at)).mean;
         }
-        longest = fmax(longest, parallel);
+        max_parallel = fmax(max_parallel, parallel);
     }
-    return longest;
+    return max_parallel;
 }

@@ -35,8 +35,8 @@ static bool is_stream(const struct attribution *table, uint32_t thread)
     return profile_thread(table->run->loaded, thread).kind == THREAD_GPU_STREAM;
 }
 
-/* Returns the metric of GPU time, or else that of GPU instruction samples, or else the table's own
- * metric if it also times the GPU's streams. Returns NO_ID if there is none. */
+/* Returns the table's metric if it is a GPU's. Else returns the largest GPU time, the GPU's
+ * samples, the table's metric if it also times streams (setting `is_on_streams`), or NO_ID. */
 static uint32_t choose_metric(const struct attribution *table, bool *is_on_streams)
 {
     const struct run *run = table->run;
@@ -72,8 +72,8 @@ static double cost_on_streams(const struct attribution *table, const struct char
     return sum;
 }
 
-/* Returns a new array by procedure. Whatever has a cost on the GPU is a kernel or a copy. The first
- * frame below a launch is the kernel, and includes the device functions that it calls. */
+/* Returns a new array of kernels by procedure, and adds to the totals in `use`. Any GPU cost is a
+ * kernel or a copy. The first frame below a launch is the kernel, and includes its callees. */
 static struct gpu_cost *list_kernels(const struct attribution *table, uint32_t metric,
                                      bool is_on_streams, struct gpu_use *use)
 {
@@ -113,7 +113,7 @@ static struct gpu_cost *list_kernels(const struct attribution *table, uint32_t m
     return kernels;
 }
 
-static void keep_largest(struct gpu_cost *all, size_t count, struct gpu_cost *kept, size_t limit)
+static void take_largest(struct gpu_cost *all, size_t count, struct gpu_cost *kept, size_t limit)
 {
     for (size_t at = 0; at < limit; at++) {
         struct gpu_cost *largest = all;
@@ -162,7 +162,7 @@ static void add_time_outside(const struct attribution *table, const span_list *s
     }
 }
 
-/* Measures the GPU's busy time for the threads of one rank. Returns whether they used a GPU. */
+/* Adds one rank's GPU time to `use` and `idle_causes`. Returns whether the rank used a GPU. */
 static bool measure_rank(const struct attribution *table, struct ids threads, struct gpu_use *use,
                          struct gpu_cost *idle_causes)
 {
@@ -186,9 +186,9 @@ static bool measure_rank(const struct attribution *table, struct ids threads, st
     }
     bool is_used = busy.count && busiest != NO_ID;
     if (is_used) {
-        double time = time_ranges_merge(&busy);
-        use->busy += ns_to_cost(table, time);
-        use->only_communicating += ns_to_cost(table, time - time_ranges_merge(&computing));
+        double busy_time = time_ranges_merge(&busy);
+        use->busy += ns_to_cost(table, busy_time);
+        use->only_communicating += ns_to_cost(table, busy_time - time_ranges_merge(&computing));
         read_spans(table, thread_of_worker(table, busiest), &spans);
         add_time_outside(table, &spans, &busy, idle_causes);
     }
@@ -214,7 +214,7 @@ static void measure_streams(const struct attribution *table, struct gpu_use *use
     use->busy = use->only_communicating = 0;
     for (uint32_t rank = 0; rank <= count; rank++)
         gpu_ranks += measure_rank(table, buckets_get(&by_rank, rank), use, idle_causes);
-    keep_largest(idle_causes, profile->procedures.count, use->idle_causes, GPU_IDLE_CAUSES);
+    take_largest(idle_causes, profile->procedures.count, use->idle_causes, GPU_IDLE_CAUSES);
     for (size_t at = 0; at < GPU_IDLE_CAUSES; at++)
         use->idle_causes[at].cost /= fmax(1, gpu_ranks);
     use->busy = gpu_ranks > 0 ? fmin(table->length, use->busy / gpu_ranks) : NAN;
@@ -234,7 +234,7 @@ struct gpu_use gpu_use_measure(const struct attribution *table)
         return use;
     use.is_main_metric = use.metric == table->metric && !is_on_streams;
     struct gpu_cost *kernels = list_kernels(table, use.metric, is_on_streams, &use);
-    keep_largest(kernels, table->run->profile->procedures.count, use.kernels, TOP_KERNELS);
+    take_largest(kernels, table->run->profile->procedures.count, use.kernels, TOP_KERNELS);
     free(kernels);
     find_stalls(table, &use);
     /* A selection of threads may have left out the streams that keep the GPU busy. */

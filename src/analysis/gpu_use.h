@@ -8,9 +8,9 @@ enum { TOP_KERNELS = 3, GPU_IDLE_CAUSES = 2 };
 struct gpu_cost {
     uint32_t procedure; /* NO_PROCEDURE if there is none */
     double cost;
-    bool communicates;
+    bool communicates; /* a kernel that exchanges data, as those of NCCL do */
     bool is_gpu_call;  /* a call of the GPU's API, which runs on the CPU */
-    const char *stall; /* what a kernel's samples mostly wait for, or NULL */
+    const char *stall; /* the commonest cause of stalls in a kernel's samples, or NULL */
 };
 
 struct gpu_use {
@@ -19,7 +19,7 @@ struct gpu_use {
     bool is_main_metric;                  /* `metric` is the table's, and measures only the GPU */
     struct gpu_cost kernels[TOP_KERNELS]; /* the costliest first */
     double kernel_total, copy_total;
-    double kernel_count; /* 0 if it is not known */
+    double kernel_count; /* the number of launches; 0 if it is not known */
 
     /* These are means over the ranks with a GPU, in the table's metric; NaN without a trace. */
     double busy, idle;

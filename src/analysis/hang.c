@@ -80,7 +80,8 @@ struct hang hang_find(const struct attribution *table)
         uint64_t process = (uint64_t)profile_thread(profile, thread).process;
         bool is_worker = table->lanes.of_thread[thread] != NO_ID ||
                          (wait.is_user_call && map_get(&processes, process) != NO_ID);
-        if (!is_worker || time_in_seconds(end - wait.until) > min_seconds)
+        bool has_exited = time_in_seconds(end - wait.until) > min_seconds;
+        if (!is_worker || has_exited)
             continue;
         seconds = fmin(seconds, time_in_seconds(wait.until - wait.since));
         uint32_t group = index_intern(&index, &hang.groups, &wait.place, threads);

@@ -13,7 +13,7 @@ struct stuck_group {
 
 struct hang {
     double seconds;                   /* how long no thread has moved; 0 if there is no hang */
-    ARRAY(struct stuck_group) groups; /* the smallest first */
+    ARRAY(struct stuck_group) groups; /* the one with the fewest threads first */
 };
 
 struct hang hang_find(const struct attribution *table);

@@ -48,7 +48,7 @@ static bool is_user_work(const struct cost_item *item)
 }
 
 /* Finds the spans of the first period of communication, or of the last if `step` is -1. A little
- * work is ignored: it may be a stray sample, or code that a library runs as it is loaded. */
+ * work does not end it: that may be a stray sample, or code that a library runs as it loads. */
 static void find_mpi_period(const struct mpi_search *search, ptrdiff_t step, ptrdiff_t *first,
                             ptrdiff_t *end)
 {
@@ -74,7 +74,7 @@ static void find_mpi_period(const struct mpi_search *search, ptrdiff_t step, ptr
     }
 }
 
-static void mark_mpi_period(struct mpi_search *search, ptrdiff_t step)
+static void move_to_start_up(struct mpi_search *search, ptrdiff_t step)
 {
     const struct attribution *table = search->account->table;
     ptrdiff_t first;
@@ -121,9 +121,9 @@ void start_up_find(struct account *account)
         /* If the selected time range cuts the worker's life, the cut is not its start or end. */
         if (search.work > 0 &&
             (range.from == 0 || table->lifetimes[search.worker].from > range.from))
-            mark_mpi_period(&search, 1);
+            move_to_start_up(&search, 1);
         if (search.work > 0 && table->lifetimes[search.worker].to < range.to)
-            mark_mpi_period(&search, -1);
+            move_to_start_up(&search, -1);
     }
     array_free(&search.spans);
 }

@@ -60,7 +60,7 @@ static struct delay find_uneven_frame(const struct attribution *table)
     return worst;
 }
 
-/* A frame that also waits may still have an uneven loop or line of its own. */
+/* Returns `worst`, or a loop or line that is more uneven, which may be in a frame that waits. */
 static struct delay find_uneven_place(const struct attribution *table, struct delay worst)
 {
     const struct run *run = table->run;

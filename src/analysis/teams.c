@@ -82,7 +82,7 @@ static bool lifetimes_overlap(const struct attribution *table, uint32_t a, uint3
            MAJORITY * fmin((double)(one.to - one.from), (double)(other.to - other.from));
 }
 
-/* Threads of one process that spend much of their time in the same procedure share a job. */
+/* Joins a process's threads that live side by side and do much of their work in one procedure. */
 static void join_by_job(struct team_search *search)
 {
     const struct attribution *table = search->table;
@@ -103,25 +103,25 @@ static void join_by_job(struct team_search *search)
             jobs.items[position].cost += row[worker];
         }
     }
-    struct map longest_lived = {0};
+    struct map busiest = {0};
     for (int pass = 0; pass < 2; pass++) {
         array_each (job, &jobs) {
             if (job->cost < SUBSTANTIAL * search->work[job->worker])
                 continue;
             uint64_t key = map_key(role_of_worker(table, job->worker).group, job->procedure);
-            uint32_t other = map_get(&longest_lived, key);
+            uint32_t other = map_get(&busiest, key);
             if (pass == 0 && (other == NO_ID || table->totals[job->worker] > table->totals[other]))
-                map_put(&longest_lived, key, job->worker);
+                map_put(&busiest, key, job->worker);
             else if (pass == 1 && lifetimes_overlap(table, job->worker, other))
                 sets_join(search->sets, other, job->worker);
         }
     }
-    map_free(&longest_lived);
+    map_free(&busiest);
     index_free(&index);
     array_free(&jobs);
 }
 
-/* Returns the main thread that starts the team, or NO_ID if the team does little next to it. */
+/* Returns the team's starter; NO_ID for a lone worker, or a team with far less work than main. */
 static uint32_t find_starter(struct team_search *search, const struct team *team)
 {
     uint32_t first = team->members.items[0];

@@ -10,7 +10,7 @@ struct team {
     /* A main thread that starts the members and takes no part in their job, or NO_ID. They may wait
      * for it, but it is expected to wait for them. */
     uint32_t starter;
-    /* The team's waiting delays the run. A team of lightly loaded threads is not critical. */
+    /* Its waiting delays the run: it has much work, a parallel runtime, or long waits for locks. */
     bool is_critical;
     bool has_runtime; /* the members are MPI ranks or pool threads, meant to run side by side */
 };

@@ -1,4 +1,4 @@
-/* Every limit by which the analysis and the findings decide, with its reason. A share is of the
+/* The main limits by which the analysis and the findings decide, with reasons. A share is of the
  * run's length unless it says otherwise. */
 #pragma once
 
@@ -25,8 +25,7 @@
  * that are shorter than the period could alternate unseen. */
 #define SAMPLES_IN_A_ROW 10
 
-/* A call that returns sooner than this (in seconds) has not waited for anybody's work: that is the
- * cost of a message itself. */
+/* A message itself takes about this many seconds, so a shorter call has waited for nobody. */
 #define SHORTEST_WAIT 50e-6
 
 /* A scheduler takes a core away for a few time slices. So in CPU time, periods of work and waiting

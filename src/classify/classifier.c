@@ -20,8 +20,8 @@ struct traits {
     bool has_rule;          /* a rule or the loader's hint gives it an activity */
     bool has_user_rule;     /* that rule is one of the user's options */
     bool calls_back;        /* it may call the user's code, as a thread pool does */
-    bool is_in_executable;  /* in the executable itself, and not a PLT stub */
-    bool is_in_application; /* in the executable or one of its own libraries, and not a stub */
+    bool is_in_executable;  /* in the executable, and not a PLT stub or marked `is_runtime` */
+    bool is_in_application; /* the same, but the program's own libraries count too */
     bool is_nameless, is_placeholder, is_runtime;
     bool calls_region, is_called_by_region, is_math_or_string;
     bool is_fortran_runtime, needs_fortran_runtime;
@@ -155,7 +155,8 @@ static struct module_traits *get_module_traits(struct classifier *classifier, na
     return &classifier->modules.items[map_get(&classifier->module_positions, module)];
 }
 
-/* A statically linked library is recognised by its public routines in the module. */
+/* Whether a library of this activity is linked statically into the module, as its public routines
+ * there show. The first call finds that out for all modules. */
 static bool is_linked_into(struct classifier *classifier, name_id module, enum activity activity)
 {
     const struct profile *profile = classifier->profile;
@@ -173,8 +174,9 @@ static bool is_linked_into(struct classifier *classifier, name_id module, enum a
     return get_module_traits(classifier, module)->linked_activities >> activity & 1;
 }
 
-/* In the application's own code, a name such as "read" or "mca_step" may be one that the user
- * chose. That cannot be so if it starts with an underscore, which C reserves for the system. */
+/* Returns the rule for the procedure's name, or NULL. In the application's own code, a name such as
+ * "read" or "mca_step" gets no rule, because the user may have chosen it. That does not hold for a
+ * name with a leading underscore, which C reserves, or for the internals of a linked library. */
 static const struct activity_rule *rule_for_name(struct classifier *classifier,
                                                  const struct traits *traits,
                                                  const struct procedure *procedure,
@@ -245,20 +247,21 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
     };
     bool is_system_file = classifier_is_system_file(classifier, procedure->place.file) ||
                           (python_name && origin_is_python_package(name));
-    bool is_user_code = python_name ? *file == '/' && !is_system_file
-                                    : traits.is_in_application && !procedure->activity_hint &&
-                                          origin_is_beside_main(bare, file, classifier->main_file);
+    bool is_surely_own = python_name ? *file == '/' && !is_system_file
+                                     : traits.is_in_application && !procedure->activity_hint &&
+                                           origin_is_beside_main(bare, file, classifier->main_file);
     traits.origin = ends_with(name, "_[k]") ? ORIGIN_KERNEL
-                    : is_user_code          ? ORIGIN_OWN
+                    : is_surely_own         ? ORIGIN_OWN
                                             : origin_of_name(bare, module.origin);
     bool is_region = procedure->is_parallel || origin_is_parallel_region(name);
-    if (traits.origin != ORIGIN_START_UP && !is_region && !is_user_code)
+    if (traits.origin != ORIGIN_START_UP && !is_region && !is_surely_own)
         find_activity(classifier, &traits, procedure, bare);
     if (traits.origin == ORIGIN_OWN && traits.is_nameless && !module.is_named)
         traits.origin = ORIGIN_SYSTEM;
+    /* Library code may be compiled or linked into the user's modules. */
     if (traits.origin == ORIGIN_OWN &&
         (traits.has_rule || is_stub || is_system_file ||
-         (classifier->is_go_program && !is_user_code && origin_is_go_library(bare))))
+         (classifier->is_go_program && !is_surely_own && origin_is_go_library(bare))))
         traits.origin = ORIGIN_LIBRARY;
     traits.flags |= frame_flags(traits.origin, name, bare);
     traits.flags |= is_region ? FRAME_IN_PARALLEL | FRAME_ROOTED : 0;
@@ -325,7 +328,8 @@ static bool is_called_back(struct classifier *classifier, struct frame_class abo
         return (traits->origin == ORIGIN_OWN || traits->origin == ORIGIN_LIBRARY ||
                 traits->is_math_or_string) &&
                (kind != KIND_INLINED || traits->is_in_application || traits->flags);
-    /* A library that is linked statically has internals that look like the program's own code. */
+    /* A statically linked library has internals that look like the program's own code, so only a
+     * routine in another module can be seen to call back. */
     const struct procedure *procedure = &classifier->profile->procedures.items[above.routine];
     return traits->origin == ORIGIN_OWN && traits->is_in_executable && !traits->is_nameless &&
            get_module_traits(classifier, procedure->module)->origin != ORIGIN_OWN &&
@@ -376,6 +380,7 @@ static void update_activity(struct classifier *classifier, struct frame_class *f
         frame_class->activity = traits->activity;
         frame_class->routine = procedure;
     }
+    /* Formatting that Fortran's runtime does is part of a READ or WRITE. */
     if (traits->needs_fortran_runtime && frame_class->routine &&
         !has_activity_rule(classifier, *frame_class) &&
         get_traits(classifier, frame_class->routine)->is_fortran_runtime)
@@ -411,7 +416,7 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
     struct frame_class frame_class = above;
     frame_class.flags =
         (above.flags | traits->flags) & ~(uint32_t)(FRAME_IN_OWN_CODE | FRAME_BELOW_OWN_CODE);
-    /* A recursive call keeps the caller of the outermost call. */
+    /* A recursive call keeps FRAME_BELOW_OWN_CODE as the outermost call had it. */
     uint32_t caller_flag = procedure == above.owner ? FRAME_BELOW_OWN_CODE : FRAME_IN_OWN_CODE;
     frame_class.flags |= above.flags & caller_flag ? FRAME_BELOW_OWN_CODE : 0;
     /* A runtime's code for dividing a loop is not itself parallel work. */
@@ -426,6 +431,7 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
         frame_class.activity = ACTIVITY_COMPUTE;
         frame_class.routine = NO_PROCEDURE;
         frame_class.flags &= ~(uint32_t)FRAME_IN_RUNTIME;
+        /* A runtime seldom calls such a routine, so the stack lacks the user's frame that did. */
         frame_class.flags |= traits->is_math_or_string && !above.owner ? FRAME_TRUNCATED : 0;
     }
     /* A procedure that the user gave an activity is still the user's code, and so are its

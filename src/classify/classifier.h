@@ -40,7 +40,7 @@ struct frame_class {
     /* The procedure that decided the activity. In compute, it is the library routine that the
      * user's code called, or NO_PROCEDURE. */
     uint32_t routine;
-    uint32_t owner;    /* the innermost user procedure on the stack */
+    uint32_t owner;    /* the innermost user procedure that is not hidden or collapsed away */
     uint32_t caller;   /* the nearest user procedure with a symbol above the owner */
     struct place site; /* the line at which the owner made the call */
     uint32_t flags;    /* FRAME_... bits */
@@ -56,7 +56,8 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
 
 /* Whether users rarely want to see the frame: start-up, the kernel, or inlined library code. */
 bool classifier_is_system_frame(struct classifier *classifier, uint32_t procedure, enum kind kind);
-/* Whether the procedure is not code but a profiler's label, such as "<system time>". */
+/* Whether the procedure is a profiler's label, such as "<system time>", or one to which its format
+ * gives an activity. */
 bool classifier_is_placeholder(struct classifier *classifier, uint32_t procedure);
 /* Whether the procedure looks like the user's, without regard to its callers. */
 bool classifier_may_be_own(struct classifier *classifier, uint32_t procedure);

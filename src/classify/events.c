@@ -51,6 +51,7 @@ char *event_bare_name(const char *name)
     name = colons                                                              ? colons + 2
            : slash && (starts_with(name, "cpu/") || starts_with(name, "cpu_")) ? slash + 1
                                                                                : name;
+    /* Drop modifiers and statistics. In "cupti.host.duration", the dots are part of the name. */
     size_t size = ends_with(name, ".duration") ? strlen(name) : strcspn(name, ":./,@(");
     return format_text("%.*s", (int)trimmed_size(name, size), name);
 }
@@ -107,7 +108,8 @@ bool event_is_time_like(const struct metric *metric)
            unit_parse(metric->unit).dimension != DIMENSION_BYTES;
 }
 
-/* Matches only at the start of a word, so that "hit" is not found in "whitespace". */
+/* Whether the name contains one of the words. A match may not begin between two letters, so that
+ * "hit" is not found in "whitespace". */
 static bool mentions(const char *name, const char *const *words)
 {
     for (; *words; words++)

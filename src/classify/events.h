@@ -3,7 +3,7 @@
 
 #include "model/metric.h"
 
-/* The meanings up to MEANS_INSTRUCTIONS are time-like. */
+/* The meanings up to MEANS_INSTRUCTIONS are time-like, and that includes MEANS_UNKNOWN. */
 enum event_meaning {
     MEANS_UNKNOWN,
     MEANS_WALL_TIME,
@@ -29,9 +29,10 @@ char *event_bare_name(const char *name);
 enum event_meaning event_meaning(const struct metric *metric);
 /* Returns "CPU time", "L1 misses" and so on, or NULL if the event's own name is better. */
 const char *event_plain_name(enum event_meaning meaning);
-/* Returns the first metric that has this meaning and adds up, or NO_ID. */
+/* Returns the first metric that has this meaning, adds up and is not internal, or NO_ID. */
 uint32_t event_find(const metric_list *metrics, enum event_meaning meaning);
-/* Whether the metric is a time, cycles or instructions, and not bytes or cache misses. */
+/* Whether the metric is a time, cycles or instructions, and not bytes or cache misses. An unknown
+ * event counts as time-like unless its unit is bytes. */
 bool event_is_time_like(const struct metric *metric);
 
 enum preference { LESS_IS_BETTER, MORE_IS_BETTER, NEITHER_IS_BETTER };

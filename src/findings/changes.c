@@ -1,5 +1,4 @@
-/* The findings are read from the rows of the flat view by owner, so they cannot disagree with the
- * table about a change or about its noise. */
+/* Changes are read from the flat view by owner, so they and their noise agree with the table. */
 #include "findings/changes.h"
 
 #include "analysis/account.h"
@@ -26,7 +25,7 @@ enum { MAX_CHANGES = 3 };
 struct changed_row {
     struct row *row;
     struct change change;
-    double size; /* the change of an average worker; 0 if it is small or within the noise */
+    double size; /* the change of an average worker; 0 if it is not worth reporting */
 };
 
 struct comparison {
@@ -64,8 +63,8 @@ static int by_size(const void *left, const void *right)
                                           : COMPARE(a->row->position, b->row->position);
 }
 
-/* Whether the change is offset by procedures that only one of the runs has. That suggests that they
- * were renamed, or inlined into this procedure. */
+/* Whether other procedures offset most of the change, where either they or this procedure are in
+ * only one of the runs. That suggests that code was only renamed or inlined. */
 static bool cost_has_moved(const struct comparison *comparison, struct changed_row changed)
 {
     double delta = changed.change.now - changed.change.before;
@@ -83,8 +82,8 @@ static bool cost_has_moved(const struct comparison *comparison, struct changed_r
     return (activity.now - activity.before) / delta < MAJORITY && elsewhere >= MAJORITY;
 }
 
-/* Lists the deepest rows that explain a change: procedures, or else a whole activity. The sleep of
- * helpers delays nobody, so it is left out. */
+/* Lists the deepest rows that explain a change: procedures, or else a whole activity. Leaves out
+ * waiting for a core, and idle time if the run has helpers, whose sleep delays nobody. */
 static void list_rows(struct comparison *comparison)
 {
     struct change length = comparison->whole.measures[RUN_LENGTH];
@@ -105,7 +104,7 @@ static void list_rows(struct comparison *comparison)
         if (old_count == comparison->rows.count && whole.size != 0 && activity != ACTIVITY_COMPUTE)
             array_push(&comparison->rows, whole);
     }
-    /* Drop rows that moved against the run: a faster run may spin more, for example. */
+    /* Drop rows that moved against a changed elapsed time: a faster run may spin more. */
     size_t kept = 0;
     array_each (each, &comparison->rows)
         if (!length.is_significant || (length.now - length.before) * each->size > 0 ||
@@ -225,8 +224,8 @@ static void explain_by_account(const struct comparison *comparison, struct diffe
 
 /* Reports a change of the whole run that the rows leave unexplained. So whatever fails --fail-above
  * is either a finding, or is under 5% and appears in the summary's `verdict`. */
-static void report_whole_run(const struct comparison *comparison, double reported_rise,
-                             double reported_drop)
+static void report_whole_run(const struct comparison *comparison, double explained_rise,
+                             double explained_drop)
 {
     for (enum run_measure at = 0; at < RUN_MEASURE_COUNT; at++) {
         struct change change = comparison->whole.measures[at];
@@ -237,7 +236,7 @@ static void report_whole_run(const struct comparison *comparison, double reporte
         if (!change.is_significant || !is_wanted ||
             fabs(change.now - change.before) < NOTABLE * fabs(change.before))
             continue;
-        if ((size > 0 ? reported_rise : reported_drop) / size >=
+        if ((size > 0 ? explained_rise : explained_drop) / size >=
             (at == RUN_LENGTH ? MAJORITY : NEGLIGIBLE))
             continue;
         struct difference difference = {.before = change.before,
@@ -248,7 +247,7 @@ static void report_whole_run(const struct comparison *comparison, double reporte
         if (at == RUN_LENGTH && comparison->detector->table->is_time_like)
             explain_by_account(comparison, &difference);
         add_change(comparison, difference, size);
-        reported_rise = fmax(reported_rise, size);
+        explained_rise = fmax(explained_rise, size);
     }
 }
 
@@ -295,13 +294,15 @@ void changes_find(const struct detector *detector)
                                NULL, &study->error);
     if (comparison.view && comparison.length > 0) {
         list_rows(&comparison);
-        double reported[2] = {0};
+        double rise = 0;
+        double drop = 0;
         for (size_t at = 0; at < comparison.rows.count; at++) {
             if (at < MAX_CHANGES)
                 report_row(&comparison, comparison.rows.items[at]);
-            reported[comparison.rows.items[at].size < 0] += comparison.rows.items[at].size;
+            rise += fmax(0, comparison.rows.items[at].size);
+            drop += fmin(0, comparison.rows.items[at].size);
         }
-        report_whole_run(&comparison, reported[0], reported[1]);
+        report_whole_run(&comparison, rise, drop);
         detector->summary->verdict = make_verdict(&comparison);
     }
     array_free(&comparison.rows);

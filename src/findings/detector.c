@@ -18,7 +18,7 @@
 struct finding detector_make(const struct detector *detector, enum finding_kind kind,
                              enum finding_form form, uint32_t procedure, double saving)
 {
-    saving = saving > detector->table->length ? detector->table->length : saving;
+    saving = saving > detector->table->length ? detector->table->length : saving; /* keeps NaN */
     struct finding finding = {kind,   form,      IS_WASTE,       saving / detector->table->length,
                               saving, procedure, .thread = NO_ID};
     finding.evidence.procedure = name_of_procedure(detector->table, procedure);
@@ -87,8 +87,8 @@ struct library_call detector_call(const struct detector *detector, uint32_t item
     };
 }
 
-/* Lists the threads that the evidence should select, or returns NULL for all. A view compares a
- * selected thread with all workers, so `worker` is used only if `workers` is all of them. */
+/* Returns the evidence's threads as for --thread, or NULL for all. A view compares a selected
+ * thread with all workers, so `worker` is used only if `workers` are all of the run's. */
 static const char *list_threads(const struct attribution *table, const id_list *workers,
                                 uint32_t worker)
 {

@@ -13,7 +13,7 @@ struct detector {
 /* Returns a finding with the urgency IS_WASTE, for the caller to fill in. */
 struct finding detector_make(const struct detector *detector, enum finding_kind kind,
                              enum finding_form form, uint32_t procedure, double saving);
-/* Also adds the finding to the summary. The pointer is valid until the next one is added. */
+/* Makes such a finding and adds it to the summary. The pointer lasts until another is added. */
 struct finding *detector_add(const struct detector *detector, enum finding_kind kind,
                              enum finding_form form, uint32_t procedure, double saving);
 
@@ -27,8 +27,8 @@ uint32_t index_of_max(const double *costs, size_t count);
 struct cost_stats detector_stats(const struct detector *detector, const id_list *workers,
                                  struct item_filter filter);
 
-/* Returns the filter for a procedure's cost in an activity. If its own code has nearly all of that
- * cost, library calls are left out, so that its row in the table shows the same number. */
+/* Returns the filter for a procedure's cost in an activity. If its own code has nearly all of its
+ * compute, library calls are left out, so that its row in the table shows the same number. */
 struct item_filter detector_filter(const struct detector *detector, uint32_t procedure,
                                    uint32_t activity);
 

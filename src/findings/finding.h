@@ -45,7 +45,7 @@ struct library_call {
 /* Work that others wait for. */
 struct lateness {
     uint32_t activity;
-    double max, mean; /* the procedure's cost on the late worker, and its team's mean */
+    double max, mean; /* the procedure's cost on the late worker; its team's mean, or NaN */
     uint32_t team_size;
     uint32_t caller;         /* the caller of the uneven context, if only statistics are stored */
     uint32_t idle_thread;    /* a thread without work while the others are even, or NO_ID */
@@ -54,17 +54,17 @@ struct lateness {
     bool is_one_of_many;     /* the procedure explains less than half of the waiting */
     bool has_only_statistics;
     struct library_call wait;
-    struct time_range when; /* when the procedure runs, if in one unbroken span; else empty */
+    struct time_range when; /* when a lone worker runs it, if nearly without a break; else empty */
     double growth; /* cost in the last quarter / in the first, if it grows steadily; else 0 */
 };
 
 /* Time in one activity, or without samples. */
 struct overhead {
     double cost;      /* the total, on the finding's thread if there is one */
-    double explained; /* the part of `cost` that other findings or start-up account for */
+    double explained; /* the part of `cost` that is in delays, or is start-up */
     double start_up;  /* the part of `explained` that is start-up */
     struct library_call call;
-    double waiting; /* the waiting that it causes on the other workers */
+    double waiting; /* the waiting that this time causes on the other workers */
     struct library_call wait;
     bool may_be_symptom;   /* this may be just a wait for workers that are off the CPU */
     bool may_be_imbalance; /* the profile cannot show imbalance within single iterations */
@@ -78,15 +78,15 @@ struct hot_spot {
     bool has_other_callers, is_in_library;
     struct library_call library; /* the routine that much of the cost is in */
     enum kind place_kind;        /* of the finding's place: a line or a loop */
-    double place_cost;
-    double vector_share; /* the vector instructions' share of its own cost, or NaN */
+    double place_cost;           /* 0 if it is not known for these workers alone */
+    double vector_share;         /* the vector instructions' share of its own cost, or NaN */
     struct miss_rate misses;
 };
 
 struct tiny_calls {
     double calls, cost_per_call; /* `calls` is summed over all workers; the cost is exclusive */
     uint32_t other_count;        /* the number of other such procedures */
-    bool is_timed;
+    bool is_timed;               /* the overhead is that of an instrumenting timer */
 };
 
 /* A cost in the earlier run and in this run. The names are those of the compared rows. */
@@ -106,8 +106,8 @@ struct difference {
 
 /* The point from which more workers no longer help. */
 struct scaling_limit {
-    uint32_t position;       /* of the run in the series; the run count if there is none */
-    uint32_t enough_workers; /* the worker count of a smaller run that is as fast, or 0 */
+    uint32_t position;       /* the run from which on workers are wasted, or else the run count */
+    uint32_t enough_workers; /* in strong scaling, the size of a smaller run nearly as fast; or 0 */
     double growth_of_calls;  /* in weak scaling, the factor by which calls grew; 0 if small */
 };
 

@@ -22,7 +22,7 @@ static void add_flaw(const struct detector *detector, struct flaw flaw, double s
 }
 
 /* A flaw is judged against the recorded total, but reported as a share of the run. */
-static void report_cost(const struct detector *detector, struct flaw flaw, double total)
+static void report_if_large(const struct detector *detector, struct flaw flaw, double total)
 {
     const struct attribution *table = detector->table;
     double fraction = flaw.amount / total;
@@ -42,16 +42,16 @@ static void check_stacks(const struct detector *detector, double total)
     bool has_calls = false;
     for (uint32_t at = 0; at < table->ledger->charges.count; at++) {
         const struct charge *charge = &table->ledger->charges.items[at];
-        uint32_t marks = charge->frame_class.flags;
-        has_calls = has_calls || (charge->end > at + 1 && marks & FRAME_IN_OWN_CODE &&
+        uint32_t flags = charge->frame_class.flags;
+        has_calls = has_calls || (charge->end > at + 1 && flags & FRAME_IN_OWN_CODE &&
                                   detector_is_named(detector, charge->procedure));
         if (charge->frame_class.activity != ACTIVITY_IDLE && table->item_of_charge[at] != NO_ID &&
-            (marks & FRAME_TRUNCATED || (needs_root && !(marks & FRAME_ROOTED))) &&
+            (flags & FRAME_TRUNCATED || (needs_root && !(flags & FRAME_ROOTED))) &&
             !(classifier_is_placeholder(table->ledger->classifier, charge->procedure) &&
-              !(marks & FRAME_TRUNCATED)))
+              !(flags & FRAME_TRUNCATED)))
             broken += ledger_cost(table->ledger, table->run->values, charge);
     }
-    report_cost(detector, (struct flaw){has_calls ? BROKEN_STACKS : NO_STACKS, broken}, total);
+    report_if_large(detector, (struct flaw){has_calls ? BROKEN_STACKS : NO_STACKS, broken}, total);
 }
 
 void flaws_find(const struct detector *detector)
@@ -61,9 +61,9 @@ void flaws_find(const struct detector *detector)
     double total = 0;
     double nameless_cost = 0;
     array_each (item, &table->items) {
-        bool is_helper =
+        bool is_idle_helper =
             item->activity == ACTIVITY_IDLE && table->lanes.helper_count && !item->is_user_code;
-        total += item->is_sleep || is_helper ? 0 : item->sum;
+        total += item->is_sleep || is_idle_helper ? 0 : item->sum;
         if (item->activity == ACTIVITY_COMPUTE && !item->is_sleep && item->procedure &&
             !detector_is_named(detector, item->procedure))
             nameless_cost += item->sum;
@@ -78,7 +78,7 @@ void flaws_find(const struct detector *detector)
                  profile->lost_fraction >= MAJORITY);
     if (!(table->length > 0))
         return;
-    report_cost(detector, (struct flaw){NO_SYMBOLS, nameless_cost}, total);
+    report_if_large(detector, (struct flaw){NO_SYMBOLS, nameless_cost}, total);
     /* Without symbols, whole stacks cannot be told from broken ones. */
     if (nameless_cost < MAJORITY * total)
         check_stacks(detector, total);

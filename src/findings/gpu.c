@@ -12,7 +12,6 @@ static void set_kernel_evidence(const struct detector *detector, struct finding 
                                           .is_per_worker = detector->table->worker_count > 1};
 }
 
-/* If the summary's metric is the GPU's own time, the kernels are the hot spots. */
 static void report_kernel(const struct detector *detector, struct gpu_cost kernel)
 {
     if (!cost_is_notable(detector->table, kernel.cost, detector->summary->workers))
@@ -44,6 +43,7 @@ void gpu_find(const struct detector *detector)
     const struct gpu_use *use = &detector->summary->gpu;
     if (!table->is_time_like || !(table->length > 0) || detector->summary->hang.groups.count)
         return;
+    /* If the summary's metric is the GPU's own, the kernels and the copies are the hot spots. */
     if (use->is_main_metric) {
         for (size_t at = 0; at < TOP_KERNELS; at++)
             report_kernel(detector, use->kernels[at]);

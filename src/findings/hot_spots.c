@@ -33,8 +33,8 @@ static int by_cost(const void *left, const void *right)
                               : COMPARE(a->procedure, b->procedure);
 }
 
-/* Other activities have findings of their own, unless the metric is not time-like. */
-static bool counts_as_computing(const struct detector *detector, const struct cost_item *item)
+/* In a time-like metric, the built-in activities other than compute have findings of their own. */
+static bool may_be_hot_spot(const struct detector *detector, const struct cost_item *item)
 {
     return detector_is_named(detector, item->procedure) &&
            !detector->summary->profile->procedures.items[item->procedure].is_runtime &&
@@ -56,7 +56,7 @@ static candidate_list list_candidates(const struct detector *detector)
         for (size_t at = 0; at < table->items.count; at++) {
             const struct cost_item *item = item_at(table, at);
             double mean = worker_stats(&team->members, item_costs(table, at)).mean;
-            if (mean == 0 || !counts_as_computing(detector, item))
+            if (mean == 0 || !may_be_hot_spot(detector, item))
                 continue;
             struct candidate new = {item->procedure, item->activity, 0};
             uint32_t position = index_intern(&in_team_index, &in_team, &new, cost);
@@ -91,7 +91,7 @@ static struct library_call find_library(const struct detector *detector, struct 
 }
 
 /* Whether a finding of serial work already names the procedure, making a hot spot redundant. */
-static bool is_serial(const struct detector *detector, const struct candidate *candidate)
+static bool has_serial_finding(const struct detector *detector, const struct candidate *candidate)
 {
     double waiting = 0;
     array_each (delay, &detector->account->delays)
@@ -125,7 +125,7 @@ static bool report_hot_spot(const struct detector *detector, const struct candid
     struct item_filter filter =
         detector_filter(detector, candidate->procedure, candidate->activity);
     double cost = detector_stats(detector, workers, filter).mean;
-    if (!cost_is_notable(table, cost, count) || is_serial(detector, candidate))
+    if (!cost_is_notable(table, cost, count) || has_serial_finding(detector, candidate))
         return false;
 
     struct finding *finding =

@@ -83,19 +83,19 @@ static uint32_t find_idle_worker(const struct detector *detector, const id_list 
     return are_even ? idle : NO_ID;
 }
 
-/* Finds whether the late worker does the work in one unbroken span, or the work grows steadily. */
+/* Sets `when` if the worker does the work nearly unbroken, or `growth` if it grows steadily. */
 static void find_time_pattern(const struct attribution *table, struct item_filter filter,
                               uint32_t worker, struct lateness *lateness)
 {
-    enum { QUARTERS = 4, MIN_STEPS = 20 };
+    enum { QUARTERS = 4, MIN_STRETCHES = 20 };
     span_list spans = {0};
     read_spans(table, thread_of_worker(table, worker), &spans);
     size_t count = 0;
-    size_t steps = 0;
+    size_t stretches = 0;
     bool was_inside = false;
     array_each (span, &spans) {
         bool is_inside = item_passes(filter, item_at(table, span->item));
-        steps += is_inside && !was_inside;
+        stretches += is_inside && !was_inside;
         was_inside = is_inside;
         if (is_inside)
             spans.items[count++] = *span;
@@ -114,7 +114,7 @@ static void find_time_pattern(const struct attribution *table, struct item_filte
     if (lateness->is_alone &&
         lateness->max >= NEARLY_ALL * ns_to_cost(table, (double)(when.to - when.from)))
         lateness->when = when;
-    else if (steps >= MIN_STEPS && costs[0] < costs[1] && costs[1] < costs[2] &&
+    else if (stretches >= MIN_STRETCHES && costs[0] < costs[1] && costs[1] < costs[2] &&
              costs[2] < costs[3] && costs[0] < (1 - SUBSTANTIAL) * costs[3] &&
              max_exceeds_noise(table, costs[3], costs[0], QUARTERS))
         lateness->growth = costs[3] / costs[0];
@@ -180,7 +180,7 @@ static void report_cause(const struct detector *detector, const struct cause *ca
                           .wait = detector_call(detector, delay->wait, &team->members, NO_ID)};
     if (table->lifetimes && culprit != NO_ID && cause->procedure && idle == NO_ID)
         find_time_pattern(table, filter, culprit, &finding->lateness);
-    /* The evidence cannot compare one worker with only some others, so leave out the mean. */
+    /* No view compares a culprit below the maximum with only some workers, so omit the mean. */
     if (max < stats.max && (workers->count < table->worker_count || table->run->selected.count) &&
         idle == NO_ID) {
         finding->lateness.mean = NAN;
@@ -190,14 +190,13 @@ static void report_cause(const struct detector *detector, const struct cause *ca
                                           idle != NO_ID ? idle : culprit);
 }
 
-/* `causes` belong to one team and one kind, the largest first. A large cause gets its own finding,
- * and the small ones are added to the finding for the first. */
+/* `causes` belong to one team and one kind, the largest first. The second gets its own finding if
+ * it is notable and has another culprit. The rest are added to the finding for the first. */
 static void report_group(const struct detector *detector, const struct cause *causes, size_t count)
 {
     uint32_t team_size = (uint32_t)causes->largest->team->members.count;
     double remaining = 0;
     for (size_t at = 0; at < count; at++) {
-        /* The same worker's other procedures are part of the same finding. */
         if (at && at < MAX_PER_GROUP && causes[at].largest->culprit != causes->largest->culprit &&
             cost_is_notable(detector->table, causes[at].waiting, team_size))
             report_cause(detector, &causes[at], causes[at].waiting);

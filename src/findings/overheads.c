@@ -53,7 +53,7 @@ static uint32_t largest_item(const struct detector *detector, uint32_t part, con
     return largest;
 }
 
-/* Adds the waiting that the part causes. Returns the worker that causes most of it, or NO_ID. */
+/* Adds the waiting that the part causes. Returns the largest delay's culprit, or NO_ID. */
 static uint32_t add_waiting(const struct detector *detector, uint32_t part,
                             struct overhead *overhead)
 {
@@ -75,7 +75,7 @@ static uint32_t add_waiting(const struct detector *detector, uint32_t part,
     return largest->culprit;
 }
 
-/* Everything is called from main, so the routine is a more useful name than main. */
+/* Returns the caller, or a named routine if the caller is unknown or main, which says little. */
 static uint32_t procedure_to_name(const struct detector *detector, struct library_call call)
 {
     char *bare =
@@ -85,7 +85,7 @@ static uint32_t procedure_to_name(const struct detector *detector, struct librar
     return names_routine ? call.routine : call.caller;
 }
 
-/* Returns a worker with nearly all the cost, or `awaited` if it has twice the mean of the rest. */
+/* Returns a worker with nearly all cost, `awaited` if it has twice the rest's mean, or NO_ID. */
 static uint32_t find_culprit(struct cost_stats stats, size_t workers, const double *costs,
                              uint32_t awaited)
 {
@@ -97,7 +97,7 @@ static uint32_t find_culprit(struct cost_stats stats, size_t workers, const doub
     return NO_ID;
 }
 
-/* Returns the master if only its stacks show the parallel region of this wait; else NO_ID. */
+/* Returns the master if its team waits more, but only its stacks name the region; else NO_ID. */
 static uint32_t find_master(const struct detector *detector, uint32_t item)
 {
     const struct attribution *table = detector->table;
@@ -203,7 +203,7 @@ static bool is_worth_reporting(const struct detector *detector, const struct fin
     /* This needs CPU and elapsed time; else the missing time may be only a gap in a trace. */
     if (finding->kind == FINDING_OFF_CPU)
         return table->is_cpu_time && table->run_length.is_elapsed && finding->share >= NOTABLE;
-    /* Where the job uses every core, the recorder itself takes one from it now and then. */
+    /* Where the job uses every core, the recorder takes one now and then, so discount that. */
     double recorder_time = detector->summary->profile->resources.recorder_load * table->length;
     if (finding->kind == FINDING_CORES)
         return finding->share * (1 - recorder_time / finding->overhead.cost) >= NOTABLE;

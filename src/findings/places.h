@@ -6,7 +6,7 @@
 struct hot_place {
     enum kind kind;     /* a line or a loop */
     struct place place; /* line 0 if the profile knows none */
-    double cost;        /* over all selected threads */
+    double cost;        /* over all selected threads, or a worker's excess over the mean */
 };
 
 /* Returns the costliest line of the filter's procedure, or a loop if no line stands out. Given a
@@ -14,9 +14,9 @@ struct hot_place {
 struct hot_place places_hottest(const struct attribution *table, struct item_filter filter,
                                 uint32_t worker);
 
-/* Returns the line from which most of the cost is called. */
+/* Returns the line whose calls have the largest part of the cost that passes the filter. */
 struct place places_top_site(const struct attribution *table, struct item_filter filter);
 
-/* Returns the user's procedure from which most of the cost is called, and sets its share. */
+/* Returns the user's procedure whose calls have the largest share of that cost; sets `share`. */
 uint32_t places_top_caller(const struct attribution *table, struct item_filter filter,
                            double *share);

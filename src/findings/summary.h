@@ -33,7 +33,7 @@ enum { FORECASTS = 3 };
 struct verdict {
     enum { NOTHING_TO_COMPARE, LACKS_METRIC, WITHIN_NOISE, CHANGED } kind;
     double before, now;             /* the two runs' lengths */
-    double total_before, total_now; /* if the total grew beyond its noise; else 0 */
+    double total_before, total_now; /* 0 unless the total grew significantly but not the length */
     const char *noise_note;
 };
 
@@ -66,7 +66,7 @@ struct summary {
     bool may_skip_callers; /* frame pointers may have lost the caller of a costly library */
     bool has_estimates;    /* activities are estimated from a call graph's arcs */
     bool lacks_ranks;      /* the run communicates, but the profile has no per-rank values */
-    double positive_sum, negative_sum; /* magnitudes; both are 0 unless costs have both signs */
+    double positive_sum, negative_sum; /* magnitudes; both 0 unless much of the cost is negative */
 };
 
 /* `existing` is a study of the same profiles, whose work is reused. Returns NULL on failure. */

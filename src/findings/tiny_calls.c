@@ -17,7 +17,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Returns a cost in the table's metric, or 0 if unknown. `is_timed` means instrumented. */
+/* Returns what a call, or with `is_timed` its timer, costs in the table's metric; 0 if unknown. */
 static double overhead_per_call(const struct attribution *table, bool is_timed)
 {
     const struct metric *metric = &table->run->profile->metrics.items[table->metric];
@@ -62,19 +62,19 @@ void tiny_calls_find(const struct detector *detector)
             calls[charge->procedure] += own_calls;
         }
     }
-    double overhead = 0;
+    double total_overhead = 0;
     uint32_t tiny_count = 0;
     for (size_t at = 0; at < count; at++) {
         if (calls[at] < MANY_CALLS || calls[at] * per_call < (1 - NEARLY_ALL) * costs[at])
             continue;
         overheads[at] = fmin(costs[at], calls[at] * per_call);
-        overhead += overheads[at] / detector->summary->workers;
+        total_overhead += overheads[at] / detector->summary->workers;
         tiny_count += overheads[at] > 0;
     }
-    if (cost_is_notable(table, overhead, detector->summary->workers)) {
+    if (cost_is_notable(table, total_overhead, detector->summary->workers)) {
         uint32_t worst = index_of_max(overheads, count);
         struct finding *finding =
-            detector_add(detector, FINDING_CALLS, FORM_TINY_CALLS, worst, overhead);
+            detector_add(detector, FINDING_CALLS, FORM_TINY_CALLS, worst, total_overhead);
         finding->calls = (struct tiny_calls){calls[worst], costs[worst] / calls[worst],
                                              tiny_count - 1, is_timed};
         finding->evidence.kind = EVIDENCE_CALLS;
