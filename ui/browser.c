@@ -68,6 +68,8 @@ void browser_add_target(struct browser *browser, int start, const struct pen *pe
     array_push(&browser->targets, target);
 }
 
+/* Shows the first warning. Without one, it explains the keys for a growing recording, or else shows
+ * the first note, unless the browser opens on the overview. */
 static void show_first_message(struct browser *browser)
 {
     const struct session *session = browser->session;
@@ -142,11 +144,13 @@ bool browser_recover(struct browser *browser)
     terminal_begin_work();
     find_end_search(browser);
     /* A source pane that opened by itself must not start the same work again. */
-    browser->source.is_found &= !browser->source.is_automatic;
+    if (browser->source.is_automatic)
+        browser->source.is_found = false;
     pane_close(browser, &browser->side_pane);
     tabs_forget_rows(browser);
     tabs_revert_stopped_sort(browser);
-    if (current_study(browser)->first_spread_metric != NO_ID)
+    bool shows_imbalance = current_study(browser)->first_spread_metric != NO_ID;
+    if (shows_imbalance)
         columns_toggle_imbalance(browser);
     browser_warn(browser, "%s", error.text);
     return true;

@@ -50,9 +50,9 @@ struct browser {
     struct overview overview;
     struct {
         bool is_searched;  /* the search for the program's source files need not be repeated */
-        bool is_found;     /* that search found at least one file */
+        bool is_found;     /* that search found a file; browser_recover may clear this */
         bool is_automatic; /* the source pane opened by itself, because there is room */
-        bool was_closed;   /* the user closed it, so it does not open by itself again */
+        bool was_closed;   /* the user closed it, so it no longer opens beside a table */
     } source;
     /* The flame graph's hue for each package, so that a zoom does not change the colours. */
     struct map flame_hues;
@@ -82,8 +82,8 @@ void browser_free(struct browser *browser);
 /* Updates `threads_text`. Call this after the profile has changed. */
 void browser_update_threads_text(struct browser *browser);
 
-/* If work was stopped or a read failed, drops the incomplete values, shows a message and returns
- * true. */
+/* If work was stopped or a read failed, drops the incomplete values, turns off whatever would
+ * repeat that work, shows a message and returns true. */
 bool browser_recover(struct browser *browser);
 
 void browser_handle(struct browser *browser, struct event event);

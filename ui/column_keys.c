@@ -14,6 +14,7 @@
 
 #include <string.h>
 
+/* Returns the number of shown columns if the rows are sorted by none of them, as by name. */
 static size_t sort_column_index(struct browser *browser)
 {
     return id_list_find(&browser->shown.columns, view_sort_column(current_tab(browser)->view));
@@ -57,8 +58,8 @@ void columns_choose(struct browser *browser, const struct study *old_study)
     const struct study *study = current_study(browser);
     id_list metrics = columns_default_metrics(study, current_tab(browser)->view->order.metric);
     if (old_study && browser->shown.are_chosen) {
-        /* Keep the default metrics that are new in this study, and add those that the user
-         * chose. */
+        /* Keep the default metrics that are new in this study, and add those that the user chose.
+         * Metrics are matched by name, since their numbers differ between studies. */
         size_t kept = 0;
         array_each (metric, &metrics)
             if (!has_metric_named(old_study, &old_study->listed,

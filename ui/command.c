@@ -35,6 +35,7 @@ static struct request minimal_request(const struct browser *browser, const struc
         request.metric = NULL;
     if (!tab->view->focus)
         request.focus = NULL;
+    /* --imbalance needs no value if it is for the metric that the rows are sorted by. */
     if (study->first_spread_metric != NO_ID &&
         study->infos.items[study->first_spread_metric].base ==
             study->infos.items[tab->view->order.metric].base)
@@ -76,6 +77,7 @@ struct options command_options(struct browser *browser, enum report_format forma
         request->layout.kind = request->layout.grouping ? VIEW_FLAT : VIEW_TREE;
     } else if (options.view == PAGE_SUMMARY ||
                (options.view == VIEW_FLAT && format == REPORT_SVG)) {
+        /* Neither the overview nor the flat view has a flame graph, so SVG draws the tree. */
         options.view = format == REPORT_SVG ? VIEW_TREE : options.view;
         *request =
             (struct request){request->study, .metric = request->metric, .filter = request->filter};

@@ -35,9 +35,9 @@ struct commands {
 };
 
 /* Lists the commands that match the typed text, best first, and clamps the selection to the list.
- * Unavailable commands are listed too, so that the user can read why they are unavailable. That
- * needs at least MIN_QUERY_LENGTH typed bytes, and either a name that starts with them or a list
- * that is still empty. */
+ * Unavailable commands are listed too, so that the user can read why they are unavailable, but only
+ * once MIN_QUERY_LENGTH bytes are typed, and only if the command's name starts with the text or no
+ * command is listed before them. */
 static struct commands list_commands(struct browser *browser)
 {
     enum { MIN_QUERY_LENGTH = 4 };

@@ -97,7 +97,8 @@ static void write_from_new_session(const struct session *session, const struct o
     study_free(fresh.study);
 }
 
-/* Returns whether it wrote the table's open rows. */
+/* Writes what the screen shows. Returns whether the report has just the table's open rows, which a
+ * command line cannot reproduce exactly. */
 static bool write_report(struct browser *browser, enum report_format format, FILE *out,
                          struct error *error)
 {
@@ -127,14 +128,14 @@ static bool write_view(struct browser *browser, const char *path)
     struct error error = {0};
     struct replacement file;
     bool has_started = replacement_start(&file, path);
-    bool is_table = has_started && write_report(browser, format, file.out, &error);
+    bool has_open_rows = has_started && write_report(browser, format, file.out, &error);
     if (!has_started || !replacement_finish(&file, !failed(&error))) {
         browser_warn(browser, "Cannot write %s: %s", path,
                      failed(&error) ? error.text : strerror(errno));
         return false;
     }
     browser_say(browser, "Wrote %s. To print %s:\n%s", path,
-                is_table ? "this view, with every row to that depth" : "it again",
+                has_open_rows ? "this view, with every row to that depth" : "it again",
                 command_for_view(browser, format, text_width_for(format)));
     return true;
 }
@@ -162,7 +163,8 @@ static bool is_profile_file(const struct session *session, const struct stat *fi
     return false;
 }
 
-/* Returns whether the prompt that asked for the file should close. */
+/* Writes the file, or asks first if it exists. Returns false, with a message, if the file cannot be
+ * written, so that the prompt for its name stays open. */
 static bool write_in_format(struct browser *browser, const char *path, enum report_format format)
 {
     struct error error = {0};

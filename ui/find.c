@@ -41,8 +41,10 @@ void find_end_search(struct browser *browser)
 struct search *find_current_search(struct browser *browser)
 {
     struct search *search = &browser->finder.search;
-    if (!browser->finder.text || search->view)
-        return browser->finder.text ? search : NULL;
+    if (!browser->finder.text)
+        return NULL;
+    if (search->view)
+        return search;
     struct error error = {0};
     if (search_start(search, current_tab(browser)->view, browser->finder.text, &error)) {
         browser->finder.share = share_of_matches(search);
@@ -53,7 +55,8 @@ struct search *find_current_search(struct browser *browser)
     return NULL;
 }
 
-/* Closes the rows that were opened only for a half-typed search or for a filter. */
+/* Leaves only these rows and the cursor's ancestors open. That closes the rows that were opened for
+ * a half-typed search or for a filter. */
 static void restore_open_rows(struct browser *browser, const open_rows *open)
 {
     struct tab *tab = current_tab(browser);
@@ -133,7 +136,8 @@ static void cancel_filter(struct browser *browser)
     undo_preview(browser);
 }
 
-/* A formula without a name is named after its own text. */
+/* Adds the formula as a metric, and sorts by it. A formula without a name is named after its own
+ * text. If the formula has a mistake, the prompt stays open with its cursor there. */
 static bool accept_derive(struct browser *browser, const char *text)
 {
     if (!*text)
@@ -160,10 +164,11 @@ static bool accept_derive(struct browser *browser, const char *text)
 static void draw_metric_list(struct browser *browser, int last_y, int max_lines)
 {
     const struct study *study = current_study(browser);
-    enum { MAX_ENTRY_WIDTH = 40 };
+    enum { NUMBER_WIDTH = 5, GAP = 2, MAX_ENTRY_WIDTH = 40 };
     int width = 0;
     array_each (metric, &study->listed)
-        width = clamp(paint_width(study->metrics.items[*metric].name) + 7, width, MAX_ENTRY_WIDTH);
+        width = clamp(paint_width(study->metrics.items[*metric].name) + NUMBER_WIDTH + GAP, width,
+                      MAX_ENTRY_WIDTH);
     int per_line = clamp(COLS / clamp(width, 1, COLS), 1, COLS);
     int count = (int)study->listed.count;
     int lines = clamp((count + per_line - 1) / per_line, 0, max_lines);
@@ -202,7 +207,6 @@ bool find_act(struct browser *browser, enum action action)
         step_search(browser, action == ACTION_NEXT_MATCH);
     else if (action == ACTION_FILTER)
         prompt_open(browser, &filter_prompt, browser->request.filter);
-
     else if (action == ACTION_DERIVE)
         prompt_open(browser, &derive_prompt, derived->count ? array_last(derived) : NULL);
     else

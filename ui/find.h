@@ -28,4 +28,5 @@ bool find_act(struct browser *browser, enum action action);
  * none. */
 struct search *find_current_search(struct browser *browser);
 void find_end_search(struct browser *browser);
+/* NULL or empty text clears the filter. Fails, with a message, if the view cannot be rebuilt. */
 bool find_set_filter(struct browser *browser, const char *text);

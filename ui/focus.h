@@ -9,7 +9,8 @@ enum focus { FOCUS_FINDINGS, FOCUS_ROWS, FOCUS_SIDE, FOCUS_COUNT };
 /* Moves the focus to the next or previous visible pane. Returns false if there is no other. */
 bool focus_step(struct browser *browser, bool forward);
 bool focus_can_step(const struct browser *browser);
-/* If the side pane has the focus, gives it to the first pane. */
+/* If the side pane has the focus, gives it to the rows, or to the findings if the overview follows
+ * the selected finding. */
 void focus_leave_side(struct browser *browser);
 
 /* Returns the help text and key hints of the pane that receives the arrows, which may be an

@@ -49,7 +49,7 @@ static void draw_hints(struct browser *browser, struct pen *pen, const struct hi
     }
 }
 
-/* Returns a new string. */
+/* Returns a new string, such as "match 2 of 7, together 12.5%". */
 static char *search_summary(struct browser *browser, struct search *search)
 {
     struct row *cursor = current_tab(browser)->cursor;
@@ -82,19 +82,21 @@ static void draw_key_bar(struct browser *browser)
         paint_format(&pen, search->count ? STYLE_TITLE : STYLE_WARNING, "  %s ", summary);
         free(summary);
     }
-    pen.end -= search || COLS < 2 * GLOBAL_HINTS_WIDTH ? 0 : GLOBAL_HINTS_WIDTH;
+    /* Reserve room for the global hints. A narrow screen leaves out the pane's hints instead. */
+    bool is_wide = COLS >= 2 * GLOBAL_HINTS_WIDTH;
+    pen.end -= is_wide && !search ? GLOBAL_HINTS_WIDTH : 0;
     if (!browser->overlay && !search &&
         (browser->history.count || current_tab(browser)->view->top->level))
         draw_hints(browser, &pen, back_hints);
     if (!browser->overlay && !search && focus_can_step(browser))
         draw_hints(browser, &pen, pane_hints);
-    if (search || COLS >= 2 * GLOBAL_HINTS_WIDTH)
+    if (search || is_wide)
         draw_hints(browser, &pen, search ? search_hints : focus_guide(browser)->hints);
     pen.end = COLS;
     draw_hints(browser, &pen, global_hints);
 }
 
-static void describe_selected_row(struct browser *browser, int y)
+static void draw_selected_row(struct browser *browser, int y)
 {
     const struct tab *tab = current_tab(browser);
     if (!tab->cursor || browser->overlay || in_overview(browser))
@@ -172,6 +174,7 @@ int footer_min_height(const struct browser *browser)
 
 int footer_draw(struct browser *browser, int max_lines)
 {
+    enum { MAX_MESSAGE_LINES = 5 };
     const struct prompt *prompt = browser->prompt;
     int cursor = 0;
     if (prompt)
@@ -180,7 +183,7 @@ int footer_draw(struct browser *browser, int max_lines)
         draw_key_bar(browser);
 
     int lines = 2;
-    int y = max_lines > 1 ? LINES - 2 : -1;
+    int y = max_lines > 1 ? LINES - 2 : -1; /* -1 is off the screen */
     bool has_advice =
         prompt && prompt->advice && (!browser->typing.line.text[0] || !prompt->preview);
     if (browser->is_message_at_cursor || has_advice)
@@ -188,13 +191,13 @@ int footer_draw(struct browser *browser, int max_lines)
     if (browser->message && browser->is_message_at_cursor)
         draw_message_at_cursor(browser, y, cursor);
     else if (browser->message && *browser->message)
-        lines = 1 + draw_message(browser, y, clamp(max_lines - 1, 0, 5));
+        lines = 1 + draw_message(browser, y, clamp(max_lines - 1, 0, MAX_MESSAGE_LINES));
     else if (has_advice)
         paint(&(struct pen){y, 1, COLS}, STYLE_PLAIN, prompt->advice);
     else if (prompt && prompt->has_selectable_list)
         lines = 1;
     else
-        describe_selected_row(browser, y);
+        draw_selected_row(browser, y);
     if (prompt && prompt->draw_list)
         prompt->draw_list(browser, LINES - 1 - lines, max_lines - lines);
     return cursor;

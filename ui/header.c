@@ -19,7 +19,7 @@
 
 #include <stdlib.h>
 
-enum { TABS_WIDTH = 51, ONE_TAB_WIDTH = 13, MIN_TITLE_WIDTH = 16 };
+enum { TABS_WIDTH = 51, ONE_TAB_WIDTH = 13, MIN_TITLE_WIDTH = 16, MIN_LINES_FOR_SETTINGS = 9 };
 
 static void draw_tab(struct browser *browser, struct pen *pen, enum action action, const char *name,
                      bool is_current)
@@ -39,7 +39,7 @@ static int draw_tabs(struct browser *browser)
     int start = clamp(COLS - (shows_all_tabs ? TABS_WIDTH : ONE_TAB_WIDTH), 0, COLS);
     struct pen pen = {0, start, COLS};
     for (uint32_t at = 0; at < TAB_COUNT; at++) {
-        uint32_t tab = (TAB_OVERVIEW + at) % TAB_COUNT;
+        uint32_t tab = (TAB_OVERVIEW + at) % TAB_COUNT; /* the overview is drawn first */
         bool is_current = tab == (in_overview(browser) ? TAB_OVERVIEW : browser->tab);
         if (is_current || shows_all_tabs)
             draw_tab(browser, &pen, tab_actions[tab], names[tab], is_current);
@@ -47,8 +47,8 @@ static int draw_tabs(struct browser *browser)
     return start;
 }
 
-/* Returns a new string. The number of helper threads is known only once the summary has been
- * made. */
+/* Returns a new string that counts a series' runs, or else the ranks and threads. It tells workers
+ * from helpers only once the summary has counted them. */
 static char *describe_threads(const struct browser *browser)
 {
     if (browser->request.study.series)
@@ -145,5 +145,5 @@ int header_draw(struct browser *browser)
     free(threads);
 
     pen = pen_on_line(1);
-    return 1 + (LINES > 8 && draw_settings(browser, &pen));
+    return 1 + (LINES >= MIN_LINES_FOR_SETTINGS && draw_settings(browser, &pen));
 }

@@ -21,8 +21,10 @@ struct live {
     char recent_range[32];
 };
 
-/* Returns the milliseconds until the next refresh, or -1 if there will be none. */
+/* Returns the milliseconds until the next refresh. Returns -1 if the profile cannot grow, if
+ * following is paused, or while a prompt or an overlay is open. */
 int live_timeout(const struct browser *browser);
+/* Loads the recording again if its files have changed, and schedules the next refresh. */
 void live_refresh(struct browser *browser);
 
 /* Returns "live", "paused" and so on, or NULL if the profile cannot grow. */

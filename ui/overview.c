@@ -88,6 +88,8 @@ enum side overview_side(const struct browser *browser)
                : EXCLUSIVE;
 }
 
+/* Enter, Right and the toggle show the procedure in the tree, and Left does nothing. Any other move
+ * stops following the finding, and returns false so that the caller moves the cursor. */
 static bool act_in_procedure_list(struct browser *browser, enum action action)
 {
     browser->has_chosen_row = true;

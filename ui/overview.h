@@ -33,7 +33,8 @@ void overview_open(struct browser *browser);
 bool overview_finish_opening(struct browser *browser);
 void overview_forget_rows(struct overview *overview);
 
-/* If `follows_finding` is set, moves the cursor to the selected finding's procedure. */
+/* If `follows_finding` is set or the findings have the focus, moves the cursor to the selected
+ * finding's procedure, or to the first row if that procedure has no row. */
 void overview_follow_finding(struct browser *browser);
 /* Returns the finding that the selected procedure belongs to, or NULL. */
 const struct finding *overview_followed_finding(const struct browser *browser);

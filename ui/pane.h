@@ -1,5 +1,6 @@
-/* A pane shares the screen with the table or covers it, and gets each action before the table does.
- * A pane's state is private to its file, and lasts until the pane is closed. */
+/* A pane shares the screen with the table or covers it, and gets actions before the table does. A
+ * side pane gets the arrows and Enter only while it has the focus. A pane's state is private to its
+ * file, and lasts until the pane is closed. */
 #pragma once
 
 #include "ui/term/keys.h"

@@ -24,7 +24,6 @@ void prompt_open(struct browser *browser, const struct prompt *prompt, const cha
     line_edit_set(&browser->typing.line, "");
     typing_free(&browser->typing);
     browser->typing.origin = bookmark_here(browser);
-
     browser->typing.origin_open = open_rows_save(current_tab(browser)->view);
 }
 
@@ -48,13 +47,15 @@ static void accept_text(struct browser *browser)
 void prompt_key(struct browser *browser, key_code key)
 {
     const struct prompt *prompt = browser->prompt;
+    /* Only function keys move in a list, since a letter such as j must be typed into the line. */
+    bool moves_in_list = prompt->has_selectable_list && key >= FUNCTION_KEY(0) &&
+                         scroll_distance(action_of_key(key), 2);
     if (key == KEY_ESCAPE ||
         (key == FUNCTION_KEY(KEY_BACKSPACE) && !browser->typing.line.text[0])) {
         browser->prompt = NULL;
         if (prompt->cancel)
             prompt->cancel(browser);
-    } else if (prompt->has_selectable_list && key >= FUNCTION_KEY(0) &&
-               scroll_distance(action_of_key(key), 2)) {
+    } else if (moves_in_list) {
         browser->typing.selected_entry =
             clamp(browser->typing.selected_entry + scroll_distance(action_of_key(key), LINES / 2),
                   0, ACTION_COUNT);

@@ -8,10 +8,12 @@ struct browser;
 
 struct prompt {
     const char *label;
-    /* Is called on Enter. Returns whether the prompt should close. */
+    /* Acts on the finished answer. Returns whether the prompt should close. */
     bool (*accept)(struct browser *browser, const char *text);
     /* The rest is optional. */
+    /* Shows the effect of the text so far, after it has changed. */
     void (*preview)(struct browser *browser, const char *text);
+    /* Is called on Esc, and on Backspace in an empty line. */
     void (*cancel)(struct browser *browser);
     /* Draws a list that ends on line `last_y`, over whatever is there. */
     void (*draw_list)(struct browser *browser, int last_y, int max_lines);
@@ -25,14 +27,15 @@ struct typing {
     struct line_edit line;
     bool preview_due;         /* the text has changed since the last preview */
     int selected_entry;       /* the position of the selected entry in the prompt's list */
-    const char *earlier_text; /* the previous value, which Up recalls; or NULL */
+    const char *earlier_text; /* see prompt_open */
     struct bookmark origin;   /* where the user was when the prompt opened */
     open_rows origin_open;    /* the rows that were open then */
 };
 
 void typing_free(struct typing *typing);
 
-/* `earlier_text` is the text that the Up key recalls, or NULL. */
+/* `earlier_text` is the text that the Up key recalls, or NULL. A prompt that takes one key recalls
+ * nothing, and uses that text to keep the answer to the prompt before it. */
 void prompt_open(struct browser *browser, const struct prompt *prompt, const char *earlier_text);
 void prompt_key(struct browser *browser, key_code key);
 /* Shows the effect of what was typed, if that has changed. */

@@ -14,11 +14,12 @@
 #include <stdlib.h>
 
 /* Adds the text to `patterns`, which is a list inside `change`, and applies the change. Empty text
- * clears the list. This takes ownership of `change`. */
+ * clears the list. This takes ownership of `change`. Returns whether the prompt should close. */
 static bool accept_pattern(struct browser *browser, struct request *change, text_list *patterns,
                            const char *text)
 {
     const struct study *study = current_study(browser);
+    /* In a comparison, the pattern may match only in another run. */
     bool matches_nothing =
         *text && !matcher_finds_procedure(study_profile(study), text) && !study_compares(study);
     if (matches_nothing)
@@ -57,6 +58,7 @@ static const struct prompt collapse_prompt = {
     .advice = "A regex, such as ^MPI_. Up offers this row; empty text expands all.",
 };
 
+/* Opens the prompt, in which Up recalls a pattern for the selected row. */
 static void ask_for_pattern(struct browser *browser, const struct prompt *prompt)
 {
     const struct tab *tab = current_tab(browser);

@@ -1,4 +1,4 @@
-/* The keys that take frames away: hiding, collapsing, and own code. */
+/* The keys that take frames or threads away: hiding, collapsing, own code, and workers only. */
 #pragma once
 
 #include "ui/term/keys.h"

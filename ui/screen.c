@@ -18,7 +18,7 @@
 enum {
     MIN_LINES_FOR_HEADER = 5, /* for the header and the footer */
     MIN_LINES_FOR_TWO_PANES = 10,
-    MIN_LINES_FOR_CONTEXT = 16,
+    MIN_LINES_FOR_CONTEXT = 16,    /* for the call path, and for the source to open by itself */
     MIN_COLS_FOR_SOURCE = 76,      /* for the source to open by itself in the overview */
     MIN_COLS_SPLIT_OVERVIEW = 110, /* for any other pane beside the overview's list */
     MIN_COLS_SPLIT_TABLE = 140,    /* for a pane beside the table */
@@ -61,10 +61,10 @@ static void lay_out_table(const struct browser *browser, struct screen_layout *l
         layout->panes[browser->focus] = area;
         return;
     }
-    int height = !side                 ? 0
-                 : is_full_width(side) ? side->methods->wanted_height(side->state, area.height)
-                                       : area.height * 11 / 20;
-    layout->panes[FOCUS_ROWS] = split_off_top(&area, area.height - height);
+    int side_height = !side                 ? 0
+                      : is_full_width(side) ? side->methods->wanted_height(side->state, area.height)
+                                            : area.height * 11 / 20;
+    layout->panes[FOCUS_ROWS] = split_off_top(&area, area.height - side_height);
     layout->panes[FOCUS_SIDE] = area;
 }
 
@@ -81,9 +81,9 @@ static void lay_out_overview(const struct browser *browser, struct screen_layout
      * and uses the same colours for other things. */
     if (!is_full_width(side))
         layout->account = split_off_top(&area, account_bar_height(browser, area));
-    int lines = area.height < MIN_LINES_FOR_CONTEXT ? 0 : context_lines_height(browser);
-    layout->context = area_below(area, area.height - lines);
-    area.height -= lines;
+    int context_height = area.height < MIN_LINES_FOR_CONTEXT ? 0 : context_lines_height(browser);
+    layout->context = area_below(area, area.height - context_height);
+    area.height -= context_height;
     int max_findings_height = area.height * (is_opened_by_user ? 7 : 11) / 20;
     if (is_full_width(side))
         max_findings_height = area.height - side->methods->wanted_height(side->state, area.height);
@@ -106,14 +106,14 @@ struct screen_layout screen_lay_out(const struct browser *browser)
 
 void screen_update_source(struct browser *browser)
 {
-    bool has_room =
+    bool wants_source =
         LINES >= MIN_LINES_FOR_CONTEXT &&
         (in_overview(browser) ? COLS >= MIN_COLS_FOR_SOURCE && !browser->overview.is_pending
                               : COLS >= MIN_COLS_SPLIT_TABLE && !browser->main_pane &&
                                     !browser->source.was_closed && !browser->request.study.series);
-    if (has_room && !browser->side_pane)
+    if (wants_source && !browser->side_pane)
         source_open_automatically(browser);
-    else if (!has_room && browser->source.is_automatic)
+    else if (!wants_source && browser->source.is_automatic)
         pane_close(browser, &browser->side_pane);
 }
 
@@ -169,9 +169,9 @@ void screen_draw(struct browser *browser)
     struct area area = {0, LINES, 0, COLS, true};
     if (LINES >= MIN_LINES_FOR_HEADER)
         area = area_below(area, header_draw(browser));
-    int footer =
+    int footer_height =
         LINES >= MIN_LINES_FOR_HEADER ? footer_min_height(browser) : browser->prompt != NULL;
-    area.height -= footer;
+    area.height -= footer_height;
     browser->body = area;
     browser->body.has_focus = false;
     if (browser->overlay)
@@ -179,7 +179,8 @@ void screen_draw(struct browser *browser)
     else
         draw_panes(browser);
     /* The footer comes last, since a long message or a list is drawn over the panes. */
-    int cursor_x = footer ? footer_draw(browser, LINES >= MIN_LINES_FOR_HEADER ? LINES / 2 : 1) : 0;
+    int cursor_x =
+        footer_height ? footer_draw(browser, LINES >= MIN_LINES_FOR_HEADER ? LINES / 2 : 1) : 0;
     curs_set(browser->prompt != NULL);
     leaveok(stdscr, !browser->prompt);
     move(LINES - 1, clamp(cursor_x, 0, COLS - 1));

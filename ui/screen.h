@@ -12,8 +12,9 @@ struct screen_layout {
 /* Divides the lines that the header and the footer left free when they were last drawn. */
 struct screen_layout screen_lay_out(const struct browser *browser);
 
-/* Opens the source pane if there is room and no other side pane. Closes it when there is no room,
- * unless the user opened it. */
+/* Opens the source pane if there is room, no other side pane, and source to show. Beside a table it
+ * does not open in a series, or after the user has closed it. A pane that opened this way is closed
+ * again once it would no longer open. */
 void screen_update_source(struct browser *browser);
 
 void screen_draw(struct browser *browser);

@@ -19,5 +19,5 @@ const struct summary *summary_cache_get(const struct browser *browser);
 bool summary_cache_has_failed(const struct browser *browser);
 /* Makes the summary if needed. On failure, shows a message and returns NULL. */
 const struct summary *summary_cache_make(struct browser *browser);
-/* Makes the summary silently, and stops at any key. Returns whether there is something to draw. */
+/* Makes the summary silently, and stops at any key. Returns whether it made a new one. */
 bool summary_cache_make_while_idle(struct browser *browser);

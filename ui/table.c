@@ -95,8 +95,8 @@ static void draw_guides(const struct table *table, struct row *row, struct pen p
     }
 }
 
-/* If a row's indentation is outside the visible range, the row is drawn at the nearest edge with an
- * arrow. */
+/* Draws the guides and the triangle that opens the row. If the row's indentation is outside the
+ * visible range, the row is drawn at the nearest edge with an arrow. */
 static void draw_indent(const struct table *table, struct table_line line, struct pen *pen)
 {
     const struct glyphs *glyphs = theme_glyphs();
@@ -108,9 +108,8 @@ static void draw_indent(const struct table *table, struct table_line line, struc
     bool has_guides = indent > 0 && indent <= table->max_indent;
     if (has_guides)
         draw_guides(table, line.row, *pen, (int)indent);
-    int start = pen->x += indent < 0                   ? 0
-                          : indent > table->max_indent ? table->max_indent
-                                                       : (int)indent;
+    pen->x += indent < 0 ? 0 : indent > table->max_indent ? table->max_indent : (int)indent;
+    int start = pen->x;
     bool is_chain = chain_first(table->view, line.row) != line.row;
     bool can_open = is_chain || row_can_open(table->view, line.row);
     paint(pen, can_open ? STYLE_PLAIN : STYLE_FAINT,
@@ -159,17 +158,18 @@ static void draw_row(const struct table *table, struct table_line line, int posi
     if (facts_have_disassembly(&facts))
         paint_format(&pen, STYLE_FAINT, "%" PRIx64 ": ", facts.address);
 
-    const char *remark = row_name_suffix(view, row);
+    const char *suffix = row_name_suffix(view, row);
+    /* The name makes room for "new" or "gone". Any other suffix is drawn only if it fits. */
     struct pen name_pen = {pen.y, pen.x,
-                           pen.end - (row_is_new_or_gone(view, row) ? paint_width(remark) : 0)};
+                           pen.end - (row_is_new_or_gone(view, row) ? paint_width(suffix) : 0)};
     struct pen name_start = name_pen;
     char *name = shorten_name(facts.name, facts.file, pen_room(&name_pen), ellipsis);
     paint(&name_pen,
           kind_is_frame(facts.kind) || kind_is_group(facts.kind) ? STYLE_PLAIN : STYLE_DETAIL,
           name);
     pen.x = name_pen.x;
-    if (paint_width(remark) <= pen_room(&pen))
-        paint(&pen, STYLE_FAINT, remark);
+    if (paint_width(suffix) <= pen_room(&pen))
+        paint(&pen, STYLE_FAINT, suffix);
     if (part_is_inside_procedure(row_part(row)) && row->level == 1 && *facts.procedure &&
         pen_room(&pen) > 8) {
         char *procedure = shorten_name(facts.procedure, facts.file, pen_room(&pen) - 4, ellipsis);

@@ -19,7 +19,8 @@ struct table_state {
     } indent;
 };
 
-/* Resets the indentation. Call this after the rows or the screen have changed completely. */
+/* Lets the next drawing choose the indentation and the width of the names afresh. Call this after
+ * the rows or the screen have changed completely. */
 void table_reset_indent(struct table_state *table);
 
 void table_draw(struct browser *browser, struct area area);

@@ -14,6 +14,7 @@
 static void paint_title(struct pen *pen, int width, const char *title)
 {
     const char *ellipsis = paint_width(title) > width ? theme_glyphs()->ellipsis : "";
+    /* The second test skips UTF-8 continuation bytes, so that no character is cut. */
     while (*title &&
            (paint_width(title) + paint_width(ellipsis) > width || (*title & 0xc0) == 0x80))
         title++;
@@ -57,8 +58,9 @@ static void draw_subtitles(struct browser *browser, const struct table_layout *l
     const struct view *view = current_tab(browser)->view;
     const struct glyphs *glyphs = theme_glyphs();
     uint32_t sorted = view_sort_column(view);
-    const char *arrow =
-        view->order.reverse == (sorted != NO_ID) ? glyphs->ascending : glyphs->descending;
+    /* Unless the order is reversed, names ascend and numbers descend. */
+    bool ascends = sorted == NO_ID ? !view->order.reverse : view->order.reverse;
+    const char *arrow = ascends ? glyphs->ascending : glyphs->descending;
 
     struct pen pen = {y, layout->name_start + 1, layout->name_start + layout->name_width};
     paint_format(&pen, sorted == NO_ID ? STYLE_KEY : STYLE_TITLE, "%s%s",

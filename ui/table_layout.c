@@ -24,8 +24,9 @@ enum {
     MAX_NAMES_WIDTH = 80,
     MAX_LEADING_WIDTH = 48, /* of all columns before the names */
     MAX_TITLE_WIDTH = 16,
-    MIN_WIDTH_FOR_FULL_RUNS = 100, /* a narrower table makes a series' columns compact */
-    MIN_WIDTH_FOR_PERCENTS = 110,
+    MIN_WIDTH_FOR_FULL_RUNS = 100,     /* a narrower table makes a series' columns compact */
+    MIN_WIDTH_FOR_FIRST_PERCENT = 101, /* for a percentage in a first column that is not sorted */
+    MIN_WIDTH_FOR_EXTRAS = 110, /* to reserve room for the bar, and to add more percentages */
     COMPACT_RUN_WIDTH = 7
 };
 
@@ -44,18 +45,20 @@ static bool find_shown_statistic(const struct browser *browser, uint32_t metric,
     return false;
 }
 
-/* Spreads a long metric name over both lines of the heading. This is used if the second line need
- * not say "inclusive" or "exclusive". */
+/* Fills a heading whose second line need not say "inclusive" or "exclusive". A long name takes both
+ * lines. A short one stands above its unit, or on the second line if it has no unit. */
 static void wrap_title(struct cell_layout *cell, const struct metric *metric, const char *name)
 {
     const char *unit = number_heading_unit(metric);
-    int size = paint_width(name) < MAX_TITLE_WIDTH - 2
-                   ? 0
-                   : (int)paint_wrap_length(name, MAX_TITLE_WIDTH - 2);
-    if (size || !unit) {
+    int first_line_bytes = paint_width(name) < MAX_TITLE_WIDTH - 2
+                               ? 0
+                               : (int)paint_wrap_length(name, MAX_TITLE_WIDTH - 2);
+    if (first_line_bytes || !unit) {
         snprintf(cell->title, sizeof cell->title, "%.*s",
-                 size && name[size - 1] == ' ' ? size - 1 : size, name);
-        snprintf(cell->subtitle, sizeof cell->subtitle, "%s", name + size);
+                 first_line_bytes && name[first_line_bytes - 1] == ' ' ? first_line_bytes - 1
+                                                                       : first_line_bytes,
+                 name);
+        snprintf(cell->subtitle, sizeof cell->subtitle, "%s", name + first_line_bytes);
     } else {
         snprintf(cell->title, sizeof cell->title, "%s", name);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s", unit);
@@ -135,7 +138,7 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
     }
     cell.has_percent = (is_sorted || position == browser->shown.first) &&
                        !isnan(study_percent_base(study, cell.column));
-    cell.has_percent &= is_sorted || browser->table.width > 100;
+    cell.has_percent &= is_sorted || browser->table.width >= MIN_WIDTH_FOR_FIRST_PERCENT;
     /* The word "noise" is drawn in place of the percentage, so a column of changes needs room for a
      * percentage. */
     cell.has_percent |= study_is_change(study, cell.column) &&
@@ -172,7 +175,7 @@ static void use_spare_room(const struct browser *browser, struct table_layout *l
         spare -= cell->has_bar ? BAR_WIDTH : 0;
     }
     for (size_t i = 0; i < layout->count && spare >= PERCENT_WIDTH &&
-                       browser->table.width >= MIN_WIDTH_FOR_PERCENTS;
+                       browser->table.width >= MIN_WIDTH_FOR_EXTRAS;
          i++) {
         struct cell_layout *cell = &layout->cells[i];
         if (cell->has_percent || current_study(browser)->settings.series ||
@@ -216,7 +219,7 @@ static size_t count_leading(const struct table_layout *layout, bool is_series)
     return width <= MAX_LEADING_WIDTH && !is_series ? layout->count : same_title_count;
 }
 
-/* The first column of the screen is for the cursor. */
+/* Sets where each cell, the names and the sparkline start. Screen column 0 is for the cursor. */
 static void place_cells(struct table_layout *layout)
 {
     int x = 1;
@@ -245,7 +248,7 @@ struct table_layout table_lay_out(struct browser *browser)
                clamp(series ? browser->table.width / 3 : browser->table.width * 2 / 5,
                      MIN_NAMES_WIDTH, MAX_NAMES_WIDTH);
     /* On a wide screen, the bar matters more than one more column. */
-    int bar_width = browser->table.width >= MIN_WIDTH_FOR_PERCENTS ? BAR_WIDTH : 0;
+    int bar_width = browser->table.width >= MIN_WIDTH_FOR_EXTRAS ? BAR_WIDTH : 0;
     room -= bar_width;
     for (size_t at = browser->shown.first;
          at < browser->shown.columns.count && layout.count < MAX_TABLE_COLUMNS; at++) {

@@ -23,7 +23,8 @@ struct table_layout {
 };
 
 struct table_layout table_lay_out(struct browser *browser);
-/* Narrows the names to this width, and moves the columns after them to the left. */
+/* If any columns follow the names, narrows the names to at most this width, and moves those columns
+ * to the left. */
 void table_narrow_names(struct table_layout *layout, int width);
 
 static inline int cell_value_width(const struct cell_layout *cell)

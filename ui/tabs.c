@@ -23,6 +23,7 @@
 const enum action tab_actions[TAB_COUNT] = {ACTION_TREE_VIEW, ACTION_CALLERS_VIEW,
                                             ACTION_CALLEES_VIEW, ACTION_FLAT_VIEW, ACTION_OVERVIEW};
 
+/* The copy has no zoom, because each tab keeps its own as a path of rows. */
 static struct request copy_request(const struct request *request)
 {
     struct request copy = *request;
@@ -93,9 +94,9 @@ static void drop_view(struct tab *tab)
 void tabs_free(struct browser *browser)
 {
     tabs_forget_rows(browser);
-    for (uint32_t kind = 0; kind < TAB_COUNT; kind++) {
-        drop_view(&browser->tabs[kind]);
-        free_saved_position(&browser->tabs[kind]);
+    for (uint32_t tab_index = 0; tab_index < TAB_COUNT; tab_index++) {
+        drop_view(&browser->tabs[tab_index]);
+        free_saved_position(&browser->tabs[tab_index]);
     }
     study_settings_free(&browser->request.study);
     array_free(&browser->inactive_metrics.derive);
@@ -149,6 +150,7 @@ void tabs_sort(struct browser *browser)
     struct tab *tab = current_tab(browser);
     if (request_needs_new_study(&browser->request, current_study(browser))) {
         struct request change = tabs_copy_request(browser);
+        /* Put the old metric back, so that it stays if the new study cannot be made. */
         browser->request.metric = tab->view->study->metrics.items[tab->view->order.metric].name;
         tabs_apply(browser, change);
     }
@@ -202,15 +204,16 @@ bool tabs_select(struct browser *browser, uint32_t tab)
     return true;
 }
 
-/* Takes ownership of the study, which is NULL if making it has failed. The other tabs' views are
- * made again when they are next shown. */
+/* Rebuilds the current tab's view from `change` and `study`, and takes ownership of both. The study
+ * may be the current one, and is NULL if making it has failed. The other tabs' views are made again
+ * when they are next shown. */
 static bool switch_to_study(struct browser *browser, struct request change, struct study *study,
                             struct error *error)
 {
     struct session *session = browser->session;
     struct study *old_study = session->study;
-    for (uint32_t kind = 0; kind < TAB_COUNT; kind++)
-        save_position(&browser->tabs[kind]);
+    for (uint32_t tab_index = 0; tab_index < TAB_COUNT; tab_index++)
+        save_position(&browser->tabs[tab_index]);
     if (change.layout.grouping != browser->request.layout.grouping)
         free_saved_position(&browser->tabs[VIEW_FLAT]);
 
@@ -224,9 +227,9 @@ static bool switch_to_study(struct browser *browser, struct request change, stru
     }
     tabs_forget_rows(browser);
     view_free(old_view);
-    for (uint32_t kind = 0; kind < TAB_COUNT; kind++)
-        if (kind != browser->tab)
-            drop_view(&browser->tabs[kind]);
+    for (uint32_t tab_index = 0; tab_index < TAB_COUNT; tab_index++)
+        if (tab_index != browser->tab)
+            drop_view(&browser->tabs[tab_index]);
     study_settings_free(&browser->request.study);
     browser->request = change;
     session->study = study;
@@ -296,8 +299,8 @@ static bool rebuild_swapping_metrics(struct browser *browser, struct request cha
 bool tabs_apply(struct browser *browser, struct request change)
 {
     const struct request *old = &browser->request;
-    if (browser->session->profile->times.is_separate_metric &&
-        !old->study.time.range != !change.study.time.range)
+    bool toggles_range = !old->study.time.range != !change.study.time.range;
+    if (toggles_range && browser->session->profile->times.is_separate_metric)
         return rebuild_swapping_metrics(browser, change);
     if (!study_settings_equal(&old->study, &change.study) || change.filter != old->filter ||
         request_needs_new_study(&change, current_study(browser)) ||

@@ -46,7 +46,8 @@ bool tabs_select(struct browser *browser, uint32_t tab);
 struct view *tabs_view(struct browser *browser, uint32_t tab);
 
 /* Changes the settings, keeping the open rows, the zoom and the cursor. On failure it shows why and
- * changes nothing. `change` is a copy of the browser's request, and this takes ownership of it. */
+ * changes nothing. `change` is a copy of the browser's request, and this takes ownership of it.
+ * A change of only the metric to sort by is ignored, unless it needs a new study; see tabs_sort. */
 bool tabs_apply(struct browser *browser, struct request change);
 struct request tabs_copy_request(const struct browser *browser);
 /* Like tabs_apply, but switches to a reloaded profile. It takes ownership of the profile. */

@@ -66,7 +66,8 @@ static void print_jobs(const job_list *jobs)
     }
 }
 
-/* Returns NULL if there is no terminal to ask on, or the answer is not a job's number. */
+/* Returns the job that the user chooses; an empty line chooses the first. Returns NULL if there is
+ * no terminal to ask on, or the answer is not a job's number. */
 static const struct running_job *ask_for_job(const job_list *jobs)
 {
     FILE *terminal = fopen("/dev/tty", "re");
@@ -82,8 +83,8 @@ static const struct running_job *ask_for_job(const job_list *jobs)
     return at && number >= 1 && number <= jobs->count ? &jobs->items[number - 1] : NULL;
 }
 
-/* Sets `attached->text` to the job's process ids, or to the folder of its recording if the job is
- * already being recorded and the browser can follow that. */
+/* Finds the user's job, and points `options->attach` at its process ids. If the job is already
+ * being recorded and the browser can follow that, clears `attach` and sets the path instead. */
 static enum exit_status choose_job(struct attached *attached, struct options *options,
                                    struct error *error)
 {

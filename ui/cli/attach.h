@@ -16,8 +16,8 @@ struct attached {
 bool attach_is_pid_list(const char *text);
 bool attach_is_duration(const char *text);
 
-/* Starts to record, and points the options at the recording. For a report, waits until the
- * recording has ended. Call attach_close even on failure. */
+/* Starts to record, or finds the job's running recording, and points the options at it. For a
+ * report, waits until the recording has ended. Call attach_close even on failure. */
 enum exit_status attach_open(struct attached *attached, struct options *options,
                              struct error *error);
 /* Fails if the recording could not be written. */

@@ -42,7 +42,7 @@ static void on_bus_error(int signal, siginfo_t *info, void *context)
 {
     (void)context;
     if (info->si_code != BUS_ADRERR) {
-        raise(signal);
+        raise(signal); /* another cause: SA_RESETHAND has restored the default action */
         return;
     }
     load_bar_stop();

@@ -13,6 +13,9 @@
 
 enum { BAR_WIDTH = 20 };
 
+/* The time between two drawings, and before the first, so that a quick load shows no bar. */
+static const double draw_interval_seconds = 0.1;
+
 /* The last report of progress that had a fraction, and the time at which it came. */
 static struct stage {
     const char *phase;
@@ -56,7 +59,7 @@ static void start_curses(void)
 /* A negative fraction is unknown, and is drawn as a single moving mark. */
 static void draw_bar(const char *phase, double fraction)
 {
-    next_draw_time = clock_seconds() + 0.1;
+    next_draw_time = clock_seconds() + draw_interval_seconds;
     is_bar_visible = true;
     char bar[BAR_WIDTH + 1] = {0};
     int marker_position = (int)((long)(next_draw_time * 10) % BAR_WIDTH);
@@ -111,7 +114,7 @@ const struct progress *load_bar_start(const struct options *options)
         !options->wants_report && !has_pipe(&options->paths) && !has_pipe(&options->baseline_paths);
     wants_mouse = !options->no_mouse;
     is_running = may_start_curses || isatty(STDERR_FILENO);
-    next_draw_time = clock_seconds() + 0.1;
+    next_draw_time = clock_seconds() + draw_interval_seconds;
     if (is_running)
         swap_sigint_handler(SIG_DFL, on_sigint);
     return is_running ? &progress : NULL;

@@ -104,7 +104,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
         status = EXIT_FAILED;
     terminal_close();
     fflush(stdout);
-    int write_errno = errno;
+    int write_errno = errno; /* main reports a failed write, after the calls below */
     print_warnings(&session);
     if (status == EXIT_DONE && gate_has_failed(&gate)) {
         gate_put_text(&gate, session.study, gate_parse_percent(options->fail_above), stderr);
@@ -139,7 +139,7 @@ static enum exit_status pick_and_show(struct options *options, const catalog *en
     }
 }
 
-/* If the path is a folder that is not itself a profile, offers the profiles inside it. */
+/* Shows the profile. If that fails, and the path is a folder that holds profiles, offers those. */
 static enum exit_status open_or_pick(struct options *options, struct error *error)
 {
     enum exit_status status = open_and_show(options, error);

@@ -16,13 +16,13 @@ enum option_kind {
 
 struct option_spec {
     const char *name;
-    const char *value; /* the value's name in --help, in brackets if it is optional; or NULL */
-    const char *text;
+    const char *value;   /* the value's name in --help, in brackets if it is optional; or NULL */
+    const char *text;    /* the description in --help */
     const char *heading; /* in --help, above the first option of a group */
 
-    size_t offset;              /* the offset of the value in struct options */
-    const char *const *choices; /* a choice's names, for the values from `min` to `max` */
-    bool (*is_valid)(const char *text);
+    size_t offset;                      /* the offset of the value in struct options */
+    const char *const *choices;         /* a choice's names, for the values from `min` to `max` */
+    bool (*is_valid)(const char *text); /* or NULL; `text` is NULL if the value was left out */
     enum option_kind kind;
     uint32_t min, max;
     /* Whether the option appears in the commands that options_as_arguments generates. */

@@ -55,6 +55,7 @@ void options_print_help(FILE *out)
           out);
 }
 
+/* A value that was left out means the first choice. */
 static uint32_t parse_choice(const struct option_spec *option, const char *value,
                              struct error *error)
 {
@@ -115,7 +116,8 @@ static int option_index(const char *name)
     return position;
 }
 
-/* `given` says, for each index in the option table, whether the command line has that option. */
+/* Returns whether an option asks for a particular view of rows. `given` says, for each index in the
+ * option table, whether the command line has that option. */
 static bool has_row_option(const bool *given)
 {
     static const char *const names[] = {"view", "group-by", "focus",     "filter", "zoom",
@@ -220,12 +222,13 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
     struct option list[MAX_OPTIONS] = {0};
     fill_getopt_table(list);
     bool given[MAX_OPTIONS] = {0};
-    optind = 0;
+    optind = 0; /* makes getopt start afresh */
+    /* In "-:h", - keeps operands in their order, and : returns a missing value as ':'. */
     for (int code;
          !failed(error) && (code = getopt_long(count, arguments, "-:h", list, NULL)) != -1;) {
         int position = code == 'h' ? option_index("help") : code - FIRST_OPTION_CODE;
         if (code == OPERAND_CODE && options->wants_run) {
-            optind--;
+            optind--; /* this operand starts the command, whose options are not proftree's */
             break;
         }
         if (code == OPERAND_CODE) {

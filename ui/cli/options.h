@@ -43,5 +43,6 @@ bool options_can_print(uint32_t view, enum report_format format, struct error *e
 
 void options_print_help(FILE *out);
 
-/* Returns the command-line arguments that reproduce these options, as new strings. */
+/* Returns the command-line arguments that reproduce these options, as new strings. The options that
+ * are marked WRITTEN_NEVER are left out. */
 path_list options_as_arguments(const struct options *options);

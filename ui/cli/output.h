@@ -14,7 +14,8 @@ bool output_report(const struct session *session, FILE *out, struct error *error
  * never needs it, because --view=summary then draws only a flame graph. */
 bool output_needs_summary(uint32_t view, enum report_format format);
 
-/* `request` is the request from which the summary was made. */
+/* Prints the summary, with a command for each finding's evidence. `request` is the request from
+ * which the summary was made. */
 bool output_summary(const struct session *session, const struct summary *summary,
                     const struct request *request, const struct report_options *options, FILE *out,
                     struct error *error);

@@ -12,7 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The program is left as a zombie, for the wrapper to reap. The raw system call is needed, because
+/* Also returns true if the program cannot be waited for. The program is left as a zombie, for the
+ * wrapper to reap. The raw system call is needed, because
  * libc's waitid does not return the resource usage. */
 static bool has_ended(pid_t program, siginfo_t *exit_info, struct rusage *usage)
 {
@@ -40,6 +41,8 @@ static int record_until_end(struct recorder *recorder, const struct wrapper *wra
     struct rusage usage = {0};
     while (!has_ended(program, &exit_info, &usage)) {
         int64_t pause_ns = recorder_step(recorder);
+        /* Sleep until the next step, or for a second if no thread is left. SIGCHLD ends the sleep.
+         */
         sigtimedwait(&sigchld_set, NULL,
                      &(struct timespec){pause_ns ? pause_ns / NANOSECONDS_PER_SECOND : 1,
                                         pause_ns % NANOSECONDS_PER_SECOND});
