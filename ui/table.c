@@ -270,7 +270,7 @@ static const struct hint hints[] = {
 };
 const struct pane_guide table_guide = {
     "The table",
-    "Up and Down choose a row, Right opens it and Left closes it. Calls in a row that each hold "
-    "all the cost are folded into one line, which Enter opens. The inclusive cost is a row's with "
-    "all that it calls, and the exclusive cost is that of its own code.",
+    "Up and Down choose a row, Right opens it and Left closes it. Nested calls that all have the "
+    "same cost are folded into one line, which Enter opens. A row's inclusive cost includes all "
+    "that it calls, and its exclusive cost is that of its own code.",
     hints};
