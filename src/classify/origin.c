@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* These are lists for words_match: * matches any text, and ~ matches a blank. */
+/* These are lists for words_match: * at an end matches any text, and ~ matches a blank. */
 /* clang-format off */
 static const char kernel_modules[] =
     "[kernel* [guest.kernel* *vmlinux* *.ko *.ko.*";
@@ -46,7 +46,7 @@ static const char library_names[] =
     "exp expf exp_inline log logf log_inline pow powf sin sinf cos cosf sincos tan atan atan2 "
     "sqrt qsort rand random dgemm_ dgemv_ mcount mcount_internal "
     "<system~time* <not~sampled> "
-        /* The standard libraries of Rust and Python, where a profile has no file names. */
+        /* Libraries of Rust, Python and Go, for profiles that have no file names. */
     "<std::* <core::* <alloc::* hashbrown::* <hashbrown::* rayon* <rayon* "
     "<built-in~* threading.py:* queue.py:* selectors.py:* runpy.py:* "
     "contextlib.py:* base_events.py:* contextvars.* runtime.*";
@@ -129,6 +129,7 @@ bool origin_is_beside_main(const char *name, const char *file, const char *main_
     /* A compiler emits these names into the user's files, but they are not the user's code. */
     if (words_match("std::* gnu_cxx::* device_stub_* operator~* malloc", name))
         return false;
+    /* Paths without a folder may come from anywhere, so then only main's own file counts. */
     size_t folder_size = (size_t)(path_basename(main_file) - main_file);
     return folder_size ? path_basename(file) == file + folder_size &&
                              strncmp(file, main_file, folder_size) == 0

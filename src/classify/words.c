@@ -51,6 +51,8 @@ char *words_bare_name(const char *name)
      * or it would be taken for the C library's write. */
     const char *blank = name[size] == '(' || name[size] == '<' ? memrchr(name, ' ', size) : NULL;
     const char *start = blank ? blank + 1 : name;
+    /* Drop the prefixes of glibc's internal aliases. In libc_start_main, libc_ is no such prefix.
+     */
     scan_literal(&start, "__GI_");
     start += strspn(start, "_*&");
     if (!starts_with(start, "libc_start"))
@@ -80,6 +82,7 @@ char *words_python_name(const char *name, const char *file)
 
 bool words_is_nameless(const char *name)
 {
+    /* A word list cannot hold a literal ~, so that name is tested separately. */
     return !*name || words_match("[* <unknown* 0x* *@0x* UNRESOLVED* addr=* ??? ??", name) ||
            starts_with(name, "~unknown");
 }

@@ -3,8 +3,8 @@
 
 #include <stdbool.h>
 
-/* A list has words separated by blanks. A * at either end of a word matches any text, and a ~
- * matches a blank. The list may be NULL. */
+/* Whether the whole name matches one of the list's words, which are separated by blanks. A * at
+ * either end of a word matches any text, and a ~ matches a blank. The list may be NULL. */
 bool words_match(const char *list, const char *name);
 
 /* Returns a new string without parameters, template arguments, return type and leading underscores:

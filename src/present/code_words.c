@@ -39,9 +39,10 @@ static const char *describe_hottest_place(const struct summary *summary,
     bool is_library = hot->library.routine != NO_PROCEDURE;
     double cost = is_library ? hot->library.cost : hot->place_cost;
     const char *place = phrase_place(summary, "", finding->place);
+    bool is_minor = cost < (1 - NEARLY_ALL) * hot->cost;
     /* A name such as "parallel loop at heat.c:30" already includes the place. */
-    if (!is_library && (!*place || cost < (1 - NEARLY_ALL) * hot->cost ||
-                        ends_with(phrase_procedure(summary, finding->procedure), place)))
+    if (!is_library &&
+        (!*place || is_minor || ends_with(phrase_procedure(summary, finding->procedure), place)))
         return "";
     /* Phrases are interned, so equal texts have equal pointers. */
     const char *amount = phrase_amount(summary, cost);
@@ -92,10 +93,10 @@ static const char *advise_on_hot_spot(const struct summary *summary, const struc
     const struct hot_spot *hot = &finding->hot;
     if (!summary->is_time_like)
         return NULL;
-    if (is_in_shared_library(summary, hot->is_in_library ? finding->procedure
-                                      : hot->library.cost >= MAJORITY * hot->cost
-                                          ? hot->library.routine
-                                          : NO_PROCEDURE))
+    uint32_t costly_routine = hot->is_in_library                          ? finding->procedure
+                              : hot->library.cost >= MAJORITY * hot->cost ? hot->library.routine
+                                                                          : NO_PROCEDURE;
+    if (is_in_shared_library(summary, costly_routine))
         return "Call the library less often, or link with a faster build of it.";
     if (hot->misses.rate >= MANY_MISSES)
         return "Arrange the data so that what is used together lies together.";
@@ -114,14 +115,14 @@ struct finding_words describe_hot_spot(const struct summary *summary, const stru
         summary->profile, summary->profile->procedures.items[finding->procedure].module);
     const char *name = hot->is_in_library ? phrase_routine(summary, finding->procedure)
                                           : phrase_procedure(summary, finding->procedure);
-    /* Many procedures share a name such as "(anonymous)" or "<lambda>". */
+    /* Many procedures share a name such as "(anonymous)" or "<lambda>", so the place is added. */
     if (words_match("(anonymous) <lambda> <module> <listcomp> <genexpr>", name))
         name = phrase_procedure_at(summary, finding->procedure,
                                    summary->profile->procedures.items[finding->procedure].place);
     const char *on_worker = finding->thread == NO_ID && hot->workers < summary->workers
                                 ? phrase(summary, " on each of %u threads", hot->workers)
                                 : phrase_on_worker(summary, finding->thread);
-    /* A region is named after the procedure that calls it. */
+    /* A region's name may already end in its caller's, which is then not repeated. */
     bool names_caller = hot->caller && !(starts_with(name, "OpenMP region") &&
                                          ends_with(name, phrase_procedure(summary, hot->caller)));
     return (struct finding_words){

@@ -26,6 +26,7 @@ bool columns_sides_are_alike(const struct study *study)
     return study_profile(study)->why_no_calls && !study->runs[THIS_RUN].roots_overlap;
 }
 
+/* Adds the metric, and its change, baseline and statistics over threads if the study has them. */
 static void add_with_statistics(const struct study *study, id_list *list, uint32_t metric)
 {
     static const struct metric_info by_interest[] = {
@@ -49,7 +50,7 @@ static void add_series(const struct study *study, id_list *list)
         array_push(list, study->first_series_metric + position);
 }
 
-/* Returns HPCToolkit's statistic at the end of a name, such as ":Sum", or else the name's end. */
+/* Returns HPCToolkit's statistic at the end of a name, such as ":Sum", or the "" at its end. */
 static const char *statistic_suffix(const char *name)
 {
     const char *colon = strrchr(name, ':');
@@ -57,6 +58,7 @@ static const char *statistic_suffix(const char *name)
                                                                             : name + strlen(name);
 }
 
+/* Adds the profile's visible metrics that have a cost: either the additive ones or the others. */
 static void add_measured(const struct study *study, id_list *list, bool is_additive)
 {
     array_each (at, &study->listed) {
@@ -127,14 +129,15 @@ static bool has_calls(const struct study *study)
            study->runs[THIS_RUN].shape->counts_calls(study_profile(study));
 }
 
-static bool shows_side(const struct study *study, uint32_t at, enum side side)
+/* A side that the profile hides is still shown if the metric has no other side to show. */
+static bool shows_side(const struct study *study, uint32_t id, enum side side)
 {
-    const struct metric *metric = &study->metrics.items[at];
+    const struct metric *metric = &study->metrics.items[id];
     bool other_shows = !metric->lacks_side[!side] && !metric->hidden[!side];
     return !metric->lacks_side[side] && !(metric->hidden[side] && other_shows);
 }
 
-/* Whether the second and third metrics add up to the first. They are then more useful than the
+/* Whether the second and third metrics add up to the first. Those two are then more useful than the
  * first one's other side. */
 static bool first_is_sum_of_next(const struct study *study, const id_list *metrics)
 {
@@ -157,13 +160,13 @@ id_list columns_arrange(const struct study *study, const id_list *metrics, enum 
             add_once(&columns, CALLS_COLUMN);
         /* The view is sorted by the first metric, so its `first_side` is shown even if the profile
          * hides it. */
-        bool has_first_side = at == metrics->items
-                                  ? !study->metrics.items[*at].lacks_side[first_side]
-                                  : shows_side(study, *at, first_side);
-        add_once(&columns, column_index(*at, has_first_side ? first_side : !first_side));
-        bool ends_group = at + 1 == metrics->items + metrics->count ||
-                          study->infos.items[at[1]].base != study->infos.items[*at].base;
-        if (at == metrics->items && ends_group && sides_differ &&
+        bool shows_first_side = at == metrics->items
+                                    ? !study->metrics.items[*at].lacks_side[first_side]
+                                    : shows_side(study, *at, first_side);
+        add_once(&columns, column_index(*at, shows_first_side ? first_side : !first_side));
+        bool is_last_of_its_base = at + 1 == metrics->items + metrics->count ||
+                                   study->infos.items[at[1]].base != study->infos.items[*at].base;
+        if (at == metrics->items && is_last_of_its_base && sides_differ &&
             !first_is_sum_of_next(study, metrics) && shows_side(study, *at, !first_side))
             add_once(&columns, column_index(*at, !first_side));
     }
@@ -217,13 +220,14 @@ char *column_heading(const struct study *study, uint32_t metric)
     if (study->infos.items[metric].source != FROM_PROFILE)
         return name;
     const char *statistic = statistic_suffix(name);
-    bool is_plain = !name[strspn(name, "abcdefghijklmnopqrstuvwxyz ")];
-    const char *meaning = is_plain ? NULL : event_plain_name(event_meaning(wanted));
-    meaning = meaning && has_unique_meaning(study, metric) ? meaning : NULL;
+    bool is_already_plain = !name[strspn(name, "abcdefghijklmnopqrstuvwxyz ")];
+    const char *plain_name = is_already_plain ? NULL : event_plain_name(event_meaning(wanted));
+    plain_name = plain_name && has_unique_meaning(study, metric) ? plain_name : NULL;
     bool names_statistic = *statistic && strcmp(statistic, ":Sum") != 0;
-    char *heading = format_text(
-        "%.*s%s%s", meaning ? (int)strlen(meaning) : (int)(statistic - name),
-        meaning ? meaning : name, names_statistic ? " " : "", names_statistic ? statistic + 1 : "");
+    char *heading =
+        format_text("%.*s%s%s", plain_name ? (int)strlen(plain_name) : (int)(statistic - name),
+                    plain_name ? plain_name : name, names_statistic ? " " : "",
+                    names_statistic ? statistic + 1 : "");
     for (char *at = names_statistic ? strrchr(heading, ' ') : NULL; at && *at; at++)
         *at = (char)tolower(*at);
     free(name);

@@ -4,7 +4,8 @@
 #include "view/view.h"
 
 /* Lists the metrics to show by default: the sort metric and those derived from it, and then a few
- * others that have a cost. The caller frees the list. */
+ * others that have a cost. A series has its loss and each run's value instead of those others. The
+ * caller frees the list. */
 id_list columns_default_metrics(const struct study *study, uint32_t sort_metric);
 
 /* Lists the metrics' columns, the most useful first. Each metric prefers `first_side`. */
@@ -19,5 +20,6 @@ char *column_heading(const struct study *study, uint32_t metric);
 /* Returns "inclusive", "exclusive" or "calls". */
 const char *column_side_name(uint32_t column);
 
-/* Whether the profile has no call stacks, so that inclusive and exclusive costs are equal. */
+/* Whether inclusive and exclusive costs are equal, because the profile has neither call stacks nor
+ * nested timers. */
 bool columns_sides_are_alike(const struct study *study);

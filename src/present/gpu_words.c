@@ -51,7 +51,7 @@ static const char *const tune_advice =
 struct finding_words describe_gpu_work(const struct summary *summary, const struct finding *finding)
 {
     const struct gpu_use *use = &summary->gpu;
-    const char *text = "";
+    const char *text = ""; /* each sentence ends in a blank, and the last blank is cut off below */
     if (finding->overhead.cost > 0)
         text = phrase(summary, "Calls to the GPU and waiting for it take %s%s.%s ",
                       phrase_amount(summary, finding->overhead.cost),
@@ -71,11 +71,13 @@ struct finding_words describe_gpu_work(const struct summary *summary, const stru
     if (use->copy_total > (1 - NEARLY_ALL) * use->kernel_total)
         text = phrase(summary, "%sCopies take %s. ", text, gpu_amount(summary, use->copy_total));
 
-    /* Time in GPU calls counts as waiting for the GPU only to the extent that the GPU was busy. */
-    double factor = unit_factor(summary->gpu_metric.unit, summary->metric.unit);
+    double to_main_unit = unit_factor(summary->gpu_metric.unit, summary->metric.unit);
     bool is_timed = use->metric != NO_ID &&
-                    unit_parse(summary->gpu_metric.unit).dimension == DIMENSION_TIME && factor > 0;
-    bool is_call_overhead = is_timed && (use->kernel_total + use->copy_total) * factor <
+                    unit_parse(summary->gpu_metric.unit).dimension == DIMENSION_TIME &&
+                    to_main_unit > 0;
+    /* If the calls take much longer than the GPU's work, they are not just waiting for that work.
+     */
+    bool is_call_overhead = is_timed && (use->kernel_total + use->copy_total) * to_main_unit <
                                             (1 - SUBSTANTIAL) * finding->overhead.cost;
     bool is_mostly_copies = use->copy_total > use->kernel_total;
     bool waits = finding->overhead.cost > 0;

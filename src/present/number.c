@@ -26,6 +26,9 @@ static const struct scale *const scales[] = {
 
 enum { DEFAULT_DIGITS = 4 };
 
+/* From this fraction on, a percentage would need a fifth digit. */
+#define HUGE_FRACTION 99.995
+
 bool number_has_scaled_unit(const struct metric *metric)
 {
     return unit_parse(metric->unit).dimension != DIMENSION_UNITLESS;
@@ -98,7 +101,7 @@ struct number number_percent(double fraction)
 {
     if (!isfinite(fraction))
         return format_number("%s", "");
-    if (fabs(fraction) >= 99.995)
+    if (fabs(fraction) >= HUGE_FRACTION)
         return format_number("%s", fraction > 0 ? ">9999%" : "<-999%");
     return format_number("%.*f%%", fabs(fraction) < 9.9995 ? 1 : 0, 100 * fraction);
 }
@@ -121,10 +124,11 @@ static struct number cell_with_digits(const struct view *view, const struct row 
     if (fabs(value) < DBL_MIN || (isnan(value) && !is_cost))
         return format_number("%s", "");
     const char *unit = is_calls ? NULL : view->study->metrics.items[column_metric(column)].unit;
-    return format_number(
-        "%s%s%s", row_is_estimated(view, row, column) ? "~" : "",
-        study_is_change(view->study, column) && value > 0 ? "+" : "",
-        number_with_digits(is_calls && value >= 0.95 ? round(value) : value, unit, digits).text);
+    /* A graph's estimated calls may be fractions, which are shown only below about one call. */
+    double shown = is_calls && value >= 0.95 ? round(value) : value;
+    return format_number("%s%s%s", row_is_estimated(view, row, column) ? "~" : "",
+                         study_is_change(view->study, column) && value > 0 ? "+" : "",
+                         number_with_digits(shown, unit, digits).text);
 }
 
 struct number number_of_cell(const struct view *view, const struct row *row, uint32_t column)
@@ -150,7 +154,8 @@ static double fraction_of_cell(const struct view *view, const struct row *row, u
 struct number percent_of_cell(const struct view *view, const struct row *row, uint32_t column)
 {
     double fraction = fraction_of_cell(view, row, column);
-    bool has_sign = study_is_change(view->study, column) && fraction > 0 && fraction < 99.995;
+    bool has_sign =
+        study_is_change(view->study, column) && fraction > 0 && fraction < HUGE_FRACTION;
     return format_number("%s%s", has_sign ? "+" : "", number_percent(fraction).text);
 }
 

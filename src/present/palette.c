@@ -27,6 +27,7 @@ static size_t package_size(const char *name)
     const char *slash = memrchr(name, '/', size);
     const char *start = slash ? slash + 1 : name;
     const char *dot = memchr(start, '.', size - (size_t)(start - name));
+    /* In Java, the capitalised part after the last slash is the class. */
     if (slash && *start >= 'A' && *start <= 'Z')
         return (size_t)(slash - name);
     /* These suffixes mark a compiler's clones of a C function, so their dot ends no package
@@ -45,6 +46,7 @@ static uint8_t colour_of_change(const struct view *view, const struct row *row)
         return GREY_BOX;
     uint32_t metric = column_metric(study_cost_column(view->study, view->order.metric));
     bool is_better = (change > 0) == (study_preference(view->study, metric) == MORE_IS_BETTER);
+    /* The shade deepens at a change of a sixth, and again at a third. */
     return (is_better ? better : worse)[(int)fmin(SHADES - 1, 2 * SHADES * fabs(change))];
 }
 
@@ -60,6 +62,7 @@ uint8_t palette_flame_colour(struct map *packages, const struct view *view, cons
         return GREY_BOX;
     struct row_facts facts = row_facts(view, row);
     const char *name = *facts.procedure ? facts.procedure : facts.name;
+    /* A name without a package is grouped by its source file, or in a library by its module. */
     const char *package = package_size(name) ? name
                           : source_is_file_name(facts.file) && !path_is_shared_library(facts.module)
                               ? facts.file

@@ -18,5 +18,5 @@ uint8_t palette_account_colour(const char *name);
 /* The colours for a timeline's names, in the order of use. Each list ends in NO_COLOUR. */
 extern const uint8_t palette_for_work[], palette_for_waiting[];
 
-/* Returns 0xRRGGBB. */
+/* Returns 0xRRGGBB. The 16 basic colours, which depend on the terminal, all give black. */
 unsigned palette_rgb(uint8_t colour);

@@ -98,13 +98,13 @@ static char *strip_decorations(const char *name)
 const char *phrase_procedure_named(const struct summary *summary, const char *name,
                                    const char *file)
 {
-    /* Clang gives every region the same name. */
+    /* Clang gives every region the same name, so the file identifies it better. */
     if (starts_with(name, ".omp_outlined.") && source_is_file_name(file))
         return phrase(summary, "a parallel region of %s", path_basename(file));
     if (starts_with(name, "<system time"))
         return "the operating system";
     char *bare = strip_decorations(name);
-    /* GCC numbers the regions of a procedure. */
+    /* GCC names a region after its procedure and its number: solve._omp_fn.0. */
     char *region = strstr(bare, "._omp_fn.");
     const char *prefix =
         region ? phrase(summary, "OpenMP region %s of ", region + strlen("._omp_fn.")) : "";
@@ -152,6 +152,7 @@ const char *phrase_routine_named(const struct summary *summary, const char *name
         name += strspn(name, "_");
         scan_literal(&name, "libc_");
     }
+    /* PMPI_Send is shown as MPI_Send, which is what the user wrote. */
     name += starts_with(name, "PMPI_") || starts_with(name, "pmpi_");
     /* Remove a symbol's version, but keep the place in "!$omp barrier @heat.c:30". */
     return strstr(name, " @") ? name : phrase(summary, "%.*s", (int)strcspn(name, "@"), name);
@@ -226,6 +227,7 @@ const char *phrase_numbers(const struct summary *summary, const id_list *ascendi
         while (last + 1 < ascending->count &&
                ascending->items[last + 1] == ascending->items[last] + 1)
             last++;
+        /* Two consecutive numbers are listed singly, and not as a range. */
         last = last == at + 1 ? at : last;
         array_push(&items, last == at ? phrase(summary, "%u", ascending->items[at])
                                       : phrase(summary, "%u to %u", ascending->items[at],

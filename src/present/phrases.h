@@ -31,13 +31,15 @@ const char *phrase_place(const struct summary *summary, const char *before, stru
 /* Returns "solve at heat.c:20". */
 const char *phrase_procedure_at(const struct summary *summary, uint32_t procedure,
                                 struct place place);
-/* Returns "MPI_Send, called from halo at heat.c:30", or as much of that as is known. */
+/* Returns "MPI_Send, called from halo at heat.c:30", or as much of that as is known, or NULL if
+ * nothing is. */
 const char *phrase_call(const struct summary *summary, struct library_call call);
 
+/* Returns the thread's label. With one worker per rank, it returns the rank's file or "rank 2". */
 const char *phrase_thread(const struct summary *summary, uint32_t thread);
 /* Returns "ranks 0 and 2 to 63", or the first few threads by name. */
 const char *phrase_threads(const struct summary *summary, const id_list *threads);
-/* Returns "0", "0 and 1" or "0 to 3 and 8". */
+/* Returns "0", "0 and 1" or "0 to 3 and 8". A long list ends like "and 5 more". */
 const char *phrase_numbers(const struct summary *summary, const id_list *ascending);
 
 /* Capitalises text that starts with "rank", "thread" or the like, but never a procedure's name. */

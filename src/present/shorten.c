@@ -11,19 +11,22 @@
 
 static bool follows_operator(const char *name, const char *at)
 {
+    const size_t size = strlen("operator");
     while (at > name && at[-1] == '<')
         at--;
-    return at - name >= 8 && strncmp(at - 8, "operator", 8) == 0;
+    return (size_t)(at - name) >= size && strncmp(at - size, "operator", size) == 0;
 }
 
-/* Returns the end of the bracket that opens here, or NULL, as for `<program root>` or
- * `operator<<`. */
+/* If a list of arguments opens at `at`, returns its closing bracket, or the name's end if it has
+ * none. Returns NULL for any other character, and for a bracket that is part of the name, as in
+ * `<program root>`, `wait (queue.py:9)`, `a::(anonymous namespace)` and `operator<<`. */
 static const char *bracket_end(const char *name, const char *at, const char *brackets)
 {
     if (*at != brackets[0] || at <= name + (*name == ' ') || (at[-1] == ' ' && at[-2] != '<') ||
         (at[-1] == ':' && *at == '(') || (*at == '<' && follows_operator(name, at)))
         return NULL;
     for (int depth = 0; *at; at++) {
+        /* The > of an arrow closes nothing. */
         depth += (*at == brackets[0]) - (*at == brackets[1] && at[-1] != '-');
         if (!depth)
             return at;
@@ -31,7 +34,8 @@ static const char *bracket_end(const char *name, const char *at, const char *bra
     return at;
 }
 
-/* Replaces the text between each outermost pair of brackets with the ellipsis, in place. */
+/* Replaces the text between each outermost pair of brackets with the ellipsis, in place, unless
+ * that would make the name longer. */
 static void elide_brackets(char *name, const char *brackets, const char *ellipsis)
 {
     char *original = format_text("%s", name);
@@ -94,8 +98,9 @@ static size_t separator_size(const char *at)
            !starts_with(at, ".constprop") && !starts_with(at, ".omp_");
 }
 
-/* Returns the separator that starts the longest tail that fits, or else the last one. This counts
- * bytes and not columns, because measuring every tail would take quadratic time. */
+/* Returns the separator that starts the longest tail that fits, or else the last separator, or
+ * `name` if it has none outside braces. This counts bytes and not columns, because measuring every
+ * tail would take quadratic time. */
 static const char *longest_tail(const char *name, int width)
 {
     size_t size = strlen(name);
@@ -130,8 +135,8 @@ static void drop_elided(char *name, const char *brackets, const char *ellipsis)
     free(elided);
 }
 
-/* A method name alone, such as "insert", says little, so any spare width shows the start of its
- * class name. */
+/* Returns a new string with the tail of the name, after an ellipsis or its class. A method alone,
+ * such as "insert", says little, so spare width shows its class, or in C++ the class's start. */
 static char *prepend_class_name(const char *name, const char *tail, int width, const char *ellipsis)
 {
     enum { MIN_LETTERS = 3 };
@@ -140,18 +145,19 @@ static char *prepend_class_name(const char *name, const char *tail, int width, c
            (isalnum((unsigned char)class_name[-1]) || strchr("_(*)", class_name[-1])))
         class_name--;
     int room = width - text_width(tail);
-    bool is_last = *tail != '/' && (class_name == name || strchr(":./", class_name[-1])) &&
-                   !strstr(tail + 1, *tail == '.' ? "." : "::");
-    if (is_last && class_name < tail && tail - class_name <= room)
+    bool is_method = *tail != '/' && (class_name == name || strchr(":./", class_name[-1])) &&
+                     !strstr(tail + 1, *tail == '.' ? "." : "::");
+    if (is_method && class_name < tail && tail - class_name <= room)
         return format_text("%s", class_name);
     if (*tail == '.')
         return format_text("%s%s", ellipsis, tail + 1);
     room -= text_width(ellipsis);
-    return format_text("%.*s%s%s", is_last && class_name < tail && room >= MIN_LETTERS ? room : 0,
+    return format_text("%.*s%s%s", is_method && class_name < tail && room >= MIN_LETTERS ? room : 0,
                        class_name, ellipsis, tail);
 }
 
-/* Cuts the middle of names such as "loop at heat.c:25", which differ only in their last number. */
+/* Cuts the middle of names such as "loop at heat.c:25", which differ only in their last number. It
+ * takes ownership of the text. */
 static char *elide_before_number(char *text, int width, const char *ellipsis)
 {
     const char *number = text + strlen(text);
@@ -162,11 +168,11 @@ static char *elide_before_number(char *text, int width, const char *ellipsis)
                              ? 2
                              : number > text && number[-1] == ':' && is_digit(*number);
     number -= prefix_size;
-    int head = width - text_width(ellipsis) - (int)strlen(number);
-    if (!prefix_size || head < 2 || head >= number - text || text[head] & 0x80 ||
+    int head_size = width - text_width(ellipsis) - (int)strlen(number);
+    if (!prefix_size || head_size < 2 || head_size >= number - text || text[head_size] & 0x80 ||
         text_width(text) <= width)
         return text;
-    char *shorter = format_text("%.*s%s%s", head, text, ellipsis, number);
+    char *shorter = format_text("%.*s%s%s", head_size, text, ellipsis, number);
     free(text);
     return shorter;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 /* Returns the name as its source spells it, as a new string that is safe to print. Until it fits
- * `width`, this drops in turn the template arguments, the parameters, a trailing [module], and
+ * `width`, this drops in turn anonymous namespaces, template arguments, parameters, a [module], and
  * leading scopes, packages or folders. The result may still be too wide. `file` is where the
  * procedure is defined, or "". */
 char *shorten_name(const char *name, const char *file, int width, const char *ellipsis);

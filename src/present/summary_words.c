@@ -101,7 +101,7 @@ share_list summary_efficiencies(const struct summary *summary)
         {"parallel efficiency", .share = summary->efficiency.parallel},
     };
     share_list known = {0};
-    for (size_t i = 0; !isnan(all->share) && i < COUNT_OF(all); i++)
+    for (size_t i = 0; !isnan(summary->efficiency.load_balance) && i < COUNT_OF(all); i++)
         if (!isnan(all[i].share))
             array_push(&known, all[i]);
     return known;
@@ -128,7 +128,7 @@ const char *summary_no_findings_text(const struct summary *summary)
 const char *summary_forecast(const struct summary *summary)
 {
     const struct forecast *forecast = summary->forecast;
-    /* If workers share cores, the result depends on whether new workers get their own. */
+    /* If workers share cores, the result depends on whether new workers get cores of their own. */
     bool is_crowded = false;
     array_each (finding, &summary->findings)
         is_crowded |= finding->kind == FINDING_CORES;

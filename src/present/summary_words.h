@@ -20,8 +20,8 @@ struct shown_part {
 
 typedef ARRAY(struct shown_part) shown_part_list;
 
-/* Lists the parts of the account, except those that would show as 0.0%. The caller frees the
- * list. */
+/* Lists the parts of the account, except those that would show as 0.0%. A metric that is not like
+ * a time has no parts if it is all "compute". The caller frees the list. */
 shown_part_list summary_parts(const struct summary *summary);
 
 /* Lists the known efficiencies, or none if the load balance is unknown. The caller frees the

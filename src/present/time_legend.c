@@ -92,7 +92,8 @@ static uint8_t first_free_colour(const struct time_legend *legend, const uint8_t
     return *colours;
 }
 
-/* Names that are too rare to get a colour are drawn in COLOUR_OF_OTHERS. */
+/* The most frequent names keep their colours from `before`, and the others take the free ones. When
+ * those run out, a name is left with NO_COLOUR, and is drawn in COLOUR_OF_OTHERS. */
 static void choose_colours(struct time_legend *next, const struct time_legend *before,
                            const struct timeline *timeline)
 {
@@ -152,6 +153,7 @@ static char marked_symbol(char symbol)
 struct legend_key time_legend_key(const struct legend_entry *entry)
 {
     struct legend_key key = {{entry->symbol}};
+    /* The marked symbol follows the plain one, or replaces it if every cell is marked. */
     if (entry->marked_cells)
         key.text[entry->marked_cells < entry->cells] = marked_symbol(entry->symbol);
     return key;

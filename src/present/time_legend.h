@@ -21,9 +21,10 @@ struct time_legend {
     bool has_idle, has_others;          /* whether SYMBOL_MOSTLY_IDLE and SYMBOL_OTHER occur */
 };
 
-/* Lists the grid's names. A name that was listed before keeps its symbol, and also its colour if it
- * is among the most frequent. A procedure gets a letter, if possible its initial. Waiting gets a
- * punctuation mark and a grey. */
+/* Lists the grid's 26 most frequent names. A name that was listed before keeps its symbol, and also
+ * its colour if it is among the first few. A procedure gets a letter, if possible its initial.
+ * Waiting gets a punctuation mark and a grey while those last. An activity always has its colour
+ * from the account. */
 void time_legend_update(struct time_legend *legend, const struct timeline *timeline,
                         const struct time_grid *grid);
 void time_legend_free(struct time_legend *legend);
@@ -36,7 +37,7 @@ char time_legend_symbol(const struct time_legend *legend, const struct timeline 
 uint8_t time_legend_colour(const struct time_legend *legend, const struct timeline *timeline,
                            struct time_cell cell);
 
-/* Returns a new string such as "Capitals and : mark WHAT", or NULL if no cell is marked. */
+/* Returns a new string such as "Capitals and : mark WHAT", or NULL if no listed name is marked. */
 char *time_legend_explain_marks(const struct time_legend *legend, const char *what);
 
 struct legend_key {

@@ -11,5 +11,6 @@ struct finding_words describe_start_up(const struct summary *summary,
                                        const struct finding *finding);
 struct finding_words describe_hang(const struct summary *summary, const struct finding *finding);
 
-/* Returns " Of that, 2.0 s is in MPI_Send, called from halo.", or "" if no call is known. */
+/* Returns a sentence such as " Of that, 2.0 s is in MPI_Send, called from halo.", or "" if no call
+ * is known. */
 const char *describe_largest_call(const struct summary *summary, const struct finding *finding);

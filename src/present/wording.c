@@ -63,6 +63,7 @@ char *wording_of_moment(int64_t moment, int64_t step)
     double value = (double)moment;
     for (; unit + 1 < COUNT_OF(units) && (value >= 1000 || !moment); unit++)
         value /= 1000;
+    /* Keep every digit before the decimal point. */
     digits = value >= 1 && digits <= log10(value) ? (int)log10(value) + 1 : digits;
     /* Round first, since %g would write 9.7 to one digit as 1e+01. */
     double scale = value > 0 ? pow(10, digits - 1 - floor(log10(value))) : 1;

@@ -3,7 +3,8 @@
 
 #include "view/view.h"
 
-/* Returns the label of the one selected thread, or a list such as "threads 0-3,8". */
+/* Returns "the workers", "ranks 0-3", "the workers of rank 2", the label of the one selected
+ * thread, or a list such as "threads 0-3,8". */
 char *wording_of_selection(const struct study *study);
 
 /* Returns "8 ranks", "5 threads" or "2 ranks, 8 threads", or "" for a single thread. */

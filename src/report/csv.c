@@ -23,6 +23,7 @@ static bool looks_like_formula(const char *text)
     return *text && strchr("=+-@", *text);
 }
 
+/* Writes a comma and a cell. A semicolon needs quotes too, since some locales split cells at it. */
 static void put_text(FILE *out, const char *text)
 {
     char *safe = text_sanitize(text);
@@ -77,6 +78,7 @@ static bool put_row(void *state, struct row *row)
     put_text(out, facts.name);
     put_text(out, facts.module);
     put_text(out, facts.file);
+    /* %.0u prints nothing for line 0. */
     fprintf(out, ",%.0u,%s", facts.line, number_exact(row->values[CALLS_COLUMN]).text);
     put_values(report, row);
     fputs(report_row_is_estimated(report->view, row) ? ",true" : ",false", out);

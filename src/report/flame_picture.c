@@ -23,16 +23,18 @@ enum { DEFAULT_LEVELS = 200, MAX_LEVELS = 1000, MIN_LABEL_CHARS = 3, MAX_TOOLTIP
 
 static char *box_tooltip(const struct view *view, const struct row *row, uint32_t column)
 {
-    uint32_t metric = study_find_change(view->study, column_metric(column));
-    uint32_t change = metric == NO_ID ? NO_ID : column_index(metric, column_side(column));
-    struct number amount =
-        change == NO_ID ? (struct number){""} : number_of_cell(view, row, change);
+    uint32_t change_metric = study_find_change(view->study, column_metric(column));
+    uint32_t change_column =
+        change_metric == NO_ID ? NO_ID : column_index(change_metric, column_side(column));
+    struct number change =
+        change_column == NO_ID ? (struct number){""} : number_of_cell(view, row, change_column);
     char *name = wording_of_row(view, row, MAX_TOOLTIP_WIDTH, "..");
     char *tooltip = format_text(
         "%s: %s %s%s%s%s", name, number_of_cell(view, row, column).text,
-        percent_of_cell(view, row, column).text, *amount.text ? ", change " : "", amount.text,
-        *amount.text && change_is_noise(view->study, row->values, change) ? " (" NOISE_WORD ")"
-                                                                          : "");
+        percent_of_cell(view, row, column).text, *change.text ? ", change " : "", change.text,
+        *change.text && change_is_noise(view->study, row->values, change_column) ? " (" NOISE_WORD
+                                                                                   ")"
+                                                                                 : "");
     free(name);
     return tooltip;
 }
@@ -47,7 +49,8 @@ static void put_box(const struct report *report, struct map *packages, struct fl
                       : shorten_clip(wording_of_row(report->view, box.row, label_chars, ".."),
                                      label_chars, "..");
     char *tooltip = box_tooltip(report->view, box.row, column);
-    svg_put_box(report->out, SVG_MARGIN + box.start, y, width - (width > 2),
+    int gap = width > 2;
+    svg_put_box(report->out, SVG_MARGIN + box.start, y, width - gap,
                 palette_flame_colour(packages, report->view, box.row), tooltip, label);
     free(tooltip);
     free(label);
@@ -65,6 +68,7 @@ void report_flame(struct report *report)
     }
     struct row *base = flame_base(view, first);
     uint32_t depth = report->options->depth;
+    /* Depth 0 is the level below the total, so a graph that starts at the total needs one more. */
     uint32_t levels = depth == NO_ID       ? DEFAULT_LEVELS
                       : depth < MAX_LEVELS ? depth + !base->level
                                            : MAX_LEVELS;

@@ -28,7 +28,7 @@ enum { MAX_METRICS = 2 }; /* a comparison may print the values of both runs */
 
 /* The state that a row passes to its children. */
 struct level {
-    uint32_t frames;
+    uint32_t frame_count;
     size_t size; /* the length of the stack's text */
     /* By metric: the factor for the costs of the children. It is below 1 if a graph's estimated
      * calls cost more than their caller. */
@@ -89,19 +89,18 @@ static double stack_weight(struct stack_writer *writer, struct row *row, uint32_
     const struct view *view = writer->report->view;
     double inclusive = row->values[column_index(metric, INCLUSIVE)];
     double exclusive = zero_if_unknown(row->values[column_index(metric, EXCLUSIVE)]);
-    /* A cycle's members have flat rows of their own. */
+    /* In the flat view, only the top rows count. A cycle does not, since its members have rows of
+     * their own. */
     if (view->layout.kind == VIEW_FLAT)
         return row_depth(view, row) || (row_part(row)->kind == KIND_CYCLE && row != view->top)
                    ? 0
                    : exclusive;
     if (view->study->runs[THIS_RUN].roots_overlap || isnan(inclusive))
         return row->level && part_is_procedure(row_part(row)) ? exclusive : 0;
-    /* The exclusive cost can differ from the inclusive cost minus that of the callees, if the
-     * profile has pruned small calls or rounded its values. */
-    const double tolerance = 1e-5;
     bool has_omitted_row = false;
     double below = cost_printed_below(writer, row, metric, &has_omitted_row);
     double rest = inclusive - below;
+    /* Here and below, a small multiple of DBL_EPSILON allows for rounding in the sum. */
     if (view->layout.kind == VIEW_CALLERS)
         return fabs(rest) > DBL_EPSILON * 16 * fabs(inclusive) ? rest : 0;
     double own = row->level ? fmin(exclusive, inclusive) : 0;
@@ -109,6 +108,10 @@ static double stack_weight(struct stack_writer *writer, struct row *row, uint32_
         *scale *= (inclusive - own) / below;
         return own;
     }
+    /* `rest` can differ from the exclusive cost. A small difference comes from the profile's
+     * rounding and is ignored. A large one is the cost of pruned calls, which stays with this
+     * frame. */
+    const double tolerance = 1e-5;
     return has_omitted_row || fabs(rest - exclusive) > tolerance * fabs(inclusive) ? rest
                                                                                    : exclusive;
 }
@@ -153,7 +156,7 @@ static void put_stack(struct stack_writer *writer, struct row *row, struct level
     if (!has_cost || !writer->stack.count)
         return;
     if (writer->tally) {
-        stack_tally_add(writer->tally, level->frames);
+        stack_tally_add(writer->tally, level->frame_count);
         return;
     }
     FILE *out = writer->report->out;
@@ -172,7 +175,7 @@ static bool put_row(void *state, struct row *row)
     writer->stack.count = level.size;
     if (is_frame(view, row)) {
         push_frame(writer, shown_name(row_facts(view, row).name));
-        level.frames++;
+        level.frame_count++;
         put_stack(writer, row, &level);
     }
     level.size = writer->stack.count;
@@ -185,6 +188,7 @@ static void put_rows(struct stack_writer *writer, struct row_choice *choice)
     struct view *view = writer->report->view;
     struct level top = {.scales = {1, 1}};
     writer->stack.count = writer->levels.count = 0;
+    /* The total has no frame, so no line is written for it, but it may scale its children. */
     if (view->layout.kind == VIEW_TREE && !view->top->level)
         put_stack(writer, view->top, &top);
     array_push(&writer->levels, top);

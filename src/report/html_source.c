@@ -41,6 +41,7 @@ static void put_code(FILE *out, const struct source *source, const char *line)
     for (const char *at = line; *at && at - line < MAX_LINE_BYTES;) {
         enum syntax kind;
         size_t size = source_syntax_at(source, at, &kind);
+        /* A piece ends before a tab. At the tab its size is 0, and four blanks are written. */
         size = size < strcspn(at, "\t") ? size : strcspn(at, "\t");
         char *piece =
             size ? format_text("%.*s", size < MAX_LINE_BYTES ? (int)size : MAX_LINE_BYTES, at)
@@ -61,14 +62,15 @@ static void put_margin(FILE *out, const struct view *view, const struct row *row
             row ? percent_of_cell(view, row, column).text : "", line);
 }
 
-/* `hot` lists line numbers in ascending order. */
+/* Prints each hot line with the lines around it. `hot` lists line numbers in ascending order. */
 static void put_excerpts(FILE *out, const struct source *source, const id_list *hot,
                          uint32_t column)
 {
-    uint32_t next = 1;
+    uint32_t first_unprinted = 1;
     array_each (centre, hot) {
-        uint32_t line = *centre > next + CONTEXT_LINES ? *centre - CONTEXT_LINES : next;
-        fputs(line > next && centre > hot->items
+        uint32_t line =
+            *centre > first_unprinted + CONTEXT_LINES ? *centre - CONTEXT_LINES : first_unprinted;
+        fputs(line > first_unprinted && centre > hot->items
                   ? "<div class=faint>                       ...</div>"
                   : "",
               out);
@@ -78,7 +80,7 @@ static void put_excerpts(FILE *out, const struct source *source, const id_list *
             put_code(out, source, source->lines.items[line - 1]);
             fputs("</div>", out);
         }
-        next = line;
+        first_unprinted = line;
     }
 }
 
@@ -100,6 +102,7 @@ static void put_file(FILE *out, const struct view *lines, const row_list *hot, c
             array_push(&numbers, facts.line);
             continue;
         }
+        /* The file is missing or too short, so the procedure's name stands in for the line. */
         char *name = shorten_name(facts.procedure, file, MAX_NAME_WIDTH, "..");
         fputs("<div>", out);
         put_margin(out, lines, *row, column, facts.line);

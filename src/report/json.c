@@ -38,6 +38,7 @@ static bool put_row(void *state, struct row *row)
     fprintf(out, "%s\n  {\"depth\": %u, \"kind\": \"%s\"", json->has_rows ? "," : "",
             row_depth(view, row), report_kind_name(facts.kind));
     json->has_rows = true;
+    /* A name is always a string, but json_put_string would write an empty one as null. */
     if (*facts.name)
         json_put_string(out, ", \"name\": ", facts.name);
     else

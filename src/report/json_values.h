@@ -1,5 +1,5 @@
-/* Writes single JSON values. `prefix` is written first, unchanged. An empty string, NaN and line 0
- * are written as null. */
+/* Writes single JSON values. `prefix` is written first, unchanged. A NULL or empty string, a number
+ * that is not finite and line 0 are written as null. */
 #pragma once
 
 #include <stdint.h>

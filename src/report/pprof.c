@@ -41,7 +41,7 @@ struct writer {
     uint32_t label_key;
 };
 
-static void flush(struct writer *writer, int flush_mode)
+static void compress_pending(struct writer *writer, int flush_mode)
 {
     unsigned char block[1 << 16];
     writer->zip.next_in = writer->out.items;
@@ -66,10 +66,10 @@ static void put_field(void *state, unsigned field, wire_buffer *message)
     struct writer *writer = state;
     wire_put_message(&writer->out, field, message);
     if (writer->out.count > COMPRESS_AFTER_BYTES)
-        flush(writer, Z_NO_FLUSH);
+        compress_pending(writer, Z_NO_FLUSH);
 }
 
-static void put_message(struct writer *writer, unsigned field)
+static void finish_message(struct writer *writer, unsigned field)
 {
     put_field(writer, field, &writer->message);
 }
@@ -97,21 +97,21 @@ static void put_types(struct writer *writer)
         writer->types[at] = (struct sample_type){unit.size, 0};
         put_string(writer, TYPE_NAME, metric->name);
         put_string(writer, TYPE_UNIT, units[unit.dimension]);
-        put_message(writer, PROFILE_TYPE);
+        finish_message(writer, PROFILE_TYPE);
 
         put_string(writer, METRIC_UNIT,
                    unit.dimension == DIMENSION_UNITLESS ? metric->unit : units[unit.dimension]);
         wire_put_double(&writer->message, METRIC_PERIOD, metric->period * unit.size);
         put_string(writer, METRIC_DESCRIPTION, metric->description);
         wire_put_nonzero(&writer->message, METRIC_FLAGS, metric_flags(metric));
-        put_message(writer, PROFILE_METRIC);
+        finish_message(writer, PROFILE_METRIC);
     }
     wire_put_nonzero(&writer->out, PROFILE_DEFAULT_TYPE,
                      pprof_string(writer->code, metrics[array_last(listed)].name));
 }
 
 /* Writes a caveat twice: in proftree's own field, and as a pprof comment, which other programs
- * show. */
+ * show. NULL writes nothing. */
 static void put_caveat(struct writer *writer, const char *text)
 {
     wire_put_nonzero(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, text));
@@ -122,13 +122,14 @@ static void put_facts(struct writer *writer, struct run *run)
 {
     const struct profile *loaded = run->loaded;
     wire_put_varint(&writer->out, PROFILE_TITLE, pprof_string(writer->code, loaded->title));
+    /* Without a thread for each worker, a reader of the file could not count the workers. */
     if (loaded->threads.count == 1 || !writer->costs->threads.count)
         wire_put_nonzero(&writer->out, PROFILE_SUMMED_WORKERS, run_count_workers(run));
     array_each (fact, &loaded->facts) {
         put_string(writer, FACT_SECTION, fact->section);
         put_string(writer, FACT_NAME, fact->name);
         put_string(writer, FACT_VALUE, fact->value);
-        put_message(writer, PROFILE_FACT);
+        finish_message(writer, PROFILE_FACT);
     }
     array_each (caveat, &loaded->caveats)
         wire_put_nonzero(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, *caveat));
@@ -175,13 +176,13 @@ static void put_threads(struct writer *writer)
         wire_put_nonzero(&writer->message, IDENTITY_KIND,
                          POSITION_IN(stored_thread_kinds, identity.kind));
         wire_put_nonzero(&writer->message, IDENTITY_REPEATS, identity.is_duplicate);
-        put_message(writer, PROFILE_THREAD);
+        finish_message(writer, PROFILE_THREAD);
     }
     map_free(&used_labels);
 }
 
-/* pprof's values are integers. If rounding changes any, the exact values are written as well, in a
- * field of proftree's own. */
+/* pprof's values are integers. If rounding changes any of a sample's, its exact values are written
+ * as well, in a field of proftree's own. */
 static void put_values(struct writer *writer, const double *values)
 {
     const double max_value = 0x1p63 - 0x1p10; /* the largest double that fits an int64_t */
@@ -193,6 +194,7 @@ static void put_values(struct writer *writer, const double *values)
         double exact = values[at] * type->factor;
         double clamped = fmax(-max_value, fmin(max_value, exact));
         double rounded = exact == 0 ? 0 : round(clamped + type->carry);
+        /* The carry must not turn a positive cost into a negative one. */
         rounded = exact > 0 ? fmax(rounded, 0) : rounded;
         type->carry += clamped - rounded;
         is_inexact |= fabs(rounded - exact) > tolerance * fabs(exact);
@@ -219,7 +221,7 @@ static void put_sample(void *state, const struct stack_cost *cost)
     }
     if (!isnan(cost->calls))
         wire_put_double(&writer->message, SAMPLE_CALLS, cost->calls);
-    put_message(writer, PROFILE_SAMPLE);
+    finish_message(writer, PROFILE_SAMPLE);
 }
 
 static void write_costs(struct study *study, struct stack_costs *costs, FILE *file)
@@ -243,7 +245,7 @@ static void write_costs(struct study *study, struct stack_costs *costs, FILE *fi
         (!costs->are_lossy ||
          pprof_put_exact(costs, (struct exact_output){writer.code, put_field, &writer},
                          study->progress, &study->error)))
-        flush(&writer, Z_FINISH);
+        compress_pending(&writer, Z_FINISH);
 
     deflateEnd(&writer.zip);
     pprof_code_free(writer.code);

@@ -31,10 +31,10 @@ struct location {
 
 /* What is known about one scope of the tree. The location ids are 0 until they are written. */
 struct scope_ids {
-    uint32_t frame;          /* the scope of the enclosing frame, or 0 */
+    uint32_t frame;          /* the scope itself if it is a frame, else its frame, or 0 */
     uint32_t inner_plus_one; /* its loop or line, as an index into `inner_scopes` */
-    uint32_t location;
-    uint32_t call_location; /* of the site that calls it */
+    uint32_t location;       /* for a stack that ends in the scope */
+    uint32_t call_location;  /* for a frame: the site in its caller */
 };
 
 struct pprof_code {
@@ -57,6 +57,7 @@ size_t pprof_position_in(const unsigned *table, size_t count, unsigned value)
     return at;
 }
 
+/* Returns the scope's `inner_plus_one`, which is 0 for a frame and outside all frames. */
 static uint32_t intern_inner_scope(struct pprof_code *code, const struct scope *scope)
 {
     struct scope_ids parent = code->ids[scope->parent];
@@ -73,6 +74,7 @@ struct pprof_code *pprof_code_new(const struct profile *profile, wire_buffer *ou
     struct pprof_code *code = allocate(1, sizeof *code);
     *code =
         (struct pprof_code){profile, out, .ids = allocate(profile->tree.count, sizeof *code->ids)};
+    /* pprof requires the first string to be empty. */
     wire_put_bytes(out, PROFILE_STRING, "", 0);
     for (uint32_t at = 1; at < profile->tree.count; at++) {
         const struct scope *scope = &profile->tree.items[at];
@@ -168,10 +170,10 @@ static uint32_t function_for_location(struct pprof_code *code, struct location l
                : primary_id;
 }
 
-static void put_inner_scopes(struct pprof_code *code, uint32_t innermost)
+static void put_inner_scopes(struct pprof_code *code, uint32_t innermost_plus_one)
 {
     id_list chain = {0};
-    for (uint32_t at = innermost; at; at = code->inner_scopes.items[at - 1].outer_plus_one)
+    for (uint32_t at = innermost_plus_one; at; at = code->inner_scopes.items[at - 1].outer_plus_one)
         array_push(&chain, at - 1);
     while (chain.count) {
         struct inner_scope inner = code->inner_scopes.items[array_pop(&chain)];

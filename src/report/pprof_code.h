@@ -17,12 +17,13 @@ void pprof_code_free(struct pprof_code *code);
  * 0. */
 uint32_t pprof_string(struct pprof_code *code, const char *text);
 
-/* Adds the ids of a scope's locations, innermost first. */
+/* Appends to `ids` the location ids of the stack that ends in the scope, innermost first. */
 void pprof_add_stack(struct pprof_code *code, uint32_t scope, wire_buffer *ids);
 
 /* The position of a value in one of the tables of load/pprof/fields.h, or the table's size. */
 #define POSITION_IN(table, value) pprof_position_in(table, COUNT_OF(table), value)
 size_t pprof_position_in(const unsigned *table, size_t count, unsigned value);
 
-/* pprof treats the first mapping as the main program, so call this before adding any stack. */
+/* Adds a mapping that is named after the title. pprof treats the first mapping as the main program,
+ * so call this before adding any stack. */
 void pprof_add_main_mapping(struct pprof_code *code, const char *title);

@@ -179,7 +179,7 @@ static void add_slot(struct writer *writer, const struct values *values, uint32_
                          value * unit_parse(metric->unit).size);
         }
     }
-    /* Every slot gets at least one cell, since that is what marks a root of a graph. */
+    /* A slot whose values are all zero still gets a cell, since having one marks a graph's root. */
     if (writer->cell_slots.count == old_size)
         add_cell(writer, slot, column_index(0, INCLUSIVE), 0);
 }

@@ -14,5 +14,6 @@ struct exact_output {
     void *state;
 };
 
+/* Fails if a thread's values cannot be read, or if the user stops the work. */
 bool pprof_put_exact(const struct stack_costs *costs, struct exact_output output,
                      const struct progress *progress, struct error *error);
