@@ -28,6 +28,8 @@ static void mark_node(struct flood_fill *flood, uint32_t node)
 static void mark_parents(struct flood_fill *flood, const struct graph *graph, uint32_t node,
                          enum direction direction)
 {
+    /* The tree view shows a cycle as one row. Its members are that row's children, and the calls
+     * into any member lead to that row. */
     bool merges_cycles = direction == INTO_CONTEXTS && graph->solved;
     if (merges_cycles && graph_in_cycle(graph, node)) {
         mark_node(flood, graph->nodes.items[node].component);
@@ -45,7 +47,7 @@ static void mark_parents(struct flood_fill *flood, const struct graph *graph, ui
     }
 }
 
-static uint32_t *make_table(struct matcher *matcher, enum direction direction)
+static uint32_t *mark_nodes_above_matches(struct matcher *matcher, enum direction direction)
 {
     const struct graph *graph = &matcher->profile->graph;
     struct flood_fill flood = {.reaches = allocate(graph->nodes.count, sizeof *flood.reaches)};
@@ -61,12 +63,13 @@ static uint32_t *make_table(struct matcher *matcher, enum direction direction)
 bool graph_reaches_match(struct matcher *matcher, uint32_t node, enum direction direction)
 {
     if (!matcher->matches_below[direction])
-        matcher->matches_below[direction] = make_table(matcher, direction);
+        matcher->matches_below[direction] = mark_nodes_above_matches(matcher, direction);
     return matcher->matches_below[direction][node];
 }
 
-/* Estimates the cost in or below the matches. The fraction of each component's cost that is covered
- * is passed up its arcs, callees first. */
+/* Estimates the cost in or below the matches, which is called covered. Callees are visited first.
+ * An arc into a component is covered in the same proportion as that component's cost, and so is
+ * the component's cost as a root. The result is the sum over the roots. */
 struct matched_cost graph_cost_of_matches(const struct match_query *query)
 {
     struct matched_cost matched = {0};

@@ -38,8 +38,8 @@ static bool is_less_than_one(double share)
 }
 
 /* Returns a new table with the fraction of a slot's calls, and of each of its inclusive costs, that
- * a row holds. The fraction of a cost is stored for both sides. If the slot has no cost, the
- * fraction of the calls is used. */
+ * a row holds. The fraction of a cost is stored for both sides. If the slot has no cost in a
+ * metric, that metric gets the fraction of the calls. */
 static double *find_shares(const struct cost_reader *reader, const double *row_table, uint32_t slot)
 {
     double *shares = read_slot(reader, slot);
@@ -55,7 +55,7 @@ static double *find_shares(const struct cost_reader *reader, const double *row_t
         }
     }
     /* If a row has all the calls but not all the cost, its node is also a root, such as a thread's
-     * start routine. The fraction of the cost then applies to the calls too. */
+     * start routine. The fraction of the first metric then applies to the calls too. */
     const double nearly_all = 0.99;
     for (size_t i = 0; reader->metric_count && i < reader->per_column; i++)
         if (shares[i] == 1 && shares[reader->per_column + i] < nearly_all)
@@ -77,8 +77,9 @@ static unsigned scale_table(const struct cost_reader *reader, double *table, dou
     return marks;
 }
 
-/* The slot that a row of this node holds a share of. For an arc into a cycle, it is the whole
- * cycle's. */
+/* Returns the slot that a row of this node holds a share of. That is the node's own slot, with two
+ * exceptions: a member listed under its cycle has its root slot, and an arc that enters a cycle has
+ * the whole cycle's slot. */
 static uint32_t whole_slot(const struct graph *graph, const struct part *part, uint32_t node)
 {
     const struct node *item = &graph->nodes.items[node];
@@ -138,8 +139,7 @@ static unsigned share_exclusive(const struct cost_reader *reader, const struct p
     return marks | (estimate_marks(item) & ESTIMATED_EXCLUSIVE);
 }
 
-/* Measures a row that stands for arcs or for a root. `parent_table` is the table of its parent row.
- */
+/* Measures a row that stands for arcs, for a root, or for a member listed under its cycle. */
 static unsigned measure_call(const struct cost_reader *reader, const struct part *part,
                              const double *parent_table, double *table)
 {
@@ -148,8 +148,8 @@ static unsigned measure_call(const struct cost_reader *reader, const struct part
     assert(parent || part->type == ROW_CONTEXT);
     unsigned marks = add_members(reader, part, table);
     if (part->type == ROW_CALLER && parent->parent) {
-        /* For a caller's caller, the parent row's cost is divided in proportion to the arcs into
-         * the parent's procedure. */
+        /* A caller's caller gets a share of the parent row's cost: the share that its arcs have in
+         * the cost of the parent's node. */
         double *shares = find_shares(reader, table, whole_slot(graph, part, parent->node));
         memcpy(table, parent_table, cost_table_size(reader) * sizeof *table);
         return marks | scale_table(reader, table, shares);
@@ -158,19 +158,18 @@ static unsigned measure_call(const struct cost_reader *reader, const struct part
         marks |=
             scale_table(reader, table,
                         find_shares(reader, parent_table, whole_slot(graph, parent, parent->node)));
-    /* If the profile kept only the ends of call paths, the callees of a node with several callers
-     * are estimates. */
-    bool is_indirect =
+    /* A graph that is not solved keeps only the ends of call paths. If the parent row stands for
+     * one of several ways into its node, the callees on that way are estimates. */
+    bool parent_is_one_way_in =
         parent && (parent->parent || part->type == ROW_CONTEXT) && part->type != ROW_CALLER;
-    if (!graph->solved && is_indirect && buckets_get(&graph->arcs_in, parent->node).count > 1)
+    if (!graph->solved && parent_is_one_way_in &&
+        buckets_get(&graph->arcs_in, parent->node).count > 1)
         marks |= ESTIMATED;
+    uint32_t callee = part->type == ROW_CALLER ? parent->node : part->node;
     if (graph->arcs_have_exclusive)
-        marks |= estimate_marks(
-                     &graph->nodes.items[part->type == ROW_CALLER ? parent->node : part->node]) &
-                 ESTIMATED_EXCLUSIVE;
+        marks |= estimate_marks(&graph->nodes.items[callee]) & ESTIMATED_EXCLUSIVE;
     else
-        marks |= share_exclusive(reader, part, part->type == ROW_CALLER ? parent->node : part->node,
-                                 table);
+        marks |= share_exclusive(reader, part, callee, table);
     return marks;
 }
 
@@ -228,12 +227,14 @@ static unsigned measure_line(const struct cost_reader *reader, const struct part
             continue;
         }
         marks |= add_arc(reader, &graph->arcs.items[member], READ_INCLUSIVE, table);
-        /* A line that is inlined into several procedures may be on one stack twice. */
+        /* A line that is inlined into several procedures may be on one stack twice, so the costs of
+         * its calls cannot be added. */
         if (part->procedure == NO_PROCEDURE)
             cost_table_fill(reader, table, INCLUSIVE, NAN);
     }
     cost_table_add_exclusive_to_inclusive(reader, table);
-    /* Callgrind's arcs can exceed the total by a few events. */
+    /* Callgrind's arcs can exceed the total by a few events, so each cost is capped at the total.
+     */
     double *totals = read_slot(reader, TOTAL_SLOT);
     for (size_t at = reader->per_column; at < cost_table_size(reader); at++)
         table[at] = totals[at] > 0 && table[at] > totals[at] ? totals[at] : table[at];

@@ -51,7 +51,9 @@ static bool has_row(const struct run *run, uint32_t slot)
     return !graph_slot_is_spare(graph_of(run), slot) || values_has(run->values, slot);
 }
 
-/* Adds the node's lines in `file`, or in all files if `file` is NO_ID. */
+/* Adds the node's lines, and its calls to the lines that make them. Only lines in `file` count,
+ * unless that is NO_ID. At the top of the view of all files, a node without lines gets one row for
+ * its own cost. */
 static void add_lines(struct grouper *grouper, uint32_t node, name_id file)
 {
     struct ids lines = run_lines(grouper->run, node);
@@ -130,6 +132,7 @@ static bool is_repeated(const struct graph *graph, const struct part *part)
     for (const struct part *ancestor = part->parent; ancestor; ancestor = ancestor->parent) {
         if (ancestor->node == part->node)
             return true;
+        /* A path cannot return to a component that it has left, so no repeat lies further up. */
         if (graph->solved && nodes[ancestor->node].component != nodes[part->node].component)
             break;
     }
@@ -218,9 +221,9 @@ static bool leads_to_match(struct matcher *matcher, const struct part *part)
 {
     const struct graph *graph = &matcher->profile->graph;
     if (part_follows_calls(part))
-        return arcs_to_follow(graph, part).count + (part->kind == KIND_CYCLE) > 0 &&
+        return (arcs_to_follow(graph, part).count || part->kind == KIND_CYCLE) &&
                graph_reaches_match(matcher, part->node, part_direction(part));
-    /* A cycle's members have flat rows of their own. */
+    /* A cycle is not searched, since its members have flat rows of their own. */
     for (uint32_t i = 0; part->type == ROW_GROUP && part->kind != KIND_CYCLE && i < part->count;
          i++)
         if (matcher_procedure(matcher, graph->nodes.items[part->members[i]].procedure))

@@ -23,7 +23,8 @@ static uint32_t find_or_add_key(struct grouper *grouper, uint64_t key)
     return position == NO_ID ? next : position;
 }
 
-/* Only the top of a view has so many members that grouping them must be stoppable. */
+/* Counts a step, and returns false if the user has stopped the work. Only the top of a view has so
+ * many members that grouping them must be stoppable. */
 static bool may_continue(struct grouper *grouper)
 {
     return grouper->parent || meter_step(&grouper->meter, 1);
@@ -113,11 +114,11 @@ void grouper_finish(struct grouper *grouper)
 
     struct part_list *list = grouper->list;
     size_t count = grouper->members.count;
-    uint32_t *next = allocate(list->parts.count, sizeof *next);
+    uint32_t *next_in_pool = allocate(list->parts.count, sizeof *next_in_pool);
     list->pool = allocate(2 * count + MEMBERS_AHEAD, sizeof *list->pool);
     uint32_t first = 0;
     array_each (part, &list->parts) {
-        next[part - list->parts.items] = first;
+        next_in_pool[part - list->parts.items] = first;
         part->members = list->pool + first;
         part->tags = part->members + count;
         first += part->count;
@@ -125,12 +126,12 @@ void grouper_finish(struct grouper *grouper)
             part->name = default_part_name(grouper->run, part);
     }
     array_each (entry, &grouper->members) {
-        uint32_t at = next[entry->part]++;
+        uint32_t at = next_in_pool[entry->part]++;
         list->pool[at] = entry->member;
         if (entry->tag)
             list->pool[count + at] = entry->tag;
     }
-    free(next);
+    free(next_in_pool);
     if (!may_continue(grouper))
         list->parts.count = 0;
     map_free(&grouper->parts);

@@ -19,7 +19,8 @@ struct grouper {
     const struct part *parent;
     struct part_list *list;
     struct map parts; /* by key: the position in `list` */
-    /* A faster map for small keys, used for the long list at the top of a view. */
+    /* By key: the position in `list`. For small keys in the long list at the top of a view, this
+     * array replaces `parts`, since it is faster. */
     id_list part_plus_one;
     ARRAY(struct grouped_member) members;
     struct progress_meter meter;
@@ -35,15 +36,16 @@ static inline struct grouper grouper_for(struct run *run, const struct part *par
         .meter = {*run->context->progress, "grouping", run->context->error, .fraction = -1}};
 }
 
-/* Adds a member to the key's part. A new part starts as a copy of `prototype`. Its procedure and
- * place are cleared if a later prototype differs in them. `tag` is stored in the part's `tags`. */
+/* Adds a member to the key's part. A new part starts as a copy of `prototype`. The part's
+ * procedure and place, and a line's module, are cleared if a later prototype differs in them. The
+ * part becomes KIND_PROCEDURE if any prototype is. `tag` is stored in the part's `tags`. */
 void group(struct grouper *grouper, uint64_t key, const struct part *prototype, uint32_t member,
            uint32_t tag);
 
 /* Groups by source line. A member without a line is grouped by its procedure. */
 void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,
                    uint32_t tag);
-/* `name` is the file's or the module's. */
+/* Groups by file or by module, as `grouping` says. `name` is that file or module. */
 void group_by_container(struct grouper *grouper, enum grouping grouping, name_id name,
                         uint32_t member);
 

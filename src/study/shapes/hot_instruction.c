@@ -17,7 +17,7 @@
  * cost. */
 enum nearness { ELSEWHERE, IN_PROCEDURE, IN_PART };
 
-static bool has_scope(const struct part *part, const struct scope *scopes, uint32_t at)
+static bool is_own_code_of_part(const struct part *part, const struct scope *scopes, uint32_t at)
 {
     /* Some members are not the row's own code: a line's members include the calls that it makes,
      * and the members of a caller's row are frames of the callee. */
@@ -39,9 +39,11 @@ static enum nearness find_nearness(const struct profile *profile, const struct p
         place.line == part->place.line && (!part->procedure || part->procedure == entry->procedure))
         return IN_PART;
     bool in_procedure = entry->procedure == part->procedure;
+    /* In a tree, the instruction belongs to every scope above it, up to the first frame that is not
+     * inlined. */
     const struct scope *scopes = profile->tree.items;
     for (uint32_t at = entry->slot; profile->shape == SHAPE_TREE && at; at = scopes[at].parent) {
-        if (has_scope(part, scopes, at))
+        if (is_own_code_of_part(part, scopes, at))
             return IN_PART;
         in_procedure |= scopes[at].procedure == part->procedure;
         if (scopes[at].kind == KIND_PROCEDURE)
@@ -72,8 +74,8 @@ struct hot_instruction hot_instruction_find(const struct run *run, const struct 
         cost_table_add(&reader, entry->slot, READ_EXCLUSIVE, table);
         run_evaluate(run, table, false);
         struct sum *sum = &sums[entry->instruction];
-        *sum = (struct sum){nearness, (sum->nearness == nearness ? sum->cost : 0) +
-                                          fmax(0, fabs(table[column]))};
+        double cost = isnan(table[column]) ? 0 : fabs(table[column]);
+        *sum = (struct sum){nearness, (sum->nearness == nearness ? sum->cost : 0) + cost};
         if (nearness > best.nearness || sum->cost > best.cost) {
             best = *sum;
             hottest = (struct hot_instruction){entry->instruction, entry->host};

@@ -29,7 +29,8 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
     double *subtracted = cost_table_new(reader);
     for (uint32_t i = 0; i < part->count; i++)
         cost_table_add(reader, part->members[i], READ_EXCLUSIVE,
-                       part->type == ROW_NO_INSTRUCTION && part->tags[i] ? subtracted : table);
+                       part->type == ROW_NO_INSTRUCTION && part->tags[i] == SUBTRACTED ? subtracted
+                                                                                       : table);
     for (size_t at = reader->per_column; at < cost_table_size(reader); at++)
         table[at] = fabs(table[at] - subtracted[at]) <= rounding * fabs(subtracted[at])
                         ? 0
@@ -42,6 +43,8 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
     return estimates | (part->count > 1 ? MERGED : 0);
 }
 
+/* Whether the frame has exclusive cost beyond that of its instructions, whose entries follow
+ * `frame` up to `end`. */
 static bool has_remainder(const struct run *run, const struct own_entry *frame,
                           const struct own_entry *end)
 {
@@ -86,9 +89,10 @@ static void add_instruction(struct grouper *grouper, const struct own_entry *ent
 
 static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
 {
-    if (layout->only_run ? run != layout->only_run
-                         : !instruction_texts_look_up(run->profile, *run->context->progress,
-                                                      run->context->error))
+    if (layout->only_run && run != layout->only_run)
+        return;
+    if (!layout->only_run &&
+        !instruction_texts_look_up(run->profile, *run->context->progress, run->context->error))
         return;
     own_entry_list entries = own_entries_list(run->profile);
     struct grouper grouper = grouper_for(run, NULL, list);

@@ -53,6 +53,7 @@ static void list_nodes(const struct graph *graph, own_entry_list *entries)
 own_entry_list own_entries_list(const struct profile *profile)
 {
     own_entry_list entries = {0};
+    /* A profile has either scopes or nodes, so one of these adds nothing. */
     list_scopes(profile, &entries);
     list_nodes(&profile->graph, &entries);
     return entries;

@@ -7,7 +7,7 @@
 /* Each frame or node has an entry, which is followed by one entry for each of its instructions. */
 struct own_entry {
     uint32_t slot, procedure;
-    uint32_t instruction; /* or NO_ID */
+    uint32_t instruction; /* NO_ID in the entry of a frame or node */
     uint32_t host;        /* the procedure that the code is inlined into, or else `procedure` */
 };
 

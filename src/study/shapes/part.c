@@ -8,6 +8,7 @@ bool part_matches(struct matcher *matcher, const struct part *part)
         return matcher_procedure(matcher, part->procedure);
     if (part->type == ROW_INSTRUCTION && matcher_procedure(matcher, part->procedure))
         return true;
+    /* A search for one procedure also finds its lines, if they are the top rows of the view. */
     if (!matcher->pattern)
         return part->type == ROW_LINE && !part->parent && part->procedure == matcher->procedure;
     if (part->kind == KIND_MODULE)

@@ -51,7 +51,7 @@ struct part {
     const struct part *parent; /* NULL at the top */
     enum row_type type;
     enum kind kind;
-    uint32_t procedure; /* itself or the enclosing one; NO_PROCEDURE if there are several */
+    uint32_t procedure; /* the row's own or the enclosing one; NO_PROCEDURE if there are several */
     name_id name;
     struct place place; /* for a frame: the call's site, if there is just one */
     union {
@@ -99,7 +99,7 @@ static inline bool part_follows_calls(const struct part *part)
     return part->type == ROW_CONTEXT || part->type == ROW_CALLER || part->type == ROW_CALLEE;
 }
 
-/* Whether its members are ledger entries (struct charge). */
+/* Whether the part's members are ledger entries (struct charge). */
 static inline bool part_is_of_activity(const struct part *part)
 {
     return part->type == ROW_ACTIVITY || part->type == ROW_IN_ACTIVITY ||
@@ -111,7 +111,8 @@ static inline bool part_counts_calls(const struct part *part)
     return part_follows_calls(part) || part->type == ROW_FLAT;
 }
 
-/* Whether it is a line or an instruction. In the flat view, such a row names its procedure too. */
+/* Whether the part is a line or an instruction. In the flat view, such a row names its procedure
+ * too. */
 static inline bool part_is_inside_procedure(const struct part *part)
 {
     return part->type == ROW_LINE || part->type == ROW_INSTRUCTION;
@@ -124,10 +125,12 @@ static inline enum direction part_direction(const struct part *part)
                                       : INTO_CONTEXTS;
 }
 
+/* A cycle counts as a procedure, since it has a procedure's number and name. */
 static inline bool part_is_procedure(const struct part *part)
 {
     return kind_is_frame(part->kind) || part->kind == KIND_CYCLE;
 }
 
+/* Whether the row itself matches, whatever lies below it. */
 bool part_matches(struct matcher *matcher, const struct part *part);
 void part_list_free(struct part_list *list);

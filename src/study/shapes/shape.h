@@ -46,7 +46,8 @@ struct shape_methods {
     /* Splits a caller's or callee's part into one part for each call site. */
     void (*list_sites)(struct run *run, const struct part *part, struct part_list *list);
 
-    /* These two are cheap estimates. They may say yes although opening the part finds nothing. */
+    /* Whether the part has children, and whether a match lies below it. Both are cheap guesses,
+     * which may say yes although opening the part finds nothing. */
     bool (*has_children)(struct run *run, const struct part *part);
     bool (*leads_to_match)(struct matcher *matcher, const struct part *part);
 

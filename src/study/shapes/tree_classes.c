@@ -13,7 +13,7 @@
 /* A frame whose descendants are being visited. */
 struct open_frame {
     uint32_t end;
-    uint32_t charge;
+    uint32_t charge; /* its position in the ledger */
     struct frame_class frame_class;
     bool is_collapsed;        /* this frame or one above it is collapsed */
     bool shows_library_calls; /* the nearest kept frame is in the user's code, or there is none */
@@ -28,6 +28,7 @@ void tree_list_charges(struct ledger *ledger)
     array_push(&open, (struct open_frame){.end = NO_ID});
     struct progress_meter meter = {ledger->progress, "classifying", ledger->error, .fraction = 0};
     meter_report(&meter);
+    /* The loop takes one step past the last scope, to close the frames that are still open. */
     for (uint32_t at = 1; at <= tree->count && meter_step(&meter, STEPS_PER_CHARGE); at++) {
         meter.fraction = at / (double)tree->count;
         while (array_last(&open).end <= at)
@@ -46,7 +47,8 @@ void tree_list_charges(struct ledger *ledger)
     array_free(&open);
 }
 
-/* Decides whether a frame is hidden, and updates the flags that its callees inherit. */
+/* Decides whether a frame is hidden, kept, or kept without its loops and lines. Also updates the
+ * flags in `frame`, which the frame's callees inherit. */
 static enum scope_action choose_frame_action(const struct reduction_plan *plan,
                                              const struct scope *scope, struct open_frame *frame)
 {

@@ -1,5 +1,5 @@
-/* Classifies the frames of a measured tree, for the ledger and for --own-code. See struct
- * shape_methods. */
+/* Classifies the frames of a measured tree for the ledger, and chooses those that --hide,
+ * --collapse and --own-code remove. See struct shape_methods. */
 #pragma once
 
 #include "study/ledger.h"

@@ -12,8 +12,8 @@
 
 #include <stdlib.h>
 
-/* For contexts and callees, the table counts the matches before each scope in preorder. For
- * callers, it tells whether any frame above the scope matches. */
+/* Returns a new table by scope. For contexts and callees, it counts the matches before each scope
+ * in preorder. For callers, it tells whether any frame above the scope matches. */
 static uint32_t *make_table(struct matcher *matcher, enum direction direction)
 {
     const scope_list *tree = &matcher->profile->tree;
@@ -75,11 +75,11 @@ struct matched_cost tree_cost_of_matches(const struct match_query *query)
     const scope_list *tree = &run->profile->tree;
     struct cost_reader reader = cost_reader_for(run);
     double *row = cost_table_new(&reader);
-    uint32_t first = query->within ? query->within->members[0] : 0;
+    uint32_t top = query->within ? query->within->members[0] : 0;
     size_t match_count = 0;
     struct progress_meter *meter = query->matcher->meter;
-    for (uint32_t at = first ? first : 1;
-         at < tree->items[first].end && (!meter || meter_step(meter, 1));) {
+    for (uint32_t at = top ? top : 1;
+         at < tree->items[top].end && (!meter || meter_step(meter, 1));) {
         bool matches = (!query->frames_only || kind_is_frame(tree->items[at].kind)) &&
                        matcher_scope(query->matcher, at);
         if (matches)

@@ -62,7 +62,8 @@ static void add_procedure(struct grouper *grouper, enum row_type type, uint32_t 
     group(grouper, frame->procedure, &prototype, member, called);
 }
 
-/* Adds a line to its own row, and a call to the row of the line that makes it. */
+/* Adds an outermost line to its own row, and a call to the row of the line that makes it. Other
+ * scopes are ignored, and so are calls if their line is unknown or the profile has no callers. */
 static void add_to_line(struct grouper *grouper, uint32_t at)
 {
     const scope_list *tree = &grouper->run->profile->tree;
@@ -145,6 +146,7 @@ static void add_children_of(struct grouper *grouper, const struct part *part, ui
             if (kind_is_frame(scopes[at].kind))
                 add_procedure(grouper, ROW_CALLEE, at, scopes[at].place, at, 0);
     } else if (part->type == ROW_FLAT && !kind_is_frame(scopes[member].kind)) {
+        /* With files_follow_lines, the members of a file's procedure are lines. */
         add_to_line(grouper, member);
     } else if (part->type == ROW_FLAT) {
         for (uint32_t at = member + 1; at < scopes[member].end; at = next_in_frame(scopes, at))
@@ -219,8 +221,8 @@ static inline __attribute__((always_inline)) void prefetch_members(const struct 
     values_prefetch(values, member[MEMBERS_AHEAD / 2]);
 }
 
-/* Inclusive values come only from members that are not nested in another member, so recursion
- * counts once. */
+/* Adds up the part's members. Inclusive values come only from members that are not nested in
+ * another member, so recursion counts once. */
 static unsigned measure(const struct cost_reader *reader, const struct part *part,
                         const double *parent_table, double *table)
 {
@@ -233,6 +235,7 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
         prefetch_members(reader->run, &part->members[i]);
         unsigned mask =
             part_counts_calls(part) ? READ_ALL_COLUMNS : READ_INCLUSIVE | READ_EXCLUSIVE;
+        /* A call adds to its line's inclusive cost only. */
         if (part->type == ROW_LINE && !kind_is_line(scopes[member].kind))
             mask = READ_INCLUSIVE;
         if (member < covered_end || part->type == ROW_NO_LINE)
@@ -261,8 +264,8 @@ static void list_places(const struct profile *profile, uint32_t procedure, place
     }
 }
 
-/* If a tree has call counts, some are near its start, so the rest of a huge tree is not
- * searched. */
+/* Whether the tree has call counts. If it has any, some are assumed to be near its start, so the
+ * rest of a huge tree is not searched. */
 static bool counts_calls(const struct profile *profile)
 {
     enum { MAX_SLOTS_SEARCHED = 1 << 17 };
