@@ -9,7 +9,7 @@ extern const char *const per_names[PER_COUNT];
 struct lanes {
     enum per per;
     uint32_t *of_thread;   /* each thread's lane; NO_ID if it is left out */
-    id_list first_threads; /* the thread that represents each lane */
+    id_list first_threads; /* by lane: a worker's lead thread, or else the lane's first thread */
     uint32_t helper_count; /* how many helper threads are left out */
 };
 
@@ -26,7 +26,7 @@ bool lanes_are_ranks(const struct lanes *lanes, const struct run *run);
 void lanes_sum_threads(const struct lanes *lanes, const double *by_thread, size_t thread_count,
                        double *by_lane);
 
-/* The label lasts as long as the profile. */
+/* Returns the lane's name, such as "rank 3". The text lasts as long as the profile. */
 const char *lanes_label(const struct lanes *lanes, const struct profile *profile, uint32_t lane);
 /* Returns a new list of the lane's threads. */
 id_list lanes_threads(const struct lanes *lanes, const struct profile *profile, uint32_t lane);

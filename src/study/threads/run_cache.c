@@ -15,8 +15,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Roles are judged from the whole run (`loaded`). But a thread that was only traced has no costs
- * there, so if there is such a thread, `cut` is used, whose costs come from the trace. */
+/* Returns the profile from which roles are judged. That is normally the whole run, `loaded`. But a
+ * thread that was only traced has no costs there, so with such a thread it is `cut`, whose costs
+ * come from the trace. */
 static const struct profile *profile_for_roles(const struct run *run)
 {
     const struct threads *threads = &run->loaded->threads;

@@ -38,7 +38,7 @@ int64_t run_time_recorded(const struct run *run, uint32_t thread, struct time_ra
 
 /* Returns the seconds of the longest rank, or NaN. Ranks may have different clocks, so each is
  * measured separately. Threads without a rank share one clock and may run one after another, so
- * they are measured together. */
+ * they are measured together. A profile without times gives the elapsed time that it states. */
 static double measure_elapsed(struct run *run, const struct lanes *workers)
 {
     const struct profile *profile = run->loaded;
@@ -76,7 +76,9 @@ static double measure_elapsed(struct run *run, const struct lanes *workers)
     return longest ? time_in_seconds(longest) : NAN;
 }
 
-/* A sample of cycles covers the time since the previous sample, unless the thread paused. */
+/* Estimates a cycle's duration as the time that the samples cover, divided by all cycles. A sample
+ * covers the time since the previous one, unless the thread paused. Returns NaN without timed
+ * samples. */
 static double seconds_per_cycle(const struct run *run, uint32_t metric)
 {
     const struct times *times = &run->loaded->times;
@@ -123,8 +125,9 @@ static double stored_maximum(const struct run *run, uint32_t metric)
     return maximum == NO_ID ? NAN : run->totals[column_index(maximum, INCLUSIVE)];
 }
 
-/* Sets the longest worker's total. If the profile has no values by thread, that is its stored
- * maximum, or else the mean. */
+/* Sets `length->longest`. If the metric has values by thread, this also sets `length->workers` to
+ * the number of lanes. If it has none, `longest` is the profile's stored maximum, or else the mean.
+ */
 static void find_longest(struct run *run, uint32_t metric, const struct lanes *workers,
                          struct run_length *length)
 {
@@ -142,7 +145,7 @@ static void find_longest(struct run *run, uint32_t metric, const struct lanes *w
     double *by_worker = allocate(workers->first_threads.count, sizeof *by_worker);
     lanes_sum_threads(workers, by_thread, count, by_worker);
     /* A worker's other threads run only while its lead thread waits, so the lead thread's total is
-     * the worker's length. */
+     * the worker's length. Lanes that stand in for workers (see run_workers) use their sum. */
     for (size_t at = 0; at < workers->first_threads.count; at++)
         length->longest = fmax(length->longest, workers->per == PER_WORKER
                                                     ? by_thread[workers->first_threads.items[at]]
@@ -169,12 +172,14 @@ struct run_length run_length(struct run *run, uint32_t metric)
     length.seconds_per_unit = unit.dimension == DIMENSION_TIME ? unit.size / NANOSECONDS_PER_SECOND
                               : meaning == MEANS_CYCLES        ? seconds_per_cycle(run, metric)
                                                                : NAN;
-    double elapsed = length.elapsed / length.seconds_per_unit;
+    double elapsed_in_units = length.elapsed / length.seconds_per_unit;
     length.is_elapsed =
         (meaning == MEANS_CPU_TIME || meaning == MEANS_WALL_TIME || meaning == MEANS_CYCLES) &&
-        isfinite(elapsed) && length.longest <= max_ratio_to_elapsed * elapsed;
-    if (meaning != MEANS_GPU_TIME && length.longest > max_ratio_to_elapsed * elapsed)
+        isfinite(elapsed_in_units) && length.longest <= max_ratio_to_elapsed * elapsed_in_units;
+    /* An elapsed time that a worker's cost contradicts is dropped. A GPU's streams overlap, so
+     * their sum may well exceed it. */
+    if (meaning != MEANS_GPU_TIME && length.longest > max_ratio_to_elapsed * elapsed_in_units)
         length.elapsed = NAN;
-    length.length = length.is_elapsed ? elapsed : length.longest;
+    length.length = length.is_elapsed ? elapsed_in_units : length.longest;
     return length;
 }

@@ -6,8 +6,7 @@
 struct run_length {
     double elapsed; /* seconds on the wall clock, or NaN */
     double longest; /* the longest worker's total, in the metric's unit */
-    /* The elapsed time in the metric's unit if `is_elapsed`, and else the longest worker's total.
-     */
+    /* The elapsed time in the metric's unit if `is_elapsed`, and else `longest`. */
     double length;
     bool is_elapsed;
     /* The seconds that one unit of the metric stands for. This is exact for a time, estimated from
@@ -21,9 +20,9 @@ struct run_length {
  * and must be one that can be summed. A failure to read sets the study's error. */
 struct run_length run_length(struct run *run, uint32_t metric);
 
-/* Returns the workers of the selection, for the caller to free. If the selection has no workers, or
- * if only other threads such as GPU streams have a cost in the metric, those other threads are
- * returned instead. */
+/* Returns the workers of the selection, for the caller to free. If the selection has no workers,
+ * each of its threads is a lane instead. If it has workers, but only other threads such as GPU
+ * streams have a cost in the metric, those threads are returned, with one lane for each rank. */
 struct lanes run_workers(struct run *run, uint32_t metric);
 
 /* The time from a thread's first record to its last, within the run's range. If there is no record,

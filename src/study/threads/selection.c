@@ -74,9 +74,9 @@ static bool check_ranks(const range_list *ranks, const struct profile *profile, 
     if (ranks->count && !known.pairs.count)
         fail(error, "%s does not number its ranks; --thread picks by position", label);
     array_each (range, ranks) {
-        uint64_t end = map_get(&known, range->first) == NO_ID ? range->first : range->last;
-        if (map_get(&known, end) == NO_ID)
-            fail(error, "there is no rank %" PRIu64 " in %s", end, label);
+        uint64_t checked_end = map_get(&known, range->first) == NO_ID ? range->first : range->last;
+        if (map_get(&known, checked_end) == NO_ID)
+            fail(error, "there is no rank %" PRIu64 " in %s", checked_end, label);
     }
     map_free(&known);
     return !failed(error);

@@ -26,8 +26,9 @@ static inline bool selection_is_of_workers(struct selection selection)
 bool selection_is_list(const char *text);
 bool selection_is_thread_argument(const char *text);
 
-/* Fills `threads` with the ascending positions of the threads that match both lists. The caller
- * must handle SELECT_WORKERS. `label` names the profile in an error message. */
+/* Fills `threads` with the ascending positions of the threads that match both lists. SELECT_WORKERS
+ * matches every thread here, so the caller must leave the helpers out. `label` names the profile in
+ * an error message. */
 bool selection_resolve(struct selection selection, const struct profile *profile, const char *label,
                        id_list *threads, struct error *error);
 

@@ -28,7 +28,8 @@ static const struct {
     {STATISTIC_IMBALANCE, "max minus mean: what balancing could save"},
 };
 
-/* The profile's metrics that a metric is made from. */
+/* Returns a new list of the profile's metrics that a metric is made from. A metric of the profile
+ * is the first entry of its own list. */
 static id_list find_operands(const struct study *study, uint32_t metric)
 {
     bool *seen = allocate(study->metrics.count, sizeof *seen);
@@ -69,7 +70,8 @@ static double *measure_total(const struct cost_reader *reader)
     return table;
 }
 
-/* In a call graph, a row's cost depends on its parent's, so its ancestors are measured first. */
+/* Returns a new table of the part's costs. In a call graph, a row's cost depends on its parent's,
+ * so the row's ancestors are measured first. */
 static double *measure_part(const struct cost_reader *reader, const struct part *part,
                             unsigned *marks)
 {
@@ -133,8 +135,8 @@ static struct spread_band band_between(const struct spread *spread, size_t first
     return band;
 }
 
-/* Computes min, mean and max over `lanes` lanes. If there are fewer values, the last one counts for
- * all the remaining lanes. */
+/* Computes min, mean and max over `lane_count` lanes. If there are fewer values, the last one
+ * counts for all the remaining lanes. */
 static void compute_statistics(struct spread *spread, size_t lane_count)
 {
     struct spread_band all = band_between(spread, 0, spread->count);
@@ -167,8 +169,8 @@ static size_t number_few_lanes(const struct lanes *lanes, const struct few_threa
     return found.count + has_others;
 }
 
-/* Sums a table by thread into a new one by lane, and frees the old one. Formulas are computed
- * afterwards, since ratios cannot be summed. */
+/* Sums a table by thread into a new one by lane, frees the old one, and sets the reader's
+ * `per_column` to match. Formulas are computed afterwards, since ratios cannot be summed. */
 static double *fold_into_lanes(struct cost_reader *reader, double *table, const struct lanes *lanes)
 {
     size_t threads = reader->per_column;
@@ -185,8 +187,8 @@ static double *fold_into_lanes(struct cost_reader *reader, double *table, const 
     return folded;
 }
 
-/* With `sparse`, only the minimum, mean and maximum are valid. Returns false if more threads have a
- * cost than `sparse` can hold. */
+/* Does the work of spread_measure. With `sparse`, only the minimum, mean and maximum are valid, and
+ * the result is false if the sparse table has overflowed. */
 static bool measure_spread(struct study *study, const struct part *part, uint32_t metric,
                            struct sparse_threads *sparse, struct spread spreads[SIDE_COUNT])
 {
@@ -207,25 +209,24 @@ static bool measure_spread(struct study *study, const struct part *part, uint32_
         array_free(&operands);
         return false;
     }
-    marks |= lanes->first_threads.count + lanes->helper_count < threads &&
-                     lanes->per != PER_THREAD && lanes->per != PER_WORKER
-                 ? MERGED
-                 : 0;
+    bool lanes_may_merge_threads = (lanes->per == PER_RANK || lanes->per == PER_NODE) &&
+                                   lanes->first_threads.count + lanes->helper_count < threads;
+    marks |= lanes_may_merge_threads ? MERGED : 0;
     table = fold_into_lanes(&reader, table, lanes);
     size_t count = reader.per_column;
 
     const struct metric *definition = &study->metrics.items[metric];
-    bool is_stored = metric < study_profile(study)->metrics.count && !definition->no_threads &&
-                     definition->merge == MERGE_SUM;
+    bool is_plain_sum = metric < study_profile(study)->metrics.count && !definition->no_threads &&
+                        definition->merge == MERGE_SUM;
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        is_stored &= !definition->formula[side] && !definition->lacks_side[side];
+        is_plain_sum &= !definition->formula[side] && !definition->lacks_side[side];
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        double *values =
-            is_stored ? duplicate(cost_table_column(&reader, table, 0, side), count, sizeof *table)
-                      : allocate(count, sizeof *table);
+        double *values = is_plain_sum ? duplicate(cost_table_column(&reader, table, 0, side), count,
+                                                  sizeof *table)
+                                      : allocate(count, sizeof *table);
         spreads[side] = (struct spread){.count = count, .values = values};
     }
-    if (!is_stored)
+    if (!is_plain_sum)
         evaluate_lanes(study, &reader, table, marks, metric, spreads);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         compute_statistics(&spreads[side], lanes->first_threads.count);
@@ -240,8 +241,10 @@ void spread_measure(struct study *study, const struct part *part, uint32_t metri
     measure_spread(study, part, metric, NULL, spreads);
 }
 
-static void measure_extremes(struct study *study, const struct part *part, uint32_t metric,
-                             struct spread spreads[SIDE_COUNT])
+/* Measures only the minimum, mean and maximum. If there are many more threads than a sparse table
+ * holds, that faster table is tried first. */
+static void measure_statistics(struct study *study, const struct part *part, uint32_t metric,
+                               struct spread spreads[SIDE_COUNT])
 {
     const struct threads *threads = &study_profile(study)->threads;
     bool may_be_sparse = threads->add_per_thread_few && threads->count >= 4 * FEW_THREADS;
@@ -300,13 +303,13 @@ void spread_add_metrics(struct study *study, uint32_t metric)
     study->first_spread_metric = (uint32_t)study->metrics.count;
     struct metric subject = study->metrics.items[metric];
     for (unsigned i = 0; i < COUNT_OF(statistics); i++) {
-        struct metric summary = {
+        struct metric statistic = {
             study_make_metric_name(study, spread_info(metric, i)),
             subject.unit,
             statistics[i].description,
             .lacks_side = {subject.lacks_side[INCLUSIVE], subject.lacks_side[EXCLUSIVE]},
         };
-        study_add_metric(study, summary, spread_info(metric, i));
+        study_add_metric(study, statistic, spread_info(metric, i));
     }
 }
 
@@ -359,14 +362,14 @@ void spread_fill_columns(struct study *study, const struct part *part, bool is_t
     else if (holds_only_sum(study, metric))
         compute_mean_only(study, metric, values, spreads);
     else if ((part || is_total) && !failed(&study->error))
-        measure_extremes(study, part, metric, spreads);
+        measure_statistics(study, part, metric, spreads);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct spread *spread = &spreads[side];
-        double summary[] = {spread->minimum, spread->mean, spread->maximum,
+        double results[] = {spread->minimum, spread->mean, spread->maximum,
                             spread->maximum - spread->mean};
-        for (size_t i = 0; i < COUNT_OF(summary); i++)
+        for (size_t i = 0; i < COUNT_OF(results); i++)
             values[column_index(study->first_spread_metric + i, side)] =
-                failed(&study->error) ? NAN : summary[i];
+                failed(&study->error) ? NAN : results[i];
     }
     spread_free(spreads);
 }

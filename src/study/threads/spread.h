@@ -38,7 +38,7 @@ struct metric_info spread_info(uint32_t metric, size_t position);
 struct metric_info spread_imbalance_info(uint32_t metric);
 void spread_add_metrics(struct study *study, uint32_t metric);
 
-/* Sets a row's min, mean, max and imbalance in `values`. `part` is NULL for the total, and for a
- * row that this run lacks. */
+/* Sets a row's min, mean, max and imbalance in `values`. `part` is NULL both for the total and for
+ * a row that this run lacks; `is_total` tells them apart. */
 void spread_fill_columns(struct study *study, const struct part *part, bool is_total,
                          double *values);

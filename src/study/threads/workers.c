@@ -93,7 +93,7 @@ static category_costs *measure_categories(const struct ledger *ledger, uint32_t 
     return table;
 }
 
-/* Whether a thread is a helper. `max` has the largest cost of any thread in each category.
+/* Whether a thread is a helper. `max` has the largest cost of any CPU thread in each category.
  * `max_useful_in_rank` is the largest useful cost in the thread's rank, or among all threads if it
  * has no rank. */
 static bool is_helper(const category_costs costs, const category_costs max,
@@ -105,8 +105,8 @@ static bool is_helper(const category_costs costs, const category_costs max,
         return false;
     if (costs[IN_HELPER] > costs[ON_ALL] / 2 || costs[ON_ALL] <= tiny_share * max[ON_ALL])
         return true;
-    /* A rank that only waits is a worker. A main thread that only starts and joins others is not.
-     */
+    /* A main thread that only starts and joins others is a helper. One that mostly waits for other
+     * ranks is a worker. */
     if (is_main)
         return costs[ON_USEFUL] < tiny_share * max_useful_in_rank &&
                costs[ON_COMMUNICATION] < costs[ON_ALL] / 2;
@@ -144,12 +144,13 @@ static void assign_roles(const struct profile *profile, category_costs *table,
         struct worker_role *role = &roles[thread];
         role->is_in_team = table[thread][IN_TEAM] > 0;
         /* On Linux, the main thread's id equals the process id. If those ids are unknown, the main
-         * thread is one that runs main. */
-        role->is_main =
-            identity.process != UNKNOWN_NUMBER && identity.number > 1
-                ? identity.number == identity.process
-                : table[thread][IN_MAIN] > 0 && !(role->is_in_team && identity.number > 0 &&
-                                                  thread_has_rank(identity) && !identity.file);
+         * thread is one that runs main, unless it is a later thread of its rank's team, whose
+         * stacks may be shown under main too. A CPU thread numbered 0 is main in any case. */
+        bool has_system_ids = identity.process != UNKNOWN_NUMBER && identity.number > 1;
+        bool is_later_team_thread =
+            role->is_in_team && identity.number > 0 && thread_has_rank(identity) && !identity.file;
+        role->is_main = has_system_ids ? identity.number == identity.process
+                                       : table[thread][IN_MAIN] > 0 && !is_later_team_thread;
         role->is_main |= identity.number == 0 && identity.kind == THREAD_CPU;
         role->is_main &= !identity.is_duplicate;
         double max_useful_in_rank =
@@ -175,8 +176,8 @@ static bool is_better_fallback(const struct profile *profile, category_costs *ta
     return table[thread][ON_ALL] > table[best][ON_ALL];
 }
 
-/* Makes the busiest thread a worker in each rank that has none, and in a run that has none. If
- * there is no CPU thread, GPU streams are the workers. */
+/* Makes the busiest CPU thread a worker in each rank that has no worker. If the whole run has none,
+ * the same is done in each process, and a group without a CPU thread takes all its GPU streams. */
 static void ensure_workers(const struct profile *profile, category_costs *table,
                            struct worker_role *roles, uint32_t groups)
 {
@@ -205,7 +206,7 @@ static void ensure_workers(const struct profile *profile, category_costs *table,
 }
 
 /* A thread that works while the main thread waits for it, as PyTorch's backward thread does, forms
- * one worker with the main thread. */
+ * one worker with the main thread, if the profile has times. This sets every thread's `lead`. */
 static void merge_alternating_threads(const struct profile *profile, struct worker_role *roles,
                                       uint32_t groups)
 {
@@ -241,9 +242,10 @@ struct worker_role *workers_find(const struct profile *profile, const struct led
     bool has_any = false;
     for (uint32_t thread = 0; thread < count; thread++) {
         if (!ledger)
-            roles[thread] =
-                (struct worker_role){profile_thread(profile, thread).kind != THREAD_IO_SERVER, true,
-                                     .group = roles[thread].group};
+            roles[thread] = (struct worker_role){
+                .is_worker = profile_thread(profile, thread).kind != THREAD_IO_SERVER,
+                .is_main = true,
+                .group = roles[thread].group};
         has_any |= roles[thread].is_worker;
     }
     for (uint32_t thread = 0; !has_any && thread < count; thread++)

@@ -7,13 +7,14 @@ struct worker_role {
     bool is_worker;
     bool is_main;    /* the first thread of its process, which runs main */
     bool is_in_team; /* in an OpenMP team, or in another pool that runs parallel loops */
-    uint32_t group;  /* its rank, or else its process, counted from 0 */
+    uint32_t group;  /* numbers its rank, or else its file or its process, from 0 */
     /* The thread that represents this thread's worker. That is the thread itself, unless it runs
      * only while its main thread waits for it; then it is that main thread. */
     uint32_t lead;
 };
 
-/* Whether workers_find needs a ledger. It needs none if every rank has exactly one thread. */
+/* Whether workers_find needs a ledger. It needs none if there is only one thread, or if each
+ * thread is a rank of its own. */
 bool workers_need_ledger(const struct profile *profile);
 /* Returns a new array with each thread's role. `ledger` is NULL if none is needed. */
 struct worker_role *workers_find(const struct profile *profile, const struct ledger *ledger);
