@@ -30,16 +30,16 @@ static void pick_costliest(struct row_choice *choice, size_t max_rows, const cha
     explore_pick(choice->view, choice->view->top, max_rows);
 }
 
-/* Returns the weight below which a row is left out. It is 0 with a search or an unusual sort order,
- * since the user then wants the rows however small they are. */
+/* Returns the weight below which a row is left out. It is 0 with a filter, a focus or an unusual
+ * sort order, since the user then wants the rows however small they are. */
 static double default_min_weight(const struct view *view)
 {
     uint32_t metric = view->order.metric;
-    bool by_weight = metric != NO_ID &&
-                     view->study->infos.items[view->study->infos.items[metric].base].adds_up &&
-                     view->order.key != SORT_CALLS && view->order.key != SORT_NAME &&
-                     !view->order.reverse;
-    return by_weight && !view->filter && !view->focus
+    bool is_sorted_by_weight =
+        metric != NO_ID &&
+        view->study->infos.items[view->study->infos.items[metric].base].adds_up &&
+        view->order.key != SORT_CALLS && view->order.key != SORT_NAME && !view->order.reverse;
+    return is_sorted_by_weight && !view->filter && !view->focus
                ? SMALL_ROW_SHARE * row_weight_bound(view, view->top)
                : 0;
 }
@@ -94,8 +94,9 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
             "the roots, their calls and the 50,000 costliest rows of the unfolded graph");
         choice.whole_levels = 2;
     } else if (kind != VIEW_TREE && options->depth == NO_ID) {
-        /* After zooming to a flat row, the user wants to see its children. */
-        choice.depth = kind != VIEW_FLAT || view->top->level;
+        /* Callers and callees are listed one level deep. A flat row's children are listed only
+         * after a zoom to that row. */
+        choice.depth = kind != VIEW_FLAT || view->top->level ? 1 : 0;
         if (is_brief) {
             choice.limit = kind == VIEW_FLAT || view->focus || view->top->level
                                ? TEXT_FLAT_ROWS
@@ -118,6 +119,8 @@ bool row_choice_includes(const struct row_choice *choice, const struct row *row)
                : choice->rule == EVERY_ROW || row->parent->open;
 }
 
+/* Returns the first included child at position `from` or later, or NULL. Notes in the choice why
+ * the children that it passes over are left out. */
 static struct row *next_included_child(struct row_choice *choice, struct row *parent, uint32_t from)
 {
     struct view *view = choice->view;

@@ -21,8 +21,8 @@ struct report_options {
     enum report_format format;
     uint32_t depth, limit; /* --depth and --limit, or NO_ID if not given */
     bool hot_path;
-    /* The width of the text in columns. 0 is for scripts, which get whole names and small rows
-     * too. */
+    /* The width of the text in columns. 0 is for scripts, whose text has whole names and keeps the
+     * small rows. */
     uint32_t width;
     bool folds_both_runs; /* in a comparison, each folded stack has the values of both runs */
     /* If set, the report has the rows that are open on the screen, and a table has these columns.
@@ -40,11 +40,13 @@ struct row_choice {
     enum { EVERY_ROW, PICKED_ROWS, OPEN_ROWS } rule;
     uint32_t whole_levels;          /* this many top levels are printed whole, picked or not */
     const char *default_limit_text; /* the default limit in words, or NULL if none applies */
-    double min_weight;              /* rows with a lower row_weight are not printed */
+    double min_weight;              /* a row is small below this weight; 0 keeps all rows */
     bool keeps_rows;                /* otherwise rows are freed once printed */
     bool has_omitted_rows, has_omitted_small_rows; /* set by row_choice_walk */
 };
 
+/* Applies the options, or else the default limits of the format and view. This may set `picked` in
+ * the view's rows. */
 struct row_choice row_choice_for(struct view *view, const struct report_options *options);
 
 /* Whether a child is printed, given that its parent is. */

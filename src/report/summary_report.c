@@ -21,8 +21,9 @@
 enum {
     LOG_WIDTH = 80,
     NAME_WIDTH = 16,
+    PERCENT_WIDTH = 7,
     BAR_WIDTH = 20,
-    TEXT_COLUMN = 6,
+    TEXT_COLUMN = 6, /* where a finding's text starts, after its percentage */
     MIN_TWO_COLUMN_WIDTH = 78
 };
 
@@ -31,6 +32,7 @@ char *summary_title(const struct summary_report *report)
     const struct study *study = report->study;
     const struct profile *profile = report->summary->profile;
     struct selection selected = study->settings.selection;
+    /* The summary is about the workers anyway, so a selection of all workers is not named. */
     char *selection =
         selection_is_all(selected) || (selection_is_of_workers(selected) && !selected.ranks)
             ? NULL
@@ -47,9 +49,9 @@ char *summary_title(const struct summary_report *report)
 static int put_part(FILE *out, const struct shown_part *part)
 {
     char *name = shorten_clip(text_sanitize(part->name), NAME_WIDTH, "..");
-    fprintf(out, "%s%*s%7s", name, NAME_WIDTH - text_width(name), "",
+    fprintf(out, "%s%*s%*s", name, NAME_WIDTH - text_width(name), "", PERCENT_WIDTH,
             number_percent(part->share).text);
-    int used = NAME_WIDTH + 7;
+    int used = NAME_WIDTH + PERCENT_WIDTH;
     free(name);
     int filled = (int)lround(BAR_WIDTH * fmax(0, fmin(1, part->share)));
     for (int i = 0; i < filled; i++)
@@ -57,7 +59,8 @@ static int put_part(FILE *out, const struct shown_part *part)
     return used;
 }
 
-/* The efficiencies stand to the right of the bars, or below them on a narrow page. */
+/* Prints a bar for each part of the run. The efficiencies stand to the right of the bars, or below
+ * them on a narrow page. */
 static void put_shares(const struct summary_report *report, int width)
 {
     enum { EFFICIENCY_COLUMN = 46 };
@@ -69,11 +72,11 @@ static void put_shares(const struct summary_report *report, int width)
          line++) {
         fputs(line ? "" : "\n", report->out);
         int used = line < parts.count ? put_part(report->out, &parts.items[line]) : 0;
-        if (line - first_efficiency_line < efficiencies.count) {
+        if (line >= first_efficiency_line && line - first_efficiency_line < efficiencies.count) {
             struct named_share efficiency = efficiencies.items[line - first_efficiency_line];
-            fprintf(report->out, "%*s%-25s%7s",
+            fprintf(report->out, "%*s%-25s%*s",
                     first_efficiency_line ? 0 : EFFICIENCY_COLUMN - used, "", efficiency.name,
-                    number_percent(efficiency.share).text);
+                    PERCENT_WIDTH, number_percent(efficiency.share).text);
         }
         putc('\n', report->out);
     }
@@ -111,6 +114,7 @@ static void put_finding(const struct summary_report *report, size_t position, in
     put_paragraph(out, words.advice, width);
     if (!report->width && report->commands[position].count) {
         char *line = shell_line(&report->commands[position]);
+        /* The command is not wrapped, so that it can be pasted. */
         put_paragraph(out, line, 0);
         free(line);
     }

@@ -11,13 +11,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_LINES = 10 };
+enum { MAX_LINES = 10, MAX_SHOWN_SPEED_UP = 999999 };
 
 static char *format_run_line(const struct summary *summary, struct run_figures run, int width)
 {
     struct number speed_up = {"?"};
     if (isfinite(run.speed_up))
-        snprintf(speed_up.text, sizeof speed_up.text, "%.2f", fmin(run.speed_up, 999999));
+        snprintf(speed_up.text, sizeof speed_up.text, "%.2f",
+                 fmin(run.speed_up, MAX_SHOWN_SPEED_UP));
     bool is_scaling_series = summary->series->kind != SERIES_HISTORY;
     char *label = text_sanitize(run.label);
     char *line = format_text(
@@ -30,7 +31,6 @@ static char *format_run_line(const struct summary *summary, struct run_figures r
     return shorten_clip(line, width, "..");
 }
 
-/* For a long history, only the first run and the latest ones are listed. */
 path_list summary_series_table(const struct summary *summary, int width)
 {
     path_list lines = {0};
@@ -45,6 +45,7 @@ path_list summary_series_table(const struct summary *summary, int width)
                                                 is_scaling_series ? " scaling" : "",
                                                 series->is_guessed ? " (guessed)" : ""),
                                     width, ".."));
+    /* For a long history, only the first run and the latest ones are listed. */
     size_t skipped = !is_scaling_series && count > MAX_LINES ? count - MAX_LINES + 1 : 0;
     for (size_t at = 0; at < count; at += at ? 1 : skipped + 1) {
         array_push(&lines, format_run_line(summary, summary->runs.items[at], width));

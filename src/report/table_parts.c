@@ -34,17 +34,18 @@ id_list table_columns(const struct report *report)
 
     id_list metrics = columns_default_metrics(study, view->order.metric);
     columns = columns_arrange(study, &metrics, view_sort_side(view, INCLUSIVE));
-    /* Metrics that the user asked for all get a column. Others get one while there are fewer than
-     * DEFAULT_COLUMN_COUNT. */
+    /* The calls, and each metric that the user asked for, always get a column. Other columns are
+     * kept only up to DEFAULT_COLUMN_COUNT, and not at all in a series. */
     size_t kept = 0;
     bool *shown = allocate(study->metrics.count, sizeof *shown);
     for (size_t i = 0; i < columns.count; i++) {
         uint32_t column = columns.items[i];
         uint32_t metric = column_metric(column);
-        bool is_requested = column == CALLS_COLUMN ||
-                            (!shown[metric] && study->infos.items[metric].source != FROM_PROFILE &&
-                             study->infos.items[metric].source != FROM_BUILT_IN);
-        if (!is_requested && (kept >= DEFAULT_COLUMN_COUNT || study->settings.series))
+        bool is_always_kept =
+            column == CALLS_COLUMN ||
+            (!shown[metric] && study->infos.items[metric].source != FROM_PROFILE &&
+             study->infos.items[metric].source != FROM_BUILT_IN);
+        if (!is_always_kept && (kept >= DEFAULT_COLUMN_COUNT || study->settings.series))
             continue;
         columns.items[kept++] = column;
         if (column != CALLS_COLUMN)
@@ -91,6 +92,8 @@ char *table_title(const struct view *view, bool is_for_people)
     return text_stream_close(&title);
 }
 
+/* Counts the listed metrics that have no column. The metric that a series follows is shown by its
+ * runs and its loss. If the columns are the screen's, the user chose them, so none is missing. */
 static size_t count_metrics_left_out(const struct report *report, const id_list *columns)
 {
     size_t left_out = 0;

@@ -88,8 +88,9 @@ static void add_column(struct table *table, uint32_t id)
                                 : format_text("%s", metric->name);
     char *heading = unit ? format_text("%s (%s)", name, unit) : format_text("%s", name);
     free(name);
+    size_t max_percent_columns = is_narrow ? 1 : 2;
     struct column column = {
-        id, table->columns.count < (is_narrow ? 1 : 2) && !isnan(study_percent_base(study, id)),
+        id, table->columns.count < max_percent_columns && !isnan(study_percent_base(study, id)),
         VALUE_WIDTH, .heading = text_sanitize(heading),
         .subheading = format_text("%s", column_side_name(id))};
     free(heading);
@@ -108,9 +109,9 @@ static int sparkline_room(const struct table *table)
     return series ? (int)sparkline_width(series) + 2 : 0;
 }
 
-/* Returns the column to drop next. That is the rightmost one, except that in a series the runs
- * between the first and the last are dropped first. */
-static size_t column_to_drop(struct table *table)
+/* Returns the column to drop next, and notes if it is a run's. That is the rightmost column, except
+ * that a series loses its middle runs first, then its first run, and then its last. */
+static size_t choose_column_to_drop(struct table *table)
 {
     const struct study *study = table->report->view->study;
     const struct column *columns = table->columns.items;
@@ -123,17 +124,18 @@ static size_t column_to_drop(struct table *table)
     return first == last ? last : last - first > 1 ? first + 1 : first;
 }
 
-/* Drops columns from the right until the names have room. */
+/* Drops columns until the names have room or only one column is left, and sets `name_width`. */
 static void fit_columns(struct table *table)
 {
-    int wanted = table->width * 2 / 5 > MIN_NAME_WIDTH ? table->width * 2 / 5 : MIN_NAME_WIDTH;
-    wanted = sparkline_room(table) ? wanted * 3 / 4 : wanted;
+    int wanted_name_width =
+        table->width * 2 / 5 > MIN_NAME_WIDTH ? table->width * 2 / 5 : MIN_NAME_WIDTH;
+    wanted_name_width = sparkline_room(table) ? wanted_name_width * 3 / 4 : wanted_name_width;
     table->name_width = table->width - sparkline_room(table);
     array_each (column, &table->columns)
         table->name_width -= column->width + 2;
-    while (table->columns.count > 1 && table->name_width < wanted &&
+    while (table->columns.count > 1 && table->name_width < wanted_name_width &&
            table->name_width < AMPLE_NAME_WIDTH) {
-        size_t at = column_to_drop(table);
+        size_t at = choose_column_to_drop(table);
         struct column *column = &table->columns.items[at];
         table->name_width += column->width + 2;
         free(column->heading);
@@ -151,6 +153,7 @@ static void put_heading(const struct table *table)
     putc('\n', out);
     free(title);
 
+    /* Blanks are written only before a heading, so that the line does not end in any. */
     int padding = 0;
     array_each (column, &table->columns) {
         padding += column->width - column->heading_width;
@@ -174,9 +177,9 @@ static void put_sparkline(const struct view *view, const struct row *row, FILE *
     fputs("  ", out);
 }
 
-/* Writes a row's numbers. If a change is within its noise, a mark replaces its percentage. In
- * output for scripts, or without a percentage, the mark follows the name instead. Returns the text
- * to put after the name. */
+/* Writes a row's numbers, and returns the text to put after its name. If a change is within its
+ * noise, a mark replaces its percentage. In output for scripts, or without a percentage, only the
+ * change in the sort metric is marked, and that mark follows the name. */
 static const char *put_values(struct table *table, const struct row *row)
 {
     const struct view *view = table->report->view;
@@ -211,11 +214,8 @@ static bool put_row(void *state, struct row *row)
     FILE *out = table->report->out;
     const char *mark = put_values(table, row);
     int room = table->name_width - (int)strlen(mark);
-    text_put_name(&(struct name_column){table->report->view, out,
-                                        !table->width ? 0
-                                        : room > 0    ? room
-                                                      : 1},
-                  row);
+    room = room > 0 ? room : 1;
+    text_put_name(&(struct name_column){table->report->view, out, table->width ? room : 0}, row);
     fprintf(out, "%s\n", mark);
     table->contents.rows++;
     return !ferror(out);

@@ -18,7 +18,8 @@ enum {
     DEFAULT_MAX_BANDS = 64,
     LABEL_CHARS = 22,
     PLOT_LEFT = SVG_MARGIN + (LABEL_CHARS + 1) * SVG_CHAR_WIDTH,
-    TICK_PIXELS = 100,
+    TICK_PIXELS = 100, /* the least distance between two ticks */
+    AXIS_LINES = 2,
     KEYS_PER_LINE = 4,
     KEY_WIDTH = (SVG_WIDTH - PLOT_LEFT) / KEYS_PER_LINE,
     MAX_TOOLTIP_WIDTH = 300,
@@ -31,7 +32,7 @@ struct picture {
     struct time_legend legend;
 };
 
-/* Returns NO_ID for a cell that stays empty. */
+/* Returns the procedure or activity that a cell shows, or NO_ID for a cell that stays empty. */
 static uint32_t label_at(const struct picture *picture, uint32_t band, uint32_t column)
 {
     struct time_cell cell = time_grid_cell(&picture->grid, band, column);
@@ -40,7 +41,7 @@ static uint32_t label_at(const struct picture *picture, uint32_t band, uint32_t 
                : timeline_name_at(picture->timeline, cell.slot).label;
 }
 
-/* A band is one line of the timeline. It shows one lane, or several if there are too many. */
+/* Draws one line of the timeline, with a box for each stretch of cells that have the same label. */
 static void put_band(const struct picture *picture, uint32_t band, int y)
 {
     const struct time_grid *grid = &picture->grid;
@@ -120,17 +121,18 @@ void timeline_put_picture(FILE *out, const struct timeline *timeline, const stru
     time_grid_fill(&picture.grid, timeline);
     time_legend_update(&picture.legend, timeline, &picture.grid);
     int bands = (int)picture.grid.bands;
-    int keys = 1;
+    int keys = 1; /* for "others" */
     array_each (entry, &picture.legend.entries)
         keys += entry->colour != NO_COLOUR;
 
     char *title = timeline_title(timeline, view->study);
-    int top = svg_start(out, title, bands + 2 + (keys + KEYS_PER_LINE - 1) / KEYS_PER_LINE);
+    int top =
+        svg_start(out, title, bands + AXIS_LINES + (keys + KEYS_PER_LINE - 1) / KEYS_PER_LINE);
     free(title);
     for (int band = 0; band < bands; band++)
         put_band(&picture, (uint32_t)band, top + band * SVG_LINE_HEIGHT);
     put_axis(&picture, top + bands * SVG_LINE_HEIGHT);
-    put_legend(&picture, top + (bands + 2) * SVG_LINE_HEIGHT);
+    put_legend(&picture, top + (bands + AXIS_LINES) * SVG_LINE_HEIGHT);
     svg_end(out);
     time_legend_free(&picture.legend);
     time_grid_free(&picture.grid);

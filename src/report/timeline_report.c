@@ -44,6 +44,8 @@ static void put_json(FILE *out, const struct timeline *timeline, const struct st
     struct time_range range = timeline_clip_range(timeline, study->interval->range);
     fprintf(out, "{\"version\": %d, \"format\": \"%s\", \"view\": \"timeline\", \"threads\": %u",
             JSON_VERSION, profile->format, profile->threads.count);
+    /* Clipping leaves a nanosecond of a range that starts after the run. It is reported as
+     * empty. */
     put_span(out, ", ",
              range.from < timeline->extent.length ? range
                                                   : (struct time_range){range.from, range.from});

@@ -6,6 +6,6 @@
 #include <stdio.h>
 
 /* The run must have times. The view gives the range, and whether to name spans by activity. If the
- * view has a focus, the spans of its first row are marked. */
+ * view has a focus, text and Markdown mark the spans of the view's first row. */
 bool timeline_report_write(struct view *view, const struct report_options *options, FILE *out,
                            struct error *error);

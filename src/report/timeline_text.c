@@ -42,7 +42,7 @@ char *timeline_title(const struct timeline *timeline, const struct study *study)
     return title;
 }
 
-static int widest_label(const struct text_chart *chart)
+static int choose_label_width(const struct text_chart *chart)
 {
     int widest = 0;
     for (uint32_t band = 0; band < chart->grid.bands; band++) {
@@ -58,6 +58,7 @@ static void put_band(const struct text_chart *chart, uint32_t band)
     char *label = time_words_elide_middle(time_words_band(chart->timeline, &chart->grid, band),
                                           chart->label_width, "..");
     fputs(label, chart->out);
+    /* Blanks are written only before a symbol, so that the line does not end in any. */
     int blanks = chart->label_width + 1 - text_width(label);
     free(label);
     for (uint32_t column = 0; column < chart->grid.axis.columns; column++) {
@@ -95,10 +96,10 @@ static void put_notes(const struct text_chart *chart, const struct view *view,
 {
     if (marked) {
         char *name = wording_of_row(view, marked, chart->width / 2, "..");
-        char *marks = time_legend_explain_marks(&chart->legend, name);
-        put_note(chart, marks ? format_text("%s.", marks)
-                              : format_text("%s is in no cell of the timeline.", name));
-        free(marks);
+        char *explanation = time_legend_explain_marks(&chart->legend, name);
+        put_note(chart, explanation ? format_text("%s.", explanation)
+                                    : format_text("%s is in no cell of the timeline.", name));
+        free(explanation);
         free(name);
     }
     if (chart->grid.bands < chart->grid.lane_count)
@@ -127,7 +128,7 @@ void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *
          .marks = marks,
          .reads_all = true},
         .width = options->width ? (int)options->width : LOG_WIDTH};
-    chart.label_width = widest_label(&chart);
+    chart.label_width = choose_label_width(&chart);
     chart.grid.axis.columns = (uint32_t)(chart.width - chart.label_width - 1);
     time_grid_fill(&chart.grid, timeline);
     time_legend_update(&chart.legend, timeline, &chart.grid);

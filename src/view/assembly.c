@@ -28,6 +28,8 @@ static int by_address(const void *left, const void *right)
     return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(a, b);
 }
 
+/* Lists the rows whose instructions are in the open binary, by address. Adds the ids of those
+ * instructions to `instructions`. */
 static instruction_rows list_instruction_rows(const struct assembly *assembly,
                                               id_list *instructions)
 {
@@ -53,6 +55,8 @@ struct writer {
     binary_frame_list frames;
 };
 
+/* Adds a line of code, and before it a source line if the code starts a new one. The binary's debug
+ * information, where it has a line, overrides the place that the profile gives. */
 static void add_code(struct writer *writer, struct assembly_line line)
 {
     struct assembly *assembly = writer->assembly;
@@ -81,6 +85,7 @@ static void add_address(struct writer *writer, const struct instruction_row *ent
                                             entry->instruction->address, .row = entry->row});
 }
 
+/* Merges the disassembly and the rows, which are both sorted by address, into assembly->lines. */
 static void write_lines(struct assembly *assembly, const instruction_rows *entries)
 {
     const struct disassembly *disassembly = &assembly->reader.disassembly;
@@ -205,16 +210,17 @@ struct vector_use assembly_vector_use(const struct assembly *assembly, const dou
         use.total += cost;
         if (cost == 0 || !line->text)
             continue;
-        size_t count = 1;
-        while (line + count <= &array_last(&assembly->lines) && line[count].shares_row)
-            count++;
-        for (size_t at = 0; at < count; at++) {
-            struct instruction_traits effect = mnemonic_traits(line[at].text);
-            uint16_t bits = effect.vector_bits;
-            use.undecoded += effect.is_undecoded ? cost / (double)count : 0;
+        /* A bin's cost is divided evenly among its instructions. */
+        size_t bin_size = 1;
+        while (line + bin_size <= &array_last(&assembly->lines) && line[bin_size].shares_row)
+            bin_size++;
+        for (size_t at = 0; at < bin_size; at++) {
+            struct instruction_traits traits = mnemonic_traits(line[at].text);
+            uint16_t bits = traits.vector_bits;
+            use.undecoded += traits.is_undecoded ? cost / (double)bin_size : 0;
             use.is_estimated |= at && bits != mnemonic_traits(line->text).vector_bits;
             for (size_t i = 0; i < COUNT_OF(use.widths); i++)
-                use.widths[i].cost += use.widths[i].bits == bits ? cost / (double)count : 0;
+                use.widths[i].cost += use.widths[i].bits == bits ? cost / (double)bin_size : 0;
         }
     }
     return use;

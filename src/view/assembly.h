@@ -32,21 +32,23 @@ struct assembly {
     ARRAY(struct source) sources;
 };
 
-/* Lists the procedure that holds `spot` in the study's first run, and reuses the open binary if it
- * can. If the user stops this, the study's error is set. Close the assembly before the study. */
+/* Lists the procedure that holds `spot` in THIS_RUN, and reuses the open binary if it can. If the
+ * user stops this, the study's error is set. Close the assembly before the study. */
 void assembly_show(struct assembly *assembly, struct study *study, struct hot_instruction spot,
                    const struct source_hints *hints);
 void assembly_close(struct assembly *assembly);
 
 /* Returns the position of an instruction's line, or 0. */
 size_t assembly_find(const struct assembly *assembly, uint32_t instruction);
+/* Returns the line's absolute value in the column, or 0 if it has none or it is unknown. */
 double assembly_cost(const struct assembly_line *line, uint32_t column);
 double assembly_max_cost(const struct assembly *assembly, uint32_t column);
 
 /* Lists the lines that have a cost, the costliest first. The caller frees the list. */
 ranked_list assembly_hot_lines(const struct assembly *assembly, uint32_t column);
 
-/* Returns a source line without its indentation, or "" if the file was not found. */
+/* Returns a source line without its indentation, or "" if the file cannot be read or is too
+ * short. */
 const char *assembly_source_text(struct assembly *assembly, struct place place);
 
 /* How the cost of a procedure's code divides by the width of its vector instructions. */

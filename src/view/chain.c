@@ -25,6 +25,7 @@ static struct row *next_in_chain(struct view *view, struct row *row)
     return has_same_cost ? children.at[0] : NULL;
 }
 
+/* Folds the `length` rows that end at `last`, unless they are too few to be a chain. */
 static void fold(struct row *last, uint32_t length)
 {
     for (uint32_t at = 1; length >= MIN_CHAIN_LENGTH && at < length; at++) {
@@ -53,8 +54,8 @@ struct row *chain_open(struct view *view, struct row *row)
     uint32_t length = 1;
     for (; length < MAX_OPENED_LENGTH && next_in_chain(view, last); length++)
         last = next_in_chain(view, last);
-    /* Only the tree view folds a top-level row. In the callers and callees views, those rows are
-     * the list of procedures that the user chooses from. */
+    /* Opening a top-level row folds it only in the tree view. In the callers and callees views,
+     * those rows are the list of procedures that the user chooses from. */
     if (length < MIN_CHAIN_LENGTH || (row->level == 1 && view->layout.kind != VIEW_TREE))
         last = row;
     else

@@ -4,7 +4,7 @@
 
 #include "view/view.h"
 
-/* Folds the chains between the view's top and this row, which must be open. */
+/* Folds the chains between the view's top and this row, whose ancestors must be open. */
 void chain_fold_above(struct view *view, struct row *row);
 /* Opens the row, and folds the chain that starts there, if any. Returns the row that is visible. */
 struct row *chain_open(struct view *view, struct row *row);
@@ -13,7 +13,7 @@ bool chain_unfold(struct view *view, struct row *last);
 
 /* Whether the row is hidden inside a folded chain. */
 bool chain_hides(struct view *view, struct row *row);
-/* These return the ends of the row's chain, or the row itself if it is in none. */
+/* These return the ends of the row's folded chain, or the row itself if it is in none. */
 struct row *chain_first(struct view *view, struct row *last);
 struct row *chain_last(struct view *view, struct row *row);
 

@@ -75,6 +75,8 @@ void explore_open(struct view *view, struct row *from, double min_fraction)
             break;
         if (row_members_on_path(row) <= MAX_MEMBERS_ON_PATH)
             frontier_add_children(&frontier, row);
+        /* Open the row's ancestors. `row->open` cannot end the loop, since a row that was open
+         * before may lie inside a closed one. */
         while (map_get(&opened, (uintptr_t)(row = row->parent)) == NO_ID) {
             map_put(&opened, (uintptr_t)row, 0);
             row->open = true;
@@ -159,8 +161,9 @@ struct row *explore_zoom(struct view *view, struct row *from, const char *step, 
     return position < children.count ? children.at[position] : NULL;
 }
 
-/* Tries the names of a few rows on the path as zoom patterns, the deepest first. Returns the first
- * pattern that selects its own row, and advances `from` to that row. Returns NULL if none does. */
+/* `path` has a row for each level. Tries the names of a few rows between the levels `*from` and
+ * `end` as zoom patterns, the deepest first. Returns the first pattern that selects its own row,
+ * and advances `*from` to that row's level. Returns NULL if no pattern does. */
 static char *find_zoom_pattern(struct view *view, struct row *const *path, uint32_t *from,
                                uint32_t end)
 {
@@ -201,6 +204,7 @@ path_list explore_steps_to(struct view *view, struct row *row)
     for (uint32_t level = 0; level < row->level;) {
         char *named =
             steps.count < max_named ? find_zoom_pattern(view, path, &level, row->level) : NULL;
+        /* This sorts the children, so that their positions are those of the current order. */
         row_children(view, path[level]);
         array_push(&steps, named ? named : format_text("row:%u", path[++level]->position));
     }

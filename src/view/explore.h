@@ -4,9 +4,9 @@
 #include "base/path.h"
 #include "view/view.h"
 
-/* Follows the heaviest child for as long as it has at least half of its parent's weight, and
- * returns the last row. The first step from the root is always taken. Returns NULL if the view is
- * empty. */
+/* Follows the heaviest child for as long as it has any weight and at least half of its parent's,
+ * and returns the last row. The first step from the root is always taken. Returns NULL if the view
+ * is empty. */
 struct row *explore_hot_path(struct view *view, struct row *from);
 
 /* Returns the deepest row on the path to `end` that has at least 2% of the weight of the view's
@@ -27,10 +27,12 @@ struct row *explore_costliest(struct view *view, struct row *from, struct matche
 struct row *explore_costliest_match(struct view *view, struct row *from, const char *pattern,
                                     struct error *error);
 
-/* Takes one step of a zoom: to a pattern's costliest match, or for "row:N" to the Nth child. */
+/* Takes one step of a zoom: to a pattern's costliest match, or for "row:N" to the child at position
+ * N, counted from 0. Returns NULL if there is no such row. */
 struct row *explore_zoom(struct view *view, struct row *from, const char *step,
                          struct error *error);
-/* Returns the zoom steps that lead to the row. A step is a name where that is unambiguous. */
+/* Returns the zoom steps that lead to the row. A step is a name if its costliest match is the right
+ * row, or else "row:N". Only the first few steps are tried as names. */
 path_list explore_steps_to(struct view *view, struct row *row);
 
 /* Returns the costliest row with the same procedure as a row of another view, or NULL. */

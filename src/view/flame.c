@@ -23,7 +23,8 @@ static double exclusive_cost(const struct view *view, const struct row *row)
         column_metric(study_cost_column(view->study, view->order.metric)), EXCLUSIVE)]);
 }
 
-/* The child `on_selected_path`, which may be NULL, gets at least one column. */
+/* Adds the boxes of a box's children. The child `on_selected_path`, which may be NULL, gets at
+ * least one column. */
 static void lay_out_children(flame *boxes, struct view *view, struct flame_box parent,
                              const struct row *on_selected_path)
 {

@@ -10,12 +10,13 @@ struct flame_box {
     double exact_start, exact_width; /* the same, before rounding */
 };
 
-/* The boxes, level by level and from left to right. Rows narrower than a column are left out. */
+/* The boxes, level by level and from left to right. Rows that are narrower than half a column, or
+ * that rounding leaves without a column, are left out. */
 typedef ARRAY(struct flame_box) flame;
 
-/* Returns the row at the base of the graph when `selected` is selected. The top-level rows of the
- * callers and callees views overlap in cost, so there the base is the selection's top-level
- * ancestor. */
+/* Returns the row at the base of the graph. After a zoom and in the tree view, that is the view's
+ * top. Otherwise it is the top-level row that holds `selected`, since those rows overlap in
+ * cost. */
 struct row *flame_base(struct view *view, struct row *selected);
 
 /* Lays out the rows down to a level. The path to `selected` is always at least a column wide. */
@@ -26,5 +27,5 @@ struct row *flame_neighbour(const flame *boxes, const struct row *row, bool to_t
 struct row *flame_widest_child(struct view *view, struct row *row);
 
 /* Returns the row's change as a fraction of the larger of its two costs, from -1 to 1. Returns 0 if
- * there is no baseline. */
+ * there is no baseline, or if the change is within its noise. */
 double flame_change(const struct view *view, const struct row *row);

@@ -59,8 +59,8 @@ static bool has_estimated_stacks(const struct study *study)
     return false;
 }
 
-/* If only one of a row's inclusive and exclusive costs is known, the row is judged by that one. If
- * stacks are estimates, it is judged by its exclusive cost. */
+/* Returns the change's column on `side`, or on the other side if the row's value is unknown there.
+ * If stacks are estimates, only exclusive costs are exact, so those are judged. */
 static uint32_t column_to_judge(const struct view *view, const struct row *row,
                                 uint32_t change_metric, enum side side)
 {
@@ -97,22 +97,24 @@ static void judge_rows(struct gate *gate, const struct view *view, struct rows r
     }
 }
 
-/* Missing costs could hide any growth, unless the earlier run is the very same recording. */
+/* Returns why the run is incomplete, or NULL. Missing costs could hide any growth. But if the
+ * baseline is incomplete too and has the same total, it is taken to be the same recording, and
+ * nothing is reported. */
 static const char *find_missing_costs(const struct study *study, uint32_t change_metric)
 {
     const double tolerance = 1e-9;
     const char *missing = profile_why_incomplete(study->runs[THIS_RUN].loaded);
     double total = study->totals[column_index(study_compared(study, change_metric).now, INCLUSIVE)];
-    bool is_same =
+    bool is_same_recording =
         profile_why_incomplete(study->runs[BASELINE].loaded) &&
         fabs(study->totals[column_index(change_metric, INCLUSIVE)]) <= tolerance * fabs(total);
-    return is_same ? NULL : missing;
+    return is_same_recording ? NULL : missing;
 }
 
 static void list_blamed_procedures(struct gate *gate, struct study *study, uint32_t change_metric,
                                    struct error *error)
 {
-    const double min_share = 0.05;
+    const double min_share_of_largest = 0.05;
     struct view *view =
         view_new(study, (struct layout){.kind = VIEW_FLAT},
                  (struct sort_order){change_metric, .key = SORT_EXCLUSIVE}, NULL, NULL, error);
@@ -121,7 +123,8 @@ static void list_blamed_procedures(struct gate *gate, struct study *study, uint3
     growth_list *blamed = &gate->blamed;
     for (uint32_t at = 0; at < rows.count && blamed->count < MAX_BLAMED; at++)
         if (!blamed->count ||
-            rows.at[at]->values[column] >= min_share * (blamed->items->now - blamed->items->before))
+            rows.at[at]->values[column] >=
+                min_share_of_largest * (blamed->items->now - blamed->items->before))
             add_if_grown(row_facts(view, rows.at[at]).name,
                          change_of_row(study, rows.at[at]->values, column), 0, blamed);
     view_free(view);

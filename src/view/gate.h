@@ -24,7 +24,9 @@ struct gate {
 /* Parses "5" or "0.5%". Returns NaN for anything else. */
 double gate_parse_percent(const char *text);
 
-/* The study must compare runs. Free the gate even if this fails. */
+/* Fills the gate, with `percent` as the growth that is allowed. Returns false if the runs cannot be
+ * judged; gate_has_failed gives the verdict. The study must compare runs. Free the gate in either
+ * case. */
 bool gate_judge(struct gate *gate, const struct request *request, struct study *study,
                 double percent, struct error *error);
 void gate_free(struct gate *gate);

@@ -18,8 +18,8 @@ struct row *own_code_last_row(const struct view *view, struct row *end)
         classifier_new(view->study->runs[run].profile, &view->study->context.rules);
     struct frame_class frame_class = {0};
     struct row *last = end;
-    /* Whether the previous frame was the user's, not counting frames that the classifier calls
-     * scaffolding. */
+    /* Whether the previous frame was the user's, not counting system frames, such as inlined
+     * library code. */
     bool was_in_own_code = false;
     for (uint32_t level = 1; level <= end->level; level++) {
         const struct part *part = path[level]->parts[run];

@@ -13,6 +13,7 @@ const char *const grouping_names[GROUPING_COUNT] = {"procedure", "line",        
                                                     "activity",  "instruction", "owner"};
 const char *const sort_key_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
 
+/* Whether the text may refer to the metric "trace time", which exists only if the trace is read. */
 static bool mentions_trace(const char *text)
 {
     return text && strcasestr(text, "trace");

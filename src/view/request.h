@@ -13,7 +13,8 @@ struct request {
     text_list zoom;
 };
 
-/* Makes the study that the request describes. `earlier` is passed on to study_new. */
+/* Makes the study that the request describes, or returns NULL. `earlier` is another study of the
+ * same profiles to share work with, or NULL. */
 struct study *request_open_study(const struct request *request, const profile_list *profiles,
                                  const struct study *earlier, const struct progress *progress,
                                  struct error *error);
@@ -22,16 +23,18 @@ struct study *request_open_study(const struct request *request, const profile_li
  * different metric, and so needs a new study. */
 bool request_needs_new_study(const struct request *request, const struct study *study);
 
-/* Works out the sort order. If the request names no metric, that is the first one, or its change if
- * there is a baseline. In a series, rows are sorted by the metric's loss. */
+/* Works out the sort order, and fails if the request's metric is unknown. The default is the
+ * study's first metric, or its change if there is a baseline. The metric that a series follows is
+ * replaced by its loss. */
 bool request_sort_order(const struct request *request, const struct study *study,
                         struct sort_order *order, struct error *error);
 
-/* Returns NULL on failure. */
+/* Makes the view and applies its zooms. The tree view ignores the focus. Returns NULL on
+ * failure. */
 struct view *request_open_view(const struct request *request, struct study *study,
                                struct error *error);
 
 extern const char *const view_kind_names[VIEW_KIND_COUNT];
 extern const char *const grouping_names[GROUPING_COUNT];
-/* indexed by sort_key minus 1, since SORT_DEFAULT has no name */
+/* Indexed by sort_key minus 1, since SORT_DEFAULT has no name. */
 extern const char *const sort_key_names[SORT_NAME];

@@ -19,7 +19,7 @@ row_path row_path_to(const struct row *row)
 }
 
 /* Scores how well a row fits a step, with 0 for not at all. Hiding moves call sites and renumbers
- * scopes, so those only break ties. */
+ * scopes, so the place and the first member only break ties. */
 static int match_score(const struct row_step *step, const struct row *row)
 {
     const struct part *part = row->parts[step->run];
@@ -83,6 +83,7 @@ void open_rows_restore(struct view *view, const open_rows *open)
         struct row *child = find_child(view, array_last(&path), step);
         if (child)
             child->is_folded = step->is_folded;
+        /* If the row is now hidden, its children are looked for under its parent. */
         child = child ? child : array_last(&path);
         child->open = true;
         array_push(&path, child);

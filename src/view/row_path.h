@@ -23,7 +23,7 @@ row_path row_path_to(const struct row *row);
 /* Follows the path as far as it can, and skips the steps whose rows no longer exist. */
 struct row *row_path_follow(struct view *view, const row_path *path);
 
-/* The rows that are open, each after its parent. A zeroed list has none. */
+/* The open rows whose ancestors are all open, each after its parent. A zeroed list has none. */
 typedef ARRAY(struct row_step) open_rows;
 
 open_rows open_rows_save(const struct view *view);

@@ -21,8 +21,10 @@ static bool is_worth_entering(struct search *search, struct visited_nodes *visit
                               const struct row *row)
 {
     const struct view *view = search->view;
-    if (row->open || row == view->top)
+    if (row->open || row == view->top) {
+        /* An open row is on the screen, so it is entered even if its node was visited before. */
         return mark_first_visit(visits, view, row) || row->open;
+    }
     /* The callers and callees views list every procedure at the top level, so their closed rows are
      * searched only in a zoom. */
     if (!view->top->level && part_direction(row_part(row)) != INTO_CONTEXTS)
@@ -30,7 +32,8 @@ static bool is_worth_entering(struct search *search, struct visited_nodes *visit
     return row_leads_to_match(view, search->matchers, row) && mark_first_visit(visits, view, row);
 }
 
-/* Sets `matches` in every row whose parent contains a match. */
+/* Walks down from the view's top through the rows that are worth entering, and sets `matches` in
+ * each row that it reaches. */
 static void count_in_rows(struct search *search)
 {
     struct view *view = search->view;
@@ -57,7 +60,7 @@ static void count_in_rows(struct search *search)
     map_free(&visits.seen);
 }
 
-/* The count can change as rows are opened. */
+/* Sets search->count. Opening a row can add matches, so each step of the search counts again. */
 static void count_all_matches(struct search *search)
 {
     if (!search->counts_from_tree)

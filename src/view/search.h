@@ -12,15 +12,15 @@ struct search {
     struct progress_meter meter; /* reports the matchers' progress */
 };
 
-/* Free the search before its view, even if this fails. If the study's error is set later, the
- * search is no longer valid. */
+/* Counts the matches, and fails if the pattern is bad. Free the search before its view, even if
+ * this fails. If the study's error is set later, the search is no longer valid. */
 bool search_start(struct search *search, struct view *view, const char *pattern,
                   struct error *error);
 void search_free(struct search *search);
 
 /* Counts the matches before a row. */
 uint32_t search_rank(struct search *search, struct row *row);
-/* Returns the costliest match, or NULL. */
+/* Returns the view's top if that matches, or else the costliest match, or NULL. */
 struct row *search_costliest(struct search *search);
 /* Returns the next match after or before a row, wrapping round, or NULL if there is none. */
 struct row *search_step(struct search *search, struct row *from, bool forward);

@@ -37,6 +37,8 @@ struct share share_of_matches(struct search *search)
     const struct run *run = &study->runs[THIS_RUN];
     struct share share = {.fraction = NAN};
     uint32_t column = study_cost_column(study, view->order.metric);
+    /* The matches are measured in this run's profile, so the default metric replaces one that the
+     * profile lacks. */
     if (column != NO_ID && column_metric(column) >= run->profile->metrics.count)
         column = study_cost_column(study, NO_ID);
     /* Only in a measured tree can the matches inside a zoom be separated from those outside it. */

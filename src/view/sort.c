@@ -39,8 +39,9 @@ static int compare_entries(const void *left, const void *right, void *meter)
                                 : COMPARE(a->row, b->row);
 }
 
-/* A row that costs nothing in the sort metric is ranked by its share of another metric. Subtracting
- * 2 makes that share negative, so such rows come last. */
+/* Returns what orders rows with equal values: their cost in the sort metric. A row without one is
+ * ranked by its share of another metric. Subtracting 2 makes that share negative, so such rows come
+ * last. */
 static double cost_for_ties(const struct view *view, const struct row *row)
 {
     /* For a ratio, row_cost falls back on the default metric. The browser and the reports have
@@ -62,7 +63,7 @@ static struct sort_entry make_entry(const struct view *view, struct row *row, ui
     double value = column == NO_ID ? 0 : row->values[column];
     if (column != NO_ID && study_is_change(study, column) && study_shows_improvements(study))
         value = fabs(value);
-    /* Unknown values stay last when the order is reversed. */
+    /* Unknown values come last, even if the order is reversed. */
     if (isnan(value))
         value = view->order.reverse ? INFINITY : -INFINITY;
     const struct part *part = row_part(row);

@@ -25,7 +25,8 @@ struct source {
 /* Whether the name is that of a file, unlike "<unknown file>" or "[libc.so]". */
 bool source_is_file_name(const char *recorded);
 
-/* Whether any of the program's own source files is on this machine. */
+/* Whether any of the program's own source files is on this machine. Only the first 100 files are
+ * looked for. */
 bool source_any_is_found(const struct profile *profile, const struct source_hints *hints);
 
 /* Reads the file and measures its lines. Close the source before the study. */
@@ -42,7 +43,8 @@ const struct row *source_row(const struct source *source, uint32_t line);
 /* Returns the column to show for a line: the exclusive one if the inclusive cost is unknown. */
 uint32_t source_column(const struct row *row, uint32_t column);
 
-/* Finds the costliest line, within `procedure` unless that is NULL, and returns its cost. */
+/* Sets `line` to the costliest line, within `procedure` unless that is NULL, and returns its cost.
+ * Both are 0 if no line has a cost. */
 double source_hottest_line(const struct source *source, uint32_t column, const char *procedure,
                            uint32_t *line);
 

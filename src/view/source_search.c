@@ -7,20 +7,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SUFFIXES = 40, MAX_ENTRIES = 20000 };
+enum { MAX_SUFFIXES = 40, MAX_FOLDER_ENTRIES = 20000 };
 
 struct lookup {
     char *found;
     path_list *tried;
 };
 
-/* Takes ownership of the path. */
+/* Stores the path as found or as tried, unless the search is over or has tried it before. Takes
+ * ownership of the path. */
 static void try_path(struct lookup *lookup, char *path)
 {
-    bool is_new = !lookup->found;
+    bool is_worth_trying = !lookup->found;
     array_each (earlier, lookup->tried)
-        is_new = is_new && strcmp(*earlier, path) != 0;
-    if (!is_new)
+        is_worth_trying = is_worth_trying && strcmp(*earlier, path) != 0;
+    if (!is_worth_trying)
         free(path);
     else if (path_is_regular(path))
         lookup->found = path;
@@ -76,7 +77,7 @@ static void try_subfolders(struct lookup *lookup, const char *recorded, const te
         array_push(&entries, format_text("%s", *folder));
     const char *best = NULL;
     size_t best_count = 0;
-    for (size_t at = 0; at < entries.count && at < MAX_ENTRIES; at++) {
+    for (size_t at = 0; at < entries.count && at < MAX_FOLDER_ENTRIES; at++) {
         const char *path = entries.items[at];
         size_t count = 1 + count_common_tail(path, recorded);
         if (path_is_directory(path)) {

@@ -18,7 +18,7 @@ struct language {
     const char *block_start, *block_end;
     enum syntax block_kind;
     bool has_escapes;
-    bool has_fixed_form; /* as in fixed-form Fortran, a C in the first column starts a comment */
+    bool has_fixed_form; /* as in old Fortran, C, c or * in the first column starts a comment */
 };
 
 static const struct language languages[] = {
@@ -59,7 +59,7 @@ static size_t next_token(const struct language *language, const char *at, enum s
         *kind = language->block_kind;
         return end ? (size_t)(end - at) + strlen(language->block_end) : strlen(at);
     }
-    /* After a digit, an apostrophe separates thousands. */
+    /* A quote after a digit starts no string, since C++ writes a thousand as 1'000. */
     size_t size = *at && strchr(language->quotes, *at) && !isdigit((unsigned char)at[-1])
                       ? string_size(language, at)
                       : 0;

@@ -10,6 +10,7 @@ static int64_t axis_length(struct time_axis axis)
 static int64_t column_start(struct time_axis axis, uint32_t column)
 {
     int64_t span = axis_length(axis);
+    /* This is span * column / columns, split so that the product cannot overflow. */
     return axis.range.from + span / axis.columns * column +
            span % axis.columns * column / axis.columns;
 }
@@ -32,7 +33,8 @@ uint32_t axis_column_at(struct time_axis axis, int64_t moment)
     return low;
 }
 
-/* Rounds to a power of ten that is at most half a column wide, or else to a nanosecond. */
+/* Rounds to a multiple of the largest power of ten that is at most half a column wide. The unit is
+ * at least a nanosecond. */
 static int64_t rounded_column_start(struct time_axis axis, uint32_t column)
 {
     int64_t unit = 1;
@@ -74,6 +76,8 @@ static struct time_range range_within_run(double from, int64_t span, int64_t run
 struct time_range axis_zoomed(struct time_axis axis, int64_t moment, double factor,
                               int64_t run_length)
 {
+    /* A column is at least a nanosecond wide, and a range of nearly the whole run becomes all of
+     * it. */
     double span = fmax((double)axis_length(axis) * factor, axis.columns);
     if (span >= 0.99 * (double)run_length)
         return (struct time_range){0, run_length > 0 ? run_length : 1};

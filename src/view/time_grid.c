@@ -26,6 +26,8 @@ static double *label_time_entry(struct filler *filler, uint32_t slot)
     return &filler->by_label.items[label];
 }
 
+/* Sums up the pieces of one cell. `cell_time` is the column's length times the number of threads
+ * that were read. */
 static struct time_cell make_cell(struct filler *filler, struct ids pieces, double cell_time)
 {
     if (!pieces.count)
@@ -74,7 +76,8 @@ static struct ids threads_between(const struct timeline *timeline, uint32_t lane
                         threads->first[end] - threads->first[lane]};
 }
 
-/* Returns how many threads were read. */
+/* Replaces the filler's pieces with those of the threads, or of a sample of them. Returns how many
+ * threads were read. */
 static uint32_t read_band(struct filler *filler, struct ids threads)
 {
     const struct time_grid *grid = filler->grid;
@@ -99,7 +102,7 @@ static void fill_band(struct filler *filler, uint32_t band)
     const struct timeline *timeline = filler->timeline;
     struct ids threads =
         threads_between(timeline, time_grid_lane(grid, band), time_grid_lane(grid, band + 1));
-    double share =
+    double share_of_threads =
         (double)threads.count /
         threads_between(timeline, grid->first_lane, time_grid_lane(grid, grid->bands)).count;
     uint32_t threads_read = read_band(filler, threads);
@@ -109,7 +112,7 @@ static void fill_band(struct filler *filler, uint32_t band)
         struct time_cell cell = make_cell(filler, buckets_get(&columns, column),
                                           (double)(when.to - when.from) * threads_read);
         grid->cells[(size_t)band * grid->axis.columns + column] = cell;
-        grid->marked_fractions[column] += share * cell.marked_fraction;
+        grid->marked_fractions[column] += share_of_threads * cell.marked_fraction;
     }
     buckets_free(&columns);
 }
@@ -120,7 +123,7 @@ void time_grid_fill(struct time_grid *grid, const struct timeline *timeline)
     grid->marked_fractions = allocate(grid->axis.columns, sizeof *grid->marked_fractions);
     struct filler filler = {
         grid, timeline, .by_slot = allocate(timeline->run->profile->tree.count, sizeof(double))};
-    /* The files may have changed since the last drawing. */
+    /* The files may have changed since the last drawing, so let the reader check them again. */
     timeline->times->reader->scan(timeline->times->state, false, &(struct time_extent){0}, NULL,
                                   timeline->run->context->error);
     for (uint32_t band = 0; band < grid->bands; band++)

@@ -11,7 +11,7 @@ struct time_cell {
     /* The fractions of the cell's time that were spent under its label, under any label, and in
      * marked slots. */
     float label_fraction, busy_fraction, marked_fraction;
-    bool is_marked; /* whether most of the label's time is in marked slots */
+    bool is_marked; /* whether at least half of the label's time is in marked slots */
 };
 
 struct time_grid {
@@ -25,7 +25,7 @@ struct time_grid {
 
     struct time_cell *cells;  /* band after band */
     double *marked_fractions; /* by column: the marked fraction of all the threads' time */
-    bool is_estimate;
+    bool is_estimate;         /* only a sample was read somewhere */
 };
 
 void time_grid_fill(struct time_grid *grid, const struct timeline *timeline);

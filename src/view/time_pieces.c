@@ -30,8 +30,8 @@ static void add_every_span(struct time_pieces *pieces, const struct track *track
     }
 }
 
-/* Evenly spaced probes could alias with a periodic loop in the program, so each is shifted by a
- * multiple of the golden ratio. */
+/* Samples the column at `probes` moments. Evenly spaced probes could alias with a periodic loop in
+ * the program, so each is shifted by a multiple of the golden ratio. */
 static void add_probes(struct time_pieces *pieces, const struct track *track, struct column column,
                        uint32_t probes)
 {
@@ -59,6 +59,7 @@ void time_pieces_add(struct time_pieces *pieces, const struct timeline *timeline
     for (uint32_t number = 0; number < axis.columns && next < track.count; number++) {
         struct column column = {number, axis_column_range(axis, number), .first = next};
         next = track_seek(&track, next, track.count, column.when.to);
+        /* The first span that ends after the column may still begin in it. */
         column.end = next + (next < track.count);
         if (probes != EVERY_RECORD &&
             column.end - column.first > (size_t)probes * RECORDS_PER_PROBE)

@@ -3,7 +3,8 @@
 
 #include "view/view.h"
 
-/* Returns a new array by slot: whether time there is part of the row's inclusive cost. */
+/* Returns a new array by slot: whether time there is part of the row's inclusive cost. If `row` is
+ * NULL, no slot is marked. */
 bool *time_rows_mark_slots(const struct view *view, const struct row *row);
 
 /* Returns a scope's row in the tree view, or that of its nearest ancestor that has a row. */

@@ -14,6 +14,8 @@
 
 #include <stdlib.h>
 
+/* Groups the selected threads as --per says. If that gives no lane, as when only helpers are
+ * selected, each thread gets its own. */
 static struct lanes make_lanes(struct run *run)
 {
     const struct profile *profile = run->loaded;
@@ -70,9 +72,9 @@ void timeline_free(struct timeline *timeline)
     free(timeline);
 }
 
-/* A GPU kernel is more informative than the call that launched it. Work outside the user's
- * procedures is named after its innermost frame, or else a program that runs only in libraries
- * would have just one name. */
+/* Returns the procedure that names a charge under DEPTH_OWN_CODE. A GPU kernel is more informative
+ * than the call that launched it. Work outside the user's procedures is named after its innermost
+ * frame, or else a program that runs only in libraries would have just one name. */
 static uint32_t naming_procedure(const struct profile *profile, const struct charge *charge)
 {
     struct frame_class frame_class = charge->frame_class;
@@ -135,13 +137,14 @@ uint32_t timeline_naming_frame(const struct timeline *timeline, uint32_t slot)
 {
     const scope_list *tree = &timeline->run->profile->tree;
     const struct charge *charge = &timeline->run->ledger->charges.items[timeline->charges[slot]];
-    id_list frames = {0};
+    id_list frames = {0}; /* the innermost first */
     for (uint32_t frame = charge->slot; frame; frame = tree_caller(tree, frame))
         array_push(&frames, frame);
     struct timeline_naming naming = timeline->naming;
     size_t at = 0;
     if (!naming.by_activity && naming.depth != DEPTH_OWN_CODE) {
-        at = (size_t)naming.depth < frames.count ? frames.count - 1 - (size_t)naming.depth : 0;
+        bool has_frame_at_depth = naming.depth >= 0 && (size_t)naming.depth < frames.count;
+        at = has_frame_at_depth ? frames.count - 1 - (size_t)naming.depth : 0;
     } else {
         uint32_t procedure = naming_procedure(timeline->run->profile, charge);
         while (at + 1 < frames.count && tree->items[frames.items[at]].procedure != procedure)

@@ -20,9 +20,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    MIN_STOPPABLE_ROWS = 1000
-}; /* a shorter list is made and sorted too quickly for anyone to stop it */
+/* A shorter list is made and sorted too quickly for anyone to stop it. */
+enum { MIN_STOPPABLE_ROWS = 1000 };
 
 /* A row's children, and all that they own. */
 struct children {
@@ -91,6 +90,8 @@ static bool is_omitted(const struct study *study, const struct row *row)
     return true;
 }
 
+/* Measures a row in the next free place of `children`, and keeps it unless it is filtered out or
+ * omitted as empty. */
 static void add_row(struct view *view, struct row *parent, struct children *children,
                     const struct part *const *parts)
 {
@@ -113,7 +114,8 @@ static struct children *new_children(const struct view *view)
     return children;
 }
 
-/* If the work may not be stopped, the meter reports no progress and gets `unused_error`. */
+/* Returns the study's meter. If the work may not be stopped, returns one that reports no progress
+ * and has `unused_error` in place of the study's error. */
 static struct progress_meter make_meter(struct view *view, const char *phase, bool may_stop,
                                         struct error *unused_error)
 {
@@ -156,6 +158,8 @@ static bool make_rows(struct view *view, struct row *parent, struct children *ch
     return sort_children(view, children);
 }
 
+/* Sorts the children again if the view's order has changed. If the user stops this very sort, the
+ * view goes back to the order that the children are in. */
 static struct rows sorted_rows(struct view *view, struct children *children)
 {
     bool had_failed = failed(&view->study->error);

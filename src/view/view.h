@@ -1,5 +1,6 @@
 /* A view's rows. Children are made, measured and sorted when they are first asked for, and keep
- * their address until the view is freed. The screen and the reports both read these. */
+ * their address until row_free_children or view_free. The screen and the reports read these rows.
+ */
 #pragma once
 
 #include "study/study.h"
@@ -28,7 +29,7 @@ struct row {
     uint8_t marks;     /* flags from part.h, such as ESTIMATED_CALLS */
     bool open;         /* its children are shown */
     bool is_folded;    /* it is folded into a chain; see chain.h */
-    bool picked;       /* chosen by explore_pick, for a report that prints only some rows */
+    bool picked;       /* chosen for a report that prints only some rows */
 };
 
 struct rows {
@@ -80,9 +81,9 @@ const char *view_why_no_calls(const struct view *view);
 /* Explains why a view by instruction lacks instructions or their text, or returns NULL. */
 const char *view_why_no_instructions(struct view *view);
 
-/* Returns NO_ID when sorting by name. */
+/* Returns the column that orders the rows, or NO_ID when sorting by name or without a metric. */
 uint32_t view_sort_column(const struct view *view);
-/* Returns the side of the sort column, or `otherwise` when sorting by name or by calls. */
+/* Returns the side of the sort column, or `otherwise` if there is none or it is the calls. */
 enum side view_sort_side(const struct view *view, enum side otherwise);
 
 /* Returns the column with the change or loss of the sort metric and side, or NO_ID. */
@@ -96,6 +97,8 @@ struct rows row_known_children(const struct row *row);
 /* Counts the scopes, nodes or arcs that the row and its ancestors add up, as a measure of the work
  * of opening them. */
 size_t row_members_on_path(const struct row *row);
+/* Whether the row may have children. Before they are made, this can be true although it has
+ * none. */
 bool row_can_open(struct view *view, const struct row *row);
 /* Frees the row's descendants. No pointer to them may remain. */
 void row_free_children(struct row *row);
@@ -129,11 +132,12 @@ bool row_is_new_or_gone(const struct view *view, const struct row *row);
 /* Returns what to put after the name, such as " [inlined]" or " [gone]", or "". */
 const char *row_name_suffix(const struct view *view, const struct row *row);
 bool row_is_estimated(const struct view *view, const struct row *row, uint32_t column);
-/* Returns the absolute inclusive cost in the sort metric, or 0 if it is unknown. */
+/* Returns the absolute inclusive cost in the sort metric, or 0 if it is unknown. For a change that
+ * is the cost in this run, and for a ratio it is the cost in the default metric. */
 double row_cost(const struct view *view, const struct row *row);
-/* Returns how much the row matters: its cost, or the size of its change if the view is sorted by
- * that. The weight decides the hot path, which rows open by themselves, and what a short report
- * keeps. */
+/* Returns how much the row matters: its cost, or its growth if the view is sorted by a change. A
+ * decrease counts too if the study shows improvements. The weight decides the hot path, which rows
+ * open by themselves, and what a short report keeps. */
 double row_weight(const struct view *view, const struct row *row);
 bool row_weight_is_change(const struct view *view);
 /* Returns an upper bound on the weight of the row's descendants. Increases and decreases can
@@ -141,5 +145,8 @@ bool row_weight_is_change(const struct view *view);
 double row_weight_bound(const struct view *view, const struct row *row);
 
 bool row_matches(struct matchers *matchers, const struct row *row);
+/* Whether a descendant of the row may match. This is a cheap estimate, which can be true in
+ * vain. */
 bool row_leads_to_match(const struct view *view, struct matchers *matchers, const struct row *row);
+/* Returns new matchers of the pattern, one for each run. matchers_check reports a bad pattern. */
 struct matchers *view_matchers(const struct view *view, const char *pattern);
