@@ -44,8 +44,8 @@ static double old_value(const struct collapser *collapser, uint32_t slot, enum s
                : values_get(collapser->values, slot, collapser->column + side);
 }
 
-/* Finds or adds the new node. Nodes are added only when they get a cost, so a procedure that loses
- * all its cost has no row. */
+/* Finds or adds the copy of an old node. A node is added only when it gets a cost or an arc, so a
+ * procedure that loses all of those has no row. */
 static uint32_t find_or_add_node(struct collapser *collapser, uint32_t old)
 {
     const struct node *node = &collapser->old->nodes.items[old];
@@ -70,7 +70,9 @@ static void add_to_line(struct collapser *collapser, uint32_t node, struct place
     add_cell(collapser, collapser->profile->graph.lines.items[line].slot, EXCLUSIVE, cost);
 }
 
-/* The fraction of the current component's cost that does not come through a collapsed node. */
+/* Returns the fraction of the current component's cost that does not come through a collapsed node.
+ * If there is no cost, the result is 1 for a root or if any call into the component stays, and
+ * otherwise 0. */
 static double find_kept_fraction(const struct collapser *collapser)
 {
     const struct inflow *inflow = &collapser->inflow;
@@ -90,7 +92,8 @@ static double find_kept_fraction(const struct collapser *collapser)
     return total != 0 ? kept / total : is_reachable;
 }
 
-/* Copies a node's arcs. Returns the cost of the arcs that it absorbs if it is collapsed. */
+/* Copies the fraction `kept` of a node's outgoing arcs. A collapsed node instead absorbs the arcs
+ * that leave its component. Returns the cost that the node has absorbed. */
 static double copy_arcs(struct collapser *collapser, uint32_t node, double kept)
 {
     double absorbed = 0;
@@ -176,8 +179,9 @@ static void copy_values(void *state, const struct values *values, struct tally *
     collapser->values = values;
     collapser->tally = tally;
     collapser->thread = thread;
-    for (size_t metric = 0; metric <= collapser->profile->metrics.count; metric++) {
-        collapser->column = metric ? column_index(metric - 1, INCLUSIVE) : CALLS_COLUMN;
+    /* The first pass copies the calls, and each later one a metric. */
+    for (size_t pass = 0; pass <= collapser->profile->metrics.count; pass++) {
+        collapser->column = pass ? column_index(pass - 1, INCLUSIVE) : CALLS_COLUMN;
         add_cell(collapser, TOTAL_SLOT, INCLUSIVE, old_value(collapser, TOTAL_SLOT, INCLUSIVE));
         while (meter_step(&collapser->profile->meter, collapser->inflow.arcs.count + 1) &&
                inflow_next(&collapser->inflow)) {

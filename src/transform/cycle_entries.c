@@ -12,7 +12,9 @@
  * visible members by call counts. */
 struct payer_cost {
     uint32_t payer;
-    double cost;  /* the call's cost, less the exclusive cost of hidden members that it absorbed */
+    /* The call's cost, less its share of the hidden members' exclusive costs and of their calls out
+     * of the cycle. */
+    double cost;
     double calls; /* the number of redirected calls to visible members */
 };
 
@@ -78,6 +80,7 @@ static void list_redirects(struct redirector *redirector, uint32_t member, redir
         const struct arc *arc = &payers->graph->arcs.items[arcs.at[a]];
         if (!graph_arc_is_recursive(payers->graph, arc) || payers->hidden[arc->callee])
             continue;
+        /* An arc without a call count weighs as much as one call. */
         double calls = fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN));
         for (size_t i = range.first; i < range.first + range.count; i++) {
             struct payer_cost *payer_cost = find_or_add_payer(redirector, payers->all.items[i].arc);
@@ -103,9 +106,9 @@ void cycle_entries_reroute(const struct payers *payers, uint32_t cycle,
             list_redirects(&redirector, members.at[m], &redirects);
         }
     }
-    /* Arcs inside the cycle have no cost, so there is nothing to redirect for them. */
     array_each (redirect, &redirects) {
         const struct payer_cost *payer_cost = &redirector.costs.items[redirect->payer_index];
+        /* This skips a payer that is an arc inside the cycle, since such an arc has no cost. */
         if (payer_cost->cost > 0 && payer_cost->calls > 0)
             report(state, payer_cost->payer, redirect->member,
                    payer_cost->cost * redirect->calls / payer_cost->calls);

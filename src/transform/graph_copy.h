@@ -16,6 +16,7 @@ typedef void graph_value_copier(void *state, const struct values *values, struct
 struct profile *graph_copy_start(const struct profile *origin, const struct progress *progress,
                                  const char *phase);
 
+/* Fills the new profile's values from the origin's sum of all threads. */
 void graph_copy_sum(struct profile *profile, graph_value_copier *copy_values, void *state);
 /* graph_copy_thread adds the cells of one of the origin's threads to `store`. graph_copy_threads
  * copies every thread into the new profile. */
@@ -24,5 +25,6 @@ void graph_copy_thread(const struct profile *origin, uint32_t thread,
                        struct error *error);
 void graph_copy_threads(struct profile *profile, graph_value_copier *copy_values, void *state);
 
-/* Finishes the profile and returns it. On failure, frees it and returns NULL. */
+/* Solves the new graph if the origin was solved, marks its cycles as estimates, and returns the
+ * finished profile. On failure, frees the profile and returns NULL. */
 struct profile *graph_copy_finish(struct profile *profile, struct error *error);

@@ -86,8 +86,9 @@ static struct amount scale_amount(struct amount amount, double fraction)
     return (struct amount){fraction * amount.inclusive, fraction * amount.exclusive};
 }
 
-/* The amount of an old arc into a node, or of the node's top slot. It includes a share of the
- * hidden cost that the node has absorbed. */
+/* The amount of an old arc into a node, or of the node's root slot. The exclusive amount is 0
+ * unless arcs have exclusive costs. It then includes a share of the hidden cost that the node has
+ * absorbed. */
 static struct amount amount_into(const struct rerouter *rerouter, uint32_t slot, uint32_t node)
 {
     struct amount amount = {old_value(rerouter, slot, INCLUSIVE), 0};
@@ -112,7 +113,9 @@ static void add_to_root(struct rerouter *rerouter, uint32_t node, struct amount 
         add_amount(rerouter, node_root_slot(new_node(rerouter, node)), amount);
 }
 
-/* Adds one payer's fraction of a hidden node's exclusive cost to the node that makes that call. */
+/* Adds one payer's fraction of a hidden node's exclusive cost to the node that makes that call. If
+ * the payer is no call, because the hidden node is a root, the procedure "<hidden>" gets the cost.
+ */
 static void move_cost_to_payer(struct rerouter *rerouter, const struct node *hidden,
                                struct payer payer, double total)
 {
@@ -122,6 +125,7 @@ static void move_cost_to_payer(struct rerouter *rerouter, const struct node *hid
     const struct arc *arc = payer.arc == NO_ID ? NULL : &rerouter->old->arcs.items[payer.arc];
     if (arc)
         rerouter->absorbed_cost[arc->caller] += cost;
+    /* A junction passes what it has absorbed on to its own payers, in move_own_cost. */
     if (arc && rerouter->payers.is_junction[arc->caller])
         return;
     uint32_t node = arc ? rerouter->renumbered[arc->caller]
@@ -165,8 +169,8 @@ static void move_own_cost(struct rerouter *rerouter, uint32_t node)
         move_cost_to_payer(rerouter, old, rerouter->payers.all.items[i], own);
 }
 
-/* Copies a node's inclusive cost. This is needed only if the new graph will not be solved, since
- * solving computes it. */
+/* Copies a node's inclusive cost or calls, and its root slot. This is needed only if the new graph
+ * will not be solved, since solving computes them. */
 static void copy_inclusive_cost(struct rerouter *rerouter, uint32_t node)
 {
     const struct node *old = &rerouter->old->nodes.items[node];
@@ -178,7 +182,8 @@ static void copy_inclusive_cost(struct rerouter *rerouter, uint32_t node)
     add_to_root(rerouter, target, amount_into(rerouter, node_root_slot(old), node));
 }
 
-/* Adds an arc with the caller and site of the old arc `old_arc`, or a root if that is NO_ID. */
+/* Adds `amount` to the new arc that leads from the caller and site of `old_arc` to the old node
+ * `callee`. If `old_arc` is NO_ID, the amount goes to the callee's root slot. */
 static void add_call(struct rerouter *rerouter, uint32_t old_arc, uint32_t callee,
                      struct amount amount, bool estimated)
 {
@@ -187,11 +192,12 @@ static void add_call(struct rerouter *rerouter, uint32_t old_arc, uint32_t calle
         return;
     }
     const struct arc *old = &rerouter->old->arcs.items[old_arc];
-    size_t old_arc_count = rerouter->profile->graph.arcs.count;
+    size_t arcs_before = rerouter->profile->graph.arcs.count;
     uint32_t at = graph_intern_arc(rerouter->profile, rerouter->renumbered[old->caller],
                                    rerouter->renumbered[callee], old->site);
     struct arc *arc = &rerouter->profile->graph.arcs.items[at];
-    if (estimated && (!rerouter->sum_is_done || at == old_arc_count))
+    bool is_new = at == arcs_before;
+    if (estimated && (!rerouter->sum_is_done || is_new))
         arc->cost = ARC_ESTIMATED;
     add_amount(rerouter, arc->slot, amount);
 }
@@ -208,21 +214,21 @@ static double pass_through_fraction(const struct rerouter *rerouter, const struc
     return fabs(fraction) > rounding ? fraction : 0;
 }
 
-/* Copies an arc into a visible node. If its caller is hidden, each of the caller's payers gets a
- * share of it. */
+/* Copies an arc into a visible node or a junction. If the arc's caller is hidden, each of the
+ * caller's payers gets a share of it. */
 static void copy_arc(struct rerouter *rerouter, uint32_t at)
 {
     const struct arc *arc = &rerouter->old->arcs.items[at];
     struct amount amount = amount_into(rerouter, arc->slot, arc->callee);
-    bool is_junction = rerouter->payers.is_junction[arc->callee];
-    if (is_junction)
+    bool enters_junction = rerouter->payers.is_junction[arc->callee];
+    if (enters_junction)
         amount = scale_amount(amount, pass_through_fraction(rerouter, arc));
     bool is_known = arc->cost != ARC_UNKNOWN || rerouter->column == CALLS_COLUMN;
     if (rerouter->renumbered[arc->callee] == NO_ID || amount.inclusive == 0 || !is_known)
         return;
     struct payer_range range = rerouter->payers.ranges[arc->caller];
     if (!range.count)
-        add_call(rerouter, at, arc->callee, amount, is_junction || arc->cost == ARC_ESTIMATED);
+        add_call(rerouter, at, arc->callee, amount, enters_junction || arc->cost == ARC_ESTIMATED);
     for (size_t i = range.first;
          i < range.first + range.count && meter_step(&rerouter->profile->meter, 1); i++) {
         struct payer payer = rerouter->payers.all.items[i];
@@ -383,8 +389,8 @@ static void add_spare_slots(struct rerouter *rerouter)
     values_free(&dummy_values);
 }
 
-/* This cannot fail: a graph's threads are in memory, and add_spare_slots has created every slot
- * that a thread can need. */
+/* Copies one thread when it is first read. This cannot fail: a graph's threads are in memory, and
+ * add_spare_slots has created every slot that a thread can need. */
 static void reroute_thread(void *state, uint32_t thread, struct thread_store *store)
 {
     struct rerouter *rerouter = state;

@@ -17,10 +17,10 @@
 /* Where the children of an old scope go. */
 struct destination {
     uint32_t node;     /* their parent among the merger's nodes */
-    bool is_hidden;    /* the scope's loops and lines are dropped, as in a hidden frame */
-    struct place site; /* if hidden: the call site in the nearest visible frame */
-    /* The line that takes the instructions of the hidden frames, if all of them were inlined.
-     * Otherwise 0. */
+    bool drops_lines;  /* the frame is hidden, or is kept without its loops and lines */
+    struct place site; /* with `drops_lines`: the call site that the callees get */
+    /* The new line that takes the frame's instructions, or 0. A hidden frame has one only if it and
+     * the hidden frames above it were all inlined. A kept frame has one if it keeps no lines. */
     uint32_t line;
     bool has_real_call; /* some hidden frame on the way was really called, and not inlined */
 };
@@ -53,6 +53,8 @@ static uint32_t fold_into_caller(struct hider *hider, uint32_t frame,
     const struct scope *nodes = hider->merger.nodes.items;
     size_t first_flow = hider->flows->list.count;
     uint32_t node = destination.node;
+    /* The cost becomes exclusive cost of the scopes around the call, up to the visible frame. Of
+     * nested loops, only the innermost gets it. */
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a node above 0 is in the array */
     for (bool in_loop = false; node && !kind_is_frame(nodes[node].kind);
          node = nodes[node].parent) {
@@ -91,12 +93,13 @@ static struct destination move_scope(struct hider *hider, uint32_t at, struct de
     bool is_instruction = instructions_find_by_scope(origin, at) != NO_ID;
     if (is_instruction && parent.line)
         parent = (struct destination){.node = parent.line};
-    /* The trace may charge time to any line of this frame, even if the frame has no cost now. */
+    /* The trace may charge time to any line of this frame, so a frame that loses its lines needs a
+     * place for that time even if it has no cost now. */
     bool may_be_traced = origin->times.is_separate_metric && action != SCOPE_KEEP;
     bool has_cost = is_frame && (may_be_traced || has_own_cost(&origin->values, at));
-    if (parent.is_hidden && !is_frame)
+    if (parent.drops_lines && !is_frame)
         return parent;
-    if (parent.is_hidden)
+    if (parent.drops_lines)
         scope.place = parent.site;
     if (is_frame && action == SCOPE_HIDE) {
         struct destination destination = {parent.node, true, scope.place,
@@ -117,7 +120,7 @@ static struct destination move_scope(struct hider *hider, uint32_t at, struct de
     bool needs_line =
         has_cost && (action == SCOPE_KEEP_FRAME_ONLY || !tree_frame_has_lines(origin, at));
     uint32_t line = needs_line ? flow_to_line(hider, at, node, (struct place){0}) : 0;
-    return (struct destination){node, .is_hidden = action == SCOPE_KEEP_FRAME_ONLY, .line = line};
+    return (struct destination){node, .drops_lines = action == SCOPE_KEEP_FRAME_ONLY, .line = line};
 }
 
 static void commit(struct hider *hider, struct profile *profile)

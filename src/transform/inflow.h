@@ -11,8 +11,8 @@ struct inflow {
     size_t nodes_left; /* the number of nodes that are still to be visited */
 
     /* Set by inflow_next. */
-    struct ids members;
-    id_list arcs; /* the arcs from other components into this one */
+    struct ids members; /* the nodes of the current component */
+    id_list arcs;       /* the arcs from other components into this one */
 };
 
 struct inflow inflow_for(const struct graph *graph);

@@ -1,4 +1,4 @@
-/* Each value of a repetition is stored twice: divided by the number of repetitions in the mean's
+/* Each cost of a repetition is stored twice: divided by the number of repetitions in the mean's
  * metric, and unchanged in an internal metric for that repetition. Hiding and selections treat the
  * internal metrics like any other, so every row knows its cost in each repetition. */
 #include "transform/mean.h"
@@ -33,8 +33,8 @@ struct metric_match {
 struct repeat {
     const struct profile *profile;
     uint32_t position;
-    struct metric_match *metrics;
-    uint32_t *threads; /* by the repetition's thread: the mean's thread */
+    struct metric_match *metrics; /* by the repetition's metric */
+    uint32_t *threads;            /* by the repetition's thread: the mean's thread */
     struct slot_map map;
 };
 
@@ -80,10 +80,13 @@ static bool check_same_shape(const struct profile *repeat, const struct profile 
                 first->path, repeat->path);
 }
 
-static void add_metrics_of_repeat(struct profile *mean, const struct repeat *repeat, size_t count)
+/* Appends the repetition's internal copies of the mean's first `metric_count` metrics. Their
+ * formulas are shifted to read the copies. */
+static void add_metrics_of_repeat(struct profile *mean, const struct repeat *repeat,
+                                  size_t metric_count)
 {
     uint32_t shift = column_count(mean->metrics.count) - column_count(0);
-    for (size_t at = 0; at < count; at++) {
+    for (size_t at = 0; at < metric_count; at++) {
         struct metric metric = mean->metrics.items[at];
         metric.name = profile_sprintf(mean, "#%u %s", repeat->position + 1, metric.name);
         metric.internal = true;
@@ -112,9 +115,10 @@ static void set_periods(struct profile *mean, const struct repeat *repeats, size
                 (double)(count * count);
 }
 
-/* Process ids, thread ids and file names differ between runs. So threads are matched by their order
- * among the threads with the same rank, kind and command. `known` numbers the mean's threads from
- * 1. Returns the number of ranks. */
+/* Finds or adds the mean's thread for each thread of a repetition, and returns the repetition's
+ * number of ranks. Process ids, thread ids and file names differ between runs. So threads are
+ * matched by their order among the threads with the same rank, kind and command. `known` holds that
+ * key for each of the mean's threads, under the thread's number plus one. */
 static size_t match_threads(struct profile *mean, struct repeat *repeat, struct names *known)
 {
     const struct profile *profile = repeat->profile;
@@ -287,7 +291,8 @@ static void merge_metadata(struct profile *mean, const struct profile *repeat, d
         mean->incomplete_warning = profile_sprintf(mean, "%s", profile_why_incomplete(repeat));
 }
 
-/* Returns a profile with the names and metrics of the first repetition, and no procedures yet. */
+/* Returns a profile with the names and metrics of the first repetition and the merged metadata of
+ * all, but no procedures or threads yet. */
 static struct profile *start_mean(const profile_list *repeats, const double *elapsed)
 {
     struct profile *first = repeats->items[0];
@@ -334,6 +339,7 @@ struct profile *mean_of_repeats(const profile_list *profiles, const double *elap
         if (!profile_is_ok(mean))
             fail(error, "the mean of %s cannot be made: %s", mean->path, mean->error.text);
         profile_finish(mean);
+        /* A profile with an origin frees no names or formulas, so this hands them to the mean. */
         first->origin = mean;
     }
     for (size_t at = 0; at < profiles->count; at++) {
