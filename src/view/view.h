@@ -1,6 +1,5 @@
 /* A view's rows. Children are made, measured and sorted when they are first asked for, and keep
- * their address until row_free_children or view_free. The screen and the reports read these rows.
- */
+ * their address until row_free_children or view_free. The screen and the reports share them. */
 #pragma once
 
 #include "study/study.h"
