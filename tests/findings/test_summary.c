@@ -633,3 +633,13 @@ Test(summary, the_forecast_of_one_dvm_processor_divides_its_parallel_loops)
         summary_of("dvm-trace/intervals"),
         "\"forecast\": [{\"workers\": 2, \"length\": 27.5}, {\"workers\": 4, \"length\": 22.75}");
 }
+
+Test(summary, a_small_negative_cost_hides_no_hot_spot)
+{
+    const char *path = scratch_text(
+        "difference.json",
+        "{\"shared\": {\"frames\": [{\"name\": \"a\"}, {\"name\": \"b\"}, {\"name\": \"c\"}]},"
+        "\"profiles\": [{\"type\": \"sampled\", \"name\": \"main\", \"unit\": \"bytes\","
+        "\"samples\": [[0], [1], [2]], \"weights\": [8500, -900, 700]}]}");
+    assert_kinds(summary_of(path), "hotspot hotspot ");
+}

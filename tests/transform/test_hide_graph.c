@@ -108,3 +108,14 @@ Test(graphs, hiding_reroutes_a_graph_in_proportion)
     assert_near(exclusive(tree, "h", "Ir"), 12);
     assert_near(inclusive(tree, "b > h", "Ir"), 10);
 }
+
+Test(graphs, hiding_keeps_the_marks_of_what_collapsing_estimated)
+{
+    const char *path =
+        scratch_text("graph", "events: Ir\nfn=main\n1 2\ncfn=send\ncalls=1 1\n2 "
+                              "31\ncfn=copy\ncalls=1 1\n3 10\ncfn=log\ncalls=1 1\n4 5\n"
+                              "fn=send\n10 1\ncfn=copy\ncalls=1 1\n11 30\nfn=log\n20 5\n"
+                              "fn=copy\n30 16\ncfn=leaf\ncalls=8 1\n31 24\nfn=leaf\n40 24\n");
+    cr_assert(row_at(ask("--view=flat --collapse=send %s", path), "copy")->estimated);
+    cr_assert(row_at(ask("--view=flat --collapse=send --hide=log %s", path), "copy")->estimated);
+}

@@ -1,5 +1,6 @@
 /* Whole screens, and what the keys do to them. */
 #include "base/scan.h"
+#include "tests/support/planted.h"
 #include "tests/support/screen.h"
 
 #include <locale.h>
@@ -219,6 +220,21 @@ Test(browsing, search_reaches_closed_rows_and_counts_each_cost_once)
     assert_shows("of 2, together 30.0%");
     press("Esc");
     assert_lacks("match");
+}
+
+Test(browsing, search_counts_only_the_rows_in_the_range_of_time)
+{
+    screen_open("--time=:0.09 %s",
+                planted_in_time("run", "1/1 100 main;early;dot\n1/1 100 main;late;dot\n"));
+    type("/dot\n");
+    assert_shows("match 1 of 1");
+}
+
+Test(browsing, a_procedure_under_its_file_opens_into_its_lines)
+{
+    screen_open("--group-by=file gpgpu-sim/cuda-lines");
+    press("l j");
+    assert_selected("+ ");
 }
 
 Test(browsing, search_takes_pasted_names_and_explains_broken_patterns)

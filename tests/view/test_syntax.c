@@ -8,6 +8,7 @@ Test(syntax, each_language_has_its_own_comments_and_quotes)
     static const char *const cases[][3] = {
         {"a.c", "a /* \"\n */ \"//\\\"\" // b", "..cccccccc.ssssss.cccc"},
         {"a.cpp", "1'000 + 'a'", "........sss"},
+        {"a.cpp", "u8\"//\" a", "..ssss.."},
         {"a.rs", "f<'a>(x: &'a T)", "..............."},
         {"a.py", "x = '#' # y\n\"\"\"a\n\"\"\"", "....sss.ccc.ssssssss"},
         {"a.f90", "!$omp do\nx = 'a' ! b", ".............sss.ccc"},

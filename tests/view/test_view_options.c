@@ -216,6 +216,20 @@ Test(options, baseline_does_not_take_stray_samples_for_an_edit)
     assert_near(exclusive(lines, "a.c:5", "t change"), -1);
 }
 
+Test(options, baseline_in_another_unit_pairs_lines_by_their_costs)
+{
+    static const char document[] =
+        "{\"shared\": {\"frames\": [{\"name\": \"f\", \"file\": \"a.py\", \"line\": %d},"
+        "{\"name\": \"f\", \"file\": \"a.py\", \"line\": %d}]},"
+        "\"profiles\": [{\"type\": \"sampled\", \"name\": \"main\", \"unit\": \"%s\","
+        "\"samples\": [[0], [1]], \"weights\": [%s]}]}";
+    const struct answer *lines = ask(
+        "--group-by=line --baseline=%s %s",
+        scratch_text("old.json", keep(format_text(document, 20, 30, "milliseconds", "9000, 1"))),
+        scratch_text("new.json", keep(format_text(document, 10, 20, "seconds", "0.001, 9"))));
+    assert_near(exclusive(lines, "a.py:20", "time change"), 0);
+}
+
 Test(options, only_a_cost_that_adds_up_can_be_folded)
 {
     assert_contains(refusal("--report=folded --derive=r=$1/$2 --metric=r %s", two_threads()),

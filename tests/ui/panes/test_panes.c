@@ -91,6 +91,26 @@ Test(panes, the_editor_gets_the_file_name_untouched)
                      keep(format_text("<-n><+2><%s>", file)));
 }
 
+Test(panes, the_source_stays_at_its_line_after_editing)
+{
+    setenv("EDITOR", "true", 1);
+    scratch_text("run/a.c", source);
+    screen_open("%s", scratch_text("run/callgrind.out", "events: Ir\nfl=a.c\nfn=work\n2 9\n"));
+    press("s j");
+    const char *before = screen_text();
+    press("e");
+    assert_screen(before);
+}
+
+Test(panes, a_source_that_two_folders_contain_is_found)
+{
+    scratch_text("a/b/c/x.c", source);
+    screen_open("--source-dir=%s/a --source-dir=%s/a/b %s", scratch_folder(), scratch_folder(),
+                scratch_text("run/callgrind.out", "events: Ir\nfl=/build/x.c\nfn=work\n2 9\n"));
+    press("s");
+    assert_shows("spin();");
+}
+
 static const char *ranks(unsigned count)
 {
     const char *path = keep(format_text("%s/ranks", scratch_folder()));
