@@ -21,15 +21,15 @@ enum {
 struct stored_block {
     struct cell_block block;
     thread_cell_list unpacked; /* its `thread` fields are relative to block.first_thread */
-    struct buckets by_thread;
+    struct buckets by_thread;  /* groups `unpacked`; zeroed unless the block is unpacked */
 };
 
 struct thread_store {
     ARRAY(struct stored_block) blocks;
     thread_cell_list pending;
     uint32_t first_slot, last_slot; /* the range of slots in `pending` */
-    size_t count;
-    thread_cell_list found; /* the result of thread_store_cells */
+    size_t count;                   /* of all cells that were ever added */
+    thread_cell_list found;         /* the result of thread_store_cells */
     thread_cell_list sort_buffer;
 
     struct thread_maker maker;
@@ -134,7 +134,8 @@ void thread_store_reorder_threads(struct thread_store *store, const uint32_t *th
         uint32_t thread = stored->block.first_thread;
         while (thread <= stored->block.last_thread && threads[thread] == thread)
             thread++;
-        if (thread > stored->block.last_thread)
+        bool keeps_its_numbers = thread > stored->block.last_thread;
+        if (keeps_its_numbers)
             continue;
         drop_unpacked(stored);
         cell_block_unpack(&stored->block, &stored->unpacked);
@@ -185,6 +186,7 @@ static void sort_found_by_slot(struct thread_store *store)
     }
 }
 
+/* Fills `store->found` with a thread's stored cells, sorted by slot. */
 static void find_cells(struct thread_store *store, uint32_t thread)
 {
     finish_packing(store);
@@ -215,6 +217,7 @@ const thread_cell_list *thread_store_cells(struct thread_store *store, uint32_t 
         find_cells(store, thread);
         return &store->found;
     }
+    /* A deferred thread is computed for this read alone, and stays deferred. */
     struct thread_store *temporary = thread_store_new();
     store->maker.make(store->maker.state, thread, temporary);
     find_cells(temporary, thread);

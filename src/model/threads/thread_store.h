@@ -33,7 +33,7 @@ void thread_store_add_cell(struct thread_store *store, uint32_t thread, uint32_t
                            uint32_t column, double value);
 void thread_store_add_values(struct thread_store *store, uint32_t thread,
                              const struct values *values);
-/* How many cells were added. */
+/* How many cells were added, including repeated ones and those dropped since. */
 size_t thread_store_count(const struct thread_store *store);
 
 /* Moves each slot's cells to `slots[slot]`, or drops them where that is NO_ID. */
@@ -42,8 +42,9 @@ void thread_store_renumber_slots(struct thread_store *store, const uint32_t *slo
 /* Renumbers each thread to `threads[thread]`. */
 void thread_store_reorder_threads(struct thread_store *store, const uint32_t *threads);
 
-/* Returns a thread's cells sorted by slot, valid until the next call. Their `thread` field is not
- * set, and a cell may occur more than once. Reading threads in ascending order is fastest. */
+/* Returns a thread's cells sorted by slot, valid until the next call. Their `thread` field is
+ * meaningless, and a cell may occur more than once. Reading threads in ascending order is fastest.
+ */
 const thread_cell_list *thread_store_cells(struct thread_store *store, uint32_t thread);
 /* Frees the blocks that hold only threads before this one. */
 void thread_store_drop_before(struct thread_store *store, uint32_t thread);

@@ -15,17 +15,19 @@ typedef ARRAY(struct time_range) time_range_list;
 #define NO_TIME INT64_MIN
 #define ALL_TIME ((struct time_range){0, INT64_MAX})
 
-/* The intersection of two ranges. If they do not overlap, its `to` is before its `from`. */
+/* The intersection of two ranges. If they do not overlap, its `to` is not after its `from`. */
 static inline struct time_range time_intersection(struct time_range a, struct time_range b)
 {
     return (struct time_range){a.from > b.from ? a.from : b.from, a.to < b.to ? a.to : b.to};
 }
 
+/* The smallest range that holds both, including any gap between them. */
 static inline struct time_range time_union(struct time_range a, struct time_range b)
 {
     return (struct time_range){a.from < b.from ? a.from : b.from, a.to > b.to ? a.to : b.to};
 }
 
+/* The length of the intersection, or 0. */
 static inline int64_t time_overlap(struct time_range a, struct time_range b)
 {
     struct time_range common = time_intersection(a, b);
@@ -42,5 +44,5 @@ static inline double time_in_seconds(int64_t time)
     return (double)time / NANOSECONDS_PER_SECOND;
 }
 
-/* Sorts the ranges and joins those that overlap. Returns their total length. */
+/* Sorts the ranges and joins those that overlap or touch. Returns their total length. */
 double time_ranges_merge(time_range_list *ranges);

@@ -30,6 +30,7 @@ static void sort_if_needed(time_span_list *list, int (*compare)(const void *, co
         array_sort(list, compare);
 }
 
+/* Cuts from each span what the spans before it cover, and drops those that become empty. */
 static void trim_overlaps(time_span_list *list)
 {
     size_t kept = 0;
@@ -64,18 +65,20 @@ static int by_value(const void *left, const void *right)
     return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
 }
 
+/* Starts each span at the previous sample. After an unusually long gap, in which the thread
+ * probably did not run, the span gets the median length instead. */
 static void extend_to_previous_samples(time_span_list *list)
 {
     if (list->count < 2)
         return;
-    size_t count = list->count - 1;
-    int64_t *gaps = allocate(count, sizeof *gaps);
-    for (size_t at = 0; at < count; at++)
+    size_t gap_count = list->count - 1;
+    int64_t *gaps = allocate(gap_count, sizeof *gaps);
+    for (size_t at = 0; at < gap_count; at++)
         gaps[at] = list->items[at + 1].when.to - list->items[at].when.to;
-    qsort(gaps, count, sizeof *gaps, by_value);
-    int64_t median = gaps[count / 2];
+    qsort(gaps, gap_count, sizeof *gaps, by_value);
+    int64_t median = gaps[gap_count / 2];
     free(gaps);
-    for (size_t at = 0; at <= count; at++) {
+    for (size_t at = 0; at <= gap_count; at++) {
         struct time_range *when = &list->items[at].when;
         int64_t gap = at ? when->to - list->items[at - 1].when.to : median;
         when->from = when->to - (gap / 2 <= median ? gap : median);

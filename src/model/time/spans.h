@@ -7,10 +7,11 @@
 
 typedef ARRAY(struct time_span) time_span_list;
 
-/* Where records overlap, the one that began first is kept whole. */
+/* Makes a span of each TIME_SPAN and TIME_CALL. Where records overlap, the one that began first is
+ * kept whole. */
 time_span_list spans_from_records(const time_record_list *records);
 
-/* If a metric is a time in nanoseconds, each of its samples covers the period before the sample.
- * Otherwise each sample of the first metric extends back to the previous sample; if that gap is
- * over twice the median gap, the median is used. */
+/* Draws the first metric that is a time in nanoseconds: each sample covers the period before it.
+ * Without such a metric, each sample of the default metric extends back to the previous sample; if
+ * that gap is over twice the median gap, the median is used. */
 time_span_list spans_from_samples(const time_record_list *records, const struct profile *profile);

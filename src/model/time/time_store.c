@@ -10,7 +10,7 @@ struct stored_times {
     struct time_store store;
     const struct profile *profile;
     int64_t length;
-    time_span_list *spans; /* by thread; made when it is first drawn */
+    time_span_list *spans; /* by thread; a list is made when its thread is first drawn */
 };
 
 void time_store_add(struct time_store *store, uint32_t thread, struct time_record record)
@@ -166,6 +166,7 @@ static struct time_range summarize_records(const struct time_store *store, struc
             times->counts_calls |= record->kind == TIME_CALL;
         }
     }
+    /* Samples in a trace of calls or counts are only one of its metrics. */
     times->are_samples &= !times->counts_calls && !times->first_count_metric;
     return covered;
 }

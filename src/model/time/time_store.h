@@ -10,8 +10,7 @@ enum time_record_kind {
     TIME_SPAN,        /* lasts for `amount`, which is also its cost */
     TIME_CALL,        /* like TIME_SPAN, but also counts as a call; its length may be 0 */
     TIME_SAMPLE,      /* costs `amount`, at a single moment */
-    TIME_NESTED_SPAN, /* a span inside another of the same slot, such as a call's waiting; not drawn
-                       */
+    TIME_NESTED_SPAN, /* inside a span of the same slot, like a call's waiting; not drawn */
 };
 
 /* Times are in nanoseconds from any origin, but a record must end within MAX_FIXED_POINT of 0. */
@@ -28,7 +27,7 @@ typedef ARRAY(struct time_record) time_record_list;
 struct time_store {
     ARRAY(time_record_list) threads;
     ARRAY(schedule_list) schedules; /* by thread */
-    bool first_metric_is_sum;       /* the first metric includes the spans of all other metrics */
+    bool first_metric_is_sum;       /* the first metric includes the amounts of all other metrics */
 };
 
 void time_store_add(struct time_store *store, uint32_t thread, struct time_record record);
@@ -42,7 +41,7 @@ void time_store_trim(struct time_store *store, uint32_t thread);
 void time_store_add_store(struct time_store *store, const struct time_store *other, uint32_t thread,
                           const uint32_t *slots);
 
-/* Moves each sample and span to the slot moved_to[slot], unless that is 0. */
+/* Moves each sample and span to the slot moved_to[slot], unless that is 0. A TIME_CALL stays. */
 void time_store_move_costs(struct time_store *store, const uint32_t *moved_to);
 
 /* `slots` and `threads` each map the store's numbers to new ones, or are NULL. `threads` is a
@@ -50,10 +49,11 @@ void time_store_move_costs(struct time_store *store, const uint32_t *moved_to);
 void time_store_renumber(struct time_store *store, const uint32_t *slots, const uint32_t *threads,
                          size_t thread_count);
 
-/* Moves the records into the profile's `times`, if there are any. The store is empty afterwards. */
+/* Moves the records into the profile's `times`, if there are any, and shifts them so that the
+ * earliest starts at 0. The store is empty afterwards. */
 void time_store_commit(struct time_store *store, struct profile *profile);
 void time_store_free(struct time_store *store);
 
-/* Whether there is a moment at which all ranks were running. The profile's times must come from a
- * time_store. */
+/* Whether some moment lies between the first and the last record of every rank. The profile's times
+ * must come from a time_store, and each rank's threads must be consecutive. */
 bool time_store_ranks_overlap(const struct profile *profile);

@@ -27,8 +27,8 @@ struct thread_cost {
     double amount;
 };
 
-/* The costs of all threads in one channel. `order` groups them by slot, unless the table is
- * dense. */
+/* The costs of all threads in one channel. `order` groups them by slot. Both stay empty if
+ * index_by_slot finds the costs too dense. */
 struct costs_by_slot {
     ARRAY(struct thread_cost) all;
     struct buckets order;
@@ -40,7 +40,7 @@ struct costs_by_slot {
 struct destination {
     double *sums;
     struct few_threads *few;
-    bool overflows; /* the threads did not fit into `few` */
+    bool overflows; /* the threads did not fit into `few`, or could not be found quickly */
 };
 
 struct time_threads {
@@ -50,7 +50,7 @@ struct time_threads {
     size_t width;                  /* the number of channels; see struct own_costs */
     prefix_sum_list *sums;         /* `width` for each thread; made by the first add_per_thread */
     uint32_t summed_threads;       /* how many threads have their sums */
-    struct costs_by_slot *by_slot; /* `width` of them; each is made when it is first read */
+    struct costs_by_slot *by_slot; /* by channel; each is made when it is first read */
 };
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
@@ -134,8 +134,8 @@ static double sum_before(const prefix_sum_list *sums, uint32_t slot)
     return low ? sums->items[low - 1].sum : 0;
 }
 
-/* Indexes the costs of all threads by slot. It does nothing if the table is dense, since searching
- * each thread's sums is then just as fast. */
+/* Indexes the costs of all threads by slot. It does nothing if the threads have costs at many of
+ * the slots, since searching each thread's sums is then just as fast. */
 static void index_by_slot(const struct time_threads *threads, size_t channel,
                           struct costs_by_slot *costs)
 {
@@ -177,6 +177,7 @@ static void add_slots(struct time_threads *threads, size_t channel, uint32_t fir
         index_by_slot(threads, channel, costs);
     costs->index_was_tried = true;
 
+    /* The index is faster than searching each thread only if the range has few costs. */
     const uint32_t *starts = costs->order.first;
     if (starts && starts[end] - starts[first] <= threads->summed_threads) {
         for (uint32_t at = starts[first]; at < starts[end] && !to->overflows; at++) {
@@ -185,6 +186,7 @@ static void add_slots(struct time_threads *threads, size_t channel, uint32_t fir
         }
         return;
     }
+    /* Visiting every thread is what `few` is meant to avoid, so such a request fails here. */
     to->overflows |= to->few != NULL;
     for (uint32_t thread = 0; !to->few && first < end && thread < threads->summed_threads;
          thread++) {

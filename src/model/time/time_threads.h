@@ -4,8 +4,9 @@
 #include "model/threads/threads.h"
 #include "model/time/time_values.h"
 
-/* `others` supplies the metrics before query.first_metric, or is NULL. Both `others` and *progress
- * must outlive the reader. */
+/* Returns threads whose values are their costs in the query's range. `others` supplies the metrics
+ * before query.first_metric, or is NULL. Slow reads report to whatever *progress is at the time.
+ * Both `others` and *progress must outlive the reader. */
 struct threads time_threads_open(struct time_query query, const struct threads *others,
                                  const struct progress *const *progress);
 

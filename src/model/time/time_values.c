@@ -87,23 +87,25 @@ static void add_to_parent(struct sums *sums, const struct scope *scopes, uint32_
         parent_sums->inner_loops += in_frame;
 }
 
+/* Adds a slot's values to `cells`, and its costs to the partial sums of its parent. */
 static void add_cells(const struct time_query *query, struct sums *sums, uint32_t slot,
                       const struct descendant_costs *below, struct cell_sums *cells)
 {
     const struct times *times = &query->profile->times;
     const struct scope *scopes = query->profile->tree.items;
-    size_t end = times->first_untimed_metric && !query->with_untimed
-                     ? CHANNEL_FIRST_METRIC + times->first_untimed_metric
-                     : sums->width;
-    bool is_timed = false; /* a frame seen only in samples has no call count */
-    for (size_t channel = CHANNEL_FIRST_METRIC; channel < end; channel++) {
+    size_t end_channel = times->first_untimed_metric && !query->with_untimed
+                             ? CHANNEL_FIRST_METRIC + times->first_untimed_metric
+                             : sums->width;
+    /* A frame that has only counts, such as samples, was not traced. Its calls are unknown. */
+    bool has_duration = false;
+    for (size_t channel = CHANNEL_FIRST_METRIC; channel < end_channel; channel++) {
         size_t at = slot * sums->width + channel;
         size_t metric = query->first_metric + channel - CHANNEL_FIRST_METRIC;
         double inclusive = sums->in_frame[at] + below[channel].called;
         if (inclusive == 0)
             continue;
-        is_timed |= !times->first_count_metric ||
-                    channel < CHANNEL_FIRST_METRIC + times->first_count_metric;
+        has_duration |= !times->first_count_metric ||
+                        channel < CHANNEL_FIRST_METRIC + times->first_count_metric;
         cell_sums_add(cells, column_index(metric, INCLUSIVE),
                       time_amount_to_value(times, channel, inclusive));
         if (slot == TOTAL_SLOT)
@@ -116,7 +118,7 @@ static void add_cells(const struct time_query *query, struct sums *sums, uint32_
         add_to_parent(sums, scopes, slot, channel, below[channel].called);
     }
     double calls = sums->in_frame[slot * sums->width + CHANNEL_CALLS];
-    if (times->counts_calls && scopes[slot].kind == KIND_PROCEDURE && (calls != 0 || is_timed))
+    if (times->counts_calls && scopes[slot].kind == KIND_PROCEDURE && (calls != 0 || has_duration))
         cell_sums_add(cells, CALLS_COLUMN, calls);
 }
 

@@ -37,7 +37,8 @@ struct time_span {
 struct own_costs {
     double *amounts; /* `width` for each slot */
     size_t width;
-    ARRAY(size_t) touched; /* the positions of the amounts that are not 0 */
+    /* The positions of the amounts that have become nonzero since this list was last emptied. */
+    ARRAY(size_t) touched;
 };
 
 /* The channels of struct own_costs. */
@@ -61,8 +62,8 @@ struct time_extent {
 
 struct time_reader {
     /* Must be called before the functions below. add_costs needs a `thorough` scan, which reads the
-     * whole of a large trace once. Drawing does not, since it assumes that the records of CPU
-     * threads are sorted. */
+     * whole of a large trace once. Drawing needs no thorough scan, since it assumes that the
+     * records of CPU threads are sorted. */
     bool (*scan)(void *state, bool thorough, struct time_extent *extent,
                  const struct progress *progress, struct error *error);
 
