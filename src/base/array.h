@@ -38,7 +38,7 @@
                                            (min_count), sizeof *(array)->items))                   \
          : (void)0)
 
-/* Frees the unused capacity. */
+/* Frees the unused capacity, unless the array is empty. */
 #define array_trim(array)                                                                          \
     ((array)->count                                                                                \
          ? (void)((array)->items = array_trim_storage(                                             \

@@ -45,6 +45,7 @@ static inline double read_double(const unsigned char *at, enum byte_order order)
     return value;
 }
 
-/* Maps a regular file for reading. Unmapping a zeroed or empty range does nothing. */
+/* Maps a regular file for reading. */
 bool bytes_map(struct bytes *bytes, const char *path, struct error *error);
+/* Does nothing for a zeroed or empty range. */
 void bytes_unmap(struct bytes *bytes);

@@ -32,14 +32,13 @@ static inline struct cursor cursor_read_nested(struct cursor *cursor, uint64_t c
     return (struct cursor){cursor_read_items(cursor, count, size), cursor->order, false};
 }
 
-/* Reads an unsigned number of `width` bytes. One of more than 8 bytes is skipped, and read as 0.
- * Each call of read_unsigned has a constant byte order, so that the compiler can use a single
- * load. */
+/* Reads an unsigned number of `width` bytes. One of more than 8 bytes is skipped, and read as 0. */
 static inline uint64_t cursor_read_uint(struct cursor *cursor, size_t width)
 {
     struct bytes bytes = cursor_read_items(cursor, 1, width);
     if (!bytes.size || width > sizeof(uint64_t))
         return 0;
+    /* Each call has a constant byte order, so that the compiler can use a single load. */
     return cursor->order == ENDIAN_LITTLE ? read_unsigned(bytes.at, width, ENDIAN_LITTLE)
                                           : read_unsigned(bytes.at, width, ENDIAN_BIG);
 }

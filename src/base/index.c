@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { SMALLEST_MASK = 15 };
+
 static void put_entry(struct index *index, struct index_entry entry)
 {
     uint32_t at = entry.hash & index->mask;
@@ -23,7 +25,8 @@ void index_reserve(struct index *index, size_t count)
     if (!is_too_small(index->mask, count))
         return;
     struct index old = *index;
-    for (index->mask |= 15; is_too_small(index->mask, count); index->mask = 2 * index->mask + 1)
+    for (index->mask |= SMALLEST_MASK; is_too_small(index->mask, count);
+         index->mask = 2 * index->mask + 1)
         if (index->mask == UINT32_MAX)
             out_of_memory();
     index->entries = allocate((size_t)index->mask + 1, sizeof *index->entries);

@@ -63,7 +63,7 @@ void index_reserve(struct index *index, size_t count);
 void index_free(struct index *index);
 
 /* Returns the id of the record whose first `key_size` bytes equal the key, which must have no
- * padding. If there is no such record, returns `new_id`. Unless `new_id` is NO_ID, it is then
+ * padding. If there is no such record, returns `new_id`. Unless `new_id` is NO_ID, that id is then
  * stored in the index, and the caller must add the record. */
 static inline uint32_t index_lookup(struct index *index, const void *records, size_t record_size,
                                     const void *key, size_t key_size, uint32_t new_id)

@@ -50,7 +50,8 @@ void input_close(struct input *input)
     input->start = input->end = input->capacity = 0;
 }
 
-/* gzread reports the end of a truncated file like that of a complete one, so this asks gzerror. */
+/* Marks the end of the input, and fails unless the stream ended properly. gzread reports the end of
+ * a truncated file like that of a complete one, so this asks gzerror. */
 static void check_end_of_stream(struct input *input)
 {
     int code;
@@ -97,7 +98,8 @@ static size_t read_block(struct input *input, void *bytes, size_t size)
     return check_size_and_report(input) ? (size_t)count : 0;
 }
 
-/* Appends the next block to the buffer. Afterwards the buffer always exists, and ends in a NUL. */
+/* Appends the next block to the buffer. False if no byte was added. Either way, the buffer then
+ * exists and ends in a NUL. */
 static bool fill_buffer(struct input *input)
 {
     if (input->is_preloaded)
@@ -164,7 +166,8 @@ struct bytes input_read_all(struct input *input)
     return all;
 }
 
-/* Reads until the buffer holds the whole next line, and returns its size without the newline. */
+/* Reads until the buffer holds the whole next line, and returns its size without the newline.
+ * Reading stops early once the line is longer than LIMIT_LINE_BYTES. */
 static size_t buffer_line(struct input *input)
 {
     size_t searched = 0;

@@ -14,7 +14,7 @@ struct input {
     struct error *error;
     const struct progress *progress;
 
-    bool is_regular_file;    /* a regular file, which can be closed and opened again */
+    bool is_regular_file;    /* it can be closed and opened again; false for standard input */
     uint64_t file_size;      /* in bytes, before unpacking; 0 for a pipe */
     uint64_t line;           /* the number of the last line read */
     bool line_lacks_newline; /* the last line read did not end in a newline */
@@ -26,7 +26,8 @@ struct input {
     char *buffer;
     size_t start, end, capacity; /* the unread bytes of `buffer` are from `start` up to `end` */
     uint64_t unpacked_bytes;
-    bool at_eof, is_preloaded;
+    bool at_eof;
+    bool is_preloaded; /* input_preload has buffered the whole file and closed `stream` */
 };
 
 /* Returns an input that is not yet open. The path must outlive the input. */
@@ -36,10 +37,11 @@ struct input input_for_path(const char *path, struct error *error, const struct 
 bool input_open(struct input *input);
 void input_close(struct input *input);
 
-/* Returns the next 256 KiB, or what is left, without consuming it. A NUL follows the bytes. */
+/* Returns the buffered bytes without consuming them. If there are none, it first reads the next 256
+ * KiB, or what is left. A NUL follows the bytes. */
 struct bytes input_peek(struct input *input);
 
-/* Returns the number of bytes read, which is less than `size` only at the end of the input. */
+/* Returns the number of bytes read, which is less than `size` only at the end or on failure. */
 size_t input_read(struct input *input, void *bytes, size_t size);
 
 /* Buffers the whole file without consuming it, and closes its descriptor. False if that fails, or

@@ -7,6 +7,7 @@
 
 enum { BLOCK_BYTES = 1 << 16 };
 
+/* Returns a lasting copy of the text. Blocks start zeroed, so the copy ends in a NUL. */
 static const char *store_text(struct names *names, const char *text, size_t size)
 {
     if (size >= names->free_size) {

@@ -9,9 +9,9 @@ enum { NO_NAME = 0 }; /* the empty string */
 
 /* A zeroed table is ready for use. */
 struct names {
-    ARRAY(const char *) texts;
-    ARRAY(char *) blocks;
-    char *free_at; /* the unused space in the last block */
+    ARRAY(const char *) texts; /* by id minus 1 */
+    ARRAY(char *) blocks;      /* the memory that holds the texts */
+    char *free_at;             /* the unused space in the last block */
     size_t free_size;
     struct index index;
 };

@@ -23,6 +23,7 @@ bool path_is_shared_library(const char *path)
 
 char *path_directory(const char *path)
 {
+    /* The size includes the last slash, which is kept only for the root. */
     int size = (int)(path_basename(path) - path);
     return size ? format_text("%.*s", size > 1 ? size - 1 : 1, path) : format_text(".");
 }

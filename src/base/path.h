@@ -11,7 +11,8 @@ const char *path_basename(const char *path);
 /* Judges by the name alone: libm.so, libm.so.6 and "libm.so (deleted)", but not heat.solver. */
 bool path_is_shared_library(const char *path);
 
-/* Both return a new string. path_join ignores the directory if the name is absolute. */
+/* Both return a new string. path_join ignores the directory if that is "." or the name is absolute.
+ */
 char *path_directory(const char *path);
 char *path_join(const char *directory, const char *name);
 
@@ -27,13 +28,15 @@ struct path_totals {
 /* Adds a file's size, and keeps the latest modification time. A missing file adds nothing. */
 void path_add_to_totals(struct path_totals *totals, const char *path);
 
-/* Appends the entries that match a shell pattern, in natural order. Returns their number. */
+/* Appends the paths of the directory's entries that match a shell pattern, and returns their
+ * number. They are in natural order, in which "rank2" comes before "rank10". */
 size_t path_list_matching(path_list *list, const char *directory, const char *pattern);
+/* Sorts into natural order, which path_list_has requires. */
 void path_list_sort(path_list *list);
 void path_list_free(path_list *list);
 bool path_list_has(const path_list *sorted, const char *path);
 
 /* Reads a number from each path, where the paths start to differ, and returns the numbers in
- * ascending order: 2 and 10 for "rank10.out" and "rank2.out". The list is empty if some path has no
- * number there. */
+ * ascending order: 2 and 10 for "rank10.out" and "rank2.out". The result is empty if some path has
+ * no number there. There must be at least one path. */
 id_list path_varying_numbers(const text_list *paths);

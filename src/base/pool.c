@@ -89,8 +89,8 @@ struct pool *pool_new(unsigned threads, struct pool_work work)
     sigset_t blocked;
     sigset_t old_mask;
     sigfillset(&blocked);
-    sigdelset(&blocked,
-              SIGBUS); /* a truncated mapped file raises it, and blocking it would be fatal */
+    /* A truncated mapped file raises SIGBUS, which is fatal if it is blocked. */
+    sigdelset(&blocked, SIGBUS);
     pthread_sigmask(SIG_SETMASK, &blocked, &old_mask);
     pthread_t worker;
     while (pool->workers.count + 1 < threads &&

@@ -16,13 +16,15 @@ struct pool_work {
  * usable CPUs, up to a small limit. */
 unsigned pool_thread_count(unsigned jobs);
 
+/* `threads` includes the calling thread. */
 struct pool *pool_new(unsigned threads, struct pool_work work);
+/* Waits for the running tasks. Those that have not started are never run. */
 void pool_free(struct pool *pool);
 
 /* Returns a task to fill and submit, or NULL if the queue is full. */
 void *pool_unused_task(struct pool *pool);
 void pool_submit(struct pool *pool);
 
-/* Waits for the oldest task and returns it, or NULL if there is none. It is valid until
+/* Waits for the oldest task and returns it, or NULL if there is none. The task is valid until
  * pool_unused_task is called. */
 void *pool_wait_result(struct pool *pool);

@@ -10,7 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The program's messages must be in English, and it must not contact a debuginfod server. */
+/* Returns our environment, adjusted for the program: its messages must be in English, and it must
+ * not contact a debuginfod server. */
 static text_list make_environment(void)
 {
     text_list variables = {0};

@@ -7,7 +7,7 @@
 typedef ARRAY(char) program_output;
 
 struct program_result {
-    int start_errno; /* the errno if it could not be started */
+    int start_errno; /* why the program could not be started, or 0 */
     int status;      /* as from waitpid */
 };
 

@@ -17,7 +17,7 @@ struct progress {
     bool wants_every_step; /* for tests, which stop the work at each step of a meter */
 };
 
-/* False if the work must end, because the user has stopped it or it had failed already.
+/* False if the work must end, because the user has stopped it or `error` was already set.
  * `progress` may be NULL. */
 static inline bool progress_report(const struct progress *progress, const char *phase,
                                    double fraction, struct error *error)
@@ -44,6 +44,7 @@ enum { STEPS_PER_REPORT = 4096 };
 /* Reports the progress at once. False if the work must end. */
 static inline bool meter_report(struct progress_meter *meter)
 {
+    /* Leaving the count at its limit makes the next step report too. */
     meter->steps = meter->progress && meter->progress->wants_every_step ? STEPS_PER_REPORT : 0;
     return progress_report(meter->progress, meter->phase, meter->fraction, meter->error);
 }

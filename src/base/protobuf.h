@@ -15,6 +15,7 @@ struct wire_field {
     struct bytes bytes; /* empty unless the type is WIRE_BYTES */
 };
 
+/* WIRE_EOF means that no byte was left; WIRE_TRUNCATED, that the bytes end inside an item. */
 enum wire_status { WIRE_OK, WIRE_EOF, WIRE_TRUNCATED, WIRE_MALFORMED };
 
 /* On success, both advance `rest` past what they have read. */

@@ -47,5 +47,6 @@ bool ends_with(const char *text, const char *suffix);
 bool scan_decimal(const char **at, uint64_t *value);
 bool scan_hex(const char **at, uint64_t *value);
 
-/* A finite decimal number with an optional sign, fraction and exponent; not "nan" or "0x10". */
+/* Reads a finite decimal number with an optional sign, fraction and exponent. It fails on "nan",
+ * and reads only the 0 of "0x10". */
 bool scan_real(const char **at, double *value);

@@ -35,10 +35,11 @@ static int64_t scan_exponent(const char **at)
 }
 
 /* Reads the first `count` digits as an integer, and ignores the decimal point. The result is padded
- * with zeros if there are fewer digits, and rounded if there are more. */
+ * with zeros if there are fewer digits, and rounded if there are more. False if it is too large. */
 static bool parse_digits(const char *at, const char *end, int64_t count, int64_t *value)
 {
     int64_t number = 0;
+    /* The last round, with a count of 0, reads the digit that decides the rounding. */
     for (; count >= 0 && (at < end || number); count--) {
         at += at < end && *at == '.';
         int digit = at < end ? *at++ - '0' : 0;

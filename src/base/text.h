@@ -12,8 +12,9 @@ char *text_to_valid_utf8(const char *text);
  * terminal. */
 char *text_sanitize(const char *text);
 
-/* If a control character or a bidirectional mark starts at `at`, returns its size in bytes and
- * stores its code point in `code`. Otherwise returns 0. The text must be valid UTF-8. */
+/* If a control character, a line or paragraph separator or a bidirectional control starts at `at`,
+ * returns its size in bytes and stores its code point in `code`. Otherwise returns 0. The text must
+ * be valid UTF-8. */
 size_t text_control_at(const char *at, unsigned *code);
 
 /* Returns the width in terminal columns of a text from text_sanitize. If the locale cannot decode

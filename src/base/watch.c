@@ -34,8 +34,9 @@ bool watch_check_file(const struct watch *watch, size_t position, struct error *
 {
     const struct watched_file *file = &watch->files.items[position];
     struct file_state now = read_file_state(file->path);
+    bool was_removed_or_replaced = now.inode != file->state.inode;
     if (memcmp(&now, &file->state, sizeof now) == 0 ||
-        (file->kind == WATCH_MAPPED && now.inode != file->state.inode))
+        (file->kind == WATCH_MAPPED && was_removed_or_replaced))
         return true;
     return fail(error, "%s: changed while it was open; open the profile again", file->path);
 }
