@@ -85,7 +85,9 @@ static void join_ranges(range_list *ranges, uint64_t max_gap)
  * time that it needs to start on this file. */
 static uint64_t gap_worth_reading(const struct code_reader *reader)
 {
-    return 8192 + reader->profile->instructions->watch.files.items[reader->file].state.size / 1000;
+    enum { MIN_GAP = 8192, FILE_BYTES_PER_GAP_BYTE = 1000 };
+    uint64_t file_size = reader->profile->instructions->watch.files.items[reader->file].state.size;
+    return MIN_GAP + file_size / FILE_BYTES_PER_GAP_BYTE;
 }
 
 /* Refuses a binary in which many measured addresses lie in the middle of an operation. A few may,
@@ -98,7 +100,8 @@ static void check_build(struct code_reader *reader, const id_list *instructions)
             code_reader_span(reader, &reader->profile->instructions->all.items[*id]);
         misaligned += span.first == span.end;
     }
-    if (misaligned > instructions->count / 8 + 1)
+    size_t tolerated = instructions->count / 8 + 1;
+    if (misaligned > tolerated)
         fail(&reader->why_not, "%s is not the build that was measured", current_path(reader));
 }
 

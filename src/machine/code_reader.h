@@ -16,8 +16,8 @@ struct code_reader {
 void code_reader_open(struct code_reader *reader, const struct profile *profile, uint32_t file);
 void code_reader_close(struct code_reader *reader);
 
-/* Returns the address range of the symbol that contains an instruction. Without a symbol, it
- * returns a few bytes starting at the instruction. */
+/* Returns the address range of the symbol that contains an instruction. Without a symbol whose end
+ * is known, it returns a few bytes starting at the instruction. */
 struct address_range code_reader_symbol_range(const struct code_reader *reader,
                                               const struct instruction *instruction);
 
@@ -25,14 +25,14 @@ struct address_range code_reader_symbol_range(const struct code_reader *reader,
  * least from its start up to that instruction. */
 enum code_extent { WHOLE_SYMBOLS, UP_TO_INSTRUCTIONS };
 
-/* Disassembles the code around `instructions`, replacing the previous disassembly. It fails only if
- * the user stops it; if the code cannot be read, `why_not` says why. */
+/* Disassembles the code around `instructions`, replacing the previous disassembly. Returns false
+ * only if the user stops the work; if the code cannot be read, `why_not` says why. */
 bool code_reader_read(struct code_reader *reader, const id_list *instructions,
                       enum code_extent extent, const struct progress *progress,
                       struct error *error);
 
-/* The disassembled operations that a measured instruction covers. The span is empty if its address
- * lies in the middle of an operation. */
+/* The disassembled operations that start at a measured instruction's address, or within its
+ * histogram bin. The span is empty if none does, as when the address lies inside an operation. */
 struct operation_span {
     size_t first, end;
 };

@@ -4,7 +4,7 @@
 #include "base/progress.h"
 #include "model/profile.h"
 
-/* If a file cannot be disassembled, its instructions get no text and its `why_no_text` is set. This
- * fails only if the user stops it. */
+/* If a file cannot be disassembled, its instructions get no text and its `why_no_text` is set.
+ * Returns false only if the user stops the work. */
 bool instruction_texts_look_up(const struct profile *profile, const struct progress *progress,
                                struct error *error);

@@ -13,12 +13,12 @@ enum { LONGEST_LOOP = 10000 }; /* in operations; the limit keeps the time linear
 struct flow {
     size_t target; /* the index of the operation that it jumps to, or SIZE_MAX */
     bool falls_through;
-    bool is_reached;
-    size_t loop_end; /* the last jump back to this operation, or 0 */
+    bool is_reached; /* scratch space of is_real_loop */
+    size_t loop_end; /* the index of the last jump that closes a loop here, or 0 */
 };
 
 struct loop {
-    size_t top, bottom;
+    size_t top, bottom; /* the indices of its first operation, and of its jump back */
 };
 
 static struct flow *find_control_flow(const struct disassembly *disassembly)
@@ -26,12 +26,12 @@ static struct flow *find_control_flow(const struct disassembly *disassembly)
     size_t count = disassembly->operations.count;
     struct flow *flows = allocate(count, sizeof *flows);
     for (size_t at = 0; at < count; at++) {
-        struct instruction_traits effect = mnemonic_traits(disassembly->operations.items[at].text);
-        size_t target = disassembly_find(disassembly, effect.target);
-        bool target_is_listed = effect.target && target < count &&
-                                disassembly->operations.items[target].address == effect.target;
+        struct instruction_traits traits = mnemonic_traits(disassembly->operations.items[at].text);
+        size_t target = disassembly_find(disassembly, traits.target);
+        bool target_is_listed = traits.target && target < count &&
+                                disassembly->operations.items[target].address == traits.target;
         flows[at] = (struct flow){target_is_listed ? target : SIZE_MAX,
-                                  .falls_through = effect.falls_through};
+                                  .falls_through = traits.falls_through};
     }
     return flows;
 }

@@ -44,9 +44,11 @@ static uint16_t vector_bits(const char *name, const char *operands)
 {
     if (matches(operands, "*%[xyz]mm*"))
         return x86_vector_bits(name, operands);
+    /* SVE has z registers, and RISC-V's vector instructions have names such as vadd.vv. */
     if (matches(operands, "z[0-9]*", "{z[0-9]*", "{ z[0-9]*", "*, z[0-9]*") ||
         matches(name, "v*.v*"))
         return SCALABLE_BITS;
+    /* Scalar AArch64 code also uses vector registers to copy or clear a value. */
     if (matches(name, "mov") || (matches(name, "movi") && matches(operands, "*#0x0", "*#0*0")))
         return 0;
     if (matches(operands, "*v[0-9]*.2d*", "*v[0-9]*.4s*", "*v[0-9]*.8h*", "*v[0-9]*.16b*",
@@ -58,9 +60,11 @@ static uint16_t vector_bits(const char *name, const char *operands)
     if (matches(name, "v*") && matches(operands, "[sdr][0-9]*", "{[sd][0-9]*", "APSR*"))
         return matches(operands, "d[0-9]*, d[0-9]*") && !matches(name, "*.f64*") ? 64 : 0;
     bool is_powerpc_vector = matches(name, "xv*", "v*", "lxv*", "stxv*", "lvx*", "stvx*");
+    /* This leaves out the instructions of x86 that start with a v, such as vzeroupper. */
     return is_powerpc_vector && *operands && !strchr(operands, '%') ? 128 : 0;
 }
 
+/* Whether the name may be that of a jump or a branch. Calls do not count. */
 static bool is_jump(const char *name)
 {
     return matches(name, "j*", "b*", "[ct]bz", "[ct]bnz", "loop*") &&
@@ -81,18 +85,19 @@ static uint64_t parse_jump_target(const char *operands, bool has_symbol)
 
 struct instruction_traits mnemonic_traits(const char *text)
 {
+    /* Skip x86's prefixes. */
     while (matches(text, "bnd *", "notrack *", "rep *", "repz *", "repnz *", "lock *", "[cd]s *"))
         text = strchr(text, ' ') + 1;
     const char *rest = skip_blanks(text + strcspn(text, " "));
-    size_t size = strcspn(rest, "<");
+    size_t operands_size = strcspn(rest, "<");
     char *name = format_text("%.*s", (int)strcspn(text, " "), text);
-    char *operands = format_text("%.*s", (int)trimmed_size(rest, size), rest);
+    char *operands = format_text("%.*s", (int)trimmed_size(rest, operands_size), rest);
 
     /* blr returns on PowerPC, and calls a register on AArch64. */
     bool never_continues =
         matches(name, "jmp*", "b", "j", "ret*", "ud2", "hlt") || matches(text, "blr");
     bool is_direct = is_jump(name) && !strchr(operands, '*');
-    uint64_t target = is_direct ? parse_jump_target(operands, rest[size] != '\0') : 0;
+    uint64_t target = is_direct ? parse_jump_target(operands, rest[operands_size] != '\0') : 0;
     struct instruction_traits traits = {target, !never_continues, vector_bits(name, operands),
                                         matches(text, "<unknown>", "*(bad)*", ".inst *", ".insn *",
                                                 ".long *", ".word *", ".byte *")};

@@ -1,4 +1,4 @@
-/* What the text of an instruction says about it, for x86, AArch64, PowerPC and RISC-V. */
+/* What the text of an instruction says about it, for x86, Arm, PowerPC and RISC-V. */
 #pragma once
 
 #include <stdbool.h>

@@ -23,7 +23,7 @@ struct disassembly {
 };
 
 /* Disassembles a range and appends its operations. Ranges must be read in ascending order. If the
- * user cancels, the meter's error is set; if objdump yields no code, `why_not` says why. */
+ * user stops the work, the meter's error is set; if objdump yields no code, `why_not` says why. */
 void objdump_read(struct disassembly *disassembly, const char *path, struct address_range range,
                   struct progress_meter *meter, struct error *why_not);
 void disassembly_free(struct disassembly *disassembly);

@@ -26,11 +26,11 @@ struct binary {
     struct lines *lines;
     struct inlines *inlines;
     struct frame_tables frame_tables;
-    bool is_in_memory, symbols_read, lines_were_tried;
+    bool is_vdso, symbols_read, lines_were_tried;
 };
 
-/* Checks only the first bytes. A recording may name any file, and a large one must not be read in
- * vain. */
+/* Tells from its first bytes whether a file is ELF. A recording may name any file, and a large one
+ * must not be read in vain. */
 static bool is_elf_file(const char *path)
 {
     struct stat status;
@@ -70,12 +70,13 @@ struct binary *binary_open_vdso(struct names *file_names)
     int file = header ? (int)syscall(SYS_memfd_create, "vdso", MFD_CLOEXEC) : -1;
     if (file < 0)
         return NULL;
+    /* The section headers are the last part of the image. */
     size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
     char *path = format_text("/proc/self/fd/%d", file);
     struct binary *binary =
         write(file, header, size) == (ssize_t)size ? binary_open(path, NULL, file_names) : NULL;
     if (binary)
-        binary->is_in_memory = true;
+        binary->is_vdso = true;
     free(path);
     close(file);
     return binary;
@@ -111,7 +112,7 @@ const char *binary_debug_problem(const struct binary *binary)
 
 const char *binary_path(const struct binary *binary)
 {
-    return binary->is_in_memory ? NULL : binary->executable.path;
+    return binary->is_vdso ? NULL : binary->executable.path;
 }
 
 struct bytes binary_build_id(struct binary *binary)
@@ -169,7 +170,9 @@ const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t addres
     return frame_rules_at(&binary->frame_tables, &binary->executable, address);
 }
 
-/* The index in .eh_frame_hdr has a pair of 32-bit offsets for each function, in ascending order. */
+/* Returns the last function start at or before an address, or NO_ADDRESS. The index in
+ * .eh_frame_hdr has a pair of 32-bit offsets for each function, in ascending order. The first of a
+ * pair is where the function starts, relative to `base`. */
 static uint64_t search_frame_index(struct bytes index, uint64_t base, enum byte_order order,
                                    uint64_t address)
 {

@@ -16,8 +16,8 @@ struct source_place {
 };
 
 struct binary_frame {
-    /* Both names are mangled or NULL, and live as long as the binary. `source_name` is from DWARF.
-     * So is `name` in an inlined frame, but any other frame takes `name` from the symbol table. */
+    /* The names are not demangled, may be NULL, and live as long as the binary. Both are from
+     * DWARF, except that the outermost frame takes `name` from its symbol, if it has one. */
     const char *name, *source_name;
     struct source_place place, definition; /* where it is executing, and where it is defined */
 };
@@ -51,14 +51,14 @@ const struct symbols *binary_symbols(struct binary *binary);
 bool binary_has_lines(struct binary *binary);
 
 /* Replaces the list with the frames at an address: the inlined calls, innermost first, and last the
- * function that holds them. */
+ * function that holds them. There is always at least one frame. */
 void binary_frames_at(struct binary *binary, uint64_t address, binary_frame_list *frames);
 
 /* The unwinding rules at an address, or NULL. They last as long as the binary. */
 const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t address);
 
-/* The start of the function that holds an address, or NO_ADDRESS. It uses the unwinding tables, so
- * it works on stripped files. */
+/* The start of the last function that begins at or before an address, or NO_ADDRESS. This uses the
+ * unwinding tables, so it works on stripped files. */
 uint64_t binary_function_start(struct binary *binary, uint64_t address);
 /* The code from an address to the end of its section; empty if there is none. */
 struct bytes binary_code_at(const struct binary *binary, uint64_t address);

@@ -45,6 +45,7 @@ static const char *after_return_type(const char *name)
     const char *start = name;
     size_t depth = 0;
     for (const char *at = name; *at && (depth || !is_operator_at(name, at)); at++) {
+        /* The < and > in an operator's name or in an arrow are not brackets. */
         if (is_operator_at(name, at))
             at += strlen("operator") + strspn(at + strlen("operator"), "<>-=") - 1;
         else if (starts_with(at, "->"))

@@ -32,8 +32,8 @@ static void note_problem(struct executable *executable, char *sentence)
         executable->debug_problem = sentence;
 }
 
-/* Adds two places to look for a path from the recorded machine: under --root, and on this machine.
- * A file from another build is rejected later. */
+/* Adds the places to look for a path from the recorded machine: under --root if that is given, and
+ * on this machine. A file from another build is rejected later. Takes ownership of `path`. */
 static void add_system_path(path_list *paths, const struct executable *executable, char *path)
 {
     if (executable->root)
@@ -83,13 +83,15 @@ static void add_link_paths(path_list *paths, const struct executable *executable
 static bool is_debug_file_of(Elf *debug, Elf *program)
 {
     struct bytes build_id = elf_file_build_id(program);
-    struct bytes all = elf_file_bytes(debug);
+    struct bytes debug_bytes = elf_file_bytes(debug);
     GElf_Word checksum;
-    if (same_nonempty_bytes(all, elf_file_bytes(program)))
+    bool is_program_itself = same_nonempty_bytes(debug_bytes, elf_file_bytes(program));
+    if (is_program_itself)
         return false;
     if (build_id.size)
         return same_nonempty_bytes(build_id, elf_file_build_id(debug));
-    return dwelf_elf_gnu_debuglink(program, &checksum) && crc32_z(0, all.at, all.size) == checksum;
+    return dwelf_elf_gnu_debuglink(program, &checksum) &&
+           crc32_z(0, debug_bytes.at, debug_bytes.size) == checksum;
 }
 
 void debug_file_try(struct executable *executable, const char *path)
@@ -190,8 +192,8 @@ static Elf *find_supplement(const struct executable *executable, const char *ref
     return found;
 }
 
-/* Attaches dwz's shared file. libdw's own search ignores --root, and would accept a file from
- * another build. */
+/* Attaches dwz's supplementary file. libdw's own search ignores --root, and would accept a file
+ * from another build. */
 static void attach_supplement(struct executable *executable, Dwarf *dwarf,
                               const char *referring_path)
 {
@@ -232,8 +234,9 @@ static bool has_split_units(Dwarf *dwarf)
     return type == DW_UT_skeleton;
 }
 
-/* libdw looks for .dwo and .dwp files beside an ELF file only if it was opened with dwarf_begin on
- * a file descriptor. */
+/* Replaces `dwarf` with one that is opened from a file descriptor, since only then does libdw look
+ * for .dwo and .dwp files beside the ELF file. Returns `dwarf` itself if the file cannot be opened
+ * or has changed. */
 static Dwarf *reopen_by_descriptor(Dwarf *dwarf, const char *path)
 {
     int file = path_is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;

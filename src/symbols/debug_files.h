@@ -7,7 +7,8 @@
 
 /* The separate debug file that belongs to the executable, or NULL. */
 Elf *debug_file(struct executable *executable);
-/* Uses this file as the debug file, if it has the executable's build id. */
+/* Uses this file as the debug file, unless there is one already or this one is from another build.
+ * The build id decides that, or without one the checksum in .gnu_debuglink. */
 void debug_file_try(struct executable *executable, const char *path);
 
 /* The symbols that a stripped file keeps in .gnu_debugdata, or NULL. */
@@ -17,6 +18,7 @@ Elf *debug_file_embedded(struct executable *executable);
  * Returns NULL if there is no DWARF. The caller calls dwarf_end. */
 Dwarf *debug_file_dwarf(struct executable *executable, Elf *elf);
 
-/* For a unit compiled with -gsplit-dwarf, returns its full version from the .dwo or .dwp file. Any
- * other unit is returned as it is. */
+/* For a unit compiled with -gsplit-dwarf, returns its full version from the .dwo or .dwp file. If
+ * that file is not found, this notes the problem and returns the unit as it is, like any other
+ * unit. */
 Dwarf_Die debug_file_unit(struct executable *executable, Dwarf_Die unit);

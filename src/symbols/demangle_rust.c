@@ -33,7 +33,7 @@ static void count_work(struct parser *parser, size_t bytes)
     parser->failed |= parser->work > LIMIT_NAME_BYTES;
 }
 
-/* Returns 0 after a failure. No rule accepts that, so parsing ends. */
+/* Consumes one character, or returns 0 after a failure. No rule accepts 0, so parsing ends. */
 static char next_char(struct parser *parser)
 {
     count_work(parser, 1);
@@ -77,6 +77,7 @@ static bool next_item(struct parser *parser, size_t *count, const char *separato
     return true;
 }
 
+/* A lone "_" means 0, so digits before the "_" mean their value plus 1. */
 static uint64_t parse_base_62(struct parser *parser)
 {
     static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -91,6 +92,7 @@ static uint64_t parse_base_62(struct parser *parser)
     return value + 1;
 }
 
+/* Returns the number after the tag plus 1, or 0 if the tag is absent. */
 static uint64_t parse_optional_number(struct parser *parser, char tag)
 {
     return accept_char(parser, tag) ? parse_base_62(parser) + 1 : 0;
@@ -115,7 +117,8 @@ static void put_identifier(struct parser *parser, struct identifier name)
     put(parser, name.is_punycode ? "}" : "");
 }
 
-/* Lifetimes are numbered from the innermost, and named from the outermost. */
+/* Lifetimes are numbered from the innermost, which is 1, and named from the outermost. Number 0 is
+ * the erased lifetime, '_. */
 static void put_lifetime(struct parser *parser, uint64_t number)
 {
     parser->failed |= number > parser->lifetimes;
@@ -155,6 +158,7 @@ static void apply_rule(struct parser *parser, rule *parse_rule)
         if (!parser->failed)
             parser->at = parser->start + target;
     }
+    /* The target of a back-reference is parsed only in order to print it. */
     if (!parser->failed && !(resume_at && parser->is_silent))
         parse_rule(parser);
     parser->at = resume_at ? resume_at : parser->at;
@@ -304,19 +308,19 @@ static void parse_trait_object(struct parser *parser)
     for (size_t count = 0; next_item(parser, &count, " + ");)
         parse_trait_with_bindings(parser);
     parser->lifetimes = outer_lifetimes;
-    uint64_t lifetime = parse_optional_number(parser, 'L');
-    if (lifetime > 1) {
+    uint64_t lifetime_plus_one = parse_optional_number(parser, 'L');
+    if (lifetime_plus_one > 1) {
         put(parser, " + ");
-        put_lifetime(parser, lifetime - 1);
+        put_lifetime(parser, lifetime_plus_one - 1);
     }
 }
 
 static void parse_reference_type(struct parser *parser, bool is_mutable)
 {
     put(parser, "&");
-    uint64_t lifetime = parse_optional_number(parser, 'L');
-    if (lifetime > 1) {
-        put_lifetime(parser, lifetime - 1);
+    uint64_t lifetime_plus_one = parse_optional_number(parser, 'L');
+    if (lifetime_plus_one > 1) {
+        put_lifetime(parser, lifetime_plus_one - 1);
         put(parser, " ");
     }
     put(parser, is_mutable ? "mut " : "");

@@ -2,7 +2,7 @@
  * mangling. */
 #pragma once
 
-/* A new string, without the crates' hashes and without a suffix such as .llvm.123, as Rust's own
- * backtraces and perf print it. NULL if the name is not of that kind, or exceeds LIMIT_NAME_BYTES.
- */
+/* Returns the name as Rust's own backtraces and perf print it, in a new string: without the crates'
+ * hashes, and without a suffix such as .llvm.123. Punycode is not decoded. Returns NULL if the name
+ * is not a valid v0 name, is nested too deeply, or exceeds LIMIT_NAME_BYTES. */
 char *demangle_rust(const char *name);

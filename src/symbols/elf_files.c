@@ -13,6 +13,7 @@ Elf *elf_file_map(const char *path)
     if (file < 0)
         return NULL;
     Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
+    /* After ELF_C_FDREAD, libelf no longer needs the descriptor. */
     if (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0) {
         elf_end(elf);
         elf = NULL;

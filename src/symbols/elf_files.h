@@ -25,8 +25,9 @@ struct elf_files {
 /* NULL unless the path is a regular ELF file. */
 Elf *elf_file_map(const char *path);
 
-/* Empty if the file has none. */
+/* Empty if the file has no build id. */
 struct bytes elf_file_build_id(Elf *elf);
+/* The whole file. */
 struct bytes elf_file_bytes(Elf *elf);
 const char *elf_file_section_name(Elf *elf, const GElf_Shdr *header);
 

@@ -1,4 +1,3 @@
-/* Symbols from an executable's .symtab. */
 #include "symbols/elf_symbols.h"
 
 #include "base/array.h"
@@ -122,10 +121,8 @@ static bool starts_threads(const char *name)
 static void read_entries(struct executable *executable, const struct symtab *table,
                          entry_list *entries, struct symbols *symbols, struct progress_meter *meter)
 {
-    size_t symbol_count = table->symbols ? table->symbols->d_size / (executable->address_bytes == 8
-                                                                         ? sizeof(Elf64_Sym)
-                                                                         : sizeof(Elf32_Sym))
-                                         : 0;
+    size_t symbol_size = executable->address_bytes == 8 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym);
+    size_t symbol_count = table->symbols ? table->symbols->d_size / symbol_size : 0;
     array_reserve(entries, entries->count + symbol_count);
     index_reserve(&symbols->names.index, symbol_count);
     uint32_t unit = 0;
@@ -156,6 +153,7 @@ bool executable_read_symbols(struct executable *executable, struct symbols *symb
     symbols->has_thumb_bit = executable->is_arm32;
     struct progress_meter meter = {progress, "reading symbols", error, .fraction = -1};
     entry_list entries = {0};
+    /* The dynamic symbols alone would leave most functions without a name. */
     if (tables.full.symbols) {
         read_entries(executable, &tables.full, &entries, symbols, &meter);
         read_entries(executable, &tables.dynamic, &entries, symbols, &meter);
@@ -182,8 +180,8 @@ static uint64_t alias_score(const GElf_Sym *symbol, const char *name)
 /* Collects the symbols, and tracks the best alias at each address, which names the code there. */
 struct aliases {
     entry_list entries;
-    ARRAY(uint64_t) scores;
-    struct map best_by_address;
+    ARRAY(uint64_t) scores;     /* by entry */
+    struct map best_by_address; /* gives a position in `entries` */
 };
 
 static void read_aliases(const struct executable *executable, const struct symtab *table,
@@ -196,16 +194,17 @@ static void read_aliases(const struct executable *executable, const struct symta
          i++) {
         const char *name = elf_strptr(table->elf, table->string_section, symbol.st_name);
         struct entry entry = make_entry(executable, table, &symbol, extended_section_index);
+        /* Names such as $x and $d only mark where code or data starts, on Arm and RISC-V. */
         if (!name || !*name || *name == '$' || entry.kind == ENTRY_OTHER)
             continue;
-        uint32_t alias = map_get(&aliases->best_by_address, entry.address);
-        bool is_best = alias >= aliases->scores.count ||
-                       alias_score(&symbol, name) > aliases->scores.items[alias];
+        uint32_t best_so_far = map_get(&aliases->best_by_address, entry.address);
+        bool is_best = best_so_far >= aliases->scores.count ||
+                       alias_score(&symbol, name) > aliases->scores.items[best_so_far];
         /* The other aliases can still be looked up by name. */
         if (!is_best)
             entry.kind = ENTRY_OTHER;
-        else if (alias < aliases->entries.count)
-            aliases->entries.items[alias].kind = ENTRY_OTHER;
+        else if (best_so_far < aliases->entries.count)
+            aliases->entries.items[best_so_far].kind = ENTRY_OTHER;
         if (is_best)
             map_put(&aliases->best_by_address, entry.address, (uint32_t)aliases->entries.count);
         array_push(&aliases->scores, alias_score(&symbol, name));

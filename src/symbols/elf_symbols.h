@@ -4,8 +4,8 @@
 #include "base/progress.h"
 #include "symbols/executable.h"
 
-/* Fills an empty table, from a separate debug file if necessary. Fails if the executable is
- * stripped and has no debug file. */
+/* Fills an empty table, from a separate debug file if necessary. Fails if the user stops the work,
+ * or if no symbols of code are found. The dynamic symbols alone do not count. */
 bool executable_read_symbols(struct executable *executable, struct symbols *symbols,
                              const struct progress *progress, struct error *error);
 
