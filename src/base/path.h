@@ -11,8 +11,7 @@ const char *path_basename(const char *path);
 /* Judges by the name alone: libm.so, libm.so.6 and "libm.so (deleted)", but not heat.solver. */
 bool path_is_shared_library(const char *path);
 
-/* Both return a new string. path_join ignores the directory if that is "." or the name is absolute.
- */
+/* Both return a new string. path_join drops the directory if it is "." or the name is absolute. */
 char *path_directory(const char *path);
 char *path_join(const char *directory, const char *name);
 

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Returns our environment, adjusted for the program: its messages must be in English, and it must
+/* Returns the environment for the program. The program's messages must be in English, and it must
  * not contact a debuginfod server. */
 static text_list make_environment(void)
 {

@@ -22,8 +22,8 @@ static name_id intern_with_single_blanks(struct names *texts, char *text)
     return names_add(texts, text, trimmed_size(text, size));
 }
 
-/* Adds objdump's lines of the form "  11d6:<tab>ret", unless their address is not above the last
- * one added. Returns the first other line that contains `error_prefix`, or NULL. */
+/* Adds objdump's lines of the form "  11d6:<tab>ret", but only at addresses above the last one
+ * added. Returns the first other line that contains `error_prefix`, or NULL. */
 static const char *parse_output(struct disassembly *disassembly, char *text,
                                 const char *error_prefix, struct progress_meter *meter)
 {
@@ -49,7 +49,7 @@ void objdump_read(struct disassembly *disassembly, const char *path, struct addr
     static const char *const programs[] = {"objdump", "llvm-objdump"};
     /* Before version 15, LLVM decodes only those extensions of AArch64 that are listed. It ignores
      * the list for other processors. */
-    static const char *const option_by_program[] = {
+    static const char *const options[] = {
         NULL, "--mattr=+v8.6a,+sve2,+sve2-bitperm,+sme,+fp16fml,+f32mm,+f64mm,+crypto"};
     char *from = format_text("--start-address=0x%" PRIx64, range.start);
     char *to = format_text("--stop-address=0x%" PRIx64, range.end);
@@ -60,9 +60,8 @@ void objdump_read(struct disassembly *disassembly, const char *path, struct addr
     for (size_t i = 0; i < COUNT_OF(programs) && !failed(meter->error) &&
                        disassembly->operations.count == old_count;
          i++) {
-        const char *arguments[] = {programs[i],          "-d", "-z", "-C",
-                                   "--no-show-raw-insn", from, to,   file,
-                                   option_by_program[i], NULL};
+        const char *arguments[] = {programs[i], "-d", "-z", "-C",       "--no-show-raw-insn",
+                                   from,        to,   file, options[i], NULL};
         program_output text = {0};
         int start_errno = program_run(arguments, &text, meter).start_errno;
         array_push(&text, '\0');

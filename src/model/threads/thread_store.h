@@ -43,8 +43,7 @@ void thread_store_renumber_slots(struct thread_store *store, const uint32_t *slo
 void thread_store_reorder_threads(struct thread_store *store, const uint32_t *threads);
 
 /* Returns a thread's cells sorted by slot, valid until the next call. Their `thread` field is
- * meaningless, and a cell may occur more than once. Reading threads in ascending order is fastest.
- */
+ * meaningless, and a cell may occur more than once. Reading threads in order is fastest. */
 const thread_cell_list *thread_store_cells(struct thread_store *store, uint32_t thread);
 /* Frees the blocks that hold only threads before this one. */
 void thread_store_drop_before(struct thread_store *store, uint32_t thread);

@@ -166,7 +166,7 @@ static struct time_range summarize_records(const struct time_store *store, struc
             times->counts_calls |= record->kind == TIME_CALL;
         }
     }
-    /* Samples in a trace of calls or counts are only one of its metrics. */
+    /* A trace that has calls or count metrics is not one of samples, even if it has some. */
     times->are_samples &= !times->counts_calls && !times->first_count_metric;
     return covered;
 }
