@@ -13,7 +13,7 @@ static bool is_code(const struct entry *entry)
     return entry->kind <= ENTRY_LABEL;
 }
 
-/* The size of `f` in `f.cold`, `f.cold.3` or the demangled `f [clone .cold]`; otherwise 0. */
+/* The length of `f` in `f.cold`, `f.cold.3` or the demangled `f [clone .cold]`; otherwise 0. */
 static size_t size_before_cold(const char *name)
 {
     static const char clone[] = " [clone ";
@@ -31,9 +31,9 @@ static size_t size_before_cold(const char *name)
 }
 
 void entries_add(entry_list *entries, struct symbols *symbols, struct entry entry, const char *name,
-                 size_t size)
+                 size_t name_size)
 {
-    entry.name = names_add(&symbols->names, name, size);
+    entry.name = names_add(&symbols->names, name, name_size);
     if (!entry.name)
         return;
     name = names_text(&symbols->names, entry.name);
@@ -48,7 +48,8 @@ void entries_add(entry_list *entries, struct symbols *symbols, struct entry entr
     array_push(entries, entry);
 }
 
-/* Of several names for one address, the one with the lowest rank is used. */
+/* Of several names for one address, the one with the lowest rank is used. The rank prefers code,
+ * then global names, then functions to labels, and then fewer leading underscores. */
 static unsigned alias_rank(const struct entry *entry)
 {
     return (unsigned)(!is_code(entry) << 4 | entry->is_local << 3 |
@@ -65,6 +66,7 @@ static int by_address_best_first(const void *left, const void *right)
     return order ? order : COMPARE(a->position, b->position);
 }
 
+/* An entry whose size is unknown or too large ends where its section does. */
 static uint64_t entry_end(const struct entry *entry)
 {
     bool fits = entry->size && entry->size < entry->section_end - entry->address;
@@ -155,7 +157,7 @@ static struct scoped_names scope_names(const entry_list *entries, const struct s
 }
 
 /* Finds the function that a cold part belongs to. It tries the same source file, then the global
- * symbols, and then any function whose name is unique. */
+ * symbols, and then any file. Returns NO_ID if the name is missing or ambiguous. */
 static uint32_t find_hot_part(struct scoped_names *names, const struct entry *cold_part,
                               name_id base_name)
 {
@@ -170,7 +172,7 @@ static uint32_t find_hot_part(struct scoped_names *names, const struct entry *co
     return NO_ID;
 }
 
-/* Counts `f.cold` as part of `f`. It is entered by a jump, so on its own it would have no
+/* Counts `f.cold` as part of `f`. A cold part is entered by a jump, so on its own it would have no
  * callers. */
 static void join_cold_parts(const entry_list *entries, struct symbols *symbols)
 {
@@ -180,7 +182,7 @@ static void join_cold_parts(const entry_list *entries, struct symbols *symbols)
             continue;
         const char *name = names_text(&symbols->names, entry->name);
         struct symbol *cold_part = &symbols->code.items[symbol_index(symbols, entry)];
-        if (cold_part->name != name)
+        if (cold_part->name != name) /* another name was chosen for this code */
             continue;
         if (!names.all.count)
             names = scope_names(entries, symbols);

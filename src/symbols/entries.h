@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "symbols/symbols.h"
 
-/* In the order in which aliases are preferred. */
+/* The two kinds of code must come first. */
 enum entry_kind {
     ENTRY_FUNCTION,
     ENTRY_LABEL,    /* code, unless it lies inside a function of known size */
@@ -32,7 +32,7 @@ typedef ARRAY(struct entry) entry_list;
 /* Adds an entry with this name. Labels that assemblers and linkers generate are recognised here,
  * and do not become functions. */
 void entries_add(entry_list *entries, struct symbols *symbols, struct entry entry, const char *name,
-                 size_t size);
+                 size_t name_size);
 
 /* Fills the table and frees the entries. */
 void entries_finish(entry_list *entries, struct symbols *symbols);

@@ -10,6 +10,7 @@
 
 const char *const why_no_elf_support = NULL;
 
+/* Maps the file if it can. Otherwise, as with a pipe or a compressed file, it reads a copy. */
 static void open_elf(struct elf_files *files, struct input *input)
 {
     elf_version(EV_CURRENT);
@@ -38,14 +39,14 @@ static void list_code_sections(struct executable *executable, Elf *elf)
     for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));) {
         GElf_Shdr header;
         if (!gelf_getshdr(each, &header) || !(header.sh_flags & SHF_EXECINSTR) ||
-            header.sh_addr + header.sh_size <= header.sh_addr)
+            header.sh_addr + header.sh_size <= header.sh_addr) /* empty, or wraps around */
             continue;
-        bool stored = header.sh_type != SHT_NOBITS &&
-                      bytes_in_bounds(file, header.sh_offset, header.sh_size, 1);
+        bool is_stored = header.sh_type != SHT_NOBITS &&
+                         bytes_in_bounds(file, header.sh_offset, header.sh_size, 1);
         array_push(&executable->code,
                    (struct section){header.sh_addr, header.sh_addr + header.sh_size,
                                     elf_file_section_name(elf, &header),
-                                    stored ? file.at + header.sh_offset : NULL});
+                                    is_stored ? file.at + header.sh_offset : NULL});
     }
     array_sort(&executable->code, by_start);
 }

@@ -14,13 +14,13 @@ static inline bool starts_as_elf(struct bytes head)
 struct section {
     uint64_t start, end;
     const char *name;
-    const unsigned char *bytes; /* NULL in a file that only holds debugging data */
+    const unsigned char *bytes; /* NULL if the file lacks them, as a debug file does */
 };
 
 /* A zeroed executable is closed. */
 struct executable {
     char *path;
-    size_t address_bytes; /* of an address, in bytes */
+    size_t address_bytes; /* 4 or 8 */
     enum byte_order order;
     uint64_t entry;
     bool is_x86, is_arm32;
@@ -36,14 +36,15 @@ struct executable {
 /* A message if this build of proftree cannot open executables, and otherwise NULL. */
 extern const char *const why_no_elf_support;
 
-/* The input is no longer needed afterwards. Close the executable even on failure. */
+/* Reads the ELF header and lists the sections of code. The input is no longer needed afterwards.
+ * Close the executable even on failure. */
 bool executable_open(struct executable *executable, struct input *input);
 void executable_close(struct executable *executable);
 
 /* Fails if the file has changed since it was opened, since what was read may then be wrong. */
 bool executable_is_unchanged(const struct executable *executable, struct error *error);
 
-/* Whether both come from one run of the linker. */
+/* Whether both have the same build id, or the same contents. */
 bool executable_is_same_build(const struct executable *a, const struct executable *b);
 
 /* The section of code that holds an address, or NULL. */

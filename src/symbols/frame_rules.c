@@ -21,6 +21,8 @@ static Dwarf_Frame *look_up_frame(Dwarf_CFI *table, uint64_t address)
     return table && dwarf_cfi_addrframe(table, address, &frame) == 0 ? frame : NULL;
 }
 
+/* Tries .eh_frame, and then the .debug_frame of the program and of its debug file. Each is opened
+ * when it is first needed. The result must be freed. */
 static Dwarf_Frame *find_frame(struct frame_tables *tables, struct executable *executable,
                                uint64_t address)
 {
@@ -62,8 +64,9 @@ static void read_cfa(struct frame_rules *rules, Dwarf_Frame *frame)
         rules->cfa = expression_rule(0, ops, count);
 }
 
-/* Some versions of libdw report a register as undefined when it is merely not saved, so that answer
- * is believed only for the return address. */
+/* Adds the rule that recovers `target`, if it needs one. libdw reports an undefined register by a
+ * count of 0 with `ops` set. Some versions do so when it is merely not saved, so that answer is
+ * believed only for the return address. */
 static void read_register(struct frame_rules *rules, Dwarf_Frame *frame, uint8_t target)
 {
     Dwarf_Op op_buffer[3];

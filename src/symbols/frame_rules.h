@@ -12,14 +12,15 @@ struct register_rule {
     uint8_t target; /* the register that it recovers */
     bool is_offset; /* the usual case: it is saved at the CFA plus `offset` */
     uint64_t offset;
-    ARRAY(Dwarf_Op) expression;
+    ARRAY(Dwarf_Op) expression; /* used unless `is_offset` is set */
 };
 
 struct frame_rules {
     struct register_rule cfa; /* if is_offset, the CFA is register `target` plus `offset` */
-    ARRAY(struct register_rule) saved; /* the other registers keep their values */
+    ARRAY(struct register_rule) saved; /* registers without a rule keep their values */
     uint8_t return_register;
-    bool is_outermost, is_signal;
+    bool is_outermost; /* the frame has no caller */
+    bool is_signal;    /* the kernel made the frame to call a signal handler */
 };
 
 /* A zeroed struct is ready for use. */
@@ -30,7 +31,8 @@ struct frame_tables {
     ARRAY(struct frame_rules *) owned_rules;
 };
 
-/* NULL if no table covers the address. The rules last as long as the tables. */
+/* Returns the rules for unwinding from an address, or NULL if no table covers it. The rules last as
+ * long as the tables. */
 const struct frame_rules *frame_rules_at(struct frame_tables *tables, struct executable *executable,
                                          uint64_t address);
 void frame_tables_close(struct frame_tables *tables);

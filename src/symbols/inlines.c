@@ -57,8 +57,8 @@ void inlines_close(struct inlines *inlines)
     free(inlines);
 }
 
-/* Skips functions that the linker discarded. Their ranges remain in the DWARF, but point outside
- * the code. */
+/* Adds a body, and puts its ranges in `list`. It skips functions that the linker discarded, whose
+ * ranges remain in the DWARF but point outside the code. */
 static void add_body(struct inlines *inlines, range_list *list, Dwarf_Die *entry, uint32_t caller)
 {
     size_t old_count = list->count;
@@ -99,7 +99,8 @@ static int by_start(const void *left, const void *right)
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->body, a->body);
 }
 
-/* Lists the functions of a unit, or the calls that are inlined straight into a body. */
+/* Lists the calls that are inlined straight into the body `caller`, or a unit's functions if that
+ * is NO_ID. Returns the list's index in `lists`. */
 static uint32_t list_bodies(struct inlines *inlines, Dwarf_Die parent, uint32_t caller)
 {
     int wanted_tag = caller == NO_ID ? DW_TAG_subprogram : DW_TAG_inlined_subroutine;
@@ -108,7 +109,8 @@ static uint32_t list_bodies(struct inlines *inlines, Dwarf_Die parent, uint32_t 
     array_push(&pending, parent);
     while (pending.count) {
         Dwarf_Die entry = array_pop(&pending);
-        for (int end = dwarf_child(&entry, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
+        for (int is_done = dwarf_child(&entry, &entry); !is_done;
+             is_done = dwarf_siblingof(&entry, &entry)) {
             int tag = dwarf_tag(&entry);
             if (tag == wanted_tag && !dwarf_hasattr(&entry, DW_AT_declaration))
                 add_body(inlines, &list, &entry, caller);
@@ -144,8 +146,9 @@ static uint32_t function_at(struct inlines *inlines, uint64_t address)
     return body_at(&inlines->lists.items[list], address);
 }
 
-/* A file number refers to the table of the unit that holds the attribute. After link-time
- * optimisation, that may not be the entry's own unit. */
+/* Returns the file and line that two attributes give, or zeros. A file number refers to the table
+ * of the unit that holds the attribute. After link-time optimisation, that may not be the entry's
+ * own unit. Before DWARF 5, file 0 means none. */
 static struct source_place read_place(struct lines *lines, Dwarf_Die *entry,
                                       unsigned file_attribute, unsigned line_attribute)
 {

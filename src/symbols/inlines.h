@@ -8,6 +8,7 @@
 struct inlines *inlines_open(struct executable *executable, struct lines *lines);
 void inlines_close(struct inlines *inlines);
 
-/* Fills an empty list with the frames at an address, innermost first. The caller sets the innermost
- * frame's line. The list stays empty if no function holds the address. */
+/* Fills an empty list with the frames at an address, innermost first. The innermost frame's
+ * `place` stays zero, since it comes from the line table. The list stays empty if no function holds
+ * the address. */
 void inlines_at(struct inlines *inlines, uint64_t address, binary_frame_list *frames);

@@ -36,9 +36,10 @@ static uint64_t read_leb128(struct cursor *cursor, bool is_signed)
 static struct cursor read_header(struct line_machine *machine, struct cursor *section)
 {
     uint64_t size = cursor_read_uint(section, 4);
-    size_t offset_bytes = size == UINT32_MAX ? 8 : 4;
+    bool is_dwarf64 = size == UINT32_MAX;
+    size_t offset_bytes = is_dwarf64 ? 8 : 4;
     struct cursor unit =
-        cursor_read_nested(section, size == UINT32_MAX ? cursor_read_uint(section, 8) : size, 1);
+        cursor_read_nested(section, is_dwarf64 ? cursor_read_uint(section, 8) : size, 1);
     uint64_t version = cursor_read_uint(&unit, 2);
     skip_bytes(&unit, version >= 5 ? 2 : 0); /* the sizes of addresses and segments */
     struct cursor header = cursor_read_nested(&unit, cursor_read_uint(&unit, offset_bytes), 1);
@@ -101,7 +102,7 @@ static void run_standard(struct line_machine *machine, uint64_t opcode, struct c
     case DW_LNS_fixed_advance_pc:
         machine->row.address += cursor_read_uint(program, 2);
         break;
-    default:
+    default: /* the opcode sets nothing that is needed here, so its operands are skipped */
         for (unsigned left = machine->operand_counts.at[opcode - 1]; left; left--)
             read_leb128(program, false);
     }

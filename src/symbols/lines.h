@@ -17,8 +17,8 @@ void lines_close(struct lines *lines);
 /* After lines_open has failed, says what the user can do to get source lines. */
 const char *lines_missing_advice(struct executable *executable);
 
-/* If several rows have one address the last is used, so inlined code gets its own line and not its
- * caller's. */
+/* Returns the source line of an address. If several rows have one address, the last is used, so
+ * inlined code gets its own line and not its caller's. */
 struct source_line lines_at(struct lines *lines, uint64_t address);
 
 #ifdef HAVE_ELFUTILS

@@ -22,7 +22,7 @@ static enum entry_kind kind_of_type(char type)
 }
 
 /* Scans a hexadecimal word and the blanks after it. Returns its number of digits, or 0 if there is
- * none. */
+ * no such word of at least `min_digits`. */
 static size_t scan_column(const char **at, size_t min_digits, uint64_t *value)
 {
     const char *next = *at;
@@ -55,6 +55,7 @@ static void add_line(entry_list *entries, struct symbols *symbols, const char *l
     struct entry entry = {.section_end = NO_ADDRESS};
     const char *at = skip_blanks(line);
     size_t digits = scan_column(&at, 1, &entry.address);
+    /* The size is optional. A single digit would be the type, such as `b` or `d`. */
     scan_column(&at, 2, &entry.size);
     if (!digits || !at[0] || !is_blank(at[1]) || entry.address == NO_ADDRESS)
         return;

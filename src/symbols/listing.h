@@ -3,6 +3,7 @@
 
 #include "symbols/symbols.h"
 
-/* Fills an empty table from kallsyms, System.map or the output of nm. Free it even on failure. */
+/* Fills an empty table from kallsyms, System.map or the output of nm. Free the table even on
+ * failure. */
 bool symbols_read_listing(struct symbols *symbols, const char *path,
                           const struct progress *progress, struct error *error);

@@ -65,22 +65,23 @@ struct stubs {
     uint64_t start, end, stub_size;
 };
 
-/* Returns all zeros if there is no PLT, or if its layout on this machine is not known. */
-static struct stubs find_stubs(const struct executable *executable, size_t count)
+/* Returns where the stubs lie, after the PLT's header. Returns all zeros if there is no PLT, or if
+ * its layout on the executable's machine is not known. */
+static struct stubs find_stubs(const struct executable *executable, size_t stub_count)
 {
     enum { STUB_BYTES = 16, AARCH64_HEADER_BYTES = 32, ARM_HEADER_BYTES = 20, ARM_STUB_BYTES = 12 };
     Elf *elf = executable->files->program;
     GElf_Shdr header;
     GElf_Ehdr file_header;
     bool has_plt_sec = section_named(elf, ".plt.sec", &header) != NULL;
-    if (!count || !gelf_getehdr(elf, &file_header) ||
+    if (!stub_count || !gelf_getehdr(elf, &file_header) ||
         (!has_plt_sec && !section_named(elf, ".plt", &header)))
         return (struct stubs){0};
     uint64_t start = header.sh_addr;
     uint64_t end = start + header.sh_size;
-    /* A static program has no lazy binding, so its PLT has no header. */
+    /* The header serves lazy binding, so neither .plt.sec nor a static x86 program has one. */
     if (has_plt_sec || (executable->is_x86 && !section_named(elf, ".dynamic", &(GElf_Shdr){0})))
-        return (struct stubs){start, end, has_plt_sec ? STUB_BYTES : header.sh_size / count};
+        return (struct stubs){start, end, has_plt_sec ? STUB_BYTES : header.sh_size / stub_count};
     if (executable->is_arm32)
         return (struct stubs){start + ARM_HEADER_BYTES, end, ARM_STUB_BYTES};
     if (executable->is_x86 || file_header.e_machine == EM_AARCH64)

@@ -45,6 +45,7 @@ bool registers_load(struct unwinder *unwinder, const struct register_layout *lay
     unwinder->machine = &layout->unwinding;
     unwinder->address = values[layout->program_counter];
     unwinder->stack_start = unwinder->registers[layout->unwinding.stack_pointer];
-    return mask >> layout->program_counter &
-           unwinder->known_registers >> layout->unwinding.stack_pointer & 1;
+    bool has_program_counter = mask >> layout->program_counter & 1;
+    bool has_stack_pointer = unwinder->known_registers >> layout->unwinding.stack_pointer & 1;
+    return has_program_counter && has_stack_pointer;
 }

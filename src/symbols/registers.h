@@ -13,10 +13,11 @@ struct register_layout {
 };
 
 /* The layout for a machine's name, or NULL if its stacks cannot be unwound. If `machine` is NULL,
- * it is guessed from the mask. */
+ * the layout is guessed from the mask. */
 const struct register_layout *register_layout_find(const char *machine, uint64_t mask);
 
-/* `stored` has a word for each bit of the mask, in the unwinder's byte order. Returns false if the
- * mask lacks the program counter or the stack pointer. */
+/* Sets the unwinder's machine, registers, address and `stack_start` from a sample. `stored` has a
+ * word for each set bit of the mask, in the unwinder's byte order. Returns false if the mask lacks
+ * the program counter or the stack pointer. */
 bool registers_load(struct unwinder *unwinder, const struct register_layout *layout, uint64_t mask,
                     struct bytes stored);

@@ -22,10 +22,10 @@ struct symbols {
     ARRAY(struct symbol) code; /* ascending, and none overlaps another */
     ARRAY(uint64_t) addresses; /* by name */
     struct names names;
-    id_list first_in_bucket; /* the first symbol in each bucket of addresses */
-    unsigned bucket_bits;
-    size_t address_digits; /* of a listing's longest address */
-    bool has_thumb_bit;    /* bit 0 of a code address only marks ARM's Thumb code */
+    id_list first_in_bucket; /* by bucket of addresses: the first symbol in or after it */
+    unsigned bucket_bits;    /* a bucket spans 1 << bucket_bits addresses */
+    size_t address_digits;   /* of a listing's longest address */
+    bool has_thumb_bit;      /* bit 0 of a code address only marks ARM's Thumb code */
 };
 
 /* Builds the index for lookups by address. Call it once `code` is complete. */

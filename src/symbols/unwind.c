@@ -60,7 +60,7 @@ static enum read_result evaluate_operand(const struct unwinder *unwinder, const 
 }
 
 /* Evaluates the binary operations that compilers and the C library use, for PLT entries and
- * realigned stacks. */
+ * realigned stacks. Returns false for any other operation. */
 static bool apply_binary_op(uint8_t atom, uint64_t *left, uint64_t right)
 {
     switch (atom) {
@@ -132,7 +132,8 @@ static void set_register(struct unwinder *unwinder, uint8_t number, uint64_t val
     unwinder->known_registers |= (uint64_t)1 << number;
 }
 
-/* All registers are read before any is set, since a rule may refer to another register. */
+/* Gives the registers their values in the caller. All are read before any is set, since a rule may
+ * refer to another register. */
 static void restore_all(struct unwinder *unwinder, const struct frame_rules *rules, uint64_t cfa)
 {
     struct {
@@ -145,8 +146,8 @@ static void restore_all(struct unwinder *unwinder, const struct frame_rules *rul
     set_register(unwinder, unwinder->machine->stack_pointer, cfa);
     for (size_t i = 0; i < count; i++) {
         uint8_t target = rules->saved.items[i].target;
-        /* If the slot lies below the stack pointer, an epilogue has popped it, and the register is
-         * already restored. */
+        /* A register that cannot be read becomes unknown, unless its slot lies below the stack
+         * pointer. Then an epilogue has popped the slot, and the register is already restored. */
         if (found[i].outcome == FOUND)
             set_register(unwinder, target, found[i].value);
         else if (found[i].outcome != BELOW_STACK)
@@ -209,7 +210,7 @@ bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct fr
                                          rules->cfa.expression.items->atom == DW_OP_breg0 + number;
     if (!number || !needs_frame_pointer || unwinder->known_registers >> number & 1)
         return false;
-    int64_t lowest = 0;
+    int64_t lowest = 0; /* the lowest saved register's offset from the frame pointer */
     array_each (rule, &rules->saved)
         if (rule->is_offset && (int64_t)(rule->offset + rules->cfa.offset) < lowest)
             lowest = (int64_t)(rule->offset + rules->cfa.offset);
