@@ -58,8 +58,8 @@ static bool open_in_memory(struct recording_folder *folder, struct error *error)
     return true;
 }
 
-/* The new thread blocks all signals, because the caller's thread must handle them to restore the
- * terminal. */
+/* Records the first moment, and leaves the rest to a new thread. The threads that start here block
+ * all signals, because the caller's thread must handle signals to restore the terminal. */
 static bool start_recording(struct attachment *attachment, const id_list *processes,
                             struct error *error)
 {

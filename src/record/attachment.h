@@ -13,11 +13,13 @@ struct attachment_settings {
 
 struct attachment;
 
-/* Returns once the log can be loaded, while a thread keeps recording. Returns NULL on failure. */
+/* Records for a moment so that the log has something to show, and then returns while a thread keeps
+ * recording. Returns NULL on failure. */
 struct attachment *attachment_open(struct attachment_settings settings, struct error *error);
 /* The path from which the log can be loaded. It is valid until the attachment is freed. */
 const char *attachment_path(const struct attachment *attachment);
 
-/* Ends the log, either at once or after `seconds`. Fails if the log could not be written. */
+/* Ends the log. Without `at_once`, it first waits until `seconds` have passed or the processes have
+ * ended. Fails if the log could not be written. */
 bool attachment_end(struct attachment *attachment, bool at_once, struct error *error);
 void attachment_free(struct attachment *attachment);

@@ -60,8 +60,8 @@ void call_tree_read_mappings(struct call_tree *tree, struct process_code *code)
     }
 }
 
-/* Finds the file that a process has mapped, even if the process is in a container or the file was
- * replaced since. Returns a new path, or NULL if the file cannot be reached. */
+/* Finds the file that a process has mapped, even if the process is in a container, or the file is
+ * its executable and was replaced since. Returns a new path, or NULL if none reaches the file. */
 static char *find_mapped_file(pid_t process, const char *path, uint64_t inode)
 {
     char *candidates[] = {format_text("%s", path), format_text("/proc/%d/root%s", process, path),

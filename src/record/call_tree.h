@@ -19,7 +19,7 @@ struct code_module {
 
 /* A code address, or a frame that has only a name. The fields before `rules` are the hash key. */
 struct code_site {
-    uint64_t address; /* the link-time address, if the module has a binary */
+    uint64_t address; /* the link-time address, or 0 if the module has no binary */
     uint32_t module;  /* NO_ID for a frame that has only a name */
     name_id name;
     const struct frame_rules *rules; /* how to unwind from here, or NULL */
@@ -36,7 +36,7 @@ struct call_node {
 struct process_code {
     pid_t pid;
     mapping_list mappings;
-    bool maps_are_current; /* /proc/PID/maps was just read, so there is no need to read it again */
+    bool maps_are_current; /* an unknown address does not cause /proc/PID/maps to be read again */
 };
 
 /* Set `log` and leave the rest zero. */
@@ -53,14 +53,16 @@ struct call_tree {
 
 void call_tree_free(struct call_tree *tree);
 
+/* Adds a mapping of code. One with inode 0, other than the vdso, counts as generated code. */
 void call_tree_add_mapping(struct call_tree *tree, struct process_code *code, uint64_t start,
                            uint64_t end, uint64_t offset, uint64_t inode, const char *path);
+/* Adds the executable mappings that /proc/PID/maps lists. */
 void call_tree_read_mappings(struct call_tree *tree, struct process_code *code);
 
 /* Returns the site of an address, or NO_ID if no code is mapped there. */
 uint32_t call_tree_site(struct call_tree *tree, struct process_code *code, uint64_t address);
 
-/* Both return the node's number in the log. The parent of a root is 0. */
+/* Both find or add a node, and return its number in the log. The parent of a root is 0. */
 uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, uint32_t site);
 uint32_t call_tree_named_child(struct call_tree *tree, uint32_t parent, const char *name);
 

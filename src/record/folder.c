@@ -17,6 +17,7 @@
 #include <time.h>
 #include <unistd.h>
 
+/* A job whose number of ranks is unknown is assumed to have several. */
 static bool job_has_many_ranks(const struct recording_folder *folder)
 {
     return folder->placement.has_rank && folder->placement.rank_count != 1;
@@ -59,7 +60,8 @@ static bool holds_other_job(const struct recording_folder *folder)
     return is_other_job;
 }
 
-/* Returns an errno, which is EEXIST if another recording is there. */
+/* Creates the log in the folder `path`, and takes over that string. Returns 0 or an errno, which is
+ * EEXIST if another recording is there. */
 static int create_log(struct recording_folder *folder, char *path)
 {
     free(folder->path);

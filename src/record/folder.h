@@ -12,9 +12,9 @@ struct recording_folder {
     int log_fd; /* the file descriptor of this process's log, or -1 */
 };
 
-/* Creates this process's log in the folder `requested`. If that is NULL, it makes a new folder that
- * is named after the program. It fails if another job's logs are there. Call folder_close even
- * after a failure. */
+/* Creates this process's log in the folder `requested`. Fails if another job's logs are there. If
+ * `requested` is NULL, the folder is named after the program and the job, with a number added if
+ * that name is taken. Call folder_close even after a failure. */
 bool folder_open(struct recording_folder *folder, const char *requested, const char *program,
                  struct error *error);
 void folder_close(struct recording_folder *folder);

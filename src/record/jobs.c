@@ -79,7 +79,8 @@ static void list_processes(struct job_search *search)
 }
 
 /* Returns the process's topmost ancestor (or the process itself) that is not a shell or a daemon,
- * or NULL if there is none. */
+ * or NULL if there is none. The search stops at another user's process, and at proftree itself or
+ * one of its ancestors. */
 static const struct user_process *find_job_root(const struct job_search *search,
                                                 const struct user_process *process)
 {
@@ -160,9 +161,9 @@ static void add_to_job(struct job_search *search, const struct user_process *pro
         memcpy(job->command, status->command, sizeof job->command);
     }
     struct placement placement = read_placement(search, process->id);
-    uint64_t rank = map_key(number, (uint32_t)placement.rank);
-    if (placement.has_rank && map_get(&search->counted_ranks, rank) == NO_ID) {
-        map_put(&search->counted_ranks, rank, 0);
+    uint64_t rank_key = map_key(number, (uint32_t)placement.rank);
+    if (placement.has_rank && map_get(&search->counted_ranks, rank_key) == NO_ID) {
+        map_put(&search->counted_ranks, rank_key, 0);
         job->rank_count++;
     }
     if (!job->folder)
@@ -171,7 +172,9 @@ static void add_to_job(struct job_search *search, const struct user_process *pro
 
 static bool is_busy(const struct running_job *job)
 {
-    return job->rank_count || (job->cpu_time >= 0.1 && job->cpu_time >= 0.02 * job->age);
+    const double min_cpu_seconds = 0.1, min_share_of_age = 0.02;
+    return job->rank_count ||
+           (job->cpu_time >= min_cpu_seconds && job->cpu_time >= min_share_of_age * job->age);
 }
 
 static int busiest_first(const void *left, const void *right)

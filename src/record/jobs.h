@@ -14,7 +14,7 @@ struct running_job {
 
 typedef ARRAY(struct running_job) job_list;
 
-/* Lists the jobs, the busiest first. Idle jobs are left out if any job has ranks or has used CPU
- * time. */
+/* Lists the jobs, the busiest first. A job is idle if it has no ranks and has used very little CPU
+ * time. Idle jobs are listed only if all jobs are idle. */
 job_list jobs_find(void);
 void jobs_free(job_list *jobs);

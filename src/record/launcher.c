@@ -61,10 +61,12 @@ static const struct launcher *find_launcher(struct bytes environment, struct pla
             continue;
         if (!get_number_variable(environment, each->rank_count, &found.rank_count))
             found.rank_count = 0;
-        /* A Slurm job step with one task is often a shell, in which another launcher then runs. */
+        /* A Slurm job step with one task is often a shell in which another launcher then runs, so
+         * its task does not count as a rank. */
         if (each == slurm && found.rank_count < 2)
             break;
-        /* PMI and PMIx do not identify a launcher, since srun uses these protocols too. */
+        /* PMI, PMIx and torchrun have no binding option of their own. Inside a Slurm job step,
+         * srun is assumed to have placed the process. */
         if (!found.binding_option && get_variable(environment, slurm->marker))
             found.binding_option = slurm->binding_option;
         *placement = found;
@@ -82,7 +84,7 @@ struct placement launcher_placement(struct bytes environment)
 }
 
 /* MPICH's launcher, Hydra, sets no job id. All ranks of one job have a proxy with the same
- * --control-port among their ancestors, so that serves instead. */
+ * --control-port among their ancestors, so this writes that port to `out` instead. */
 static void put_control_port(FILE *out)
 {
     struct proc_reader reader = {0};
@@ -105,8 +107,8 @@ char *launcher_job_name(struct bytes environment)
     struct placement placement;
     const struct launcher *launcher = find_launcher(environment, &placement);
     uint64_t job, step;
-    if (placement.binding_option == slurm->binding_option &&
-        get_number_variable(environment, slurm->job, &job) &&
+    bool was_started_by_srun = placement.binding_option == slurm->binding_option;
+    if (was_started_by_srun && get_number_variable(environment, slurm->job, &job) &&
         get_number_variable(environment, "SLURM_STEP_ID", &step))
         return format_text("%" PRIu64 ".%" PRIu64, job, step);
 

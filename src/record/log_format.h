@@ -42,7 +42,7 @@ enum log_start_field {
 enum log_module_field {
     MODULE_PATH = 1,
     MODULE_BUILD_ID,
-    MODULE_MTIME, /* when the file was last changed, in seconds since 1970 */
+    MODULE_MTIME, /* without a build id: the file's last change, in seconds since 1970 */
 };
 
 /* A site is a packed list of numbers: its module, its link-time address, and then these five for
@@ -86,8 +86,8 @@ enum { LOG_STATE_BITS = 3 };
  * earlier one. */
 enum log_total {
     TOTAL_TIME = 1,
-    TOTAL_PERIOD, /* the current interval between samples, in nanoseconds */
-    TOTAL_PEAK_MEMORY,
+    TOTAL_PERIOD,      /* the current interval between samples, in nanoseconds */
+    TOTAL_PEAK_MEMORY, /* of the largest process, in bytes */
     TOTAL_BYTES_READ,
     TOTAL_BYTES_WRITTEN,
     TOTAL_THROTTLED_TIME,
@@ -96,8 +96,8 @@ enum log_total {
     TOTAL_STACKS, /* of running and of sleeping threads */
     TOTAL_TRUNCATED_STACKS,
     TOTAL_GUESSED_STACKS,
-    TOTAL_FORBIDDEN_STACKS,    /* those that the recorder had no permission to read */
-    TOTAL_SWITCHES,            /* context switches of the threads that were sampled */
+    TOTAL_FORBIDDEN_STACKS,    /* stacks that the recorder had no permission to read */
+    TOTAL_SWITCHES,            /* context switches of threads while they were being sampled */
     TOTAL_CPU_TIME,            /* of the command and all its children, once it has ended */
     TOTAL_UNFINISHED,          /* 1 if the job was killed, or outlived the recorder */
     TOTAL_TIME_BETWEEN_BURSTS, /* unsampled CPU time, charged to the preceding sample */

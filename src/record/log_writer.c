@@ -58,6 +58,7 @@ static void write_out(struct log_writer *writer, wire_buffer *buffer)
     buffer->count = 0;
 }
 
+/* Returns the log's number for a name, and adds a record if the name is new. */
 static name_id intern_name(struct log_writer *writer, const char *text)
 {
     size_t first_unused_id = names_id_limit(&writer->names);

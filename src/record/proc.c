@@ -11,8 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A short read usually means the end of the file, which saves a system call. But the kernel returns
- * lists such as `maps` in pieces, so they need `read_until_eof`. */
+/* Reads a file from its start. A short read usually means the end of the file, so stopping there
+ * saves a system call. But the kernel returns lists such as `maps` in pieces, so those need
+ * `read_until_eof`. */
 static const char *read_text(struct proc_reader *reader, int descriptor, bool read_until_eof)
 {
     enum { CHUNK_BYTES = 4096 };

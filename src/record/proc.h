@@ -47,5 +47,5 @@ struct task_status {
     uint64_t image_hash; /* of its memory layout, so exec changes it; 0 if it has no memory */
 };
 
-/* False if the text is NULL, or the task has exited. */
+/* Parses the text of /proc/PID/stat. Returns false if the text is NULL, or the task has exited. */
 bool proc_parse_status(const char *text, struct task_status *status);

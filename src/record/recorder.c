@@ -46,7 +46,8 @@ struct process {
 
 struct recorder {
     struct sampler sampler;
-    struct ring probe_ring; /* kept open, since the kernel is slow to open the first perf event */
+    /* Kept open until recorder_add, since the kernel is slow to open the first perf event. */
+    struct ring probe_ring;
     int64_t max_period, next_doubling, next_flush;
     unsigned seed;
 
@@ -54,7 +55,7 @@ struct recorder {
     ARRAY(struct thread_watch *) threads;
     struct map process_by_id, thread_by_id; /* used as sets of the ids that are watched */
     size_t ring_count;
-    bool rings_are_scarce; /* locked memory ran out during this step */
+    bool rings_are_scarce; /* locked memory or file descriptors ran out during this step */
     id_list found_children, listed_threads;
 
     struct io_bytes io_before_attach, io_of_exited;
@@ -167,6 +168,8 @@ static void add_process(struct recorder *recorder, pid_t id, bool is_new, bool i
         usage_read_io(&recorder->sampler.reader, &process->io_file, &process->io);
     if (is_new)
         return;
+    /* The process was already running. Its I/O so far must not count, and its children must be
+     * found now, since a thread that stays asleep is never asked for them. */
     recorder->io_before_attach.read += process->io.read;
     recorder->io_before_attach.written += process->io.written;
     for (size_t at = first; at < recorder->threads.count; at++)
@@ -238,8 +241,8 @@ static void close_thread(struct recorder *recorder, struct thread_watch *watch, 
     thread_watch_close(watch, has_exited);
 }
 
-/* New threads are appended during the loop, so they are examined and get a ring in this same
- * step. */
+/* Polls the threads that are due, or all of them, and drops those that have exited. New threads are
+ * appended during the loop, so they are examined and get a ring in this same step. */
 static void poll_threads(struct recorder *recorder, int64_t now, bool polls_all)
 {
     size_t kept = 0;
@@ -337,7 +340,8 @@ static void put_totals(struct sampler *sampler, int64_t now)
     array_free(&content);
 }
 
-/* Writes the log twice a second, or less often once the sampling period has grown long. */
+/* Passes what has been recorded to the log's writer. The next flush is due in half a second, or
+ * later once the sampling period has grown long. */
 static void flush(struct recorder *recorder, int64_t now)
 {
     read_usage(recorder);

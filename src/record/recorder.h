@@ -16,7 +16,7 @@ struct recorder_settings {
 
 struct recorder;
 
-/* Returns NULL if the kernel forbids sampling. */
+/* Returns NULL if the kernel forbids sampling, or if this build or machine cannot record. */
 struct recorder *recorder_open(struct recorder_settings settings, struct error *error);
 /* Starts the log. The caller closes the file. All logs of one job get the same `job` name. */
 bool recorder_start(struct recorder *recorder, int file, const char *job, struct error *error);
@@ -30,9 +30,10 @@ void recorder_add(struct recorder *recorder, pid_t process, bool is_new);
 int64_t recorder_step(struct recorder *recorder);
 /* Returns once the log holds all that has been recorded. */
 void recorder_write_now(struct recorder *recorder);
-/* In nanoseconds. */
+/* The nanoseconds since the start of the log. */
 int64_t recorder_elapsed(const struct recorder *recorder);
 
-/* Ends the log and frees the recorder. `usage` is that of the command and all its children, or
- * NULL. Returns the errno of the first write that failed, or 0. */
+/* Ends the log and frees the recorder. `is_unfinished` says that the job was killed or still runs.
+ * `usage` is that of the command and all its children, or NULL. Returns the errno of the first
+ * write that failed, or 0. */
 int recorder_close(struct recorder *recorder, bool is_unfinished, const struct rusage *usage);

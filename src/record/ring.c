@@ -12,7 +12,7 @@
 enum { OPEN_CLOSE_ON_EXEC = 8, TYPE_MMAP2 = 10, MISC_COMM_IS_EXEC = 1 << 13 };
 enum { WORD = sizeof(uint64_t), MAX_STACK_COPY = 16 << 10, SAMPLE_BYTES_WITHOUT_STACK = 512 };
 
-/* A ring has room for at least four samples. */
+/* How much of the stack a sample copies. The size leaves a ring room for at least four samples. */
 static size_t stack_copy_size(size_t ring_bytes)
 {
     size_t fitting = ring_bytes / 4 - SAMPLE_BYTES_WITHOUT_STACK;
@@ -32,8 +32,8 @@ size_t ring_smallest_size(void)
 
 /* Samples of the clock and of page faults have the same fields. Only a page fault has a nonzero
  * ADDR, which is how parse_sample distinguishes them. */
-static struct perf_event_attr describe_event(struct ring_settings settings, uint64_t config,
-                                             uint64_t period)
+static struct perf_event_attr event_attributes(struct ring_settings settings, uint64_t config,
+                                               uint64_t period)
 {
     return (struct perf_event_attr){
         .type = PERF_TYPE_SOFTWARE,
@@ -57,7 +57,7 @@ static int open_event(pid_t thread, struct perf_event_attr *event)
 enum ring_outcome ring_open(struct ring *ring, pid_t thread, struct ring_settings settings)
 {
     struct perf_event_attr clock =
-        describe_event(settings, PERF_COUNT_SW_TASK_CLOCK, (uint64_t)settings.period);
+        event_attributes(settings, PERF_COUNT_SW_TASK_CLOCK, (uint64_t)settings.period);
     clock.mmap = clock.mmap2 = clock.comm = clock.task = 1;
     int event = open_event(thread, &clock);
     if (event < 0)
@@ -86,7 +86,7 @@ void ring_close(struct ring *ring)
 }
 
 /* The period is chosen so that a thread that does nothing but fault gets a few fault samples in
- * each period of the clock. */
+ * each period of the clock. Setting the low bit keeps the result above 0. */
 uint64_t ring_fault_period(const struct ring *ring)
 {
     enum { SLOW_FAULT_NANOSECONDS = 4000 };
@@ -98,7 +98,7 @@ void ring_sample_faults(struct ring *ring, pid_t thread)
     if (!ring->page || ring->fault_event)
         return;
     struct perf_event_attr faults =
-        describe_event(ring->settings, PERF_COUNT_SW_PAGE_FAULTS, ring_fault_period(ring));
+        event_attributes(ring->settings, PERF_COUNT_SW_PAGE_FAULTS, ring_fault_period(ring));
     ring->fault_event = open_event(thread, &faults);
     if (ring->fault_event > 0)
         ioctl(ring->fault_event, PERF_EVENT_IOC_SET_OUTPUT, ring->clock_event);
@@ -155,6 +155,8 @@ static void parse_record(const struct ring *ring, struct perf_event_header heade
         record->is_in_kernel =
             (header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
     } else if (header.type == TYPE_MMAP2) {
+        /* The words are: pid and tid, address, length, offset, device, inode, its generation,
+         * protection and flags, and then the path. */
         *record = (struct ring_record){RECORD_OF_MAPPING, .start = words[1],
                                        .size = words[2],  .offset = words[3],
                                        .inode = words[5], .name = (const char *)&words[8]};

@@ -25,9 +25,13 @@ struct ring {
     struct ring_settings settings;
 };
 
-enum ring_outcome { RING_OPENED, RING_REFUSED, RING_LACKS_MEMORY };
+enum ring_outcome {
+    RING_OPENED,
+    RING_REFUSED,
+    RING_LACKS_MEMORY, /* locked memory or file descriptors have run out */
+};
 
-/* Sets errno on failure. */
+/* Starts sampling a thread, where 0 means the calling one. Sets errno on failure. */
 enum ring_outcome ring_open(struct ring *ring, pid_t thread, struct ring_settings settings);
 void ring_close(struct ring *ring);
 
@@ -45,14 +49,15 @@ int64_t ring_cpu_time(const struct ring *ring);
 enum ring_record_kind {
     RECORD_OTHER,
     RECORD_OF_SAMPLE,
-    RECORD_OF_FAULT, /* a sample of a page fault, which has no `cpu_time` */
+    RECORD_OF_FAULT, /* a sample of a page fault; its `cpu_time` is meaningless */
     RECORD_OF_LOSS,
     RECORD_OF_MAPPING,
     RECORD_OF_EXEC,
     RECORD_OF_EXIT,
 };
 
-/* The fields that do not apply to a record's kind are zero. */
+/* The first group of fields is for samples, and the second for mappings and exec. A group that
+ * does not apply is zero. */
 struct ring_record {
     enum ring_record_kind kind;
 

@@ -60,8 +60,8 @@ static const struct code_module *site_module(const struct stack_walk *walk, stru
     return &walk->tree->modules.items[site.module];
 }
 
-/* A caller is looked up one byte before its return address, which may already belong to the next
- * line or function. */
+/* Adds the unwinder's frame to the walk, or returns false if no code is there. A caller is looked
+ * up one byte early, since its return address may already belong to the next line or function. */
 static bool push_frame(struct stack_walk *walk, const struct unwinder *unwinder)
 {
     uint32_t site =
@@ -71,8 +71,8 @@ static bool push_frame(struct stack_walk *walk, const struct unwinder *unwinder)
     return site != NO_ID;
 }
 
-/* Unwinds one frame. Code from a JIT compiler has no unwinding rules, so its frame pointer is
- * followed. */
+/* Adds the caller of the last frame, or returns false if the walk ends here. Code from a JIT
+ * compiler has no unwinding rules, so its frame pointer is followed. */
 static bool unwind_frame(struct stack_walk *walk, struct unwinder *unwinder)
 {
     struct code_site site = last_site(walk);
@@ -110,14 +110,16 @@ static enum call_match check_last_call(const struct stack_walk *walk)
                : MATCH_OTHER_CALLEE;
 }
 
-/* Unwinds with a guessed value of the frame pointer. Returns MATCH_NONE unless the first call is at
- * least as plausible as `min_match` and the stack reaches its outermost frame. */
+/* Unwinds again from the first `depth` frames, with a guessed value of the frame pointer. Returns
+ * MATCH_NONE unless the first call is at least as plausible as `min_match` and the stack reaches
+ * its outermost frame. */
 static enum call_match try_frame_pointer(struct stack_walk *walk, struct unwinder unwinder,
-                                         size_t depth, uint64_t value, enum call_match min_match)
+                                         size_t depth, uint64_t frame_pointer,
+                                         enum call_match min_match)
 {
     walk->sites.count = depth;
     walk->is_complete = false;
-    unwinder.registers[unwinder.machine->frame_pointer] = value;
+    unwinder.registers[unwinder.machine->frame_pointer] = frame_pointer;
     unwinder.known_registers |= (uint64_t)1 << unwinder.machine->frame_pointer;
     enum call_match match = unwind_frame(walk, &unwinder) ? check_last_call(walk) : MATCH_NONE;
     if (match < min_match)
@@ -149,13 +151,13 @@ static void search_frame_pointer(struct stack_walk *walk, const struct unwinder 
     walk->code->maps_are_current = true;
     uint64_t best = match ? expected : 0;
     uint64_t word;
-    for (uint64_t value = expected + WORD;
-         match != MATCH_CERTAIN && value < expected + MAX_SEARCH_BYTES &&
-         fetch_word(walk, value, &word);
-         value += WORD) {
-        match =
-            try_frame_pointer(walk, *unwinder, depth, value, best ? MATCH_CERTAIN : MATCH_POSSIBLE);
-        best = match ? value : best;
+    for (uint64_t candidate = expected + WORD;
+         match != MATCH_CERTAIN && candidate < expected + MAX_SEARCH_BYTES &&
+         fetch_word(walk, candidate, &word);
+         candidate += WORD) {
+        match = try_frame_pointer(walk, *unwinder, depth, candidate,
+                                  best ? MATCH_CERTAIN : MATCH_POSSIBLE);
+        best = match ? candidate : best;
     }
     if (!best || !try_frame_pointer(walk, *unwinder, depth, best, MATCH_OTHER_CALLEE))
         walk->sites.count = depth;
@@ -193,8 +195,9 @@ void stack_walk_sample(struct stack_walk *walk, struct process_code *code, pid_t
     can_continue = push_frame(walk, &unwinder) && can_continue;
     size_t frames_in_copy = walk->sites.count;
     while (can_continue && unwind_frame(walk, &unwinder)) {
-        /* The part of the stack beyond the sample's copy is read later, when it may have
-         * changed. */
+        /* The stack beyond the sample's copy is read only now, and may have changed. So its frames
+         * are kept only if the walk completes, and on x86 only if the first follows a plausible
+         * call. */
         if (!walk->has_fetched)
             frames_in_copy = walk->sites.count;
         else if (walk->sites.count == frames_in_copy + 1 && is_x86(walk))

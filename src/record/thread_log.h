@@ -30,7 +30,9 @@ struct thread_identity {
 /* Call it before the thread's first span, and whenever its identity has changed. */
 void thread_log_identify(struct thread_log *log, const struct thread_identity *identity);
 
+/* Appends a span, or lengthens the last one if that has the same node and state. */
 void thread_log_add(struct thread_log *log, uint32_t node, enum log_state state, int64_t length);
 void thread_log_set_cpu(struct thread_log *log, uint32_t cpu);
+/* Passes the spans so far to the log's writer, after the nodes that they refer to. */
 void thread_log_flush(struct thread_log *log);
 void thread_log_close(struct thread_log *log, bool has_exited);

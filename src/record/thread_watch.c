@@ -47,6 +47,7 @@ static bool read_schedstat(struct thread_watch *watch, struct schedstat *counts)
            scan_decimal(&at, &counts->slices);
 }
 
+/* Reads the process's command, mappings and rank when it is first seen, and again after an exec. */
 static void check_for_exec(struct thread_watch *watch)
 {
     struct watched_process *process = watch->process;
@@ -80,7 +81,7 @@ static void log_identity_if_changed(struct thread_watch *watch)
     const char *list =
         proc_value(proc_read_once(&watch->sampler->reader, process->code.pid, watch->id, "status"),
                    "Cpus_allowed_list:");
-    if (!list && watch->identity_hash)
+    if (!list && watch->identity_hash) /* the thread has gone, so its last record stays */
         return;
     watch->identity_hash = hash;
     char *affinity = list ? format_text("%.*s", (int)strcspn(list, "\n"), list) : NULL;
@@ -137,7 +138,7 @@ struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_p
         watch->run = counts.run;
         watch->wait = counts.wait;
         watch->slices = counts.slices;
-        explain_system_time(watch, 0);
+        explain_system_time(watch, 0); /* only to take the first counts of I/O and faults */
     }
     watch->log = (struct thread_log){&sampler->tree, sampler->thread_count++, start, .end = start};
     watch->last_poll = watch->bursts.window_start = start;
@@ -174,9 +175,9 @@ static void log_cpu_time(struct thread_watch *watch, uint32_t node, enum log_sta
     }
 }
 
-/* Page faults can be sampled even without permission to sample the kernel, so their system time
- * gets the stack of the last sampled fault. That stack is stale if many faults have happened since,
- * as when they occur inside system calls. */
+/* Starts sampling page faults, which needs no permission to sample the kernel. Returns the node for
+ * their system time: that of the last sampled fault, or the root if there is no recent one. A
+ * sample is stale if many faults have happened since, as when they occur inside system calls. */
 static uint32_t page_fault_node(struct thread_watch *watch)
 {
     watch->has_many_faults = true;
@@ -199,9 +200,9 @@ static void log_system_time(struct thread_watch *watch, struct drain *drain, uin
     log_cpu_time(watch, node, drain->system_state, length);
 }
 
-/* Without permission to sample the kernel, a period that ends in kernel mode gives no sample. That
- * time is recorded without a stack, since the stack of a neighbouring sample would blame the wrong
- * code. */
+/* Logs the whole periods up to `cpu_time` that gave no sample. Either their samples were lost, or
+ * they ended in kernel mode and the kernel may not be sampled. They do not get the stack of a
+ * neighbouring sample, since that would blame the wrong code. */
 static void log_missed_periods(struct thread_watch *watch, struct drain *drain, int64_t cpu_time)
 {
     int64_t period = watch->ring.settings.period;
@@ -222,6 +223,7 @@ static void log_sample(struct thread_watch *watch, struct drain *drain,
 {
     struct sampler *sampler = watch->sampler;
     thread_log_set_cpu(&watch->log, sample->cpu);
+    /* Going back half a period leaves out this sample's own period, even if the timer jitters. */
     log_missed_periods(watch, drain, sample->cpu_time - watch->ring.settings.period / 2);
     stack_walk_sample(&sampler->walk, &watch->process->code, watch->id, sample);
     watch->node = add_walked_stack(watch);
@@ -234,8 +236,8 @@ static void log_sample(struct thread_watch *watch, struct drain *drain,
     watch->logged_cpu_time = sample->cpu_time;
 }
 
-/* Returns false if the ring has ended, because the thread has exited or has run a setuid
- * program. */
+/* Handles all records in the ring. Returns false if the ring has ended, because the thread has
+ * exited or has run a setuid program. */
 static bool process_records(struct thread_watch *watch, struct drain *drain)
 {
     struct sampler *sampler = watch->sampler;
@@ -306,8 +308,8 @@ static uint32_t asleep_child(struct thread_watch *watch, uint32_t node)
     return call_tree_named_child(&watch->sampler->tree, node, LOG_ASLEEP_FRAME);
 }
 
-/* If the stack may not be read, `wchan` may still name the kernel function in which the thread
- * sleeps. */
+/* Returns the node for a sleep whose stack the recorder has no permission to read. `wchan` may
+ * still name the kernel function in which the thread sleeps. */
 static uint32_t wchan_node(struct thread_watch *watch)
 {
     struct sampler *sampler = watch->sampler;
@@ -319,7 +321,7 @@ static uint32_t wchan_node(struct thread_watch *watch)
     return name && *name && *name != '0' ? call_tree_named_child(&sampler->tree, node, name) : node;
 }
 
-/* Returns the node of a sleeping thread's stack, or 0 if the thread has woken meanwhile. The last
+/* Returns the node of a sleeping thread's stack, or 0 if the thread has woken or gone. The last
  * two words of /proc/PID/syscall are the stack pointer and the program counter. */
 static uint32_t read_sleeping_stack(struct thread_watch *watch)
 {
@@ -373,7 +375,8 @@ static void begin_sleep(struct thread_watch *watch, int64_t now, int64_t cpu_tim
     watch->asleep_since = now;
 }
 
-/* schedstat counts the time that a context switch takes, but the ring does not. */
+/* schedstat counts the time that a context switch takes, but the ring does not. The difference is
+ * logged as system time, so that it is not taken for sleep. */
 static void log_switch_time(struct thread_watch *watch, int64_t cpu_time)
 {
     int64_t switching = max_int64(watch->run_time_with_ring - cpu_time, 0);

@@ -1,9 +1,9 @@
 /* Divides one thread's life into running, system time, waiting for a core, and sleep.
  *
- * The kernel counts the first three exactly, and sleep is what remains. Samples give the stacks of
- * running. The stack of a sleep comes from polling: about once in each sampling period, the
- * recorder reads the thread's files in /proc. Time is logged as a span with a stack a period or
- * two after the kernel has counted it. */
+ * The kernel counts CPU time and the waiting for a core exactly, and sleep is what remains. Samples
+ * split the CPU time into running and system time, and give its stacks. The stack of a sleep comes
+ * from polling: about once in each sampling period, the recorder reads the thread's files in /proc.
+ * Time is logged as a span with a stack a period or two after the kernel has counted it. */
 #pragma once
 
 #include "record/call_tree.h"
@@ -22,7 +22,7 @@ struct sampler {
     struct stack_walk walk;
     struct proc_reader reader;
     ring_copy copy;
-    uint32_t thread_count;
+    uint32_t thread_count; /* of all that were ever watched; it numbers them in the log */
     uint64_t totals[LOG_TOTAL_LIMIT];
 };
 
@@ -56,7 +56,7 @@ struct thread_watch {
     struct thread_log log;
     struct proc_file schedstat, stat, syscall, io, children;
     struct task_status status;
-    uint32_t identity_hash;
+    uint32_t identity_hash; /* of the identity that was last logged, or 0 before the first */
 
     struct ring ring;
     int64_t logged_cpu_time;    /* how much of ring_cpu_time has been logged */
@@ -69,9 +69,9 @@ struct thread_watch {
     int64_t pending_unsampled;  /* running time that no sample covers, and that is not yet logged */
     uint64_t faults, io_bytes, io_calls; /* as they were at the last explain_system_time */
 
-    bool has_many_faults; /* page faults cause system time, so they are sampled too */
-    uint32_t fault_node;  /* of the last page fault that was sampled */
-    uint64_t faults_at_sample;
+    bool has_many_faults;      /* page faults cause system time, so they are sampled too */
+    uint32_t fault_node;       /* of the last page fault that was sampled */
+    uint64_t faults_at_sample; /* `status.faults` when that sample was read */
 
     int64_t last_poll, next_poll;
     bool is_asleep;
@@ -85,7 +85,11 @@ struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_p
                                        pid_t id, bool is_new);
 void thread_watch_close(struct thread_watch *watch, bool has_exited);
 
-enum poll_result { POLL_UNCHANGED, POLL_HAS_RUN, POLL_HAS_EXITED };
+enum poll_result {
+    POLL_UNCHANGED, /* the thread is still in the same sleep */
+    POLL_HAS_RUN,   /* it has run since the last poll, or was not asleep then */
+    POLL_HAS_EXITED,
+};
 
 /* Whether it is time to poll the thread. Long sleepers are polled less often. */
 bool thread_watch_needs_poll(const struct thread_watch *watch, int64_t now);

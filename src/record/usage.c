@@ -18,7 +18,7 @@ uint64_t usage_peak_memory(struct proc_reader *reader, pid_t process)
     return proc_number(proc_read_once(reader, process, 0, "status"), "VmHWM:") * 1024;
 }
 
-/* cgroup v2 counts in microseconds, and v1 in nanoseconds. */
+/* Returns microseconds. A file has only one of the two labels, and cgroup v1 counts nanoseconds. */
 static uint64_t throttled_time(struct proc_reader *reader, const char *path)
 {
     const char *text = proc_read_path(reader, path);

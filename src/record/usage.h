@@ -13,7 +13,7 @@ struct io_bytes {
  * if the counts cannot be read. */
 void usage_read_io(struct proc_reader *reader, struct proc_file *io, struct io_bytes *bytes);
 
-/* In bytes; 0 if it is not known. */
+/* The process's peak resident memory in bytes, or 0 if it is not known. */
 uint64_t usage_peak_memory(struct proc_reader *reader, pid_t process);
 
 /* CPU limits may be set on the process's cgroup or on any above it. A zeroed struct watches
@@ -24,6 +24,6 @@ struct throttling {
 };
 
 struct throttling throttling_open(struct proc_reader *reader, pid_t process);
-/* The microseconds for which the cgroup has been throttled since throttling_open. */
+/* The longest that any of the cgroups has been throttled since throttling_open, in microseconds. */
 uint64_t throttling_read(const struct throttling *throttling, struct proc_reader *reader);
 void throttling_close(struct throttling *throttling);

@@ -3,7 +3,7 @@
 
 #include "symbols/binary.h"
 
-/* The bytes that a function's prologue reserves for local variables. */
+/* The bytes that a function's prologue reserves for local variables, or 0 if none are found. */
 uint64_t x86_reserved_bytes(const struct binary *binary, uint64_t function);
 
 enum call_kind {
