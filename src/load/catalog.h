@@ -13,7 +13,8 @@ struct catalog_entry {
 
 typedef ARRAY(struct catalog_entry) catalog;
 
-/* Returns the directory's files and subfolders that are profiles, in natural order. The list is
- * empty if the path is not a directory, or if it opens as a profile itself. */
+/* Returns the directory's files and subfolders that are profiles, in natural order. Hidden entries
+ * are skipped, and in a huge directory only the first entries are tried. The list is empty if the
+ * path is not a directory, or if it opens as a profile itself. */
 catalog catalog_list(const char *directory, const struct load_options *options);
 void catalog_free(catalog *entries);

@@ -58,8 +58,9 @@ static void prepare_task(struct task *task, const struct progress *progress)
     task->is_prepared = true;
 }
 
-/* Prepares a file on a pool thread. Pipes are skipped, because the thread could stay blocked on one
- * after the load has failed. */
+/* Prepares a file on a pool thread. A run's only file and large files are left to the loader's
+ * thread. So are pipes, because a pool thread could stay blocked on one after the load has
+ * failed. */
 static void prepare_early(void *state, const void *context)
 {
     struct task *task = state;

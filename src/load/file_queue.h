@@ -15,20 +15,20 @@ struct preparation {
     void (*release)(void *result); /* may be NULL */
     const void *context;
     const char *phase; /* shown with the progress; NULL means "reading" */
-    /* The first file is prepared before all others, and may change the context. */
+    /* The first file's preparation ends before any other begins, so it may change the context. */
     bool prepares_first_alone;
 };
 
 /* If `preparation` is NULL, the other threads only read and decompress small files. */
 struct file_queue *file_queue_open(const struct load *load, const struct preparation *preparation);
 
-/* Returns NULL at the end, or once the load has failed. A failed preparation is reported only at
- * the following call, because the loader may find an earlier error in the part that was
- * prepared. */
+/* Returns the next file, or NULL at the end or once the load has failed. A failed preparation is
+ * reported only at the following call, because the loader may find an earlier error in the part
+ * that was prepared. */
 struct input *file_queue_next(struct file_queue *queue);
 /* These two describe the file that file_queue_next returned last. */
 size_t file_queue_position(const struct file_queue *queue);
 void *file_queue_result(const struct file_queue *queue);
 
-/* False if the load has failed. */
+/* Frees the queue. Returns false if the load has failed. */
 bool file_queue_close(struct file_queue *queue);

@@ -39,8 +39,9 @@ static bool is_darshan(const struct head *head)
             read_unsigned(head->bytes.at + MAGIC_AT, MAGIC_BYTES, ENDIAN_BIG) == MAGIC);
 }
 
-/* Every Perfetto packet is protobuf field 1. pprof starts with field 1 too, but there it is a
- * sample type of only a few bytes. The tag byte of that field is 0x0a, a newline. */
+/* Every Perfetto packet is protobuf field 1, whose tag byte is 0x0a, a newline. pprof starts with
+ * field 1 too, but there it is a sample type of only a few bytes. Text that starts with a newline
+ * is ruled out by requiring a NUL. */
 static bool is_perfetto(const struct head *head)
 {
     enum { PACKET = 1, LONGER_THAN_A_SAMPLE_TYPE = 32 };
@@ -99,8 +100,8 @@ const char *explain_foreign_profile(const struct head *head)
          format < foreign_formats + COUNT_OF(foreign_formats); format++) {
         if (format->start && !starts_with(head->text, format->start))
             continue;
-        /* Without a signature, search only up to the first NUL. A printed table has none, but an
-         * executable that contains the table's heading does. */
+        /* Without a `start`, search only up to the first NUL. A printed table has no NUL, whereas
+         * an executable that contains the table's heading has one before it. */
         size_t size = format->start ? head->bytes.size : strlen((const char *)head->bytes.at);
         if ((!format->contains ||
              memmem(head->bytes.at, size, format->contains, strlen(format->contains))) &&

@@ -25,7 +25,7 @@
 
 #include <string.h>
 
-/* Formats with a signature come first; the last two have none. */
+/* The first loader that recognises a file gets it, so those with the loosest probes come last. */
 const struct loader *const loaders[] = {
     &recording_loader,  &hpcdb_loader,        &hpcxml_loader, &tau_loader,      &gmon_loader,
     &gpgpu_loader,      &dvm_loader,          &cube_loader,   &otf2_loader,     &caliper_loader,
@@ -56,6 +56,7 @@ static const struct {
     {"\xfe\xff", "UTF-16 text; run: iconv -f UTF-16 -t UTF-8 FILE | proftree -"},
 };
 
+/* A CR in the last byte does not count, since its LF may follow beyond these bytes. */
 static bool has_cr_line_ends(struct bytes bytes)
 {
     return memchr(bytes.at, '\r', bytes.size - 1) && !memchr(bytes.at, '\n', bytes.size) &&

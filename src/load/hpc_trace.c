@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum { TIME_BYTES = 8, ID_BYTES = 4 };
-/* A trace with more records than this is drawn without checking all of them first. */
+/* A trace with more records than this is checked in full only by a thorough scan. */
 enum { ALWAYS_CHECKED_RECORDS = 2000000 };
 enum { MAX_KEPT_MAPPINGS = 8000 }; /* Linux allows a process 65,530 mappings */
 
@@ -66,6 +66,8 @@ static inline int64_t record_time(const struct open_trace *open, const unsigned 
     return tick_to_time(open, read_number(&open->trace, record, TIME_BYTES));
 }
 
+/* Maps the track's own file, if it has one and the records are still read from it. This may unmap
+ * all other tracks. */
 static bool map_track(struct open_trace *open, struct hpc_track *track, struct error *error)
 {
     if (!track->path || track->repaired || !track->count)
@@ -108,7 +110,8 @@ static int by_tick(const void *left, const void *right)
     return a->tick != b->tick ? COMPARE(a->tick, b->tick) : COMPARE(a->position, b->position);
 }
 
-/* Replaces the track's records with a sorted copy that has none of unknown scopes. */
+/* Replaces the track's records with a copy that is sorted by time, and omits those of unknown
+ * scopes. */
 static void repair_track(struct open_trace *open, struct hpc_track *track)
 {
     const struct hpc_trace *trace = &open->trace;
@@ -131,8 +134,9 @@ static void repair_track(struct open_trace *open, struct hpc_track *track)
     array_free(&keys);
 }
 
-/* A CPU thread writes its records in order, unless the file is damaged. A GPU's records are written
- * as they arrive and may be out of order, so they are checked even if `checks_all` is false. */
+/* Repairs the tracks that are out of order or name unknown scopes. A CPU thread writes its records
+ * in order, unless the file is damaged. A GPU's records are written as they arrive, so they are
+ * checked even if `checks_all` is false. */
 static bool check_tracks(struct open_trace *open, bool checks_all, const struct progress *progress,
                          struct error *error)
 {
@@ -150,6 +154,7 @@ static bool check_tracks(struct open_trace *open, bool checks_all, const struct 
     return true;
 }
 
+/* Finds the trace's first and last tick, and the length of a tick. */
 static bool find_tick_range(struct open_trace *open, const struct progress *progress,
                             struct error *error)
 {
@@ -190,7 +195,7 @@ static bool scan_trace(void *state, bool thorough, struct time_extent *result,
     return true;
 }
 
-/* Returns the last record that begins before a time, or else the first record. */
+/* Returns the position of the last record that begins before a time, or else 0. */
 static uint64_t position_before(const struct open_trace *open, const struct hpc_track *track,
                                 int64_t time)
 {

@@ -45,6 +45,7 @@ bool hpc_trace_make_track(const struct hpc_trace *trace, const char *path, uint6
 
 uint64_t hpc_trace_record_count(const struct hpc_trace *trace);
 
-/* Moves the trace into the profile, which must already have its threads. */
+/* Moves the trace into the profile, which must already have its threads. If the tracks hold more
+ * records than their shared file can, it only warns. Call hpc_trace_free in either case. */
 void hpc_trace_attach(struct hpc_trace *trace, struct profile *profile);
 void hpc_trace_free(struct hpc_trace *trace);

@@ -31,6 +31,7 @@ static bool refill(struct json_scan *json)
     array_reserve(&json->buffer, kept + wanted + JSON_KEY_BYTES);
     json->at = json->buffer.items;
     json->buffer.count = kept + input_read(json->input, json->at + kept, wanted);
+    /* The zeros let skip_plain and json_member read a fixed number of bytes past the end. */
     memset(buffer_end(json), 0, JSON_KEY_BYTES);
     json->has_read_all = json->buffer.count < kept + wanted;
     return json->buffer.count > kept;
@@ -69,7 +70,8 @@ static int peek_after_blanks(struct json_scan *json)
     return NO_BYTE;
 }
 
-/* Skips white space and returns the next byte. */
+/* Skips white space, and returns the next byte without consuming it, or NO_BYTE once the scan has
+ * stopped. */
 static inline int peek(struct json_scan *json)
 {
     json->at += *json->at == ' ';
@@ -77,6 +79,8 @@ static inline int peek(struct json_scan *json)
     return next > ' ' && !json->has_stopped ? next : peek_after_blanks(json);
 }
 
+/* Returns false. An early end sets no error, since the caller decides whether to accept a truncated
+ * file. */
 static bool fail_unexpected(struct json_scan *json, int found, const char *expected)
 {
     if (found == NO_BYTE)
@@ -96,6 +100,8 @@ static inline char *skip_plain(char *at)
         uint64_t word = read_unsigned((const unsigned char *)at, sizeof word, ENDIAN_LITTLE);
         uint64_t quotes = word ^ ones * '"';
         uint64_t slashes = word ^ ones * '\\';
+        /* A byte's top bit is set if a subtraction borrowed in it. `~word` rules out non-ASCII
+         * bytes. */
         uint64_t found = ((quotes - ones) | (slashes - ones) | (word - ones * ' ')) & ~word;
         if (found & ones << 7)
             return at + __builtin_ctzll(found & ones << 7) / 8;
@@ -240,6 +246,8 @@ static inline bool may_end_value(const struct json_scan *json, const char *quote
     return closer == ']' || *next == '"' || *next == '}' || !*next;
 }
 
+/* Whether the next string ends on its line with a quote that may end a value. A string that
+ * reaches the end of the buffer passes too. */
 static inline bool is_valid_string(const struct json_scan *json)
 {
     char *at = skip_plain(json->at + 1);
@@ -285,7 +293,8 @@ static bool read_lenient_string(struct json_scan *json)
 
 static inline bool is_word_char(char c)
 {
-    return is_digit(c) || c == '.' || (unsigned)(c | ' ') - 'a' < 26 || c == '-' || c == '+';
+    bool is_letter = (unsigned)(c | ' ') - 'a' < 26;
+    return is_digit(c) || c == '.' || is_letter || c == '-' || c == '+';
 }
 
 static bool read_word(struct json_scan *json)
@@ -294,13 +303,14 @@ static bool read_word(struct json_scan *json)
         char *end = json->at;
         while (is_word_char(*end))
             end++;
-        if (json->is_lenient && *end == '/')
+        if (json->is_lenient && *end == '/') /* as in N/A */
             end += strcspn(end, ",]}\" \r\n");
         if (end < buffer_end(json)) {
             json->text = json->at;
             json->size = (size_t)(end - json->at);
             json->at = end;
-            return json->size || (json->is_lenient && (*end == ',' || *end == '}')) ||
+            bool may_be_missing = json->is_lenient && (*end == ',' || *end == '}');
+            return json->size || may_be_missing ||
                    fail_unexpected(json, (unsigned char)*end, "a value");
         }
         json->has_stopped = !refill(json);
@@ -328,7 +338,8 @@ enum json_kind json_value(struct json_scan *json)
     return next == '{' ? JSON_OBJECT : JSON_ARRAY;
 }
 
-/* Accepts a trailing comma, which programs that append to their output often leave. */
+/* Moves past the comma before the next item, or past the closer, and returns whether an item
+ * follows. It accepts a trailing comma, which programs that append to their output often leave. */
 static inline bool next_item(struct json_scan *json, char closer)
 {
     int next = peek(json);

@@ -66,10 +66,12 @@ bool json_enter_object(struct json_scan *json);
 size_t json_unescape(char *text);
 bool json_has_unknown_escape(const char *text);
 
-/* Whether a key, given with its quotes, occurs in the text. This is for recognising formats. */
+/* Whether the first occurrence of a word, given with its quotes, is a key. This is for recognising
+ * formats. */
 bool json_text_has_key(const char *text, const char *quoted);
 
-/* Fails if anything but blanks is left. */
+/* Fails if anything but blanks is left. It stops the scan either way, so call json_is_valid before
+ * it. */
 void json_expect_end(struct json_scan *json);
 
 static inline bool json_is_valid(const struct json_scan *json)

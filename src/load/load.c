@@ -50,6 +50,7 @@ static void drop_gzipped_copies(struct profile *profile, path_list *files, size_
     files->count = kept;
 }
 
+/* An error keeps its first text, so the second message appears only if the catalog is empty. */
 static bool fail_on_directory(const struct load *load, const char *directory)
 {
     catalog entries = catalog_list(directory, load->options);
@@ -127,7 +128,8 @@ static void probe_file(void *result, struct input *input, const void *load)
 {
     struct head head = peek_head(load, input);
     *(size_t *)result = find_loader_index(&head);
-    /* Only the first file is checked, since checking thousands of ranks would be slow. */
+    /* Only the first file is compared with the foreign formats, since doing so for thousands of
+     * ranks would be slow. */
     const char *foreign =
         input == ((const struct load *)load)->inputs ? explain_foreign_profile(&head) : NULL;
     if (foreign)
@@ -135,8 +137,9 @@ static void probe_file(void *result, struct input *input, const void *load)
     close_until_needed(input);
 }
 
-/* Returns the first loader in the table that recognises any input. For each input, `loader_indexes`
- * gets the index of the first loader that recognises it, or loader_count. */
+/* Returns the first loader in the table that recognises any input, or NULL on failure. For each
+ * input, `loader_indexes` gets the index of the first loader that recognises it, or
+ * loader_count. */
 static const struct loader *choose_loader(struct load *load, size_t *loader_indexes)
 {
     size_t chosen = loader_count;
@@ -156,9 +159,9 @@ static const struct loader *choose_loader(struct load *load, size_t *loader_inde
     return NULL;
 }
 
-/* Checks that all inputs have the loader's format. A file of no known format counts as a lost rank
- * if it came from the run's directory or is named like the others. Any other mismatch is an
- * error. */
+/* Checks that each input has the loader's format, or is a companion of it. A file of no known
+ * format is left out as a lost rank if it came from the run's directory or is named like the
+ * others. Any other mismatch is an error. */
 static bool check_inputs(struct load *load, const struct loader *loader,
                          const size_t *loader_indexes, bool is_whole_directory)
 {
@@ -188,7 +191,7 @@ static bool check_inputs(struct load *load, const struct loader *loader,
     return !failed(load->error);
 }
 
-/* Suggests other tools if the format's own tool cannot record instructions or timestamps. */
+/* Suggests other tools for recording instructions and timestamps, where the loader named none. */
 static void suggest_other_tools(struct remedies *remedies)
 {
     if (!remedies->instructions)

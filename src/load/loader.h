@@ -37,7 +37,7 @@ struct loader {
 
     /* The rest is optional. */
 
-    /* Lists the files that make a profile of this format in a directory, if there is one. */
+    /* Appends the files of the directory's profile of this format, if there is one. */
     void (*find)(const char *directory, path_list *files);
     /* Whether a file, such as an executable, may accompany this format without identifying it. */
     bool (*is_companion)(const struct head *head);
@@ -55,7 +55,7 @@ char *load_line(struct load *load, struct input *input, size_t *size);
 /* Returns the head of an input that has not been read yet. It is valid until the first read. */
 struct head peek_head(const struct load *load, struct input *input);
 
-/* Whether the path is a regular file whose first few bytes, not unpacked, pass the test. */
+/* Whether the path is a regular file whose first 8 bytes, not unpacked, pass the test. */
 bool file_starts_as(const char *path, bool (*matches)(struct bytes head));
 
 /* The start of the line after this one in a head's text, or NULL. */

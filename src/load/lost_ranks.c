@@ -114,6 +114,7 @@ static id_list list_ranks_with_gaps(const struct load *load)
     return numbers;
 }
 
+/* `more` is the number of further lost files, which get no warning of their own. */
 static void warn_of_lost_file(const struct load *load, struct input *input, size_t more)
 {
     char *others = more ? format_text("; so are %zu more", more) : NULL;

@@ -12,15 +12,16 @@ bool paths_match_except_numbers(const char *a, const char *b);
 void lost_ranks_add_siblings(const struct load *load, const char *directory, path_list *files,
                              size_t first);
 
-/* Removes the lost inputs with a warning, and numbers the rest so that each keeps its rank. For a
- * whole directory, it also warns of gaps in the numbers of the file names. */
+/* Removes the lost inputs with a warning, and creates load->ranks so that each remaining input
+ * keeps its rank. For a whole directory, it also warns of gaps in the numbers of the file names. */
 void lost_ranks_leave_out(struct load *load, const bool *is_lost, bool is_whole_directory);
 
 /* Warns of missing ranks, for formats that store the rank number inside each file. Call it after
  * loading a whole directory. */
 void lost_ranks_warn_of_gaps(struct profile *profile);
 
-/* Chooses between a file with a tool's default name, such as perf.data, and numbered files, such
- * as rank0.data and rank1.data. The default file must be the last of `files`. The numbered files
- * among `others` replace it, unless it is newer than they are. */
+/* Chooses between a file with a tool's default name, such as perf.data, and numbered files, such as
+ * rank0.data and rank1.data. The default file must be the last of `files`. The first series of
+ * numbered files in `others` replaces it, unless it is more than two seconds newer than all of
+ * them. */
 void prefer_rank_files(path_list *files, const path_list *others);

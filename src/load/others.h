@@ -4,6 +4,7 @@
 
 #include "load/loader.h"
 
-/* `opened` lists the files that were loaded, in natural order. */
+/* Warns of at most one profile of each format. `opened` lists the files that were loaded, in
+ * natural order. Returns false if the user stopped the search. */
 bool warn_of_other_profiles(const struct load *load, const char *directory,
                             const path_list *opened);

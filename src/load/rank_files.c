@@ -119,8 +119,9 @@ static double seconds_between(int64_t from, int64_t to)
     return time_in_seconds(to) - time_in_seconds(from);
 }
 
-/* Whether `file` continues `earlier`, which has the same process id. Identical nodes hand out the
- * same ids, so without a common clock the file must follow within a second. */
+/* Whether `file` continues `earlier`, which has the same process id: it must begin after `earlier`
+ * has ended. Identical nodes hand out the same ids, so if neither the host nor calendar times give
+ * a common clock, it must also follow within a second. */
 static bool is_continuation(const struct rank_file *earlier, const struct rank_file *file)
 {
     if (!has_times(earlier) || !has_times(file) || file->time.from < earlier->time.to ||
@@ -138,8 +139,8 @@ static uint32_t *find_or_add_id(struct id_entries *id_entries, const char *host,
     return &id_entries->all.items[at].id;
 }
 
-/* Returns the length of the directory prefix that all inputs share. They are sorted, so comparing
- * the first and the last is enough. */
+/* Returns the length of the directory prefix that the first and the last input share. The inputs
+ * are sorted, so the others nearly always share it too. */
 static size_t common_prefix_length(const struct load *load)
 {
     const char *first = load->inputs->name;
@@ -174,6 +175,7 @@ uint32_t rank_files_lost_before(const struct load *load, size_t input)
     return load->ranks->items[input].lost_before;
 }
 
+/* Makes `input` a piece of the rank that begins with the input `first`. */
 static void join_piece(const struct load *load, size_t input, size_t first)
 {
     struct rank_files *files = load->ranks;

@@ -29,17 +29,18 @@ void rank_files_free(struct rank_files *files);
  * which times it covers. Times are nanoseconds on the file's own clock. */
 void rank_file_set_host(const struct load *load, size_t input, const char *host);
 void rank_file_add_time_range(const struct load *load, size_t input, int64_t start, int64_t end);
-/* Call this after setting the host and a time. If an earlier file has the same process and ended
- * before this one began, the two files become one rank. */
+/* Records that an input has this process; set its host and a time first. If an earlier file of that
+ * host has the process too and ended before this one began, the two files become one rank. Without
+ * a host or calendar times, the gap between them must be under a second. */
 void rank_file_add_process(const struct load *load, size_t input, int64_t process);
 
-/* Calls rank_file_add_process and profile_add_thread, and fills in the thread's rank and file. If
- * an earlier piece of the process had the same thread, returns that one instead of adding another.
- */
+/* Sets the input's host and process from the thread, adds the thread to the profile with its rank
+ * and file, and returns its index. If this or an earlier piece of the process had the same thread,
+ * returns that one instead of adding another. */
 uint32_t rank_file_add_thread(const struct load *load, size_t input, struct thread thread);
 
 /* Returns the rank and file that all threads of an input share. Both are left unknown if the run
- * has only one file. */
+ * has only one file and has lost none. */
 struct thread rank_file_identity(const struct load *load, size_t input);
 uint32_t rank_files_lost_before(const struct load *load, size_t input);
 
@@ -47,6 +48,6 @@ uint32_t rank_files_lost_before(const struct load *load, size_t input);
  * noun for their contents, such as "samples". */
 void rank_files_add_caveat(const struct load *load, const char *what);
 
-/* Warns, and sets profile->adds_runs, if the files come from separate runs. Call it after loading.
- */
+/* Warns if the files come from separate runs, as their times show or as the loader has noted in
+ * profile->has_separate_runs, which this sets too. Call it after loading. */
 void rank_files_warn_of_runs(const struct load *load);

@@ -32,7 +32,7 @@ static void add_program_cost(struct program_costs *program_costs, struct program
         program_costs->costliest.items[sample.rank] = *sum;
 }
 
-static bool is_present(struct program_costs *program_costs, uint32_t rank, name_id program)
+static bool rank_has_program(struct program_costs *program_costs, uint32_t rank, name_id program)
 {
     struct program_cost key = {.rank = rank, .program = program};
     return index_lookup(&program_costs->index, program_costs->all.items, sizeof key, &key,
@@ -57,8 +57,9 @@ void stack_files_check_programs(const struct load *load, const struct merger *me
     array_each (costliest, &program_costs.costliest) {
         if (!first.program)
             first = *costliest;
-        if (!costliest->program || is_present(&program_costs, first.rank, costliest->program) ||
-            is_present(&program_costs, costliest->rank, first.program))
+        if (!costliest->program ||
+            rank_has_program(&program_costs, first.rank, costliest->program) ||
+            rank_has_program(&program_costs, costliest->rank, first.program))
             continue;
         struct first_program expected = {profile_text(profile, first.program), first.file, false};
         warn_if_other_program(&expected, profile, costliest->file,

@@ -34,7 +34,8 @@ char *head_lines_next(struct head_lines *lines, size_t *size);
 void head_lines_close(struct head_lines *lines);
 
 /* Like path_list_matching, but also matches the pattern plus ".gz", and skips directories, pipes
- * and devices. Broken links are kept, so that they get reported. */
+ * and devices. Broken links are kept, so that they get reported. Returns how many files it
+ * appended. */
 size_t list_files_matching(path_list *files, const char *directory, const char *pattern);
 /* Like list_files_matching, but keeps only files whose head passes the test. This is for patterns
  * like *.json that other files match too. The head's `options` is NULL. */

@@ -75,6 +75,7 @@ static bool fail_as_truncated(struct xml *xml)
     return xml_fail(xml, "truncated: the XML ends before it is complete");
 }
 
+/* Whether the input has ended, and its unparsed rest has no ">". */
 static bool ends_inside_tag(const struct xml *xml)
 {
     const xmlParserInput *input = xml->parser->input;
@@ -82,6 +83,7 @@ static bool ends_inside_tag(const struct xml *xml)
            (!input || !input->cur || !memchr(input->cur, '>', (size_t)(input->end - input->cur)));
 }
 
+/* The message is a fallback, for a callback that returned false without giving a cause. */
 static void stop_parser(struct xml *xml)
 {
     xml_fail(xml, "cannot be read");
@@ -202,6 +204,7 @@ static void on_error(void *state, libxml_error error)
     struct xml *xml = state;
     check_memory();
     const char *message = error->message ? error->message : "";
+    /* Warnings, and errors about namespaces or the DTD's rules, leave the document readable. */
     if (error->level < XML_ERR_ERROR || error->domain == XML_FROM_NAMESPACE ||
         error->domain == XML_FROM_DTD || error->domain == XML_FROM_VALID)
         return;

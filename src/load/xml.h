@@ -41,7 +41,8 @@ bool xml_feed(struct xml *xml, const void *bytes, size_t size);
 /* Ends the document, and fails as "truncated" if it is not complete. */
 bool xml_finish(struct xml *xml);
 
-/* For parsing a fragment: opens an element around what follows, without calling the handler. */
+/* For parsing a fragment: opens an element around what follows, without calling the handler's
+ * `start`. If the fragment closes the element, `end` is called as usual. */
 bool xml_assume_open(struct xml *xml, const char *name);
 /* Ends a fragment, and fails as "truncated" unless only the outermost assumed element is open. */
 bool xml_finish_fragment(struct xml *xml);

@@ -7,13 +7,12 @@
 
 #include <string.h>
 
-/* When Caliper aggregates an attribute, it puts an operator and "#" before the name, as in
- * "sum#time.duration". The name without any operators is called the base here. */
+/* The end of the names of attributes that hold a statistic of the time over the ranks. */
 #define TIME_PER_RANK "#inclusive#sum#time.duration"
 
 static const struct {
     const char *name;
-    enum place_role part;
+    enum place_role role;
 } roles[] = {
     {"source.function#callpath.address", PLACE_CALL_PATH},
     {"cupti.kernel.name", PLACE_KERNEL},
@@ -35,7 +34,9 @@ static const struct {
     {"omp.sync", ACTIVITY_THREADING},
 };
 
-/* The attributes that give the time, the number of samples and the call count. */
+/* When Caliper aggregates an attribute, it puts an operator and "#" before the name, as in
+ * "sum#time.duration". The name without operators is called the base here. These bases give the
+ * time, the number of samples and the call count; some are costs only after an operator. */
 static const struct base {
     const char *name, *metric_name;
     enum cost_kind cost;
@@ -58,8 +59,9 @@ static const char *const statistics[][2] = {
     {"avg" TIME_PER_RANK, "Avg time/rank"},
 };
 
-/* Skips prefixes such as "sum#" and "scale#", whose results can still be added up. Returns the rest
- * of the name, which is the measured attribute unless it contains another "#". */
+/* Skips prefixes such as "sum#" and "scale#", whose results can still be added up, and notes
+ * whether they make the value inclusive or scaled. Returns the rest of the name, which is the
+ * measured attribute unless it contains another "#". */
 static const char *skip_operators(struct attribute *attribute, bool *is_scaled)
 {
     for (const char *at = attribute->name;;) {
@@ -127,7 +129,7 @@ void attribute_interpret(struct attribute *attribute)
     attribute->role = attribute->properties & PROPERTY_NESTED ? PLACE_REGION : PLACE_NONE;
     for (size_t i = 0; i < COUNT_OF(roles); i++)
         if (strcmp(attribute->name, roles[i].name) == 0)
-            attribute->role = roles[i].part;
+            attribute->role = roles[i].role;
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (strcmp(attribute->name, hints[i].name) == 0)
             attribute->hint = hints[i].activity;

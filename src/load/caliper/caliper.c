@@ -55,8 +55,9 @@ struct caliper {
 static bool read_number(struct caliper *caliper, const struct attribute *attribute,
                         const char *text, double *value)
 {
+    const double max_magnitude = 1e100; /* keeps every sum finite */
     const char *at = text;
-    return (scan_real(&at, value) && !*skip_blanks(at) && fabs(*value) < 1e100) ||
+    return (scan_real(&at, value) && !*skip_blanks(at) && fabs(*value) < max_magnitude) ||
            input_fail(caliper->nodes.input, "'%.40s' is not a valid value for %.80s", text,
                       attribute->name);
 }
@@ -111,7 +112,8 @@ static void add_measurement(struct caliper *caliper)
     bool has_cost = false;
     if (!check_value_count(caliper) || !read_context(caliper, &has_cost) || !has_cost)
         return;
-    /* The "spot" configuration writes several channels, which all measure the same time. */
+    /* The "spot" configuration writes several channels that all measure the same time, so only one
+     * of them is read. */
     const char *channel = caliper->context.values[PLACE_CHANNEL];
     if (channel && strcmp(channel, "regionprofile") != 0)
         return;
@@ -184,6 +186,7 @@ static void add_record(struct caliper *caliper, struct text *text, char *line)
 {
     record_split(&caliper->record, line);
     const char *kind = record_first(&caliper->record, KEY_KIND);
+    /* The globals end a file, so they alone may lack a newline without the file being truncated. */
     if (strcmp(kind, "globals") == 0)
         add_globals(caliper);
     else if (text->input->line_lacks_newline)
@@ -252,6 +255,7 @@ static void set_periods(struct caliper *caliper)
     caliper->profile->remedies.more_samples = "sample-profile(sample.frequency=1000)";
 }
 
+/* Adds a caveat to the summary if one run has several ranks, but no MPI call was recorded. */
 static void note_unrecorded_mpi(struct profile *profile)
 {
     if (profile->summed_workers < 2 && (profile->threads.count < 2 || profile->has_separate_runs))

@@ -15,15 +15,15 @@ struct cali_node {
     uint32_t attribute; /* the attribute that this node is a value of; NO_ID if built in */
     uint32_t defines;   /* the attribute that this node defines, or NO_ID */
     name_id value;
-    uint32_t
-        nearest[PLACE_ROLE_COUNT]; /* by role: this node or its nearest ancestor with that role */
+    /* By role: this node or its nearest ancestor with that role. */
+    uint32_t nearest[PLACE_ROLE_COUNT];
 
     /* Inherited by an attribute that is defined below this node. */
     uint32_t properties;
     name_id alias, unit;
     bool is_numeric;
 
-    bool is_reported;     /* it has been added to the profile's facts */
+    bool is_reported;     /* it has already been read as a global */
     uint32_t merger_node; /* for a region or a call; 0 until the merger has it */
 };
 

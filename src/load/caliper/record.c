@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* Ends the word at *at with a NUL and moves past it. Returns the separator after the word. */
+/* Unescapes the word at *at in place, ends it with a NUL and moves past it. Returns the separator
+ * after the word, or NUL at the end of the line. */
 static char cut_word(char **at)
 {
     char *from = *at + strcspn(*at, ",=\\");

@@ -36,7 +36,8 @@ void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint
         profile_fail_limit(sums->load->profile, "metrics", LIMIT_METRICS);
         return;
     }
-    /* A record may hold one cost in several ways, such as in seconds and in nanoseconds. */
+    /* A record may hold one cost in several ways, such as in seconds and in nanoseconds, so only
+     * the first counts. */
     struct cali_metric *metric = &sums->metrics.items[attribute->metric];
     enum side side = metric->kind == COST_STATISTIC ? INCLUSIVE : attribute->side;
     if (metric->last_record[side] == sums->record_count)
@@ -63,8 +64,8 @@ void cali_sums_from_microseconds(struct cali_sums *sums, size_t first_entry)
     }
 }
 
-/* Adds one thread for each rank, even if several files have it. Returns an allocated array with the
- * number of ranks in each file. */
+/* Adds one thread for each rank. Files that have the same rank share its thread, and count as
+ * separate runs. Returns an allocated array with the number of ranks in each file. */
 static uint32_t *add_ranks(struct cali_sums *sums)
 {
     const struct load *load = sums->load;
@@ -126,7 +127,8 @@ static struct recipients add_threads(struct cali_sums *sums)
     return recipients;
 }
 
-/* Statistics are kept only for a single source, since those of several runs cannot be combined. */
+/* Adds the metrics to the profile, the time first. The calls have a column of their own and need
+ * none. Statistics are kept only if there is one source, since they cannot be combined. */
 static void add_metrics(struct cali_sums *sums)
 {
     static const enum cost_kind order[] = {COST_TIME, COST_OTHER, COST_STATISTIC};
@@ -186,7 +188,7 @@ static void distribute_costs(struct cali_sums *sums, const struct recipients *re
  * sum. */
 static void subtract_children(struct cali_sums *sums, struct tally *tally)
 {
-    struct tally *stored = &sums->merger.raw_values;
+    struct tally *raw_values = &sums->merger.raw_values;
     size_t input_size = tally->entries.count + sums->merger.nodes.count;
     for (uint32_t node = (uint32_t)tally->last_plus_one.count;
          node-- && profile_check_expansion(sums->load->profile, tally->entries.count, input_size);)
@@ -203,12 +205,12 @@ static void subtract_children(struct cali_sums *sums, struct tally *tally)
                 side == EXCLUSIVE ? 0 : fmax(entry.value - (other_side ? other_side->value : 0), 0);
             const struct cali_metric *metric = &sums->metrics.items[metric_id];
             if (metric->kind != COST_CALLS) {
-                tally_add(stored, entry.thread, node, column_index(metric->number, INCLUSIVE),
+                tally_add(raw_values, entry.thread, node, column_index(metric->number, INCLUSIVE),
                           entry.value);
-                tally_add(stored, entry.thread, node, column_index(metric->number, EXCLUSIVE),
+                tally_add(raw_values, entry.thread, node, column_index(metric->number, EXCLUSIVE),
                           exclusive);
             } else if (node) {
-                tally_add(stored, entry.thread, node, CALLS_COLUMN, exclusive);
+                tally_add(raw_values, entry.thread, node, CALLS_COLUMN, exclusive);
             }
             if (node)
                 tally_add(tally, entry.thread, sums->merger.nodes.items[node].parent,
@@ -216,8 +218,9 @@ static void subtract_children(struct cali_sums *sums, struct tally *tally)
         }
 }
 
-/* Fills in the nodes that no record mentions: a statistic is unknown there, and the calls are 0. */
-static void fill_missing_values(struct cali_sums *sums)
+/* Gives the merger the statistics, and fills in the nodes that no record mentions: a statistic is
+ * unknown there, and the calls are 0. */
+static void add_statistics_and_zero_calls(struct cali_sums *sums)
 {
     for (uint32_t at = 0; at < sums->metrics.count; at++) {
         const struct cali_metric *metric = &sums->metrics.items[at];
@@ -243,7 +246,7 @@ void cali_sums_commit(struct cali_sums *sums)
     subtract_children(sums, &inclusive);
     if (profile_check_expansion(sums->load->profile, sums->metrics.count * sums->merger.nodes.count,
                                 sums->stored.entries.count + sums->merger.nodes.count))
-        fill_missing_values(sums);
+        add_statistics_and_zero_calls(sums);
     tally_free(&inclusive);
     tally_free(&sums->stored);
     array_free(&recipients.threads);

@@ -135,7 +135,8 @@ static const struct setting {
     {"jfn=", FUNCTION_NAMES, NULL},        {"frfn=", FUNCTION_NAMES, NULL},
 };
 
-/* An error in a last line without a newline only means that the file is truncated. */
+/* Fails with the cause, unless this is a last line without a newline. That only marks the file as
+ * truncated, and returns true. */
 static bool fail_unless_truncated(struct reader *reader, const char *cause)
 {
     struct input *input = reader->text.input;
@@ -266,7 +267,7 @@ static uint32_t end_call(struct reader *reader, struct place site)
     };
     struct call call = {reader->node, site, callee, 0};
     /* Callgrind omits the callee's object or file only if it is the caller's. Other writers omit
-     * them freely. */
+     * them freely, so there the caller's is only a guess. */
     if (reader->writer != CALLGRIND && callee.name)
         call.guessed = (reader->has_callee_object ? 0U : GUESSED_OBJECT) |
                        (reader->has_callee_file ? 0U : GUESSED_FILE);
@@ -282,7 +283,8 @@ static void charge(struct reader *reader, uint32_t slot)
                     (struct cells){reader->cells.items, reader->cells.count});
 }
 
-/* Charges a source line. A function is placed at the first line with a cost in its own file. */
+/* Adds the current costs to a source line and its instruction, unless lines are skipped. It also
+ * notes the function's first line: the first with a cost in the function's own file. */
 static void charge_line(struct reader *reader, struct place place)
 {
     id_list *first_lines = &reader->callgrind->first_lines;

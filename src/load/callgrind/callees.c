@@ -51,32 +51,32 @@ struct function_table {
     struct index index;
 };
 
-static struct function with_wildcards(struct function function, unsigned guessed)
+static struct function with_wildcards(struct function function, unsigned wildcards)
 {
-    return (struct function){guessed & GUESSED_OBJECT ? NO_ID : function.object,
-                             guessed & GUESSED_FILE ? NO_ID : function.file, function.name};
+    return (struct function){wildcards & GUESSED_OBJECT ? NO_ID : function.object,
+                             wildcards & GUESSED_FILE ? NO_ID : function.file, function.name};
 }
 
-static void index_functions(struct function_table *table, unsigned guessed)
+static void index_functions(struct function_table *table, unsigned wildcards)
 {
     const struct profile *profile = table->profile;
     for (uint32_t node = 0; node < profile->graph.nodes.count; node++) {
         const struct procedure *procedure =
             &profile->procedures.items[profile->graph.nodes.items[node].procedure];
         struct function function = {procedure->module, procedure->place.file, procedure->name};
-        struct entry entry = {with_wildcards(function, guessed), node};
+        struct entry entry = {with_wildcards(function, wildcards), node};
         uint32_t at = index_intern(&table->index, &table->entries, &entry, node);
         if (table->entries.items[at].node != node)
             table->entries.items[at].node = AMBIGUOUS;
     }
 }
 
-/* Tries the caller's object and file first, as the format specifies. Returns a node, AMBIGUOUS or
- * NO_ID. */
+/* Returns the callee's node, AMBIGUOUS or NO_ID. Where the callee's object or file is guessed, it
+ * tries the caller's first, as the format specifies, and then any other. */
 static uint32_t look_up(struct function_table *table, struct function callee, unsigned guessed)
 {
-    for (unsigned ignored = 0; ignored <= guessed; ignored++) {
-        struct function pattern = with_wildcards(callee, ignored & guessed);
+    for (unsigned wildcards = 0; wildcards <= guessed; wildcards++) {
+        struct function pattern = with_wildcards(callee, wildcards & guessed);
         uint32_t at = index_lookup(&table->index, table->entries.items, sizeof(struct entry),
                                    &pattern, sizeof pattern, NO_ID);
         if (at != NO_ID)
@@ -112,15 +112,16 @@ void callgrind_resolve_calls(struct callgrind *callgrind)
 {
     struct profile *profile = callgrind->profile;
     struct function_table table = {.profile = profile};
-    unsigned guessed = 0;
+    bool has_guesses = false;
     array_each (call, &callgrind->calls)
-        guessed |= call->guessed;
-    for (unsigned ignored = 0; guessed && ignored <= (GUESSED_OBJECT | GUESSED_FILE); ignored++)
-        index_functions(&table, ignored);
+        has_guesses |= call->guessed != 0;
+    for (unsigned wildcards = 0; has_guesses && wildcards <= (GUESSED_OBJECT | GUESSED_FILE);
+         wildcards++)
+        index_functions(&table, wildcards);
 
     bool warned = false;
     array_each (call, &callgrind->calls) {
-        uint32_t node = guessed ? find_callee(&table, call) : NO_ID;
+        uint32_t node = has_guesses ? find_callee(&table, call) : NO_ID;
         if (node == AMBIGUOUS && !warned)
             profile_warn(profile,
                          "a call of %s does not say which function of that name it means; such "

@@ -56,7 +56,7 @@ static uint64_t find_header(const struct head *head)
             found = is_function_or_file_line(line);
         } else if (starts_with(line, "events:")) {
             has_events = true;
-            found = first_line == 1;
+            found = first_line == 1; /* after other text, an fn= or fl= line must follow too */
         } else if (is_function_or_file_line(line)) {
             break;
         } else if (!is_comment(line) && !callgrind_find_key_colon(line)) {
@@ -108,9 +108,9 @@ static bool read_line(struct reader *reader, const char *line)
     return true;
 }
 
-/* If the writer ends its files with a totals: or summary: line, then any other last line without a
- * newline is incomplete. */
-static bool is_truncated(const struct reader *reader, const char *line)
+/* Whether the line is incomplete. If a totals: or summary: line is still expected, that holds for
+ * any other last line without a newline. */
+static bool is_cut_line(const struct reader *reader, const char *line)
 {
     return reader->text.input->line_lacks_newline && callgrind_expects_totals(reader) &&
            !starts_with(line, "totals:") && !starts_with(line, "summary:");
@@ -122,7 +122,7 @@ static void read_lines(struct reader *reader)
     struct head head = peek_head(reader->text.load, input);
     uint64_t first_line = find_header(&head);
     size_t size;
-    for (char *line; (line = text_line(&reader->text, &size)) && !is_truncated(reader, line);) {
+    for (char *line; (line = text_line(&reader->text, &size)) && !is_cut_line(reader, line);) {
         line[trimmed_size(line, size)] = '\0';
         if (input->line >= first_line && !read_line(reader, skip_blanks(line)))
             return;

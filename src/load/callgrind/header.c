@@ -142,8 +142,9 @@ static bool read_positions(struct reader *reader, const char *value)
     reader->position_count = 0;
     reader->has_address = starts_with(value, *kinds);
     for (size_t i = 0; i < MAX_POSITIONS; i++) {
-        reader->has_line_position = scan_literal(&at, kinds[i]);
-        reader->position_count += reader->has_line_position;
+        bool is_listed = scan_literal(&at, kinds[i]);
+        reader->position_count += is_listed;
+        reader->has_line_position = is_listed; /* "line" is the last kind */
         at = skip_blanks(at);
     }
     if (*at || !reader->position_count)
@@ -178,6 +179,7 @@ static bool read_totals(struct reader *reader, const char *value)
 {
     const struct input *input = reader->text.input;
     reader->part.closed = true;
+    /* Other writers may put the totals in the header, where there is no sum to check yet. */
     if (!reader->part.has_body && !is_written_by_valgrind(reader))
         return true;
     array_each (column, &reader->columns) {
@@ -199,7 +201,8 @@ static bool read_totals(struct reader *reader, const char *value)
     return true;
 }
 
-/* Cachegrind ends its files with a summary line. Other writers' summaries are only approximate. */
+/* Cachegrind ends its files with a summary line, so that line closes the part unless the file names
+ * another writer. The values are not checked, since some writers only estimate them. */
 static bool read_summary(struct reader *reader, const char *value)
 {
     (void)value;
@@ -212,7 +215,7 @@ static bool read_summary(struct reader *reader, const char *value)
 static const struct key {
     const char *name;
     bool (*read)(struct reader *reader, const char *value);
-    bool opens_part; /* a header has it only once, so a second one begins the next part */
+    bool opens_part; /* it begins the next part if it follows a body, or repeats in a header */
 } keys[] = {
     {"version", read_version, true},   {"creator", read_creator, true},
     {"pid", read_process, true},       {"cmd", read_command, true},
