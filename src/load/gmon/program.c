@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 enum { GLIBC_ROUNDING = 4, PAGE_BYTES = 4096 };
-enum { X86_CALL = 0xe8, X86_CALL_BYTES = 5 };
+enum { X86_CALL = 0xe8, X86_CALL_BYTES = 5 }; /* the opcode and the size of a direct call */
 
 void program_close(struct program *program)
 {
@@ -38,7 +38,7 @@ static uint64_t glibc_high_pc(const struct program *program)
 }
 
 /* Before 2.27, glibc wrote the run-time addresses of a position-independent executable. This
- * subtracts the load address, and returns it. */
+ * subtracts the load address from such records and returns it. For any others, it returns 0. */
 static uint64_t remove_bias(const struct program *program, struct records *records)
 {
     /* With only a listing, a low entry point is the sign of a position-independent executable. */
@@ -49,6 +49,7 @@ static uint64_t remove_bias(const struct program *program, struct records *recor
         return 0;
     struct histogram *histogram = records->histograms.items;
     uint64_t bias = histogram->high - glibc_high_pc(program);
+    /* A load address is a multiple of a page, and must explain both ends of the histogram. */
     if (histogram->high <= glibc_high_pc(program) || bias % PAGE_BYTES || bias > histogram->low ||
         !is_glibc_low_pc(program, histogram->low - bias))
         return 0;
@@ -72,6 +73,8 @@ static bool overlaps_code(const struct program *program, const struct histogram 
     return executable_section(&program->executable, histogram->low) != NULL;
 }
 
+/* Fails if the histograms cover none of the code, or if one starts where glibc starts in this
+ * program but none ends where glibc ends. Otherwise sets `fit->exact`. */
 static bool check_histograms(const struct program *program, const struct records *records,
                              const char *name, struct fit *fit, struct error *error)
 {
@@ -149,10 +152,10 @@ static uint64_t return_window_bytes(size_t width)
     return 2 * width;
 }
 
-/* Searches the possible return addresses for one that follows an x86 call to the callee. Returns
- * the address of the call's last byte, or NO_ADDRESS. */
-static uint64_t find_call(const struct executable *executable, uint64_t from, size_t width,
-                          const struct symbol *callee)
+/* Searches the possible return addresses for one that follows a direct x86 call to the callee.
+ * Returns the address of the call's last byte, or NO_ADDRESS. */
+static uint64_t find_direct_call(const struct executable *executable, uint64_t from, size_t width,
+                                 const struct symbol *callee)
 {
     for (uint64_t i = 0; executable->is_x86 && callee && i < return_window_bytes(width); i++) {
         uint64_t start = from + i - X86_CALL_BYTES;
@@ -171,12 +174,14 @@ uint64_t program_call_site(const struct program *program, uint64_t from, size_t 
                            const struct symbol *callee)
 {
     const struct symbols *symbols = &program->symbols;
-    uint64_t site = find_call(&program->executable, from, width, callee);
+    uint64_t site = find_direct_call(&program->executable, from, width, callee);
     if (site != NO_ADDRESS && symbols_at(symbols, site))
         return site;
     size_t next = symbols_first_after(symbols, from);
-    if ((next && from < symbols->code.items[next - 1].end) || next == symbols->code.count)
+    bool is_in_symbol = next && from < symbols->code.items[next - 1].end;
+    if (is_in_symbol || next == symbols->code.count)
         return from;
+    /* Rounding down may have moved the address into the padding before the caller. */
     uint64_t start = symbols->code.items[next].start;
     return start - from < return_window_bytes(width) ? start : from;
 }

@@ -23,7 +23,7 @@ static inline const char *program_name(const struct program *program)
 /* How a gmon file matches a program. */
 struct fit {
     bool exact;    /* the histogram covers exactly the range that glibc samples in this program */
-    uint64_t bias; /* the load address, which was subtracted from all addresses */
+    uint64_t bias; /* the load address that was subtracted from all addresses, or 0 */
 };
 
 /* Parses a gmon file and refuses one that another program wrote. Nothing is kept on failure. */

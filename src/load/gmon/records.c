@@ -36,6 +36,7 @@ static inline uint64_t read_uint(struct reader *reader, size_t width)
     return read_unsigned(reader->file.at + reader->at - width, width, reader->records.layout.order);
 }
 
+/* Reads a number that is as wide as an address. */
 static uint64_t read_word(struct reader *reader)
 {
     return reader->records.layout.width == 8 ? read_uint(reader, 8) : read_uint(reader, 4);
@@ -60,7 +61,7 @@ static bool read_bins(struct reader *reader, struct histogram histogram)
                            histogram.high, histogram.low);
     if (!histogram.rate)
         return reader_fail(reader, "the histogram has a sampling rate of 0");
-    reader->valid_bytes = reader->record_start + 1;
+    reader->valid_bytes = reader->record_start + 1; /* the header is plausible in this layout */
     if (!require_bytes(reader, histogram.bin_count, BIN_BYTES, "a histogram"))
         return false;
 
@@ -88,7 +89,7 @@ static bool read_histogram(struct reader *reader)
     histogram.bin_count = (uint32_t)read_uint(reader, 4);
     histogram.rate = (uint32_t)read_uint(reader, 4);
     memcpy(histogram.dimension, reader->file.at + reader->at, DIMENSION_BYTES);
-    reader->at += DIMENSION_BYTES + 1;
+    reader->at += DIMENSION_BYTES + 1; /* a one-letter abbreviation follows the dimension */
     return read_bins(reader, histogram);
 }
 
@@ -148,7 +149,8 @@ static bool read_tagged(struct reader *reader)
         return false;
     reader->at = reader->record_start = strlen("gmon");
     uint64_t version = read_uint(reader, 4);
-    reader->valid_bytes = version <= SPROF_VERSION; /* the byte order is right */
+    /* A small version number shows that the byte order is right, which counts as progress. */
+    reader->valid_bytes = version <= SPROF_VERSION;
     if (version == SPROF_VERSION)
         return reader_fail(reader, "a shared library's profile from LD_PROFILE; sprof reads those");
     if (version > 1)
@@ -175,9 +177,9 @@ static bool read_bsd(struct reader *reader, bool is_old_bsd)
         return false;
     struct histogram histogram = {.low = read_word(reader), .rate = OLD_BSD_RATE};
     histogram.high = read_word(reader);
-    uint64_t size = read_uint(reader, 4);
+    uint64_t size = read_uint(reader, 4); /* of the header and the bins together */
     if (!is_old_bsd) {
-        reader->at += 4;
+        reader->at += 4; /* the version, which has been checked */
         histogram.rate = (uint32_t)read_uint(reader, 4);
         uint64_t bits = read_uint(reader, 4);
         if (bits && bits != 16)
@@ -218,7 +220,8 @@ static bool read_file(struct reader *reader)
     }
     if (records_are_bsd44(reader->file))
         return reader_fail(reader, "a 4.4BSD gmon file from another kind of machine");
-    if (memchr(reader->file.at, '\0', reader->file.size) && read_bsd(reader, true))
+    bool is_binary = memchr(reader->file.at, '\0', reader->file.size) != NULL;
+    if (is_binary && read_bsd(reader, true))
         return true;
     return fail_as_unknown_format(reader);
 }
@@ -261,8 +264,8 @@ bool records_parse(struct records *records, struct bytes file, const char *name,
             return true;
         }
         records_free(&reader.records);
-        if (!variant ||
-            (reader.valid_bytes > best.valid_bytes && !(is_certain && best.valid_bytes)))
+        bool is_settled = is_certain && best.valid_bytes;
+        if (!variant || (!is_settled && reader.valid_bytes > best.valid_bytes))
             best = reader;
     }
     return fail(error, "%s", best.error.text);

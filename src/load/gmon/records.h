@@ -47,9 +47,9 @@ bool records_are_tagged(struct bytes head);
 bool records_are_bsd44(struct bytes head);
 
 /* Tries the `likely` layout, and then the others, until one fits the whole file. If none does, the
- * error is that of the attempt that got furthest. With `is_certain`, it is that of the likely
- * layout, if any of the file parsed in that. Nothing is kept on failure. Unless the file is in
- * GNU's format, a NUL byte must follow it in memory. */
+ * error is that of the attempt that got furthest. With `is_certain`, it is that of the first
+ * attempt in which any of the file parsed. Nothing is kept on failure. Unless the file is in GNU's
+ * format, a NUL byte must follow it in memory. */
 bool records_parse(struct records *records, struct bytes file, const char *name,
                    struct layout likely, bool is_certain, struct error *error);
 void records_free(struct records *records);

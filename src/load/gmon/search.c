@@ -48,7 +48,8 @@ static size_t size_before_pid(const char *path)
     return scan_decimal(&pid, &number) && !*pid ? (size_t)(dot + 1 - path) : 0;
 }
 
-/* With GMON_OUT_PREFIX=p, each process writes p.PID. */
+/* With GMON_OUT_PREFIX=p, each process writes p.PID. This finds the first gmon file with such a
+ * name, and lists all files that have its prefix. */
 static void list_by_prefix(const char *directory, path_list *files)
 {
     path_list numbered = {0};
@@ -91,8 +92,8 @@ struct search {
     struct program best;
     unsigned best_score;
     char *rival; /* another program that fits as well as the best */
-    unsigned tried_count;
-    struct error first_error; /* why the first candidate did not fit */
+    unsigned opened_count;
+    struct error first_error; /* why the first executable that was opened did not fit */
 };
 
 /* Returns how well a program fits the records, or 0 if it does not. Small programs have similar
@@ -108,9 +109,11 @@ static unsigned score_program(const struct program *program, const struct record
     if (!fit.exact && (has_stray_arcs || !(is_static || has_etext)))
         return 0;
     bool has_code = executable->code.items->bytes != NULL;
+    /* Each criterion outweighs all later ones. A separate debug file has symbols but no code. */
     return 1U + 4U * fit.exact + 2U * !has_stray_arcs + has_code;
 }
 
+/* Opens the file as `program` and returns its score. The caller closes the program in any case. */
 static unsigned try_program(struct search *search, struct program *program, const char *path)
 {
     struct error error = {0};
@@ -129,7 +132,7 @@ static unsigned try_program(struct search *search, struct program *program, cons
     unsigned score = fits ? score_program(program, &records, fit) : 0;
     input_close(&input);
     records_free(&records);
-    if (is_open && !search->tried_count++)
+    if (is_open && !search->opened_count++)
         search->first_error = error;
     return score;
 }
@@ -162,7 +165,7 @@ static void search_in(struct search *search, const char *directory)
     path_list_free(&files);
 }
 
-static bool report_outcome(const struct search *search, const struct input *input)
+static bool check_outcome(const struct search *search, const struct input *input)
 {
     if (search->rival)
         return fail(input->error,
@@ -171,7 +174,7 @@ static bool report_outcome(const struct search *search, const struct input *inpu
                     input->name, search->best.executable.path, search->rival, input->path);
     if (search->best_score)
         return true;
-    if (search->tried_count == 1 && failed(&search->first_error))
+    if (search->opened_count == 1 && failed(&search->first_error))
         return fail(input->error, "%s (no other executable was found: name the right one)",
                     search->first_error.text);
     if (why_no_elf_support)
@@ -200,7 +203,7 @@ bool search_program(struct program *program, struct bytes file, const struct inp
     if (!search.best_score && strcmp(file_dir, ".") != 0)
         search_in(&search, ".");
     *program = search.best;
-    bool found = report_outcome(&search, input);
+    bool found = check_outcome(&search, input);
     free(search.rival);
     free(file_dir);
     return found;

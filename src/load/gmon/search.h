@@ -11,8 +11,8 @@ void search_gmon_files(const char *directory, path_list *files);
 bool is_named_like_gmon(const char *path);
 
 /* Finds and opens the executable that wrote a gmon file. Looks in the file's directory, and then in
- * the current one. */
+ * the current one if nothing there fits. Fails if two different builds fit equally well. */
 bool search_program(struct program *program, struct bytes file, const struct input *input);
 
-/* File name patterns, ending in NULL. */
+/* The patterns of the names that gmon files usually have. The list ends in NULL. */
 extern const char *const gmon_usual_names[];

@@ -7,7 +7,8 @@
 #include "model/values.h"
 #include "symbols/symbols.h"
 
-enum { SCALE_ONE = 65536, BINS_AHEAD = 8 };
+enum { SCALE_ONE = 65536 }; /* the scale of profil(3) at which each unit has its own bin */
+enum { PREFETCH_BINS_AHEAD = 8 };
 
 /* The state of shares_each. */
 struct splitter {
@@ -28,8 +29,10 @@ static uint64_t glibc_scale(const struct histogram *histogram, size_t width)
 {
     uint64_t bytes = histogram->high - histogram->low;
     uint64_t bin_bytes = 2 * (uint64_t)histogram->bin_count;
+    /* glibc allocates half as many bytes as the code has, rounded up to a multiple of `width`. */
     if (!bytes || bin_bytes != (bytes / 2 + width - 1) / width * width)
         return 0;
+    /* glibc divides in single precision, so a double could give a different scale. */
     float ratio = (float)bin_bytes / (float)bytes;
     return ratio < 1 ? (uint64_t)(ratio * SCALE_ONE) : SCALE_ONE;
 }
@@ -71,7 +74,7 @@ static void emit_point_share(const struct splitter *splitter, struct share share
 }
 
 /* Divides a bin's samples among the symbols that it overlaps. Padding between symbols is never
- * executed, so it gets no samples. */
+ * executed, so it gets no samples. A bin that overlaps no symbol is one share at its start. */
 static void split_bin(const struct splitter *splitter, struct share *share, struct span bin)
 {
     const struct symbols *symbols = splitter->symbols;
@@ -113,9 +116,9 @@ static void split_histogram(const struct splitter *splitter, const struct histog
         if (!meter_step(&splitter->profile->meter, 1))
             return;
         share.count = bin->samples;
-        if (&array_last(&histogram->bins) - bin >= BINS_AHEAD)
+        if (&array_last(&histogram->bins) - bin >= PREFETCH_BINS_AHEAD)
             share.prefetch_address =
-                UNIT_BYTES * bin_start_unit(histogram, scale, bin[BINS_AHEAD].number);
+                UNIT_BYTES * bin_start_unit(histogram, scale, bin[PREFETCH_BINS_AHEAD].number);
         if (has_tiny_bins)
             emit_point_share(splitter, share,
                              histogram->low + even_offset(histogram, bytes, bin->number));

@@ -9,7 +9,7 @@
 enum { UNIT_BYTES = 2 };
 
 struct share {
-    const struct symbol *symbol; /* NULL if the bin overlaps none */
+    const struct symbol *symbol; /* NULL if the share lies in none */
     uint64_t address;
     uint64_t units; /* its length in units of UNIT_BYTES; 0 means the single byte at `address` */
     double count;   /* of samples, or of entries into a basic block */
@@ -33,4 +33,5 @@ struct share_sum {
 /* Charges a fraction of a share to a slot, as exclusive cost. */
 void share_sum_add(struct share_sum *sum, uint32_t slot, const struct share *share,
                    double fraction);
+/* Writes the pending cost. Call this after the last share. */
 void share_sum_flush(struct share_sum *sum);

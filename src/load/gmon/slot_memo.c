@@ -8,6 +8,7 @@ enum { MAX_ENTRIES = 1 << 18, USUAL_BIN_BYTES = 4 };
 
 struct slot_memo slot_memo_for(const struct gmon_run *run)
 {
+    /* A single file has each bin only once, so a cache would not help. */
     size_t count = run->files.count > 1 ? MAX_ENTRIES : 1;
     return (struct slot_memo){allocate(count, sizeof(struct memo_entry)), count};
 }

@@ -16,5 +16,6 @@ struct slot_memo {
 struct slot_memo slot_memo_for(const struct gmon_run *run);
 void slot_memo_free(struct slot_memo *memo);
 
-/* Returns the cache entry for the share's slot. If it is TOTAL_SLOT, the caller fills it in. */
+/* Returns where the share's slot is cached. If that holds TOTAL_SLOT, the slot is not known yet,
+ * and the caller may store it there. */
 uint32_t *slot_memo_find(struct slot_memo *memo, const struct share *share);

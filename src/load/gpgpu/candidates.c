@@ -32,8 +32,8 @@ void candidates_set_directory(struct candidates *candidates, const char *directo
     list_files_matching(&candidates->dumps, directory, "_cuobjdump_*.ptx");
 }
 
-/* Reads a PTX file that the search found. If it is unreadable, this warns and keeps an empty entry,
- * which matches no rows. */
+/* Returns the entry of a PTX file that the search found, and reads the file the first time. An
+ * unreadable file gets a warning and an empty entry, which matches no rows. */
 static struct candidate *read_once(struct candidates *candidates, const char *path)
 {
     struct profile *profile = candidates->load->profile;
@@ -54,6 +54,7 @@ static struct candidate *read_once(struct candidates *candidates, const char *pa
     return &candidates->files.items[at];
 }
 
+/* Makes the file the result of the search if it has an instruction on the line of every row. */
 static void try_file(struct search *search, struct candidate *candidate)
 {
     for (size_t i = 0; i < search->count; i++)
@@ -62,7 +63,8 @@ static void try_file(struct search *search, struct candidate *candidate)
     /* The source pane searches the profile's files, so add this one. Those from the command line
      * are there already. */
     struct candidates *candidates = search->candidates;
-    if (!candidate->used && candidate >= candidates->files.items + candidates->given_count)
+    bool is_given = candidate < candidates->files.items + candidates->given_count;
+    if (!candidate->used && !is_given)
         array_push(&candidates->load->profile->files, candidate->path);
     candidate->used = true;
     search->found = candidate;

@@ -29,9 +29,11 @@ bool candidates_add_given(struct candidates *candidates, struct input *input);
 void candidates_set_directory(struct candidates *candidates, const char *directory);
 
 /* Returns the first file that has an instruction on the line of every row, or NULL. The rows must
- * share one PTX name. The result is valid until the next search. */
+ * share one PTX name. The files from the command line are tried before those in the directory. The
+ * result is valid until the next search. */
 const struct candidate *candidates_find(struct candidates *candidates,
                                         const struct statistics_row *rows, size_t count);
 
+/* Warns of each file from the command line, but only if none of them was used. */
 void candidates_warn_of_unused(const struct candidates *candidates);
 void candidates_free(struct candidates *candidates);

@@ -45,6 +45,7 @@ struct builder {
     struct first_program program;
 };
 
+/* Translates a place from the PTX file's own names to the profile's. */
 static struct place cuda_place(struct profile *profile, const struct ptx *ptx, struct place place)
 {
     return (struct place){profile_intern(profile, names_text(&ptx->names, place.file)), place.line};
@@ -76,12 +77,12 @@ static void add_row(struct builder *builder, const struct statistics *statistics
     name_id name = profile_intern_printf(profile, "%s:%" PRIu32 "%s%s",
                                          path_basename(profile_text(profile, row->ptx_name)),
                                          row->line, *text ? " " : "", text);
-    uint32_t node =
+    uint32_t scope =
         merger_intern_child(&builder->merger, (struct scope){parent, KIND_LINE, .name = name,
                                                              .place = {row->ptx_name, row->line}});
     for (size_t at = row->first_counter; at < row->end_counter; at++) {
         struct counter counter = statistics->counters.items[at];
-        merger_add_cost(&builder->merger, 0, node, counter.metric, counter.value);
+        merger_add_cost(&builder->merger, 0, scope, counter.metric, counter.value);
     }
 }
 
@@ -128,8 +129,8 @@ static void add_rows(struct builder *builder, const struct statistics *statistic
         add_row(builder, statistics, &rows[i], root, "");
 }
 
-/* Checks that all files are from one program. Since version 4, the simulator names its PTX
- * files PROGRAM.N.sm_NN.ptx. */
+/* Warns if the statistics are from another program than the earlier ones. The PTX name tells,
+ * because since version 4 the simulator names its PTX files PROGRAM.N.sm_NN.ptx. */
 static void check_program(struct builder *builder, const struct input *input, const char *ptx_name)
 {
     const char *architecture = strstr(ptx_name, ".sm_");

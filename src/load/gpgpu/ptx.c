@@ -121,7 +121,7 @@ static void read_outer_punctuation(struct parser *parser, char c)
     }
 }
 
-/* Reads on until a body opens or the line ends. */
+/* Reads on until a body opens or the line ends, and returns where it stopped. */
 static const char *read_outside(struct parser *parser, const char *at)
 {
     while (*at && parser->stage != IN_BODY) {
@@ -159,7 +159,8 @@ static void extend_statement(struct parser *parser, const char *at, const char *
     }
 }
 
-/* The simulator attributes a multi-line instruction to its last line. */
+/* Adds the statement as the instruction of the current line, unless that line has one already. A
+ * statement of several lines belongs to its last, where the simulator counts it. */
 static void add_instruction(struct parser *parser)
 {
     struct ptx *ptx = parser->ptx;
@@ -173,6 +174,7 @@ static void add_instruction(struct parser *parser)
                                         parser->place, text});
 }
 
+/* Reads on until the function's body or the line ends, and returns where it stopped. */
 static const char *read_body(struct parser *parser, const char *at, bool is_directive)
 {
     const char *end = find_body_end(parser, at);
@@ -183,9 +185,10 @@ static const char *read_body(struct parser *parser, const char *at, bool is_dire
         extend_statement(parser, at, end);
     if (ends_statement && !is_directive)
         add_instruction(parser);
-    if (ends_statement || is_label_or_brace || *end)
+    bool ends_body = *end != '\0';
+    if (ends_statement || is_label_or_brace || ends_body)
         parser->statement.count = 0;
-    if (*end) {
+    if (ends_body) {
         parser->stage = OUTSIDE;
         parser->place = (struct place){0};
     }

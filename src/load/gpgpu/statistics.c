@@ -62,7 +62,7 @@ struct reader {
     struct profile *profile;
     struct input *input;
     id_list columns;        /* by column of the table: its metric */
-    bool rows_end_in_blank; /* the previous row ended in a blank, as whole rows do */
+    bool rows_end_in_blank; /* the previous row did, so a row that does not may be truncated */
 };
 
 static bool read_header(struct reader *reader, const char *at)

@@ -19,7 +19,7 @@ struct statistics_row {
 
 /* A zeroed struct is empty. */
 struct statistics {
-    ARRAY(struct statistics_row) rows; /* sorted by PTX name, then by line */
+    ARRAY(struct statistics_row) rows; /* sorted by the id of the PTX name, then by line */
     ARRAY(struct counter) counters;    /* those that are not 0 */
 };
 
