@@ -54,7 +54,7 @@ struct database {
     ARRAY(struct db_row) rows; /* by slot */
 
     ARRAY(const char *) id_kind_names;                 /* such as "NODE", "RANK" and "THREAD" */
-    uint32_t *position_by_thread, *thread_by_position; /* NULL until a thread is asked for */
+    uint32_t *position_by_thread, *thread_by_position; /* NULL until db_sort_threads */
 
     bool has_trace;
     struct hpc_trace trace; /* until it is moved into the profile */
@@ -64,7 +64,8 @@ struct database {
     uint64_t string_bytes; /* the total length of the strings read from meta.db so far */
 };
 
-/* A row of the tree before its cost is known. Lines that turn out to have no cost are dropped. */
+/* A row of the tree before its cost is known. Lines that turn out to have no cost are dropped,
+ * unless there is a trace. */
 struct draft {
     struct scope scope; /* its parent is the index of a draft */
     uint32_t context;   /* as in db_row */
@@ -72,6 +73,7 @@ struct draft {
 
 typedef ARRAY(struct draft) draft_list;
 
+/* Returns NO_ID if the column has no key. */
 static inline uint32_t db_key_for_column(const struct db_keys *keys, uint32_t column)
 {
     return column < keys->key_plus_one.count ? keys->key_plus_one.items[column] - 1 : NO_ID;

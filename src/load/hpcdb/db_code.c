@@ -17,7 +17,7 @@ enum { ENTRY_TYPE_AT = 0x14, ENTRY_LABEL_AT = 0x18 };
 
 static const char unknown_procedure[] = "<unknown procedure>";
 
-/* Returns the path of the module or file that a field points to. */
+/* Returns the path of the module or file that a field points to, or NO_NAME for a null pointer. */
 static name_id read_path(struct db_code *code, db_record field)
 {
     name_id path = map_get(&code->paths, db_pointer(field));

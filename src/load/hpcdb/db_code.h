@@ -22,10 +22,12 @@ struct db_words {
     uint64_t offset;
 };
 
+/* `flags` is the field of the context that says which words are present. */
 struct db_words db_read_context_words(struct db_code *code, db_record words, size_t count,
                                       unsigned flags);
 
-/* The procedure of a context that is a frame. */
+/* The procedure of a context that is a frame. Without a function record, it is named after its
+ * module and offset, if the words have those. */
 uint32_t db_frame_procedure(struct db_code *code, const struct db_words *words);
 /* The procedure of an entry point, which is a root of the tree, such as <program root>. */
 uint32_t db_entry_procedure(struct db_code *code, db_record entry);

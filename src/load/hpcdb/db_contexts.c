@@ -27,7 +27,8 @@ enum owner { FRAME, LOOP, LINE, OWNER_COUNT };
 struct walk_level {
     db_record next, end;          /* the children still to be read */
     uint32_t owners[OWNER_COUNT]; /* drafts; 0 for none */
-    uint32_t quiet_line;          /* the frame's invisible line, for cost outside any line */
+    /* The frame's KIND_FLAT_ONLY_LINE, which owns the cost that lies outside any line. */
+    uint32_t fallback_line;
     /* The frame or loop that becomes the parent of child rows, since lines have no children. */
     uint32_t parent_draft;
     bool in_line;
@@ -56,7 +57,8 @@ static uint32_t register_context(struct database *db, uint32_t id)
     return (uint32_t)db->contexts.count - 1;
 }
 
-/* Child pointers may form a loop in a damaged file, which shows up as a repeated id. */
+/* Returns the new context's index. It fails on a repeated id, which ends the walk if the child
+ * pointers of a damaged file form a loop. */
 static uint32_t add_context(struct walk *walk, db_record record)
 {
     uint32_t id = (uint32_t)db_number(record + ID_AT, 4);
@@ -69,10 +71,11 @@ static struct walk_level open_frame(struct walk *walk, struct scope scope, uint3
 {
     struct place place = walk->db->profile->procedures.items[scope.procedure].place;
     uint32_t frame = add_draft(walk, scope, context);
-    uint32_t quiet =
+    uint32_t fallback_line =
         add_draft(walk, (struct scope){frame, KIND_FLAT_ONLY_LINE, .place = place}, NO_ID);
-    return (struct walk_level){
-        .owners = {[FRAME] = frame, [LINE] = quiet}, .quiet_line = quiet, .parent_draft = frame};
+    return (struct walk_level){.owners = {[FRAME] = frame, [LINE] = fallback_line},
+                               .fallback_line = fallback_line,
+                               .parent_draft = frame};
 }
 
 static enum kind context_kind(db_record record)
@@ -84,6 +87,9 @@ static enum kind context_kind(db_record record)
     return record[LEXICAL_AT] == LEXICAL_LOOP ? KIND_LOOP : KIND_LINE;
 }
 
+/* Adds the drafts for a child context, and turns a copy of its parent's level into its own. An
+ * instruction inside a line gets no draft, and one outside any line becomes a line without a place.
+ */
 static struct walk_level make_child_level(struct walk *walk, struct walk_level level,
                                           db_record record, uint32_t context)
 {
@@ -92,12 +98,12 @@ static struct walk_level make_child_level(struct walk *walk, struct walk_level l
     struct scope scope = {level.parent_draft, context_kind(record), .place = words.place};
     if (kind_is_frame(scope.kind)) {
         scope.procedure = db_frame_procedure(&walk->code, &words);
-        scope.place = level.line_place;
+        scope.place = level.line_place; /* the call site */
         return open_frame(walk, scope, context);
     }
     if (scope.kind == KIND_LOOP) {
         level.owners[LOOP] = level.parent_draft = add_draft(walk, scope, context);
-        level.owners[LINE] = level.quiet_line;
+        level.owners[LINE] = level.fallback_line;
         level.in_line = false;
         level.line_place = (struct place){0};
     } else if (record[LEXICAL_AT] == LEXICAL_LINE || !level.in_line) {
@@ -140,7 +146,7 @@ static void record_trace_line(struct database *db, uint32_t context, const struc
 
 static void push_children(struct walk *walk, struct walk_level level, db_record record)
 {
-    uint64_t size = db_pointer(record);
+    uint64_t size = db_number(record, sizeof(uint64_t)); /* of all its children, in bytes */
     if (!size)
         return;
     level.next = db_deref_required(walk->meta, record + CHILDREN_AT, size, walk->error);

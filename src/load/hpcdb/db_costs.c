@@ -21,7 +21,7 @@ struct row_builder {
     struct values by_context;
     struct cell_sums row; /* the cells of the current row */
     /* The sums of the row's terms. The inclusive column holds the added terms, and the exclusive
-     * column the subtracted ones. */
+     * column the subtracted ones. add_term touches both, so each metric has a pair of cells. */
     struct cell_sums term_sums;
 };
 
@@ -52,11 +52,12 @@ static void read_profile_values(struct row_builder *builder, uint64_t position,
             continue;
         for (uint64_t at = 0; at < range.count; at++) {
             uint32_t key = db_key(range, at);
-            uint32_t column = key < keys->column_by_key.count ? keys->column_by_key.items[key] : 0;
+            uint32_t column =
+                key < keys->column_by_key.count ? keys->column_by_key.items[key] : CALLS_COLUMN;
             double value = db_value_at(&block, range, at, builder->error);
-            if (column && sums)
+            if (column != CALLS_COLUMN && sums)
                 tally_add(sums, 0, context, column, value);
-            else if (column)
+            else if (column != CALLS_COLUMN)
                 cell_sums_add(&builder->row, column, value);
         }
         if (!sums)
@@ -76,6 +77,7 @@ static void sum_thread_values(struct row_builder *builder)
         struct db_block block = db_profile(db, position, builder->error);
         bytes_read +=
             block.index.count * block.index.stride + block.values.count * block.values.stride;
+        /* If profiles could share their values, a small file could take forever to add up. */
         if (bytes_read > file->bytes.size)
             db_fail(file, db_element(db->profiles, position), builder->error,
                     "damaged: profiles overlap");
@@ -114,7 +116,8 @@ static void add_term(struct row_builder *builder, const struct db_term *term)
     }
 }
 
-/* Computes a row's cells into builder->row, and returns whether it has any exclusive cost. */
+/* Computes a row's cells into builder->row. Returns whether the row has an exclusive cost in any
+ * metric that is summed. */
 static bool compute_row(struct row_builder *builder, struct db_row row)
 {
     const struct database *db = builder->db;
@@ -130,7 +133,7 @@ static bool compute_row(struct row_builder *builder, struct db_row row)
         if (db->profile->metrics.items[metric].merge == MERGE_SUM)
             has_cost |= value != 0;
         else if (terms.count > 1)
-            value = NAN; /* a minimum cannot be added or subtracted */
+            value = NAN; /* a statistic such as a minimum cannot be added or subtracted */
         if (value == 0)
             continue;
         cell_sums_add(&builder->row, column_index(metric, EXCLUSIVE), value);

@@ -45,7 +45,8 @@ bool db_open(struct db_file *file, char *path, enum db_kind which, struct error 
     if (!bytes_map(&file->bytes, path, error))
         return false;
     struct bytes bytes = file->bytes;
-    if (bytes_start_with(bytes, "\x1f\x8b"))
+    bool is_gzipped = bytes_start_with(bytes, "\x1f\x8b");
+    if (is_gzipped)
         return fail(error, "%s: compressed, but a database is read in place; gunzip it", path);
     if (bytes.size >= SECTIONS_AT && db_detect_kind(bytes) != which)
         return fail_at_byte(error, path, 0, "not the %s of a format 4 database", kinds[which].name);

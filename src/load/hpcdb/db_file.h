@@ -27,8 +27,8 @@ struct db_array {
 struct db_layout {
     const char *what; /* a plural, for messages */
     uint8_t pointer_at, count_at, count_width, stride_at, stride_width;
-    uint8_t
-        element_size; /* the bytes needed of each element; also the stride if stride_width is 0 */
+    /* How many bytes each element must have. This is also the stride if `stride_width` is 0. */
+    uint8_t element_size;
 };
 
 /* Returns DB_KIND_COUNT if the first bytes are not those of any kind. */
@@ -62,10 +62,10 @@ db_record db_deref(const struct db_file *file, db_record field, size_t size, str
 /* Like db_deref, but a null pointer is a failure. */
 db_record db_deref_required(const struct db_file *file, db_record field, size_t size,
                             struct error *error);
-/* The first record of a section. */
+/* Returns the first record of a section, or NULL on failure. */
 db_record db_section(const struct db_file *file, unsigned section, size_t size,
                      struct error *error);
-/* Returns "" for a null pointer or on failure. */
+/* Returns the string that a pointer field points to, or "" for a null pointer or on failure. */
 const char *db_string(const struct db_file *file, db_record field, struct error *error);
 
 /* Returns the array that `record` describes. It is empty if `record` is NULL, or on failure. */
@@ -97,7 +97,7 @@ static inline uint32_t db_key(struct db_array array, uint64_t position)
     return (uint32_t)(array.stride == 10 ? db_number(element, 2) : db_number(element, 4));
 }
 
-/* Returns 0 on failure. */
+/* Returns the value at a position of one of the block's ranges, or 0 on failure. */
 double db_value_at(const struct db_block *block, struct db_array range, uint64_t position,
                    struct error *error);
 /* Looks up the range by its key and then the value by its key. Returns 0 if there is none. */

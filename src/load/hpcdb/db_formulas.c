@@ -96,7 +96,8 @@ void db_add_gpu_ratios(struct profile *profile)
 void db_add_mean_and_deviation(struct profile *profile, uint32_t sum, uint32_t threads,
                                uint32_t squares)
 {
-    /* Rounding can leave the variance of equal values a little below 0. */
+    /* $0 is the sum, $1 the number of threads and $2 the sum of squares. max() is needed because
+     * rounding can leave the variance of equal values a little below 0. */
     static const struct {
         const char *label, *formula;
         bool has_unit;

@@ -87,7 +87,7 @@ static void read_keys(struct reader *reader, db_record record, struct stored_met
     struct db_array summaries = db_read_array_strided(reader->meta, record, reader->header,
                                                       &summaries_layout, reader->error);
     reader->key_count += instances.count + summaries.count;
-    /* Keys have 16 bits, and the threads and the summary each have their own. */
+    /* A key has 16 bits, and the threads and the summary each have their own set of keys. */
     if (reader->key_count > 2 * (UINT16_MAX + 1ULL)) {
         db_fail(reader->meta, record, reader->error,
                 "damaged: more metrics than 16-bit ids can number");
@@ -206,7 +206,8 @@ static int by_name(const void *left, const void *right)
     return strverscmp(a->name, b->name);
 }
 
-/* GPU databases list dozens of metrics that were never measured. */
+/* Drops the metrics whose total is 0, since GPU databases list dozens that were never measured. If
+ * all totals are 0, the first metric stays. */
 static void drop_empty_metrics(struct reader *reader)
 {
     size_t kept = 0;

@@ -59,7 +59,7 @@ static int by_ids(const void *left, const void *right)
                                         : COMPARE(a->position, b->position);
 }
 
-/* This is done on demand, so that opening a database reads no thread's id tuple. */
+/* This is done on demand, so that opening a database without a trace reads no id tuple. */
 bool db_sort_threads(struct database *db, struct error *error)
 {
     if (db->position_by_thread)
@@ -131,7 +131,7 @@ static void add_from_cct(const struct database *db, uint32_t id, uint32_t key, d
     }
 }
 
-/* Adds each thread's value of one context. */
+/* Adds each thread's value of one context and column to `sums`, which is by thread. */
 static void add_context_values(const struct database *db, uint32_t context, uint32_t column,
                                double *sums, struct error *error)
 {

@@ -3,9 +3,9 @@
 
 #include "load/hpcdb/database.h"
 
-/* Call this before reading the contexts. It takes ownership of `path`, and sets `has_trace` if
- * there are records. */
+/* Opens the trace if the file exists, and sets `has_trace` if it has records. Takes ownership of
+ * `path`. Call this before reading the contexts. */
 void db_open_trace(struct database *db, char *path);
 
-/* Call this once the profile has its tree and threads. */
+/* Moves the trace, if there is one, into the profile, which must have its tree and threads. */
 void db_attach_trace(struct database *db);

@@ -41,7 +41,7 @@ static void find(const char *directory, path_list *files)
 }
 
 /* Stores the path of each input in `given_paths`, by its kind. The content decides the kind,
- * whatever the file is called. */
+ * whatever the file is called. The extra last entry takes files of no known kind. */
 static bool classify_inputs(struct load *load, const char *given_paths[DB_KIND_COUNT + 1])
 {
     for (size_t i = 0; i < load->input_count; i++) {

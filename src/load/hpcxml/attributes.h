@@ -5,7 +5,7 @@
 #include "load/xml.h"
 #include "model/profile.h"
 
-/* Returns the attribute's value as an interned name, or NO_NAME if it is absent. */
+/* Returns the attribute's value as an interned name, or NO_NAME if it is absent or empty. */
 static inline name_id attribute_text(struct profile *profile, const struct xml_element *element,
                                      const char *name)
 {

@@ -102,7 +102,8 @@ bool columns_add_setting(struct columns *columns, struct xml *xml,
     return true;
 }
 
-/* Decides what a column holds, and removes the " (I)" or " (E)" from its name. */
+/* Decides a column's kind, side and factor. Removes a trailing " (I)" or " (E)" from its name,
+ * unless it is a raw column that fills both sides. */
 static void classify_column(struct column *column, struct profile *profile, bool is_flat)
 {
     const char *name = profile_text(profile, column->name);
@@ -133,8 +134,9 @@ static const char *unit_from_name(struct profile *profile, const char *name)
                         profile_intern_bytes(profile, open + 1, (size_t)(close - open - 1)));
 }
 
-static bool is_other_side(const struct profile *profile, uint32_t metric,
-                          const struct column *column)
+/* Whether the metric has the column's name, and still lacks the side that the column holds. */
+static bool completes_metric(const struct profile *profile, uint32_t metric,
+                             const struct column *column)
 {
     if (metric == NO_ID || column->side == BOTH_SIDES)
         return false;
@@ -148,11 +150,13 @@ static uint32_t find_or_add_metric(struct columns *columns, struct profile *prof
                                    const struct column *column)
 {
     uint32_t partner = id_table_get(&columns->by_id, column->partner);
+    /* Only earlier columns have their metrics yet. */
     bool partner_has_metric = partner < column - columns->list.items;
-    if (partner_has_metric && is_other_side(profile, columns->list.items[partner].metric, column))
+    if (partner_has_metric &&
+        completes_metric(profile, columns->list.items[partner].metric, column))
         return columns->list.items[partner].metric;
     uint32_t same_name = map_get(&columns->metric_by_name, column->name);
-    if (is_other_side(profile, same_name, column))
+    if (completes_metric(profile, same_name, column))
         return same_name;
 
     const char *name = profile_text(profile, column->name);
@@ -181,7 +185,7 @@ static void update_metric(struct metric *metric, const struct profile *profile,
     if (column->show != SHOW_NEVER && !ends_with(metric->name, ":num-src") &&
         !ends_with(metric->name, ":accum2"))
         metric->internal = false;
-    /* hpcrun writes a period of 1 if it chose each sample's weight at run time. */
+    /* A period of 1 says nothing: hpcrun writes it if it chose each sample's weight at run time. */
     if (column->period > 1)
         metric->period = column->period;
     if (!column->shows_percent)

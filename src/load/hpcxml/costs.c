@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* hpcprof starts a minimum at DBL_MIN, just below this, and writes that if no thread had a value.
- */
+/* Smaller values are ignored. hpcprof starts a minimum at DBL_MIN, which is just below this, and
+ * writes DBL_MIN if no thread had a value. */
 #define UNSET_MINIMUM 2.3e-308
 
 void costs_init(struct costs *costs, size_t metrics)
@@ -137,7 +137,8 @@ static void add_raw_to_outer(struct costs *costs, struct costs_mark mark, struct
     }
 }
 
-/* Use this only for the root, since it does not update the links between cells. */
+/* Removes all exclusive cells from the stack. Use this only for the root, since it does not update
+ * the links between cells. */
 static void drop_exclusive(struct costs *costs)
 {
     size_t kept = 0;

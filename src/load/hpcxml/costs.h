@@ -10,9 +10,9 @@ struct raw_cost {
     uint32_t metric;
     uint32_t outer_plus_one; /* the same metric's entry in an enclosing scope */
     double own;              /* the value that the file gives for the scope itself */
-    double inclusive;
-    double in_frame; /* the cost of the scopes inside it, without called frames */
-    double direct;   /* like `in_frame`, but also without inner loops */
+    double inclusive;        /* the cost of the scopes inside it; this excludes `own` */
+    double in_frame;         /* like `inclusive`, but without called or inlined frames */
+    double direct;           /* like `in_frame`, but also without inner loops */
 };
 
 /* Where a scope's values start on the stack. */
@@ -26,7 +26,7 @@ struct costs {
     ARRAY(struct raw_cost) raw;
     id_list top_cell_plus_one; /* by column */
     id_list top_raw_plus_one;  /* by metric */
-    size_t values_read;        /* how many values were read */
+    size_t values_read;        /* not counting zeros and those of unused columns */
     bool overflowed;           /* some sum became infinite */
 };
 
@@ -38,8 +38,8 @@ static inline struct costs_mark costs_open(const struct costs *costs)
     return (struct costs_mark){(uint32_t)costs->cells.count, (uint32_t)costs->raw.count};
 }
 
-/* Whether the scope that starts at `outer` has an exclusive value. `inner` is the mark of its open
- * child. */
+/* Whether the scope that starts at `outer` has an exclusive value, not counting raw costs. `inner`
+ * is the mark of its open child. */
 bool costs_has_exclusive(const struct costs *costs, struct costs_mark outer,
                          struct costs_mark inner);
 

@@ -239,7 +239,7 @@ void document_resume(struct document *document, struct bytes prolog)
 }
 
 /* Returns the first metric that is shown, adds up and has a cost, or else the first that is not
- * internal. */
+ * internal, or else metric 0. */
 static uint32_t choose_first_metric(const struct profile *profile)
 {
     for (uint32_t i = 0; i < profile->metrics.count; i++) {

@@ -33,7 +33,8 @@ void document_free(struct document *document);
  * parser could take over. Call it only where the input continues with "<". */
 bool document_can_pause(struct document *document);
 void document_pause(struct document *document);
-/* Starts a new parser at the scope and line that the other threads have reached. */
+/* Starts a new parser at the scope and line that the other threads have reached. `prolog` is the
+ * text before the root element. */
 void document_resume(struct document *document, struct bytes prolog);
 
 /* Fails if the tree exceeds a size limit, or if its costs have overflowed. */

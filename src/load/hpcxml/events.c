@@ -53,6 +53,8 @@ static inline uint32_t look_up(const struct id_table *table, struct xml_text tex
     return attribute_id(text, &id) ? id_table_get(table, id) : NO_ID;
 }
 
+/* The text is an id in the table, or else the name itself. Without the attribute, `name` is NO_ID.
+ * Returns false if a name must be interned but the decoder has no profile. */
 static bool decode_name(const struct decoder *decoder, const struct id_table *table,
                         struct xml_text text, name_id *name)
 {
@@ -77,7 +79,7 @@ static bool decode_routine(const struct decoder *decoder, struct xml_text text,
     return true;
 }
 
-/* Reads "12", or the first number of "12-30". */
+/* Reads "12", or the first number of "12-30". A negative line becomes 0, which means unknown. */
 static bool decode_line(struct xml_text text, uint32_t *line)
 {
     if (!text.size)

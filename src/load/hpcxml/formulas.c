@@ -39,6 +39,7 @@ static uint32_t resolve_reference(void *state, const struct expr_reference *refe
     return column_index(referenced->metric, uses_target_side ? target->side : referenced->side);
 }
 
+/* If the formula cannot be read, this warns, drops that side of the metric and returns NULL. */
 static struct expr *parse_formula(struct formula_target *target, enum formula_type type)
 {
     struct profile *profile = target->profile;
@@ -49,7 +50,8 @@ static struct expr *parse_formula(struct formula_target *target, enum formula_ty
         expr_parse(text, &(struct expr_resolver){resolve_reference, target}, &mistake);
     if (formula)
         return formula;
-    if (target->column->side != BOTH_SIDES || target->side == INCLUSIVE)
+    bool has_warned = target->column->side == BOTH_SIDES && target->side != INCLUSIVE;
+    if (!has_warned)
         profile_warn(profile, "the formula \"%.80s\" of %.200s cannot be read: %s", text,
                      metric->name, mistake.cause);
     metric->lacks_side[target->side] = metric->hidden[target->side] = true;
@@ -70,7 +72,7 @@ static bool holds_squares(const struct metric *metric)
     return ends_with(metric->name, ":accum2");
 }
 
-static bool is_standard_deviation(const struct profile *profile, const struct expr *formula)
+static bool reads_squares(const struct profile *profile, const struct expr *formula)
 {
     array_each (step, &formula->steps)
         if (expr_step_reads_column(step) &&
@@ -100,7 +102,8 @@ static void apply_finalize(struct formula_target *target, struct metric *metric)
         return;
     }
     metric->formula[target->side] = formula;
-    if (is_standard_deviation(target->profile, formula)) {
+    /* A formula that reads a sum of squares is a standard deviation, or is derived from one. */
+    if (reads_squares(target->profile, formula)) {
         metric->merge = MERGE_UNKNOWN;
         metric->never_negative = true;
     }

@@ -23,8 +23,8 @@ static const char *const signatures[] = {
 static const char *const file_names[] = {"experiment.xml", "experiment.xml.gz", "callpath.xml",
                                          NULL};
 
-/* Whether the tag starts a line or follows another tag. Stray text may come before it, so that the
- * XML parser gets to report that text instead of the format being called unknown. */
+/* Whether the tag starts a line or follows another tag. Any text may stand on earlier lines, so
+ * that the XML parser reports stray text, and the format is not called unknown. */
 static bool has_tag(const char *text, const char *tag)
 {
     size_t size = strlen(tag);

@@ -84,6 +84,7 @@ static bool list_joined_threads(struct metric_db *db, struct error *error)
     if (!bytes_in_bounds(file, JOINED_HEADER_BYTES, count, ENTRY_BYTES))
         return fail_at_byte(error, db->joined_path, JOINED_COUNT,
                             "more threads are announced than the file can hold");
+    /* One thread past the limit is enough for profile_add_thread to report it. */
     for (uint64_t i = 0; i < count && i <= LIMIT_THREADS; i++) {
         uint64_t entry = JOINED_HEADER_BYTES + i * ENTRY_BYTES;
         array_push(&db->threads,
@@ -198,7 +199,8 @@ static bool open_table(const struct metric_db *db, const struct db_thread *threa
     return check_header(db, table, thread->offset, error);
 }
 
-/* Returns 0 and sets `error` if the value is not finite. */
+/* Returns a thread's value for a slot and column, or 0 if its table has none. A value that is not
+ * finite gives 0 too, and sets `error`. */
 static double read_value(const struct metric_db *db, const struct thread_table *table,
                          uint32_t slot, const struct column_link *link, struct error *error)
 {
@@ -220,8 +222,8 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     const struct metric_db *db = state;
     struct thread_table table = {0};
     struct cell_sums sums = {0};
-    size_t file = db->threads.items[thread].path ? thread : 0;
-    bool opened = watch_check_file(&db->watch, file, error) &&
+    size_t watched_file = db->threads.items[thread].path ? thread : 0;
+    bool opened = watch_check_file(&db->watch, watched_file, error) &&
                   open_table(db, &db->threads.items[thread], &table, error);
     for (uint32_t slot = 0; opened && slot < db->ids.count && !failed(error); slot++) {
         array_each (link, &db->links) {
@@ -233,7 +235,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     }
     cell_sums_free(&sums);
     bytes_unmap(&table.own_mapping);
-    return !failed(error) && watch_check_file(&db->watch, file, error);
+    return !failed(error) && watch_check_file(&db->watch, watched_file, error);
 }
 
 static bool add_across_threads(void *state, uint32_t slot, uint32_t column, double *sums,
@@ -309,6 +311,8 @@ static bool add_totals(const struct metric_db *db, const struct db_thread *threa
     return !failed(error);
 }
 
+/* Warns of threads that cannot be read. If all can be read, it warns if their totals do not add up
+ * to the profile's. */
 static void check_threads(const struct metric_db *db, struct profile *profile)
 {
     enum { MAX_WARNINGS = 10 };

@@ -9,7 +9,8 @@ enum { METRIC_DB_ROOT_ID = 1 };
 
 struct metric_db;
 
-/* NULL if there are no such files in the profile's directory, which is no error. */
+/* Lists the threads whose files are in the profile's directory. Returns NULL if there are none,
+ * which is no error. */
 struct metric_db *metric_db_find(struct profile *profile, const struct tables *tables);
 void metric_db_close(struct metric_db *db);
 
