@@ -10,14 +10,14 @@
 
 bool metric_db_name_parse(struct metric_db_name *fields, struct profile *profile, const char *path)
 {
-    enum { DASHES = 5 };
-    /* Count the dashes from the right, since PROGRAM may have dashes too. */
+    /* The dashes are counted from the right, since PROGRAM may have dashes too. */
+    enum { DASHES_AFTER_PROGRAM = 5 };
     const char *name = path_basename(path);
-    const char *program_result = strrchr(name, '.');
-    for (int dashes = 0; program_result && dashes < DASHES; dashes++)
-        program_result = memrchr(name, '-', (size_t)(program_result - name));
+    const char *program_end = strrchr(name, '.');
+    for (int dashes = 0; program_end && dashes < DASHES_AFTER_PROGRAM; dashes++)
+        program_end = memrchr(name, '-', (size_t)(program_end - name));
 
-    const char *at = program_result;
+    const char *at = program_end;
     *fields = (struct metric_db_name){0};
     if (!at || !scan_literal(&at, "-") || !scan_decimal(&at, &fields->rank) ||
         !scan_literal(&at, "-") || !scan_decimal(&at, &fields->thread) || !scan_literal(&at, "-"))
@@ -28,7 +28,7 @@ bool metric_db_name_parse(struct metric_db_name *fields, struct profile *profile
     const char *program = name;
     if (!scan_decimal(&program, &number) || !scan_literal(&program, "."))
         program = name;
-    fields->program = profile_sprintf(profile, "%.*s", (int)(program_result - program), program);
+    fields->program = profile_sprintf(profile, "%.*s", (int)(program_end - program), program);
     return true;
 }
 

@@ -8,13 +8,14 @@
 #include <string.h>
 
 struct piece_parser {
-    struct piece *piece;
+    struct piece *piece; /* NULL while only the prolog is checked */
     struct decoder decoder;
     bool in_value;
 };
 
-/* Finds the end tags that the piece has no start tags for. This quick scan ignores comments and
- * quotes; if it is wrong, the parser or piece_matches_scopes rejects the piece. */
+/* Lists the end tags that the piece has no start tags for, skipping the values (<M>). Returns false
+ * if such a tag is unknown, or any tag is cut off. This quick scan knows nothing of comments and
+ * quotes; if they mislead it, the parser or piece_matches_scopes rejects the piece. */
 static bool find_outer_end_tags(struct piece *piece)
 {
     const char *end = piece->text.items + piece->text.count;
@@ -26,7 +27,8 @@ static bool find_outer_end_tags(struct piece *piece)
         if (!tag_end)
             return false;
         if (*at != '/') {
-            depth += tag_end[-1] != '/' && *at != '!' && *at != '?';
+            bool stays_open = tag_end[-1] != '/' && *at != '!' && *at != '?';
+            depth += stays_open;
         } else if (at[1] != 'M' && depth) {
             depth--;
         } else if (at[1] != 'M') {
@@ -107,7 +109,7 @@ void piece_parse(struct piece *piece, const struct piece_context *context)
     for (size_t i = piece->outer_end_tags.count; i--;)
         xml_assume_open(xml, tag_name(piece->outer_end_tags.items[i]));
     piece->is_usable = xml_is_between_tags(xml);
-    xml_set_line(xml, 0);
+    xml_set_line(xml, 0); /* so that the last line's number is the count of newlines */
     piece->is_usable &= xml_feed(xml, piece->text.items, piece->text.count) &&
                         xml_is_between_tags(xml) && !parser.in_value;
     piece->newlines = xml_line(xml);

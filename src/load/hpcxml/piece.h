@@ -8,7 +8,7 @@
 
 struct piece_event {
     enum { EVENT_VALUE, EVENT_OPEN, EVENT_CLOSE } kind;
-    uint32_t column;
+    uint32_t column; /* this and `amount` are set only for EVENT_VALUE */
     double amount;
 };
 
@@ -20,8 +20,8 @@ struct piece {
 
     /* Set by piece_parse. */
     bool is_usable; /* it has only known scopes and values, and no error */
-    ARRAY(enum tag)
-    outer_end_tags; /* the elements opened before it that it closes, innermost first */
+    /* The elements that earlier pieces opened and this one closes, innermost first. */
+    ARRAY(enum tag) outer_end_tags;
     ARRAY(struct piece_event) events;
     ARRAY(struct start_tag) start_tags; /* one for each EVENT_OPEN */
     uint64_t newlines;

@@ -32,6 +32,8 @@ static void copy_text(text_buffer *to, const char *text, size_t size)
         memcpy(to->items, text, size);
 }
 
+/* Reads a piece that ends before a "<". It ends elsewhere at the end of the file, or if no "<"
+ * comes within MAX_TAG_SEARCH_BYTES. */
 static void read_next_piece(struct reader *reader, struct piece *piece)
 {
     copy_text(&piece->text, reader->leftover.items, reader->leftover.count);
@@ -89,8 +91,8 @@ static void free_piece(void *piece)
     piece_free(piece);
 }
 
-/* The last piece is never accepted from another thread, so the document always ends with its own
- * parser. */
+/* Has other threads parse the rest of the file ahead, and uses their pieces in order. The last
+ * piece does not end before a tag, so it always goes to the document's own parser. */
 static void feed_in_parallel(struct reader *reader, unsigned threads)
 {
     struct pool *pool = pool_new(threads, (struct pool_work){sizeof(struct piece), parse_piece,
@@ -106,6 +108,7 @@ static void feed_in_parallel(struct reader *reader, unsigned threads)
     pool_free(pool);
 }
 
+/* The document's own parser reads until other threads can take over, or else to the end. */
 static void feed_all(struct reader *reader, unsigned threads)
 {
     struct piece piece = {0};
@@ -120,7 +123,8 @@ static void feed_all(struct reader *reader, unsigned threads)
     feed_in_parallel(reader, threads);
 }
 
-/* Returns a copy of the text before the root element, or nothing if its end is not certain. */
+/* Returns a copy of the text before the root element, or empty bytes if the root's start is not
+ * certain. */
 static struct bytes copy_prolog(struct bytes head)
 {
     const unsigned char *root =

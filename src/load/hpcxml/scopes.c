@@ -49,6 +49,8 @@ static struct routine find_routine(const struct scopes *scopes, const struct sta
                                        : routine_from_name(scopes->profile, start_tag->name);
 }
 
+/* A call site has KIND_CALL. Besides <C>, that is inlined code without a name. Named inlined code
+ * is an inlined call if it lies directly inside such a call site, and otherwise only a region. */
 static enum kind scope_kind(const struct scopes *scopes, const struct start_tag *start_tag,
                             const struct level *outer)
 {
@@ -82,8 +84,8 @@ static enum kind scope_kind(const struct scopes *scopes, const struct start_tag 
     }
 }
 
-/* A frame states its own file and module. Other elements inherit them unless they state their
- * own. */
+/* An element that states no file or module inherits them from the enclosing element. A called frame
+ * does not, since it may be anywhere, except in a flat profile, where it stands for the call. */
 static void set_place_and_module(struct level *level, const struct start_tag *start_tag,
                                  const struct level *outer)
 {
@@ -173,7 +175,8 @@ void scopes_open(struct scopes *scopes, const struct start_tag *start_tag)
     push_level(scopes, &level);
 }
 
-/* Returns the slot that gets the closing element's values, or NO_ID. */
+/* Returns the slot that gets the closing element's values, or NO_ID. A call site without children
+ * gets its scope only now. */
 static uint32_t slot_to_close(struct scopes *scopes, const struct level *level)
 {
     struct profile *profile = scopes->profile;
@@ -187,7 +190,7 @@ static uint32_t slot_to_close(struct scopes *scopes, const struct level *level)
     return add_scope(scopes, call, level->id);
 }
 
-/* Whether the closing scope lies under <no activity>. */
+/* Whether the closing scope is <no activity>, or lies under it. */
 static bool is_idle(const struct scopes *scopes, const struct level *level)
 {
     const struct level *top = scopes->levels.count > 1 ? &scopes->levels.items[1] : level;
@@ -195,8 +198,8 @@ static bool is_idle(const struct scopes *scopes, const struct level *level)
     return strcmp(profile_text(profile, profile->tree.items[top->slot].name), "<no activity>") == 0;
 }
 
-/* In version 4.0, a frame without symbols holds its cost itself. Its only line is a dummy with no
- * id or line number. */
+/* Whether the closing element is a dummy line, with no id or line number, whose frame holds the
+ * cost itself. Version 4.0 writes a frame without symbols that way. */
 static bool is_dummy_line(const struct scopes *scopes, const struct level *level)
 {
     if (!scopes->profile_db || level->id != NO_ID || level->place.line)
@@ -207,7 +210,7 @@ static bool is_dummy_line(const struct scopes *scopes, const struct level *level
 }
 
 /* Maps the scope's trace id to the slot of a line, adding a line if the scope is not one. Idle time
- * maps to the total instead, and a dummy line maps to its frame if that holds the cost. */
+ * maps to the total instead, and a dummy line maps to its frame. */
 static void map_trace_id(struct scopes *scopes, const struct level *level, uint32_t slot)
 {
     if (!scopes->slot_by_trace_id || level->trace_id == NO_ID || level->is_ignored)

@@ -45,8 +45,8 @@ struct scopes {
     id_list ids;                          /* by slot: the file's id, or NO_ID */
 };
 
-/* Errors are reported in profile->error, costs.overflowed or the error that
- * profile_db_open was given. */
+/* These follow the start and end tags; scopes_close also ends the root. They report errors in
+ * profile->error, costs.overflowed or the error that profile_db_open was given. */
 void scopes_open_root(struct scopes *scopes);
 void scopes_open(struct scopes *scopes, const struct start_tag *start_tag);
 void scopes_close(struct scopes *scopes);

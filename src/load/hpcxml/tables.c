@@ -21,9 +21,9 @@ static name_id demangle_name(struct profile *profile, const char *name)
 {
     size_t size = strcspn(name, " ");
     char *symbol = format_text("%.*s", (int)size, name);
-    char *plain = demangle(symbol);
-    name_id result = profile_intern_printf(profile, "%s%s", plain, name + size);
-    free(plain);
+    char *demangled = demangle(symbol);
+    name_id result = profile_intern_printf(profile, "%s%s", demangled, name + size);
+    free(demangled);
     free(symbol);
     return result;
 }
@@ -52,6 +52,7 @@ static bool add_routine(struct tables *tables, struct profile *profile, struct x
     if (!attribute_require_id(xml, element, "i", &id))
         return false;
     struct routine routine = routine_from_name(profile, attribute_text(profile, element, "n"));
+    /* HPCToolkit marks its placeholders with a nonzero attribute "f". */
     routine.is_pseudo |= attribute_id_or(xml_attribute(element, "f"), 0) != 0;
     routine.address = parse_address(xml_attribute(element, "v"));
     id_table_put(&tables->routine_by_id, id, (uint32_t)tables->routines.count);

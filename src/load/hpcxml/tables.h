@@ -14,8 +14,8 @@ struct routine {
 /* A <MetricDB>: a column of the per-thread files. */
 struct thread_column {
     uint64_t id;
-    uint64_t position,
-        column_count; /* its index among the columns of those files, and their number */
+    uint64_t position;     /* its index among the columns of those files */
+    uint64_t column_count; /* the number of columns in those files */
     name_id name;
     name_id pattern; /* the glob pattern of the files' names */
     enum side side;
@@ -25,11 +25,11 @@ struct tables {
     struct columns columns;
     ARRAY(struct thread_column) thread_columns;
     struct id_table modules, files, id_kind_names; /* from id to name */
-    struct id_table routine_by_id;
+    struct id_table routine_by_id;                 /* from id to an index in `routines` */
     ARRAY(struct routine) routines;
     bool in_metric; /* the parser is inside a <Metric> */
 
-    /* From the <TraceDB> element, if it has them. */
+    /* From the <TraceDB> element. Each is 0 if the file does not state it. */
     name_id trace_pattern;
     uint64_t ticks_per_second;
 };

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* Returns the profile's column for the metric "NAME:Sum", where NAME is the per-thread column's
- * name, or NO_ID. */
+ * name, or NO_ID. If that metric's formula only copies another column, it returns that column. */
 static uint32_t find_sum_column(const struct tables *tables, struct profile *profile,
                                 const struct thread_column *source)
 {

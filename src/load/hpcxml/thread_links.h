@@ -12,12 +12,13 @@ struct thread_link {
 
 typedef ARRAY(struct thread_link) thread_link_list;
 
-/* Links at most one per-thread column to each column of the profile. Only those with the same file
- * pattern as the first are used. Metrics without a link are marked `no_threads`. */
+/* Links at most one per-thread column to each column of the profile. Only per-thread columns with
+ * the same file pattern as the first are used. A metric is marked `no_threads` if one of its stored
+ * columns has no match, or several. */
 thread_link_list thread_links_find(const struct tables *tables, struct profile *profile);
 
-/* Whether the threads' totals for a column, added up in `sums`, equal the profile's total. Warns if
- * not. */
+/* Warns and returns false if sums[column], the sum of the threads' totals, differs from the
+ * profile's total. An exclusive column, or one whose total is 0, is not checked. */
 bool check_thread_totals(struct profile *profile, uint32_t column, const double *sums);
 
 /* The total has only inclusive cells. */

@@ -14,18 +14,16 @@
 #define HPCTRACE_MAGIC "HPCRUN-trace______"
 #define JOINED_END "\xff\xff\xff\xff\xde\xad\xf0\x0d"
 
-/* Sizes, and offsets within their records. */
-enum { DB_HEADER_BYTES = 40, DB_MAJOR = 16, DB_COUNT = 18, DB_TABLE = 32 };
-enum { ROW_BYTES = 22, ROW_FIRST = 6, ROW_END = 14 };
-enum {
-    HPCTRACE_HEADER_BYTES = 24,
-    HPCTRACE_VERSION = 18,
-    FLAGS_BYTES = 8,
-    HAS_EXTRA_FIELD = 1,
-    EXTRA_FIELD_BYTES = 4
-};
-enum { JOINED_HEADER_BYTES = 8, JOINED_COUNT = 4, JOINED_END_BYTES = 8 };
-enum { ENTRY_BYTES = 16, ENTRY_THREAD = 4, ENTRY_OFFSET = 8 };
+/* The layouts of trace.db with its rows, of a .hpctrace file, and of experiment.mt with its
+ * entries. A name that ends in _AT is a field's offset within its header, row or entry. */
+enum { DB_HEADER_BYTES = 40, DB_MAJOR_AT = 16, DB_COUNT_AT = 18, DB_TABLE_AT = 32 };
+enum { ROW_BYTES = 22, ROW_FIRST_AT = 6, ROW_END_AT = 14 };
+enum { HPCTRACE_HEADER_BYTES = 24, HPCTRACE_LAST_DIGIT_AT = 22, FLAGS_BYTES = 8 };
+enum { JOINED_HEADER_BYTES = 8, JOINED_COUNT_AT = 4, JOINED_END_BYTES = 8 };
+enum { ENTRY_BYTES = 16, ENTRY_THREAD_AT = 4, ENTRY_OFFSET_AT = 8 };
+
+/* With HPCToolkit's data-centric flag, each record of a .hpctrace file also has a metric id. */
+enum { DATA_CENTRIC_FLAG = 1, METRIC_ID_BYTES = 4 };
 
 enum { MAX_WARNINGS = 10 };
 
@@ -51,15 +49,16 @@ static bool list_trace_db(struct trace_files *files, const char *path, struct er
     if (!hpc_trace_map(&files->trace, path, error))
         return false;
     struct bytes file = files->trace.file;
-    if (file.size < DB_HEADER_BYTES || !bytes_start_with(file, DB_MAGIC) || file.at[DB_MAJOR] != 1)
+    if (file.size < DB_HEADER_BYTES || !bytes_start_with(file, DB_MAGIC) ||
+        file.at[DB_MAJOR_AT] != 1)
         return fail_at_byte(error, path, 0, "not the trace.db of a version 4.0 experiment");
-    uint64_t count = number_at(file, DB_COUNT, 4);
-    uint64_t row = number_at(file, DB_TABLE, 8);
+    uint64_t count = number_at(file, DB_COUNT_AT, 4);
+    uint64_t row = number_at(file, DB_TABLE_AT, 8);
     if (count && !bytes_in_bounds(file, row, count, ROW_BYTES))
         return fail_at_byte(error, path, file.size, "truncated in its table of traces");
     for (; count--; row += ROW_BYTES) {
-        uint64_t offsets[] = {number_at(file, row + ROW_FIRST, 8),
-                              number_at(file, row + ROW_END, 8)};
+        uint64_t offsets[] = {number_at(file, row + ROW_FIRST_AT, 8),
+                              number_at(file, row + ROW_END_AT, 8)};
         struct hpc_track track;
         if (offsets[0] == offsets[1])
             continue;
@@ -80,7 +79,7 @@ static void warn(struct finder *finder, const char *path, uint64_t offset, const
 }
 
 /* Returns the track of one thread's .hpctrace data, which runs from `start` to the end of
- * `bytes`. */
+ * `bytes`. The track has no records if the data is empty or its header is damaged. */
 static struct hpc_track read_hpctrace_header(struct finder *finder, const char *path,
                                              struct bytes bytes, uint64_t start)
 {
@@ -88,18 +87,17 @@ static struct hpc_track read_hpctrace_header(struct finder *finder, const char *
     if (start == bytes.size)
         return track;
     const unsigned char *header = bytes.at + start;
-    bool has_header =
-        track.offset <= bytes.size && !memcmp(header, HPCTRACE_MAGIC "01.0", HPCTRACE_VERSION + 4);
+    bool has_header = track.offset <= bytes.size &&
+                      !memcmp(header, HPCTRACE_MAGIC "01.0", HPCTRACE_LAST_DIGIT_AT);
     /* Versions after "01.00" add flags to the header. */
-    bool has_flags = has_header && header[HPCTRACE_VERSION + 4] != '0';
+    bool has_flags = has_header && header[HPCTRACE_LAST_DIGIT_AT] != '0';
     if (!has_header || (has_flags && !bytes_in_bounds(bytes, track.offset, 1, FLAGS_BYTES))) {
         warn(finder, path, start, "the header of a thread's trace is damaged, so it is left out");
         return track;
     }
     if (has_flags) {
-        /* One flag says that each record has an extra field, which is skipped. */
-        track.stride +=
-            number_at(bytes, track.offset, FLAGS_BYTES) & HAS_EXTRA_FIELD ? EXTRA_FIELD_BYTES : 0;
+        if (number_at(bytes, track.offset, FLAGS_BYTES) & DATA_CENTRIC_FLAG)
+            track.stride += METRIC_ID_BYTES;
         track.offset += FLAGS_BYTES;
     }
     track.count = (bytes.size - track.offset) / track.stride;
@@ -117,17 +115,19 @@ static bool list_joined_tracks(struct finder *finder, const char *path, struct e
         memcmp(file.at + file.size - JOINED_END_BYTES, JOINED_END, JOINED_END_BYTES) != 0)
         return fail_at_byte(error, path, file.size, "truncated: it has no end mark");
     file.size -= JOINED_END_BYTES;
-    uint64_t count = number_at(file, JOINED_COUNT, 4);
+    uint64_t count = number_at(file, JOINED_COUNT_AT, 4);
     if (count > LIMIT_THREADS || !bytes_in_bounds(file, JOINED_HEADER_BYTES, count, ENTRY_BYTES))
-        return fail_at_byte(error, path, JOINED_COUNT,
+        return fail_at_byte(error, path, JOINED_COUNT_AT,
                             "damaged: the number of threads is too large");
     for (uint64_t entry = JOINED_HEADER_BYTES; count--; entry += ENTRY_BYTES) {
-        uint64_t start = number_at(file, entry + ENTRY_OFFSET, 8);
-        uint64_t end = count ? number_at(file, entry + ENTRY_BYTES + ENTRY_OFFSET, 8) : file.size;
+        uint64_t start = number_at(file, entry + ENTRY_OFFSET_AT, 8);
+        uint64_t end =
+            count ? number_at(file, entry + ENTRY_BYTES + ENTRY_OFFSET_AT, 8) : file.size;
         if (start > end || end > file.size)
             return fail_at_byte(error, path, entry, "damaged: a thread's trace is out of place");
-        struct trace_owner owner = {.name = {.rank = number_at(file, entry, 4),
-                                             .thread = number_at(file, entry + ENTRY_THREAD, 4)}};
+        struct trace_owner owner = {
+            .name = {.rank = number_at(file, entry, 4),
+                     .thread = number_at(file, entry + ENTRY_THREAD_AT, 4)}};
         add_track(finder->files,
                   read_hpctrace_header(finder, path, (struct bytes){file.at, end}, start), owner);
     }

@@ -19,7 +19,8 @@ struct trace_files {
     ARRAY(struct trace_owner) owners; /* by track */
 };
 
-/* Returns whether the profile's directory has any trace records. Damage causes only a warning. */
+/* Lists the tracks in the profile's directory, and returns whether they have any records. Damage
+ * causes only a warning. */
 bool trace_files_find(struct trace_files *files, struct profile *profile,
                       const struct tables *tables, bool has_profile_db);
 void trace_files_free(struct trace_files *files);

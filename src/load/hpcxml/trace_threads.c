@@ -50,8 +50,8 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     return true;
 }
 
-static bool add_across_threads(void *state, uint32_t slot, uint32_t column, double *sums,
-                               struct error *error)
+static bool add_per_thread(void *state, uint32_t slot, uint32_t column, double *sums,
+                           struct error *error)
 {
     const struct combined_reader *combined = state;
     double *known = allocate(combined->with_values.count, sizeof *known);
@@ -73,7 +73,7 @@ static void close_reader(void *state)
     free(combined);
 }
 
-static const struct thread_reader reader = {read_thread, add_across_threads, NULL, close_reader};
+static const struct thread_reader reader = {read_thread, add_per_thread, NULL, close_reader};
 
 static int64_t thread_number(const struct thread *thread)
 {
@@ -98,8 +98,9 @@ static int by_rank_number_process(const void *left, const void *right)
                : COMPARE(map_key(a->values_index, a->track), map_key(b->values_index, b->track));
 }
 
-/* Forked processes can have the same rank and thread number. hpcviewer's joined files have no
- * process ids to tell them apart, but keep their order. */
+/* Returns 0 if a thread and a trace belong together. Forked processes can have the same rank and
+ * thread number. hpcviewer's joined files have no process ids to tell them apart, but keep their
+ * order, so such threads and traces are paired in order. */
 static int compare_owners(const struct merged_thread *a, const struct merged_thread *b)
 {
     int order = by_rank_and_number(a, b);
@@ -158,7 +159,8 @@ static void replace_threads(struct profile *profile, const merged_list *threads)
     }
 }
 
-/* `tracks` is by thread, with NO_ID for none. */
+/* Puts the trace's tracks in the order of the threads, and moves the trace into the profile.
+ * `tracks` gives each thread's track, or NO_ID. */
 static void attach_tracks(struct hpc_trace *trace, struct profile *profile, const id_list *tracks)
 {
     struct hpc_track *found = duplicate(trace->tracks.items, trace->tracks.count, sizeof *found);
@@ -184,6 +186,7 @@ void attach_traces_by_name(struct trace_files *files, struct profile *profile)
         array_push(&tracks, merged->track);
     attach_tracks(&files->trace, profile, &tracks);
     array_free(&tracks);
+    /* A lone thread's values are those of the whole profile, so it needs no reader. */
     if (!combined->with_values.reader && profile->threads.count == 1)
         profile_close_threads(profile);
 }

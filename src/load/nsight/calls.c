@@ -85,7 +85,7 @@ static void add_row(struct calls *calls, sqlite3_stmt *row, struct call_kind kin
         add_slice(calls, thread, kind, slice);
 }
 
-/* A row without an end lasts to the latest time of its table, as in nsys stats. */
+/* Adds the rows that have no end. They last to the latest time of their table, as in nsys stats. */
 static void end_table(struct calls *calls)
 {
     array_each (row, &calls->unfinished)
@@ -131,6 +131,7 @@ static void read_nvtx(struct calls *calls)
             kind.name = range_name(file, text);
             add_row(calls, rows, kind, NO_NUMBER);
         } else if (type == START_END) {
+            /* A range that ends on another thread fits in no thread's stack. */
             file->cross_thread_ranges++;
         }
     }
@@ -171,8 +172,9 @@ static void read_libraries(struct calls *calls)
     }
 }
 
-/* Event class 0 is a call of CUDA's runtime, and 1 a call of its driver. The other classes repeat a
- * call to carry its backtrace. */
+/* Event class 0 is a call of CUDA's runtime, and 1 a call of its driver. A row without a class
+ * counts as the runtime's. The other classes are skipped, since they only repeat a call with its
+ * backtrace. */
 static void read_cuda(struct calls *calls)
 {
     enum { CORRELATION = CLASS + 1 };
@@ -189,8 +191,8 @@ static void read_cuda(struct calls *calls)
 }
 
 /* Reads the system calls, except on threads that have no other slices: a runtime's idle threads
- * sleep for so long that they would hide everything else. Returns the number of threads that were
- * left out. */
+ * sleep for so long that they would hide everything else. If no thread has other slices, all are
+ * read. Returns the number of threads that were left out. */
 static size_t read_system_calls(struct calls *calls)
 {
     enum { CALL = 27 }; /* the eventClass of a call */
@@ -218,8 +220,8 @@ static size_t size_without_version(const char *name)
                                                                    : strlen(name);
 }
 
-/* These names are known to be the C library's. In other formats, a name such as `read` could be the
- * user's own. */
+/* Guesses the activity from the name. These loose patterns are safe only because the name is known
+ * to be the C library's; in other formats, a name such as `read` could be the user's own. */
 static enum activity system_call_activity(const char *name)
 {
     static const struct {
@@ -266,13 +268,14 @@ static uint32_t make_procedure(const struct calls *calls, const struct call_kind
     return profile_intern_procedure(profile, procedure);
 }
 
-/* MPI_Waitall has a row for each of its requests. */
+/* MPI_Waitall has a row for each of its requests, but is only one call. */
 static bool is_duplicate_mpi_row(const struct slice *slice, const struct slice *previous)
 {
     return slice->position >> ROW_BITS == MPI && slice->start == previous->start &&
            slice->end == previous->end && slice->procedure == previous->procedure;
 }
 
+/* Sorts the slices, replaces their kinds with procedures, and drops the duplicates. */
 static void finish_track(const struct calls *calls, slice_list *slices)
 {
     slices_sort(slices);

@@ -65,7 +65,8 @@ static bool copy_input(struct database *database, struct input *input, const cha
     return is_copied ? !failed(database->load->error) : fail_temporary_file(database, path);
 }
 
-/* The file is removed as soon as SQLite has it open. */
+/* SQLite needs a plain file, so this writes the report's export, or a copy of the input, to a
+ * temporary one. That file is removed as soon as SQLite has it open. */
 static bool open_temporary(struct database *database, struct input *input, bool is_report)
 {
     const char *base = getenv("TMPDIR");
@@ -114,6 +115,7 @@ void database_close(struct database *database)
     sqlite3_close(database->handle);
 }
 
+/* Frees `query`. Returns NULL on failure, or if the load has failed already. */
 static sqlite3_stmt *prepare(struct database *database, char *query)
 {
     sqlite3_stmt *rows = NULL;

@@ -20,7 +20,8 @@ void database_close(struct database *database);
 /* Selects the columns, whose names are separated by blanks. A column that the table lacks is null.
  * Returns NULL if the table is missing, or on failure. */
 sqlite3_stmt *database_select(struct database *database, const char *table, const char *columns);
-/* Moves to the next row. After the last it frees `rows`, which may be NULL, and returns false. */
+/* Moves to the next row. After the last row, on failure, or if the user stops the load, it frees
+ * `rows` and returns false. `rows` may be NULL. */
 bool database_next(struct database *database, sqlite3_stmt *rows);
 
 #define NO_NUMBER INT64_MIN
@@ -29,6 +30,7 @@ bool database_next(struct database *database, sqlite3_stmt *rows);
 static inline int64_t row_number(sqlite3_stmt *row, int column)
 {
     int64_t number = sqlite3_column_int64(row, column);
+    /* A null reads as 0, so only a 0 needs the extra call for the type. */
     int type = number ? SQLITE_INTEGER : sqlite3_column_type(row, column);
     return type == SQLITE_INTEGER || type == SQLITE_FLOAT ? number : NO_NUMBER;
 }

@@ -44,7 +44,7 @@ static bool holds_export(const char *path)
     return holds;
 }
 
-/* Lists both a report and its export. The loader reads only one of the two. */
+/* Lists the exports and the reports. Of a report and its export, the loader reads only one. */
 static void find(const char *directory, path_list *files)
 {
     path_list databases = {0};

@@ -80,13 +80,13 @@ struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid)
 
 /* Correlation ids are mostly consecutive, so one entry of the map covers a block ("page") of
  * PAGE_LINKS ids. */
-uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlation)
+uint32_t nsight_link(struct nsight_file *file, int64_t global_id, int64_t correlation)
 {
     enum { PAGE_LINKS = 32 };
     if (correlation <= 0 || correlation > UINT32_MAX)
         return 0;
     uint64_t key =
-        map_key((uint32_t)((uint64_t)owner >> THREAD_BITS), (uint32_t)correlation / PAGE_LINKS);
+        map_key((uint32_t)((uint64_t)global_id >> THREAD_BITS), (uint32_t)correlation / PAGE_LINKS);
     const struct map_pair *pages = file->link_pages.pairs.items;
     uint32_t page = pages && pages[file->last_page].key == key ? file->last_page
                                                                : map_get(&file->link_pages, key);

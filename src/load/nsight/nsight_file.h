@@ -25,7 +25,7 @@ struct nsight_file {
     struct profile *profile;
     int64_t time_offset;          /* nanoseconds to be added to every time */
     struct time_range time;       /* covers all rows so far */
-    uint64_t bad_time_count;      /* the number of rows that are left out for lack of times */
+    uint64_t bad_time_count;      /* the number of rows left out for missing or impossible times */
     uint64_t cross_thread_ranges; /* the number of NVTX ranges that end on another thread */
 
     struct names texts;
@@ -60,9 +60,10 @@ struct nsight_track *nsight_stream(struct nsight_file *file, int64_t global_pid,
 struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid);
 
 /* Returns the number that links a CUDA call to the GPU operations that it launched, or 0. A
- * correlation id is unique only within its process. */
-uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlation);
+ * correlation id is unique only within its process, which `global_id` (a globalTid or globalPid)
+ * gives. */
+uint32_t nsight_link(struct nsight_file *file, int64_t global_id, int64_t correlation);
 
-/* Shifts both times by `base`, and extends the file's range of time. If the times are unusable, it
- * counts the row as left out and returns false. */
+/* Shifts both times by `time_offset`, and extends the file's range of time. If the times are
+ * unusable, it counts the row as left out and returns false. */
 bool nsight_adjust_times(struct nsight_file *file, int64_t *start, int64_t *end);

@@ -84,7 +84,8 @@ static struct thread identify_track(const struct nsight_file *file,
         name = map_get(process_names, (uint64_t)nsight_global_pid(track->global_id));
     if (name != NO_ID && name)
         thread.command = profile_sprintf(file->profile, "%s", names_text(&file->texts, name));
-    /* PyTorch's main thread waits while this one runs the backward pass. */
+    /* PyTorch's main thread waits while this one runs the backward pass, so both count that time.
+     */
     thread.is_duplicate = thread.command && starts_with(thread.command, "pt_autograd");
     return thread;
 }
@@ -159,7 +160,8 @@ static const char *stream_label(const struct profile *profile, const struct thre
 uint32_t *nsight_threads_commit(run_thread_list *threads, struct profile *profile)
 {
     array_sort(threads, compare_threads);
-    if (threads->items[0].identity.rank == UNKNOWN_NUMBER) {
+    bool has_mpi_ranks = threads->items[0].identity.rank != UNKNOWN_NUMBER; /* ranks sort first */
+    if (!has_mpi_ranks) {
         number_processes(threads);
         array_sort(threads, compare_threads);
     }

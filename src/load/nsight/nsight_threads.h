@@ -22,6 +22,6 @@ const char *nsight_read_host(struct nsight_file *file);
 void nsight_threads_add(run_thread_list *threads, struct nsight_file *file, size_t input,
                         const char *host);
 
-/* Sorts the threads and adds them to the profile. Returns an array that maps each thread's `number`
- * to its index in the profile. The caller frees it. */
+/* Sorts the threads, of which there must be some, and adds them to the profile. Returns an array
+ * that maps each thread's `number` to its index in the profile. The caller frees it. */
 uint32_t *nsight_threads_commit(run_thread_list *threads, struct profile *profile);

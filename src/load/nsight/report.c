@@ -53,20 +53,21 @@ bool nsight_export(const struct load *load, const struct input *report, const ch
     program_output text = {0};
     struct progress_meter meter = {load->options->progress, "running nsys export", load->error,
                                    .fraction = -1};
-    struct program_result end = {.start_errno = ENOENT};
+    /* nsys cannot read a pipe, so that gets the same advice as a missing nsys. */
+    struct program_result result = {.start_errno = ENOENT};
     if (report->is_regular_file)
-        end = program_run(arguments, &text, &meter);
+        result = program_run(arguments, &text, &meter);
     char *usual_export = nsight_export_path(report->path);
-    if (end.start_errno == ENOENT)
+    if (result.start_errno == ENOENT)
         fail(load->error,
              "%s: a report of Nsight Systems, which only nsys can read%s; where it is installed, "
              "run: nsys export -t sqlite -f true %s",
              report->name, path_is_regular(usual_export) ? ", and its export is older" : "",
              report->is_regular_file ? path : "FILE");
-    else if (end.start_errno)
+    else if (result.start_errno)
         fail(load->error, "%s: nsys export cannot be run: %s", report->name,
-             strerror(end.start_errno));
-    else if (end.status)
+             strerror(result.start_errno));
+    else if (result.status)
         fail(load->error, "%s: nsys export failed: %s", report->name, join_lines(&text));
     array_free(&text);
     free(usual_export);

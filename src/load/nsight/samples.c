@@ -77,6 +77,8 @@ static size_t end_of_stack(const frame_list *frames, int64_t sample)
     return low;
 }
 
+/* Adds a sample's stack to the tree, and returns its innermost node. A sample without frames gets
+ * the frame [unknown]. */
 static uint32_t enter_stack(const struct nsight_file *file, struct merger *merger,
                             const frame_list *frames, int64_t sample)
 {
@@ -95,7 +97,6 @@ static uint32_t enter_stack(const struct nsight_file *file, struct merger *merge
         (struct scope){root, KIND_PROCEDURE, .procedure = make_procedure(file, NO_NAME, NO_NAME)});
 }
 
-/* A row with 0 cycles is skipped, since its stack was taken when the thread was switched out. */
 void nsight_read_samples(struct nsight_file *file, struct merger *merger,
                          nsight_sample_list *samples)
 {
@@ -106,6 +107,8 @@ void nsight_read_samples(struct nsight_file *file, struct merger *merger,
     while (database_next(&file->database, rows)) {
         int64_t time = row_number(rows, TIME);
         int64_t end = time;
+        /* A row with 0 cycles is no sample: its stack was taken when the thread was switched out.
+         */
         if (row_number(rows, CYCLES) == 0 || !nsight_adjust_times(file, &time, &end))
             continue;
         struct nsight_track *track = nsight_thread(file, row_number(rows, THREAD));

@@ -71,7 +71,8 @@ static struct file_end find_file_end(const struct archive *archive, enum file_ki
     return end;
 }
 
-/* `file` is libotf2's reader for this kind of file. Returns whether the file is complete. */
+/* Passes the records that are safe to read to the callbacks. `file` is libotf2's reader for this
+ * kind of file. Returns whether the file is complete and was read to its end. */
 static bool read_file(struct archive *archive, enum file_kind kind, OTF2_LocationRef id, void *file)
 {
     struct profile *profile = archive->load->profile;
@@ -178,7 +179,7 @@ static void read_locations(struct archive *archive)
 }
 
 static void warn_of_bad_locations(const struct archive *archive, struct bad_locations bad_locations,
-                                  const char *extension, const char *what)
+                                  const char *extension, const char *problem)
 {
     struct profile *profile = archive->load->profile;
     if (bad_locations.count)
@@ -187,7 +188,7 @@ static void warn_of_bad_locations(const struct archive *archive, struct bad_loca
                                 bad_locations.count > 1 ? profile_sprintf(profile, " and %zu more",
                                                                           bad_locations.count - 1)
                                                         : "",
-                                what);
+                                problem);
 }
 
 static bool commit(struct archive *archive)
@@ -243,7 +244,7 @@ static bool read_archive(struct archive *archive)
     return !failed(load->error);
 }
 
-/* An anchor file starts with the byte 3. */
+/* An anchor file starts with the byte 3, which a compressed file does not. */
 static bool is_uncompressed(struct bytes head)
 {
     return bytes_start_with(head, "\3");

@@ -118,7 +118,8 @@ static OTF2_CallbackCode on_metric_member(void *state, OTF2_MetricMemberRef id, 
 {
     (void)source, (void)base;
     struct otf2_definitions *definitions = state;
-    if (mode == OTF2_METRIC_ACCUMULATED_START && type != OTF2_TYPE_DOUBLE && !exponent)
+    bool is_unscaled_integer = type != OTF2_TYPE_DOUBLE && !exponent;
+    if (mode == OTF2_METRIC_ACCUMULATED_START && is_unscaled_integer)
         add_definition(&definitions->counters, id, (struct otf2_counter){name, description, unit});
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -167,8 +168,9 @@ OTF2_GlobalDefReaderCallbacks *otf2_definition_callbacks(void)
     return callbacks;
 }
 
-/* A GPU's location group belongs to the process that created it. An undefined group is added as a
- * process without a name. */
+/* Returns the index in `location_groups` of the group's process. A GPU's group belongs to the
+ * process that created it, if that is defined. An undefined group is added as a process without a
+ * name. */
 static uint32_t process_of_group(struct otf2_definitions *definitions, OTF2_LocationGroupRef id)
 {
     const struct map *positions = &definitions->location_groups.positions;
@@ -184,7 +186,7 @@ static uint32_t process_of_group(struct otf2_definitions *definitions, OTF2_Loca
 }
 
 /* An MPI process gets its rank in MPI_COMM_WORLD. Other processes get the following numbers, in the
- * order of their definitions. */
+ * order of their definitions. This also turns the location ids in `world` into process indexes. */
 static void number_processes(struct otf2_definitions *definitions)
 {
     struct otf2_location_group *groups = definitions->location_groups.all.items;

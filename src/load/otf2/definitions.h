@@ -85,15 +85,17 @@ struct otf2_definitions {
 
 /* The caller deletes the callbacks. Their user data must be a struct otf2_definitions. */
 OTF2_GlobalDefReaderCallbacks *otf2_definition_callbacks(void);
-/* Finds each location's process and rank, and sorts the locations by rank. Call it after all
- * definitions have been read. */
+/* Finds each location's process and rank, and sorts the locations by rank, with a rank's GPU
+ * streams last. `locations.positions` is then empty. Call it after all definitions have been read.
+ */
 void otf2_definitions_resolve(struct otf2_definitions *definitions);
 void otf2_definitions_free(struct otf2_definitions *definitions);
 
 /* Returns "" if the string is not defined. */
 const char *otf2_string(const struct otf2_definitions *definitions, OTF2_StringRef id);
 
-/* A thread is numbered after the profile's last one, so add the locations in their sorted order. */
+/* Returns the location's identity. Its number follows that of the profile's last thread if that has
+ * the same rank, so add the locations in their sorted order. */
 struct thread otf2_location_thread(const struct otf2_definitions *definitions,
                                    const struct otf2_location *location);
 

@@ -12,8 +12,9 @@ struct file_end {
     uint64_t max_records; /* the number that can safely be read */
 };
 
-/* A file that cannot be mapped, such as one inside a container file, is assumed to be complete. */
-struct file_end otf2_file_end(const char *path, uint64_t chunk_size, bool has_events);
+/* Checks how a file of events or definitions ends. A file that cannot be mapped, such as one inside
+ * a container file, is assumed to be complete. */
+struct file_end otf2_file_end(const char *path, uint64_t chunk_size, bool is_event_file);
 
 /* Whether an anchor file (NAME.otf2) holds all the strings that it should. */
 bool otf2_anchor_is_whole(struct bytes anchor);

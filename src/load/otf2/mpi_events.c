@@ -22,14 +22,16 @@ static void count_bytes(const struct otf2_track *track, uint16_t metric, uint64_
             (struct time_record){track->now, (int64_t)bytes, call->node, metric, TIME_SAMPLE});
 }
 
-/* An event outside any call is still matched in order, but has no time in which to wait. */
+/* Returns when the innermost call was entered. An event outside any call gets its own time, so it
+ * is still paired in order, but cannot have waited. */
 static struct arrival current_arrival(const struct otf2_track *track)
 {
     const struct otf2_frame *call = innermost_call(track);
     return (struct arrival){call ? call->start : track->now, track->stack.thread};
 }
 
-/* Returns the innermost call's index in `waits.calls`, and adds it there if it is new. */
+/* Returns the innermost call's index in `waits.calls`, and adds it there if it is new. Outside any
+ * call, it adds a call of no length. */
 static uint32_t find_or_add_wait(const struct otf2_track *track, enum mpi_wait_kind kind)
 {
     struct otf2_frame *call = innermost_call(track);
@@ -43,7 +45,7 @@ static uint32_t find_or_add_wait(const struct otf2_track *track, enum mpi_wait_k
 }
 
 /* Returns NULL for an undefined communicator, and for an inter-communicator, which has two
- * groups. */
+ * groups. Both are noted for a warning. */
 static const struct otf2_group *find_group(const struct otf2_track *track,
                                            OTF2_CommRef communicator)
 {

@@ -50,7 +50,8 @@ static struct arrival later_arrival(struct arrival a, struct arrival b)
     return b.time > a.time ? b : a;
 }
 
-/* Returns how many such collectives the process has had on this communicator before. */
+/* Counts the collective, and returns how many the process has had on this communicator before.
+ * Blocking and non-blocking ones are counted apart. */
 static uint32_t count_collective(struct mpi_waits *waits, struct collective_part part)
 {
     struct map *counts = part.is_nonblocking ? &waits->nonblocking_counts : &waits->blocking_counts;
@@ -71,6 +72,7 @@ static void join_collective(struct mpi_waits *waits, struct collective_part part
                                  nobody,
                                  nobody,
                                  INT64_MAX};
+    /* Nobody waits in such a collective, but it has taken its place in the sequence. */
     if (part.pattern == WAITS_FOR_NOBODY)
         return;
     uint32_t at = index_intern(&waits->collective_index, &waits->collectives, &initial, missing);
@@ -142,7 +144,7 @@ static struct time_range wait_range(const struct waiting_call *call)
 }
 
 /* Each wait may be wrong by as much as the clocks' skew. The waits are used only if those errors
- * add up to less than a tenth of them. */
+ * add up to less than a tenth of the total waiting time. */
 bool mpi_waits_pair(struct mpi_waits *waits)
 {
     pair_messages(waits);

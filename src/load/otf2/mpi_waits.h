@@ -21,8 +21,8 @@ struct arrival {
 
 /* A call that may have waited, from its own start until its partner entered the matching call. */
 struct waiting_call {
-    struct time_range when;
-    struct arrival partner; /* the partner; the latest if there are several */
+    struct time_range when; /* the whole call */
+    struct arrival partner; /* the latest if there are several; NO_TIME if none is known */
     uint32_t thread, node;  /* the call's own thread, and its node in the merger */
     enum mpi_wait_kind kind;
 };
@@ -106,13 +106,13 @@ struct mpi_waits {
     int64_t skew; /* the ranks' clocks differ by at least this many nanoseconds */
 };
 
-/* Returns the call's index in `calls`. The caller sets its end time later. */
+/* Returns the call's index in `calls`. The caller sets the call's end time later. */
 uint32_t mpi_waits_add_call(struct mpi_waits *waits, enum mpi_wait_kind kind, struct arrival entry,
                             uint32_t node);
 
 void mpi_waits_add_send(struct mpi_waits *waits, struct channel channel, struct arrival sender,
                         int64_t time);
-/* Returns the receive's number. */
+/* Reserves a receive's place in the order of matching, and returns its index in `receives`. */
 uint32_t mpi_waits_post_receive(struct mpi_waits *waits);
 void mpi_waits_complete_receive(struct mpi_waits *waits, uint32_t receive, struct channel channel,
                                 uint32_t call, int64_t time);

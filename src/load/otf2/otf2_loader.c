@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* The main file of a trace starts with the byte 3, a byte order mark, and "OTF2". */
+/* A trace's anchor file starts with the byte 3, a byte order mark, and "OTF2". */
 static bool probe(const struct head *head)
 {
     const unsigned char *at = head->bytes.at;

@@ -59,7 +59,7 @@ static OTF2_CallbackCode on_enter(OTF2_EVENT, OTF2_RegionRef region)
 }
 
 /* In real traces, Enter and Leave events do not always match. A Leave closes the innermost open
- * slice of its region and the slices inside it, and is ignored if the region is not open. */
+ * frame of its region and the frames inside it, and is ignored if the region is not open. */
 static OTF2_CallbackCode on_leave(OTF2_EVENT, OTF2_RegionRef region)
 {
     struct otf2_track *track = state;
@@ -96,7 +96,8 @@ static OTF2_CallbackCode on_program_end(OTF2_EVENT, int64_t status)
     struct otf2_track *track = state;
     if (!otf2_advance_clock(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
-    while (track->frames.count && track->frames.items->is_program)
+    /* If the outermost frame is the program's, this closes all frames. */
+    while (track->frames.count && track->frames.items[0].is_program)
         close_frame(track);
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -123,8 +124,8 @@ static OTF2_CallbackCode on_parameter(OTF2_EVENT, OTF2_ParameterRef parameter, u
 }
 
 /* Counters are read just before each Enter and Leave, so the increase since the last reading is the
- * innermost slice's exclusive cost. There are no readings at the start and the end of the
- * program. */
+ * innermost frame's exclusive cost. The program's root frame gets no cost, since there are no
+ * readings at its start and its end. */
 static void add_counter_reading(struct otf2_track *track, uint32_t counter, uint64_t value)
 {
     array_extend(&track->readings, (size_t)counter + 1);
@@ -203,8 +204,8 @@ void otf2_track_finish(struct otf2_track *track)
     while (track->frames.count)
         close_frame(track);
     slice_tree_place_operations(tree, &track->operations, track->stack.thread);
-    /* Counters are not available for a range of time, so one record holds a node's total. It gets
-     * the time of the thread's first record. */
+    /* Counters are not available for a range of time, so one record holds a node's total. That
+     * record gets the time of the thread's first record. */
     array_each (count, &track->counts)
         time_store_add(
             &tree->merger.times, track->stack.thread,

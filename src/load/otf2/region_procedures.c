@@ -59,7 +59,6 @@ static const char *paradigm_name(const struct otf2_region *region)
     return paradigms[region->paradigm < COUNT_OF(paradigms) ? region->paradigm : 0];
 }
 
-/* A "file" without a dot or a slash is a label, such as "MPI". */
 static uint32_t cpu_procedure(const struct otf2_definitions *definitions,
                               const struct otf2_region *region, const char *name)
 {
@@ -69,6 +68,7 @@ static uint32_t cpu_procedure(const struct otf2_definitions *definitions,
     struct procedure procedure = {
         profile_intern(profile, name), profile_intern(profile, paradigm_name(region)),
         .activity_hint = region_activity(name, paradigm_name(region), role)};
+    /* A "file" without a dot or a slash is only a label, such as "MPI". */
     if (strpbrk(file, "./"))
         procedure.place = (struct place){profile_intern(profile, file),
                                          region->line <= INT32_MAX ? region->line : 0};

@@ -29,7 +29,7 @@ struct otf2_trace {
     bool *has_metric; /* by provisional metric number */
 
     bool has_origin;
-    OTF2_TimeStamp origin; /* the first event that was read; times count from it */
+    OTF2_TimeStamp origin; /* of the first event that was read; times count from it */
     double nanoseconds_per_tick;
 
     ARRAY(struct otf2_call_site) call_sites; /* a slice's `link` is an index here plus 1 */
@@ -92,7 +92,7 @@ static inline bool otf2_track_has_thread(const struct otf2_track *track)
  * of range, which means that the file is damaged. */
 static inline bool otf2_advance_clock(struct otf2_track *track, OTF2_TimeStamp ticks)
 {
-    const double max_time = 1e18;
+    const double max_time = 1e18; /* 31 years, so that differences of times cannot overflow */
     struct otf2_trace *trace = track->trace;
     if (!trace->has_origin)
         trace->origin = ticks;

@@ -11,14 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void add_waits(struct otf2_trace *trace, const char *path)
+static void add_waits(struct otf2_trace *trace, const char *input_name)
 {
     bool are_reliable = mpi_waits_pair(&trace->waits);
     if (trace->waits.skew)
         profile_warn(trace->definitions.profile,
                      "%s: the ranks' clocks disagree by at least %.3g s, since messages arrive "
                      "before they are sent%s",
-                     path, time_in_seconds(trace->waits.skew),
+                     input_name, time_in_seconds(trace->waits.skew),
                      are_reliable ? "" : "; late senders and waits at collectives are left out");
     trace->definitions.profile->times.clocks_disagree = !are_reliable;
     if (are_reliable)
@@ -36,7 +36,7 @@ static const char *text_or_null(const struct otf2_definitions *definitions, OTF2
                                            : NULL;
 }
 
-static struct metric describe_metric(const struct otf2_definitions *definitions, size_t number)
+static struct metric make_metric(const struct otf2_definitions *definitions, size_t number)
 {
     static const struct metric mpi_metrics[OTF2_FIRST_COUNTER] = {
         [OTF2_FIRST_WAIT + WAIT_LATE_SENDER] =
@@ -59,11 +59,11 @@ static struct metric describe_metric(const struct otf2_definitions *definitions,
                            .description = text_or_null(definitions, counter->description)};
 }
 
-void otf2_add_metrics(struct otf2_trace *trace, const char *path)
+void otf2_add_metrics(struct otf2_trace *trace, const char *input_name)
 {
     struct profile *profile = trace->definitions.profile;
     struct times *times = &profile->times;
-    add_waits(trace, path);
+    add_waits(trace, input_name);
     slice_tree_add_metrics(&trace->tree);
     size_t count = OTF2_FIRST_COUNTER + trace->definitions.counters.all.count;
     uint16_t *final_numbers = allocate(count, sizeof *final_numbers);
@@ -72,7 +72,7 @@ void otf2_add_metrics(struct otf2_trace *trace, const char *path)
         if (!trace->has_metric[number])
             continue;
         final_numbers[number] =
-            (uint16_t)profile_add_metric(profile, describe_metric(&trace->definitions, number));
+            (uint16_t)profile_add_metric(profile, make_metric(&trace->definitions, number));
         if (number >= OTF2_BYTES_SENT && !times->first_count_metric)
             times->first_count_metric = final_numbers[number];
         if (number >= OTF2_FIRST_COUNTER && !times->first_untimed_metric)

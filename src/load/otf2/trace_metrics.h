@@ -5,4 +5,4 @@
 
 /* Computes the MPI waiting times, and adds the metrics to the profile. Call it after all events
  * have been read. */
-void otf2_add_metrics(struct otf2_trace *trace, const char *path);
+void otf2_add_metrics(struct otf2_trace *trace, const char *input_name);

@@ -9,8 +9,8 @@
 /* Set `load` and leave the rest zero. */
 struct binaries {
     struct load *load;
-    ARRAY(struct binary *) all;
-    struct map by_path;
+    ARRAY(struct binary *) all; /* NULL for one that could not be opened */
+    struct map by_path;         /* from an interned path to an index in `all` */
 };
 
 /* Returns the recorded path, under --root if that was given. The caller frees it. */

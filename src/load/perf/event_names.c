@@ -17,15 +17,16 @@ const char *perf_event_unit(const char *event)
 
 char *perf_hybrid_sum_name(const char *event)
 {
-    const char *open = strchr(event, '/');
-    const char *close = strrchr(event, '/');
-    if (open == close ||
-        !(starts_with(event, "cpu_") || starts_with(event, "armv") || starts_with(event, "apple_")))
+    const char *first_slash = strchr(event, '/');
+    const char *last_slash = strrchr(event, '/');
+    bool names_kind_of_core =
+        starts_with(event, "cpu_") || starts_with(event, "armv") || starts_with(event, "apple_");
+    if (first_slash == last_slash || !names_kind_of_core)
         return NULL;
-    int size = (int)(close - open - 1);
+    int size = (int)(last_slash - first_slash - 1);
     /* A raw code means a different event on each kind of core. */
-    if (starts_with(open + 1, "event=") || starts_with(open + 1, "config="))
+    if (starts_with(first_slash + 1, "event=") || starts_with(first_slash + 1, "config="))
         return NULL;
-    bool has_modifiers = close[1] && !strchr(": ", close[1]);
-    return format_text("%.*s%s%s", size, open + 1, has_modifiers ? ":" : "", close + 1);
+    bool has_modifiers = last_slash[1] && !strchr(": ", last_slash[1]);
+    return format_text("%.*s%s%s", size, first_slash + 1, has_modifiers ? ":" : "", last_slash + 1);
 }

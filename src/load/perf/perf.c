@@ -44,9 +44,9 @@ struct reader {
     bool is_doubtful;      /* the line may not be a header, and counts only if frames follow */
     bool has_header_frame; /* a frame is on the header's line; a stack replaces it */
     bool after_frame;      /* the previous line was a frame */
-    bool after_blank_line; /* a blank line has followed its frames */
-    size_t indent;         /* of its last frame */
-    bool is_tabbed;        /* that frame starts with a tab, as perf prints them */
+    bool after_blank_line; /* a blank line or a trailer has followed its frames */
+    size_t indent;         /* of the latest frame, even in an earlier sample */
+    bool is_tabbed;        /* its last frame starts with a tab, as perf prints them */
 };
 
 static bool has_stack(const struct reader *reader)
@@ -65,9 +65,9 @@ static void end_sample(struct reader *reader)
         false;
 }
 
-/* A last line without a newline counts as truncated only if it lacks a field that earlier lines
- * had. */
-static bool is_truncated(struct reader *reader, bool lacks_a_field)
+/* Whether the current line is truncated, which is then noted for a warning. A last line without a
+ * newline counts as truncated only if it seems to lack a field. */
+static bool check_truncated(struct reader *reader, bool lacks_a_field)
 {
     bool truncated = reader->text.input->line_lacks_newline && lacks_a_field;
     reader->text.is_truncated |= truncated;
@@ -102,9 +102,10 @@ static uint32_t parse_cpu(const struct perf_header *header)
     return digits && scan_decimal(&digits, &cpu) && cpu < NO_CPU ? (uint32_t)cpu : NO_CPU;
 }
 
-/* If an event was recorded twice, the text does not say which copy took a sample. Each copy
- * measures the whole cost, so their mean is right and their sum is not. The remainder goes to the
- * next sample, because ranges of time add up only if weights are whole numbers. */
+/* Returns the period divided by the number of the event's copies. If an event was recorded twice,
+ * the text does not say which copy took a sample. Each copy measures the whole cost, so their mean
+ * is right and their sum is not. The remainder goes to the next sample, because ranges of time add
+ * up only if weights are whole numbers. */
 static uint64_t divide_among_copies(struct reader *reader, name_id event, uint64_t period)
 {
     uint32_t copies = map_get(&reader->copies, event);
@@ -142,6 +143,7 @@ static bool read_header(struct reader *reader, const char *line)
         return false;
     bool is_doubtful = header.shape < reader->usual_shape ||
                        (!header.has_thread && !perf_is_sure_header(&header, ""));
+    /* In the middle of a stack, a line with so few fields is more likely a frame. */
     if (is_doubtful && header.shape == PERF_BARE && has_stack(reader) && !reader->after_blank_line)
         return false;
 
@@ -150,10 +152,12 @@ static bool read_header(struct reader *reader, const char *line)
      * not an address. */
     bool has_frame = perf_find_header_frame(&header, &frame) &&
                      (is_blank(*line) || frame.symbol.size || frame.module.size);
+    /* A header is incomplete if its frame lacks the usual module, or if it has no frame although
+     * the previous header had one. */
     bool lacks_module =
         has_frame ? reader->saw_module && !frame.module.size : reader->has_header_frame;
     end_sample(reader);
-    if (is_truncated(reader, lacks_module || (reader->saw_event && !header.event.size)))
+    if (check_truncated(reader, lacks_module || (reader->saw_event && !header.event.size)))
         return true;
 
     begin_sample(reader, &header);
@@ -169,6 +173,8 @@ static bool read_header(struct reader *reader, const char *line)
     return true;
 }
 
+/* Reads the source position that -F +srcline prints under a frame. A line that could also be the
+ * stack's next frame is left to read_frame. */
 static bool read_source(struct reader *reader, const char *line)
 {
     struct perf_source source;
@@ -187,12 +193,13 @@ static bool read_frame(struct reader *reader, const char *line)
     if (!perf_parse_frame(line, &frame))
         return false;
     reader->saw_frame = true;
+    /* Prose such as "add a line" also starts with hex digits, but has no indent or module. */
     bool is_prose = !frame.indent && !frame.module.size && (reader->indent || reader->saw_module);
     if (!reader->header_line || is_prose ||
         (reader->is_doubtful && *line != '\t' && !perf_is_sure_frame(line)))
         return false;
     reader->is_doubtful = false;
-    if (is_truncated(reader, reader->saw_module && !frame.module.size && !frame.inlined))
+    if (check_truncated(reader, reader->saw_module && !frame.module.size && !frame.inlined))
         return true;
     if (reader->has_header_frame)
         reader->sites->stack.count = 0;
@@ -218,9 +225,9 @@ static void read_event(struct reader *reader, const char *text)
     uint32_t earlier = map_get(&reader->times_listed, key);
     uint32_t copies = earlier == NO_ID ? 1 : earlier + 1;
     map_put(&reader->times_listed, key, copies);
-    /* The copies of a tracepoint (type 2) may have different filters, and then their sum is right.
-     */
-    if (copies == 1 || strstr(attributes, " type = 2,") || strstr(attributes, " type = 2 ("))
+    /* The copies of a tracepoint may have different filters, and then their sum is right. */
+    bool is_tracepoint = strstr(attributes, " type = 2,") || strstr(attributes, " type = 2 (");
+    if (copies == 1 || is_tracepoint)
         return;
     map_put(&reader->copies, profile_intern_bytes(profile, text, (size_t)name_size), copies);
     if (copies == 2)
@@ -252,7 +259,7 @@ static void read_unknown_line(struct reader *reader)
     /* The line may be a damaged header, whose frames must not be added to the previous stack. */
     if (reader->after_blank_line)
         end_sample(reader);
-    if (!is_truncated(reader, true))
+    if (!check_truncated(reader, true))
         text_skip(&reader->text, reader->text.input->line);
 }
 
@@ -331,20 +338,20 @@ static bool load_perf(struct load *load)
 {
     struct perf_samples samples;
     struct text_sites sites = {0};
-    bool read = perf_samples_open(&samples, load);
+    bool is_ok = perf_samples_open(&samples, load);
     struct file_queue *queue = file_queue_open(load, NULL);
-    for (struct input *input; read && (input = file_queue_next(queue));) {
+    for (struct input *input; is_ok && (input = file_queue_next(queue));) {
         perf_samples_start_file(&samples, file_queue_position(queue));
-        read = read_file(&samples, &sites, text_open(load, input));
+        is_ok = read_file(&samples, &sites, text_open(load, input));
     }
-    read &= file_queue_close(queue);
-    if (read)
+    is_ok &= file_queue_close(queue);
+    if (is_ok)
         text_sites_resolve(&sites, &samples);
     text_sites_free(&sites);
-    if (read)
+    if (is_ok)
         perf_samples_commit(&samples);
     perf_samples_free(&samples);
-    return read;
+    return is_ok;
 }
 
 static void find(const char *directory, path_list *files)
