@@ -9,7 +9,7 @@
 /* The source lines that were added when a function first appeared in the input. */
 struct first_listing {
     uint32_t first, count; /* a range of the graph's lines */
-    bool is_indexed;
+    bool is_indexed;       /* the range has been entered into the graph's hash index */
 };
 
 /* A zeroed struct is ready for use. */
@@ -19,7 +19,7 @@ struct callgrind_lines {
     uint32_t max_line;                    /* the highest line number of that node so far */
 };
 
-/* Creates the line if necessary. */
+/* Returns the slot of the node's line at `place`, and creates that line if necessary. */
 uint32_t callgrind_line_slot(struct callgrind_lines *lines, struct profile *profile, uint32_t node,
                              struct place place);
 void callgrind_lines_free(struct callgrind_lines *lines);

@@ -9,9 +9,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* A dump has no build id, so a binary that is newer than the dump counts as rebuilt. That test is
- * skipped under --root, where the binary is a copy. */
-static uint32_t find_object(const struct reader *reader, name_id object)
+/* Looks for the object's binary on disk, and returns its position in instructions.files. A dump has
+ * no build id, so a binary that is newer than the dump counts as rebuilt. That test is skipped
+ * under --root, where the binary is a copy. */
+static uint32_t intern_code_file(const struct reader *reader, name_id object)
 {
     struct profile *profile = reader->profile;
     const char *root = reader->text.load->options->root;
@@ -35,7 +36,7 @@ uint32_t callgrind_instruction_slot(struct reader *reader, struct place place)
     name_id object = reader->function.object;
     uint32_t file = map_get(files, object);
     if (file == NO_ID) {
-        file = find_object(reader, object);
+        file = intern_code_file(reader, object);
         map_put(files, object, file);
     }
     struct instruction instruction = {*reader->positions, file, .place = place};

@@ -56,14 +56,14 @@ struct callgrind {
     struct callgrind_lines lines;
     struct map metrics; /* by name */
     ARRAY(struct event_note) notes;
-    id_list first_lines; /* by node */
+    id_list first_lines; /* by node: the first line with a cost in its own file, or 0 */
     /* A cache by name, since most names belong to one function. */
     ARRAY(struct named_node) latest_nodes;
     ARRAY(struct call) calls; /* by arc */
     struct index call_index;
     struct map code_files; /* by object */
     bool has_facts; /* the first header has been read; later ones add no facts to the profile */
-    bool may_lack_costs; /* a part is truncated, or its writer may omit functions */
+    bool may_lack_costs; /* a part is truncated or off its totals, or not by Callgrind itself */
 
     ARRAY(struct rank) ranks;
     uint32_t empty_file_count;  /* empty files so far; each uses up a rank number */
@@ -120,10 +120,11 @@ struct reader {
     uint64_t positions[MAX_POSITIONS];
     struct function function, callee;
     name_id source_file;
-    bool has_function_file, has_callee_object, has_callee_file;
-    bool call_pending; /* the next cost line belongs to a call */
+    bool has_function_file;                  /* an fl= line has been read */
+    bool has_callee_object, has_callee_file; /* these were given for the coming call */
+    bool call_pending;                       /* the next cost line belongs to a call */
     double call_count;
-    bool warned_of_name, warned_of_line;
+    bool warned_of_name, warned_of_line; /* of an undefined name, and of a huge line number */
 
     /* The current function's own costs are added up here, and stored when the next function
      * begins. */

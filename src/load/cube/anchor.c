@@ -17,7 +17,7 @@
 
 enum tag { OTHER, CUBE, METRIC, REGION, CALL_NODE, SYSTEM_NODE, GROUP, LOCATION };
 
-/* The last four tags are those of CUBE 4.0. */
+/* The last four names are those that CUBE 4.0 used. */
 static const struct {
     const char *name;
     enum tag tag;
@@ -74,7 +74,8 @@ static const char *attribute_text(struct reader *reader, const struct xml_elemen
     return profile_text(reader->profile, intern_attribute(reader, element, name));
 }
 
-/* The `mod` attribute is a source file, or else a label such as "MPI", which gives no place. */
+/* Returns the element's source file and line. Its `mod` attribute is a file if it has a slash or a
+ * dot. Otherwise it is a label such as "MPI", and the place is empty. */
 static struct place read_place(struct reader *reader, const struct xml_element *element,
                                const char *line_attribute)
 {
@@ -111,7 +112,7 @@ static uint32_t start_region(struct reader *reader, const struct xml_element *el
     return index;
 }
 
-static uint32_t region_procedure(struct profile *profile, struct region *region)
+static uint32_t find_or_add_procedure(struct profile *profile, struct region *region)
 {
     if (region->procedure == NO_PROCEDURE)
         region->procedure = profile_intern_procedure(
@@ -135,7 +136,7 @@ static uint32_t start_call_node(struct reader *reader, const struct xml_element 
         xml_fail(reader->xml, "a call of region %" PRIu64 ", which is not defined", callee);
     } else if (profile_has_room(reader->profile, index)) {
         struct region *region = &reader->regions.items[found];
-        node.procedure = region_procedure(reader->profile, region);
+        node.procedure = find_or_add_procedure(reader->profile, region);
         if (node.parent == NO_ID && strcmp(region->role, "artificial") == 0)
             node.kind = KIND_ENTRY;
     }
@@ -143,11 +144,12 @@ static uint32_t start_call_node(struct reader *reader, const struct xml_element 
     return reader->caller = index;
 }
 
+/* The system tree node around a group is its host, and is named like "node HOST". */
 static uint32_t start_group(struct reader *reader, struct open_element parent)
 {
-    const char *node = profile_text(reader->profile, parent.tag == SYSTEM_NODE ? parent.index : 0);
-    scan_literal(&node, "node ");
-    array_push(&reader->anchor->groups, (struct location_group){0, "", "process", node});
+    const char *host = profile_text(reader->profile, parent.tag == SYSTEM_NODE ? parent.index : 0);
+    scan_literal(&host, "node ");
+    array_push(&reader->anchor->groups, (struct location_group){0, "", "process", host});
     return (uint32_t)reader->anchor->groups.count - 1;
 }
 
@@ -243,6 +245,7 @@ static void store_if_rank(struct reader *reader, const char *name, int64_t *rank
         *rank = (int64_t)number;
 }
 
+/* Stores the text of the element that just ended, if `name` is a field of the enclosing `owner`. */
 static void store_field(struct reader *reader, struct open_element *owner, const char *name)
 {
     struct anchor *anchor = reader->anchor;

@@ -44,7 +44,8 @@ struct anchor {
     ARRAY(struct location_group) groups;
 };
 
-/* The text may be gzipped. Its <attr> elements become facts. `path` is for messages. */
+/* Parses `text`, which may be gzipped, into a zeroed `anchor`. The <attr> elements under <cube>
+ * become facts of the profile. `path` is for messages. */
 bool anchor_read(struct anchor *anchor, struct profile *profile, struct bytes text,
                  const char *path, struct error *error);
 void anchor_free(struct anchor *anchor);

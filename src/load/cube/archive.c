@@ -16,7 +16,8 @@ static bool is_header(const unsigned char *block)
     return memcmp(block + MAGIC_AT, "ustar", strlen("ustar")) == 0;
 }
 
-/* Zeros end an archive, and an editor or a transfer may have added a newline. */
+/* Whether a block holds only zeros and white space. Zeros end an archive, and an editor or a
+ * transfer may have added a newline. */
 static bool is_padding(const unsigned char *block, size_t size)
 {
     while (size && (!block[size - 1] || isspace(block[size - 1])))
@@ -82,6 +83,7 @@ bool archive_is_cube(struct bytes head)
     return false;
 }
 
+/* A member starts with its name, so each side may be a member or a bare name. */
 static int by_name(const void *left, const void *right)
 {
     return strcmp(left, right);
@@ -99,8 +101,8 @@ bool archive_read_members(struct archive *archive, struct error *error)
         empty_blocks = is_padding(header, left < BLOCK ? left : BLOCK) ? empty_blocks + 1 : 0;
         if (empty_blocks)
             continue;
-        /* tar ignores anything after the zeros that end an archive. If more members follow them,
-         * the zeros are damage. */
+        /* tar ignores anything after the two blocks of zeros that end an archive. So does this
+         * reader, unless another header follows: then the zeros are damage, so it reads on. */
         if (follows_end && !memmem(header, left, "ustar", strlen("ustar")))
             break;
         if (left < BLOCK)

@@ -31,8 +31,8 @@ static void build_tree(struct cube *cube)
                                          0, cube->profile->tree.count);
 }
 
-/* An inclusive metric orders its rows differently: all children of a node come before any of their
- * descendants. */
+/* An exclusive metric stores its rows in preorder. In an inclusive one, all children of a node come
+ * before any of their descendants. */
 static void number_inclusive_positions(struct cube *cube)
 {
     const struct call_node *nodes = cube->anchor.nodes.items;
@@ -73,6 +73,7 @@ struct columns {
     size_t first, end;
 };
 
+/* Folds each call node's stored values in `columns` into its scope's entry in `by_scope`. */
 static void read_stored(const struct cube *cube, const struct measure *measure,
                         struct columns columns, double *by_scope, struct progress_meter *meter)
 {
@@ -92,8 +93,8 @@ static void read_stored(const struct cube *cube, const struct measure *measure,
     }
 }
 
-/* Returns the exclusive cost. It is clamped at 0 against rounding, unless `inclusive` is negative
- * itself. */
+/* Subtracts the children's inclusive costs. Rounding could make the result negative, so it is
+ * clamped at 0, unless `inclusive` is negative itself. */
 static double exclusive_cost(double inclusive, double children)
 {
     return inclusive >= 0 ? fmax(inclusive - children, 0) : inclusive - children;
@@ -124,6 +125,8 @@ struct scope_cell {
 
 typedef ARRAY(struct scope_cell) scope_cell_list;
 
+/* Appends the measure's cells for all scopes to `found`, combined over `columns`. A minimum or a
+ * maximum has only an inclusive side, and is unknown for the total. */
 static void read_measure(const struct cube *cube, const struct measure *measure,
                          struct columns columns, scope_cell_list *found,
                          struct progress_meter *meter)
@@ -198,7 +201,7 @@ static void drop_unpacked(struct cube *cube)
 
 /* A compressed row holds all locations, so decompressing it for each location would take quadratic
  * time. Locations are read in at most MAX_BATCHES batches instead, which is linear and needs only
- * a fraction of the memory. A batch may always take up to BATCH_BYTES. */
+ * a fraction of the memory. A batch is made larger if it then still fits into BATCH_BYTES. */
 static uint32_t threads_per_batch(const struct cube *cube)
 {
     enum { MAX_BATCHES = 8, BATCH_BYTES = 16 << 20 };
@@ -206,9 +209,10 @@ static uint32_t threads_per_batch(const struct cube *cube)
     array_each (measure, &cube->measures)
         if (measure->matrix.row_table)
             bytes_per_thread += measure->matrix.rows * measure->matrix.type->size;
-    size_t min_threads = cube->anchor.locations.count / MAX_BATCHES + 1;
-    return (uint32_t)(BATCH_BYTES / bytes_per_thread > min_threads ? BATCH_BYTES / bytes_per_thread
-                                                                   : min_threads);
+    size_t min_batch_size = cube->anchor.locations.count / MAX_BATCHES + 1;
+    return (uint32_t)(BATCH_BYTES / bytes_per_thread > min_batch_size
+                          ? BATCH_BYTES / bytes_per_thread
+                          : min_batch_size);
 }
 
 /* Decompresses the batch that contains the thread, unless that is the current batch. */
@@ -295,6 +299,7 @@ static bool add_cell_by_thread(void *state, uint32_t slot, uint32_t column, doub
     struct cube *cube = state;
     const struct measure *measure = measure_for_column(cube, column);
     enum side side = column == CALLS_COLUMN ? EXCLUSIVE : column_side(column);
+    /* The total, a minimum and a maximum have no exclusive side. */
     if (!measure || (side == EXCLUSIVE && (slot == TOTAL_SLOT || !is_additive(measure))) ||
         !watch_check_throttled(&cube->watch, error))
         return !failed(error);
@@ -303,6 +308,7 @@ static bool add_cell_by_thread(void *state, uint32_t slot, uint32_t column, doub
     double *own = allocate(2 * count, sizeof *own);
     double *below = own + count;
     fold_scope(cube, measure, slot, own, error);
+    /* The file stores only one side, and nothing for the total. The rest needs the scopes below. */
     if (is_additive(measure) && (side != measure->stored_side || slot == TOTAL_SLOT))
         fold_below(cube, measure, slot, below, error);
     for (size_t thread = 0; thread < count; thread++)

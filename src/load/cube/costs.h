@@ -26,7 +26,8 @@ struct cube {
     struct anchor anchor; /* its locations are in the order of the threads */
     measure_list measures;
 
-    /* Score-P makes a call node for each value of a recorded parameter. Those are one scope. */
+    /* Score-P makes a call node for each value of a recorded parameter, and such nodes share one
+     * scope. */
     id_list scopes; /* by call node */
     struct buckets nodes_of_scope;
     uint32_t *inclusive_positions; /* by call node: its position in an inclusive matrix */
@@ -34,7 +35,7 @@ struct cube {
 
     /* A copy of `measures`, with the compressed ones unpacked for a range of threads. */
     measure_list unpacked;
-    uint32_t first_unpacked, end_unpacked;
+    uint32_t first_unpacked, end_unpacked; /* that range */
 };
 
 /* Gives the profile its tree and the sums of all locations. */

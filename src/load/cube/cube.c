@@ -20,7 +20,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* CUBE3 is one XML file. */
+/* Recognises a CUBE3 report, which is one XML file, so that the loader can say how to convert it.
+ */
 static bool is_bare_xml(const struct head *head)
 {
     const char *at = head->text + strspn(head->text, " \t\r\n");
@@ -133,8 +134,9 @@ static uint32_t add_metric(struct profile *profile, const struct anchor_metric *
             .lacks_side[EXCLUSIVE] = is_min_or_max, .no_percent = is_min_or_max});
 }
 
-/* Opens a metric's stored values. If proftree cannot show the metric, its name is appended to
- * `skipped`. */
+/* Opens a metric's stored values. If the metric is derived or not a plain number, its name is
+ * appended to `skipped` instead. A metric without values is left out silently, and one that lacks
+ * one of its two members with a warning. */
 static void add_measure(struct cube *cube, const struct anchor_metric *metric, FILE *skipped,
                         struct error *error)
 {
@@ -193,7 +195,7 @@ static void describe_profile(struct cube *cube)
     profile_add_fact(profile, "CUBE", "ranks", "%zu", ranks);
 
     /* Report files have generic names, so the title is the root, which is often named after the
-     * program. */
+     * program. A root named PARALLEL is generic too. */
     const struct scope *root = &profile->tree.items[profile->tree.count > 1 ? 1 : 0];
     if (root->kind == KIND_ENTRY && strcmp(profile_text(profile, root->name), "PARALLEL") != 0)
         profile->title = profile_text(profile, root->name);
@@ -222,7 +224,8 @@ static bool load_cube(struct load *load)
     return true;
 }
 
-/* Scalasca leaves summary.cubex or trace.cubex, with or without Score-P's own report. */
+/* Prefers Score-P's own report, profile.cubex. Scalasca leaves summary.cubex or trace.cubex, with
+ * or without that one. */
 static void find(const char *directory, path_list *files)
 {
     static const char *const names[] = {"profile.cubex", "summary.cubex", "*.cubex"};

@@ -209,7 +209,7 @@ struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *
 
 double matrix_value(const struct matrix *matrix, const unsigned char *row, size_t column)
 {
-    /* A hardware counter can wrap a little below zero. Such a value is read as 0. */
+    /* A hardware counter can fall a little below zero and wrap. Such a value is read as 0. */
     const uint64_t first_wrapped = UINT64_MAX - 1023;
     unsigned size = matrix->type->size;
     if (matrix->type->kind == VALUE_REAL) {
@@ -218,7 +218,7 @@ double matrix_value(const struct matrix *matrix, const unsigned char *row, size_
          * the node is never visited. */
         return matrix->type->fold != FOLD_SUM && fabs(value) == DBL_MAX ? 0 : value;
     }
-    /* The usual size has a call of its own, so that the compiler sees a constant. */
+    /* The usual size has a call of its own, which is faster because its size is a constant. */
     uint64_t bits = size == WORD ? read_unsigned(row + column * WORD, WORD, matrix->order)
                                  : read_unsigned(row + column * size, size, matrix->order);
     if (matrix->type->kind == VALUE_UNSIGNED)

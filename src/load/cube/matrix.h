@@ -27,7 +27,7 @@ struct matrix {
     const struct member *data;
     enum byte_order order;
     size_t rows;
-    const unsigned char *row_positions; /* by row; NULL if every call node has a row */
+    const unsigned char *row_positions; /* by row; NULL if the index is dense */
     const unsigned char *row_table;     /* each row's offset and size; NULL if uncompressed */
     struct bytes payload;               /* the rows themselves */
 };
@@ -35,8 +35,9 @@ struct matrix {
 bool matrix_open(struct matrix *matrix, const struct member *index, const struct member *data,
                  struct error *error);
 
-/* Returns NULL if the row is not stored, which means zeros, or cannot be read. A compressed row is
- * unpacked into `buffer`, which must have room for a row of the widest type. */
+/* Returns the row of the call node at `position`, for matrix_value. Returns NULL if the row is not
+ * stored, which means zeros, or cannot be read. A compressed row is unpacked into `buffer`, which
+ * must have room for one row. */
 const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
                                 unsigned char *buffer, struct error *error);
 

@@ -4,6 +4,6 @@
 
 #include "model/code.h"
 
-/* The activity of a region and of all that it calls. Returns ACTIVITY_COMPUTE if the region does
+/* Returns the activity of a region and of all that it calls, or ACTIVITY_COMPUTE if the region does
  * not determine one. */
 enum activity region_activity(const char *name, const char *paradigm, const char *role);

@@ -1,5 +1,5 @@
-/* Reads DVM call traces, which have one file for each processor. Only the records between dvm_Init
- * and the exit count. */
+/* Reads DVM call traces, which have one file for each processor. Only the records from the return
+ * of dvm_Init to the exit count. A trace without that return counts from its first record. */
 #include "load/dvm/dvm.h"
 
 #include "base/input.h"
@@ -43,7 +43,7 @@ static bool probe(const struct head *head)
 }
 
 /* A file is named like "heat3_3.ptr", where the number before the "_" is the rank. An I/O server's
- * file has "&" in place of "_". */
+ * file has "&" in place of "_". Any other name gives a thread without a rank. */
 static struct thread thread_from_file_name(const char *name)
 {
     struct thread processor = thread_unknown();
@@ -71,7 +71,8 @@ struct trace {
     struct merger *all_processors;
     struct first_program *program; /* identified by the source file that calls dvm_Init */
     struct dvm_replay replay;
-    bool has_records, started, exited;
+    bool has_records;
+    bool started, exited; /* ret_dvm_Init, and Event_dvm_exit, have been read */
 };
 
 static void end_processor(struct trace *trace)
@@ -113,6 +114,7 @@ static void start_program(struct trace *trace, const struct dvm_record *record)
 static void read_record(struct trace *trace, const struct dvm_record *record)
 {
     bool is_exit = dvm_record_is(record, DVM_POINT, "Event_dvm_exit");
+    /* A last line without a newline may be cut off, so it counts only if it is the exit. */
     if (trace->text.input->line_lacks_newline && !is_exit)
         return;
     trace->has_records = true;

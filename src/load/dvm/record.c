@@ -20,14 +20,14 @@ static bool scan_key(const char **at, const char *key)
 static bool parse_fields(const char *at, struct dvm_record *record)
 {
     const double max_seconds = 1e15;
-    double clock;
+    double unused_clock;
     uint64_t line = 0;
     at = skip_blanks(at);
     if (!scan_real(&at, &record->seconds) || record->seconds < 0 || record->seconds > max_seconds ||
         !is_blank(*at))
         return false;
     at = skip_blanks(at);
-    scan_real(&at, &clock);
+    scan_real(&at, &unused_clock);
     if (!scan_key(&at, "LINE="))
         return false;
     scan_decimal(&at, &line);
@@ -54,7 +54,8 @@ enum dvm_line dvm_parse_record(const char *line, struct dvm_record *record)
         return DVM_OTHER_LINE;
     if (parse_fields(at, record))
         return DVM_RECORD;
-    /* Parameter lines repeat the program's printf formats, and so can resemble a record. */
+    /* Parameter lines repeat the program's printf formats, and so can resemble a record. So a line
+     * counts as damaged only if it has a record's name and no "%". */
     bool is_record_name = record->event != DVM_POINT || starts_with(record->name, "Event_");
     return is_record_name && !strchr(at, '%') ? DVM_DAMAGED_RECORD : DVM_OTHER_LINE;
 }

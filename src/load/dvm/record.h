@@ -22,6 +22,7 @@ struct dvm_record {
 
 enum dvm_line { DVM_OTHER_LINE, DVM_RECORD, DVM_DAMAGED_RECORD };
 
+/* Returns what kind of line this is. `record` is complete only for DVM_RECORD. */
 enum dvm_line dvm_parse_record(const char *line, struct dvm_record *record);
 bool dvm_record_is(const struct dvm_record *record, enum dvm_event event, const char *name);
 

@@ -10,8 +10,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The library truncates an event's name to 26 characters, so a routine's name can be one shorter
- * after "call_" than after "ret_". */
+/* The library truncates an event's name to 26 characters, so a routine's name can be one
+ * character shorter after "call_" than after "ret_". */
 enum { MAX_CALL_NAME = 26 - (sizeof "call_" - 1) };
 /* The index that the trace gives for an interval that the user did not number. */
 enum { UNNUMBERED_INTERVAL = 2000000000 };
@@ -34,6 +34,8 @@ static uint32_t user_procedure(struct profile *profile, name_id name, struct pla
         profile, (struct procedure){name, profile_intern(profile, "user code"), .place = place});
 }
 
+/* Returns the node of the innermost open call, or else of the innermost interval. The outermost
+ * interval, <program>, is created on first use. */
 static uint32_t innermost_node(struct dvm_replay *replay)
 {
     if (!replay->intervals.count) {
@@ -50,10 +52,11 @@ static uint32_t innermost_node(struct dvm_replay *replay)
 static uint32_t find_or_add_routine(struct dvm_replay *replay, const struct dvm_record *record)
 {
     struct profile *profile = replay->merger.profile;
-    bool call_name_is_cut = record->event == DVM_RETURN && record->name_size == MAX_CALL_NAME + 1;
+    bool call_name_may_be_cut =
+        record->event == DVM_RETURN && record->name_size == MAX_CALL_NAME + 1;
     name_id name = profile_intern_bytes(profile, record->name, record->name_size);
     uint32_t routine = map_get(&replay->routine_ids, name);
-    if (routine == NO_ID && call_name_is_cut)
+    if (routine == NO_ID && call_name_may_be_cut)
         routine = map_get(&replay->routine_ids,
                           profile_intern_bytes(profile, record->name, MAX_CALL_NAME));
     if (routine != NO_ID)
@@ -69,6 +72,7 @@ static uint32_t find_or_add_routine(struct dvm_replay *replay, const struct dvm_
     return routine;
 }
 
+/* Adds the seconds to `metric` and to DVM_TIME on a line under `node`, and advances the clock. */
 static void charge(struct dvm_replay *replay, uint32_t node, struct place place, uint32_t metric,
                    double seconds)
 {
@@ -105,28 +109,29 @@ static void open_interval(struct dvm_replay *replay, enum dvm_effect effect, str
     array_push(&replay->intervals, node);
 }
 
-static void open_call(struct dvm_replay *replay, uint32_t id, struct place place)
+static void open_call(struct dvm_replay *replay, uint32_t routine_id, struct place place)
 {
-    struct dvm_routine *routine = &replay->routines.items[id];
+    struct dvm_routine *routine = &replay->routines.items[routine_id];
     if (!replay->calls.count) {
         replay->awaits_index = routine->effect == DVM_OPENS_USER_INTERVAL;
         replay->has_index = false;
     }
     routine->open_calls++;
     uint32_t node = enter_procedure(replay, innermost_node(replay), routine->procedure, 1);
-    array_push(&replay->calls, (struct dvm_call){node, id, place});
+    array_push(&replay->calls, (struct dvm_call){node, routine_id, place});
 }
 
-/* Closes a call, and any calls that were left open inside it. */
-static void close_call(struct dvm_replay *replay, uint32_t id)
+/* Closes the routine's innermost call, and any calls that were left open inside it. Only a call
+ * that is inside no other opens or closes an interval. */
+static void close_call(struct dvm_replay *replay, uint32_t routine_id)
 {
     struct dvm_call call;
     do {
         call = array_pop(&replay->calls);
         replay->routines.items[call.routine].open_calls--;
-    } while (call.routine != id);
+    } while (call.routine != routine_id);
 
-    enum dvm_effect effect = replay->routines.items[id].effect;
+    enum dvm_effect effect = replay->routines.items[routine_id].effect;
     if (replay->calls.count || effect == DVM_NO_EFFECT)
         return;
     /* An interval opens and closes at a return, so its opening call counts outside it and its
@@ -145,21 +150,21 @@ void dvm_replay_record(struct dvm_replay *replay, const struct dvm_record *recor
     struct place place = {
         profile_intern_bytes(replay->merger.profile, record->file, record->file_size),
         record->line};
-    uint32_t id = record->event == DVM_POINT ? NO_ID : find_or_add_routine(replay, record);
+    uint32_t routine_id = record->event == DVM_POINT ? NO_ID : find_or_add_routine(replay, record);
     uint32_t node = innermost_node(replay);
     replay->awaits_index = false;
 
-    if (record->event == DVM_RETURN && !replay->routines.items[id].open_calls) {
-        node = enter_procedure(replay, node, replay->routines.items[id].procedure, 0);
+    if (record->event == DVM_RETURN && !replay->routines.items[routine_id].open_calls) {
+        node = enter_procedure(replay, node, replay->routines.items[routine_id].procedure, 0);
         charge(replay, node, place, DVM_LIBRARY_TIME, record->seconds);
         return;
     }
     charge(replay, node, place, replay->calls.count ? DVM_LIBRARY_TIME : DVM_USER_TIME,
            record->seconds);
     if (record->event == DVM_CALL)
-        open_call(replay, id, place);
+        open_call(replay, routine_id, place);
     else if (record->event == DVM_RETURN)
-        close_call(replay, id);
+        close_call(replay, routine_id);
 }
 
 static bool is_dashes_or_blank(const char *line)

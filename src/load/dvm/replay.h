@@ -15,7 +15,7 @@ struct dvm_call {
     struct place place;
 };
 
-/* Set the merger's `profile` and `skips_times`, and leave the rest zero. */
+/* Set `merger.profile` and `skips_times`, and leave the rest zero. */
 struct dvm_replay {
     struct merger merger;
     bool skips_times;
@@ -23,7 +23,7 @@ struct dvm_replay {
     id_list intervals;            /* the open intervals, starting with the whole program */
     ARRAY(struct dvm_call) calls; /* the open calls, outermost first */
 
-    struct map routine_ids; /* by name, truncated as in a call_ record */
+    struct map routine_ids; /* by the name in the first record of each routine */
     ARRAY(struct dvm_routine {
         uint32_t procedure;
         enum dvm_effect effect;
