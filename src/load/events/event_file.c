@@ -18,7 +18,9 @@
 enum { UNSCALED = 0, FROM_MICROSECONDS = 3 };
 
 struct event {
-    char phase; /* "ph": X for a whole slice, B and E for its ends, M for metadata; 0 until read */
+    /* "ph": X for a whole slice, B and E for its ends, b and e for the ends of an async slice, M
+     * for metadata. It is 0 until it is read. */
+    char phase;
     struct slice_kind kind;
     name_id process, thread;
     name_id given_name;             /* args.name of a metadata event */
@@ -59,14 +61,16 @@ static int64_t read_time(struct json_scan *json, int decimals, const char *key)
     return time;
 }
 
-/* Keys in "args" are free-form, so a value that is not a number is not an error. */
+/* Returns ABSENT for a value that is not a number. That is no error, since the keys in "args" and
+ * "distributedInfo" are free-form. */
 static int64_t read_if_number(struct json_scan *json)
 {
     int64_t number;
     return json_scalar(json) && parse_number(json, UNSCALED, &number) ? number : ABSENT;
 }
 
-/* PyTorch pastes names and arguments into its JSON without escaping them. */
+/* PyTorch pastes names and arguments into its JSON without escaping them, so in its files the
+ * scanner has to be lenient there. */
 static void allow_raw_text(struct reader *reader, bool is_allowed)
 {
     reader->json.is_lenient = is_allowed && reader->file->producer == PRODUCER_PYTORCH;
@@ -102,6 +106,7 @@ static void read_arguments(struct reader *reader, struct event *event)
     }
 }
 
+/* A phase that has not been read yet counts as relevant, since "ph" may be the last key. */
 static bool is_relevant_phase(char phase)
 {
     return !phase || phase == 'X' || phase == 'B' || phase == 'E' || phase == 'M' || phase == 'b' ||
@@ -139,6 +144,7 @@ static struct event_track *find_or_add_track(struct event_file *file, const stru
     return &file->tracks.items[at];
 }
 
+/* Numbers the correlation ids from 1, for a slice's `link`. Returns 0 for an absent id. */
 static uint32_t find_or_add_link(struct event_file *file, int64_t correlation)
 {
     if (correlation == ABSENT)
@@ -272,13 +278,13 @@ static void read_top_member(struct reader *reader)
 {
     struct json_scan *json = &reader->json;
     struct event_file *file = reader->file;
-    bool is_from_clang = json_key_is(json, "beginningOfTime");
+    bool is_clang_base_time = json_key_is(json, "beginningOfTime");
     if (producer_by_key(json))
         file->producer = producer_by_key(json);
     allow_raw_text(reader, true);
-    if (is_from_clang || json_key_is(json, "baseTimeNanoseconds")) {
-        int64_t base = is_from_clang ? read_time(json, FROM_MICROSECONDS, "beginningOfTime")
-                                     : read_time(json, UNSCALED, "baseTimeNanoseconds");
+    if (is_clang_base_time || json_key_is(json, "baseTimeNanoseconds")) {
+        int64_t base = is_clang_base_time ? read_time(json, FROM_MICROSECONDS, "beginningOfTime")
+                                          : read_time(json, UNSCALED, "baseTimeNanoseconds");
         file->time_offset = base == ABSENT ? 0 : base;
     } else if (json_key_is(json, "distributedInfo")) {
         file->is_distributed = true;
@@ -305,7 +311,8 @@ static bool read_document(struct reader *reader)
         json_fail(json, "there is other text before the JSON; remove it");
     while (kind == JSON_OBJECT && json_member(json))
         read_top_member(reader);
-    /* The format allows a bare array of events to lack its closing bracket. */
+    /* The format allows a bare array of events to lack its closing bracket, so that bracket alone
+     * may still be open. */
     if (!json_is_valid(json))
         return kind == JSON_ARRAY && json->closers.count == 1 && !json->input->is_truncated;
     json_expect_end(json);
@@ -323,8 +330,9 @@ static bool times_are_in_range(const struct event_file *file, const slice_list *
     return true;
 }
 
-/* PyTorch on Windows writes paths without escaping them. So if its file has any invalid escape, no
- * escape is decoded, because the "\n" of "torch\nn" is then not an escape either. */
+/* Fills in `unescaped`. PyTorch on Windows writes paths without escaping them. So if its file has
+ * any invalid escape, no escape is decoded, because the "\n" of "torch\nn" is then not an escape
+ * either. */
 static void decode_texts(struct event_file *file)
 {
     size_t count = names_id_limit(&file->texts);

@@ -30,7 +30,7 @@ struct slice_kind {
 struct event_track {
     name_id process, thread; /* the pid and tid, as text */
 
-    name_id thread_name;
+    name_id thread_name; /* from a metadata event; the fields before this are the track's key */
     slice_list slices;
     slice_list unpaired;      /* the B (begin) and E (end) events, until they are paired */
     slice_list open_includes; /* clang's #includes that have begun but not ended */
@@ -57,10 +57,11 @@ struct event_file {
     uint64_t missing_start_count, missing_length_count; /* counts of dropped slices */
 };
 
-/* Call event_file_free even after a failure. */
+/* Reads the whole input into `file`. Call event_file_free even after a failure. */
 bool event_file_read(struct event_file *file, struct load *load, struct input *input);
 void event_file_free(struct event_file *file);
 
+/* Returns the string with that id, with its escapes decoded unless `unescaped` is empty. */
 static inline const char *event_file_text(const struct event_file *file, name_id text)
 {
     return names_text(&file->texts,

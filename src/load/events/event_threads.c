@@ -22,8 +22,8 @@ static int64_t parse_id(const char *id)
     return is_negative ? -(int64_t)number : (int64_t)number;
 }
 
-/* Returns the thread's name with its id appended, unless the name contains it. Threads often share
- * a name. */
+/* Returns the thread's part of a label. Threads often share a name, so the id is appended unless
+ * the name contains it. Without a name, a numeric id becomes "thread N" or "stream N". */
 static char *describe_thread(const char *name, const char *id, bool is_gpu)
 {
     int size = (int)trimmed_size(name, strlen(name));
@@ -37,7 +37,8 @@ static char *describe_thread(const char *name, const char *id, bool is_gpu)
                        id);
 }
 
-/* PyTorch gives a GPU the program's name, so that is replaced by "GPU N". */
+/* Returns the process's part of a label: its name, or else its id. PyTorch gives a GPU the
+ * program's name, so such a name is replaced by "GPU N". */
 static char *describe_process(const char *name, const char *id, bool is_gpu)
 {
     bool is_numbered = parse_id(id) != UNKNOWN_NUMBER;
@@ -51,24 +52,24 @@ static const char *make_label(const struct profile *profile, const struct event_
 {
     const struct thread *identity = &thread->identity;
     bool is_gpu = identity->kind == THREAD_GPU_STREAM;
-    char *rank = identity->file ? format_text("%s ", identity->file)
-                 : identity->rank != UNKNOWN_NUMBER
-                     ? format_text("rank %" PRId64 " ", identity->rank)
-                     : format_text("%s", "");
+    char *file_or_rank = identity->file ? format_text("%s ", identity->file)
+                         : identity->rank != UNKNOWN_NUMBER
+                             ? format_text("rank %" PRId64 " ", identity->rank)
+                             : format_text("%s", "");
     char *process = describe_process(process_name, thread->process, is_gpu);
     char *thread_text = describe_thread(thread_name, thread->thread, is_gpu);
     bool omits_process = !*process || strstr(thread_text, process);
     const char *label =
-        profile_sprintf(profile, "%s%s%s%s", rank, omits_process ? "" : process,
+        profile_sprintf(profile, "%s%s%s%s", file_or_rank, omits_process ? "" : process,
                         omits_process ? "" : " ", *thread_text ? thread_text : "unknown thread");
-    free(rank);
+    free(file_or_rank);
     free(process);
     free(thread_text);
     return label;
 }
 
-/* Returns the file's process id for PyTorch and VizTracer. Other producers may use `pid` for
- * anything, so it returns UNKNOWN_NUMBER for them. */
+/* Returns the pid of the file's first CPU track for PyTorch and VizTracer. Other producers may use
+ * `pid` for anything, so the result is UNKNOWN_NUMBER for them. */
 static int64_t find_process_id(const struct event_file *file, const struct profile *profile)
 {
     if (file->producer != PRODUCER_PYTORCH && file->producer != PRODUCER_VIZTRACER)
@@ -100,13 +101,15 @@ void event_threads_start_file(struct event_threads *threads, const struct load *
 {
     struct profile *profile = load->profile;
     const char *host = event_file_text(file, file->host);
-    /* Ranks in containers may share both a host's name and a process id. */
+    /* Ranks in containers may share both a host's name and a process id. Putting the rank into the
+     * host's name keeps their files from being joined. */
     if (file->rank != UNKNOWN_NUMBER)
         host = profile_sprintf(profile, "rank %" PRId64 " %s", file->rank, host);
     threads->world_size =
         file->world_size > threads->world_size ? file->world_size : threads->world_size;
     rank_file_set_host(load, input, host);
-    if (time.from > time.to)
+    bool has_slices = time.from <= time.to;
+    if (!has_slices)
         return;
     rank_file_add_time_range(load, input, time.from, time.to);
     rank_file_add_process(load, input, find_process_id(file, profile));

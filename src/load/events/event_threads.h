@@ -38,7 +38,8 @@ struct event_threads {
 void event_threads_start_file(struct event_threads *threads, const struct load *load, size_t input,
                               const struct event_file *file, struct time_range time);
 
-/* Returns the number of the track's thread. */
+/* Returns the `number` of the track's thread, and adds that thread unless an earlier file of the
+ * process had it. `input` is the file's position in load->inputs. */
 uint32_t event_threads_add(struct event_threads *threads, const struct load *load, size_t input,
                            struct event_file *file, const struct event_track *track, bool is_gpu);
 

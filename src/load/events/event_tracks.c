@@ -14,10 +14,11 @@ static bool is_prefix_and_number(const char *name, const char *prefix)
     return scan_literal(&name, prefix) && scan_decimal(&name, &number) && !*name;
 }
 
-/* JAX and TensorFlow add tracks such as "XLA Ops" and "Steps" to a device's streams. */
-static enum track_type type_on_xla_device(const char *thread)
+/* Beside a device's streams, JAX and TensorFlow add tracks such as "XLA Ops" and "Steps", which
+ * repeat the streams' work. */
+static enum track_type type_on_xla_device(const char *thread_name)
 {
-    return !*thread || starts_with(thread, "Stream") ? TRACK_STREAM : TRACK_DERIVED;
+    return !*thread_name || starts_with(thread_name, "Stream") ? TRACK_STREAM : TRACK_DERIVED;
 }
 
 static enum track_type classify_track(const struct event_file *file,
@@ -49,7 +50,8 @@ void event_tracks_set_slice_types(struct event_file *file)
     }
 }
 
-/* rocprof has a pseudo-process for each API, and lists a thread under every API that it called. */
+/* rocprof has a pseudo-process for each API, and lists a thread under every API that it called. So
+ * a track of HSA calls or markers is a repeat if its thread also has a track of HIP calls. */
 static bool repeats_hip_track(struct event_file *file, const struct event_track *track)
 {
     const char *process = event_file_process_name(file, track);
@@ -71,8 +73,8 @@ static bool is_asyncio_task(const struct event_file *file, const struct event_tr
 }
 
 /* PyTorch runs the backward pass and Gloo's collectives on separate threads, while the calling
- * thread waits. Older versions do not name those threads, so they are recognised by their outermost
- * slices. */
+ * thread waits. Such a thread is recognised by its name or, since older versions do not name
+ * it, by its outermost slices. */
 static bool works_for_main_thread(const struct event_file *file, const struct event_track *track,
                                   const struct profile *profile)
 {
@@ -82,11 +84,11 @@ static bool works_for_main_thread(const struct event_file *file, const struct ev
         return true;
     double total_time = 0;
     double delegated_time = 0;
-    int64_t root_end = INT64_MIN;
+    int64_t outermost_end = INT64_MIN;
     array_each (slice, &track->slices) {
-        if (slice->start < root_end)
+        if (slice->start < outermost_end)
             continue;
-        root_end = slice->end;
+        outermost_end = slice->end;
         const char *name = profile_text(profile, profile->procedures.items[slice->procedure].name);
         total_time += (double)(slice->end - slice->start);
         if (starts_with(name, "autograd::engine::evaluate_function") || starts_with(name, "gloo:"))

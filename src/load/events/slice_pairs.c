@@ -36,8 +36,9 @@ static name_id close_innermost(struct pairer *pairer, int64_t time, slice_list *
     return slice_name_id(pairer, &slice);
 }
 
-/* An E closes the innermost open B of its name and all inside that, or just the innermost if it has
- * no name. B events without an E stay in the track's `unpaired` list. */
+/* An E closes the innermost open B of its name, and all that are open inside that one. An E without
+ * a name closes the innermost B, and an E that matches no B is ignored. B events without an E stay
+ * in the track's `unpaired` list. */
 static void pair_track(struct pairer *pairer, struct event_track *track)
 {
     array_sort(&track->unpaired, by_time);

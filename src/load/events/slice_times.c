@@ -22,12 +22,15 @@ static bool has_slice_from_zero(const struct event_file *file)
 }
 
 /* Some tracers write a lost timestamp as 0, which may be decades before the other events. If such a
- * slice has no duration, it moves to the start and still counts as a call. Otherwise it is
- * dropped. */
+ * slice has no duration, it moves to the first real start and still counts as a call. Otherwise it
+ * is dropped. */
 static void repair_lost_times(struct event_file *file)
 {
     const int64_t day = (int64_t)24 * 3600 * NANOSECONDS_PER_SECOND;
     int64_t first = first_real_start(file);
+    /* A start of 0 may be real, since many traces count from there. It is taken as lost if all
+     * other starts are over a day later, or in a PyTorch trace in which no slice from 0 has a
+     * length. */
     bool zero_is_lost = first > day || (first > 0 && file->producer == PRODUCER_PYTORCH &&
                                         !has_slice_from_zero(file));
     if (!zero_is_lost)

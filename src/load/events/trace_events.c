@@ -62,7 +62,7 @@ static void list_traces(const char *directory, path_list *files)
 {
     path_list all = {0};
     list_files_matching(&all, directory, "*.json");
-    /* JAX can write its HOST.trace.json.gz a second time, for Perfetto. */
+    /* JAX can write its HOST.trace.json.gz a second time, for Perfetto. That copy is skipped. */
     bool has_host_trace = false;
     array_each (path, &all)
         has_host_trace |= ends_with(*path, ".trace.json.gz");
@@ -73,7 +73,8 @@ static void list_traces(const char *directory, path_list *files)
     path_list_free(&all);
 }
 
-/* JAX and TensorFlow write each recording into plugins/profile/DATE under the folder given. */
+/* JAX and TensorFlow write each recording into plugins/profile/DATE under the folder given. So if
+ * the folder itself has no traces, and exactly one such recording, that recording is listed. */
 static void find(const char *directory, path_list *files)
 {
     size_t old_count = files->count;
@@ -94,11 +95,11 @@ static bool is_gpu_stream(const struct profile *profile, const slice_list *slice
     return true;
 }
 
-static void warn_of_left_out(struct profile *profile, const char *file, uint64_t count,
+static void warn_of_left_out(struct profile *profile, const char *file_name, uint64_t count,
                              const char *why)
 {
     if (count)
-        profile_warn(profile, "%s: %" PRIu64 " of its slices %s left out for %s", file, count,
+        profile_warn(profile, "%s: %" PRIu64 " of its slices %s left out for %s", file_name, count,
                      count == 1 ? "is" : "are", why);
 }
 

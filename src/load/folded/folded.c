@@ -35,8 +35,8 @@ struct previous_frame {
     struct position position;
 };
 
-/* A stack whose last frame ends in a number. Only at the end of the input is it known whether that
- * number is part of the name or the first of two weights, as difffolded.pl writes them. */
+/* A stack whose last frame ends in a number. That number is the first of two weights, as
+ * difffolded.pl writes them, if every stack has one. Otherwise it is part of the name. */
 struct undecided_stack {
     uint32_t thread;
     struct position caller;
@@ -62,8 +62,8 @@ struct folded {
     ARRAY(struct suspect_line) suspect_lines; /* of the file being read */
     bool has_single_weights;                  /* some line had only one weight */
     uint32_t thread;                          /* of the file being read */
-    bool has_fraction;
-    double min_weight; /* the smallest that is above 0 */
+    bool has_fraction;                        /* some weight is not a whole number */
+    double min_weight;                        /* the smallest that is above 0 */
 };
 
 /* Parses py-spy's "name (file:line)" or "name (file)", and reduces `size` to the name. */
@@ -178,6 +178,7 @@ static void add_cost(struct folded *folded, uint32_t thread, struct position at,
     merger_add_cost(&folded->merger, thread, node, metric, weight);
 }
 
+/* Adds the undecided stacks. If they have two weights, metric 0 is "before" and 1 is "after". */
 static void resolve_undecided(struct folded *folded)
 {
     array_each (stack, &folded->undecided) {
@@ -219,12 +220,13 @@ static void add_stack(struct folded *folded, const char *stack, size_t size, dou
 /* Describes the lines of a file that are certainly stacks. */
 struct sure_stacks {
     uint64_t first_line, last_line;
-    double weight;
-    bool has_callers;
+    double total_weight;
+    bool has_callers; /* one of them has several frames */
 };
 
 /* Decides whether a suspect line is a stack rather than a job's log message. Such messages come
- * before or after the stacks, or end in a number above the sum of all weights. */
+ * before or after the stacks, or end in a number above the sum of their weights. But a line is
+ * always a stack if its text is a known frame, or if no stack of its file has callers. */
 static bool is_stack(const struct folded *folded, const struct suspect_line *line,
                      struct sure_stacks sure_stacks)
 {
@@ -232,7 +234,7 @@ static bool is_stack(const struct folded *folded, const struct suspect_line *lin
                           folded->frames.items[line->text].procedure != NO_PROCEDURE;
     return is_known_frame || !sure_stacks.has_callers ||
            (line->line > sure_stacks.first_line && line->line < sure_stacks.last_line &&
-            line->weight <= sure_stacks.weight);
+            line->weight <= sure_stacks.total_weight);
 }
 
 static void resolve_suspect_lines(struct folded *folded, struct text *text,
@@ -260,17 +262,18 @@ static bool read_file(struct folded *folded, struct text text)
         if (split_weight(line, &size, &weight)) {
             const char *stack = size ? skip_blanks(line) : line;
             size -= (size_t)(stack - line);
-            uint64_t number = text.input->line;
+            uint64_t line_number = text.input->line;
             has_stack = true;
             if (may_be_log_message(stack, size)) {
                 name_id name = profile_intern_bytes(folded->profile, stack, size);
-                array_push(&folded->suspect_lines, (struct suspect_line){name, weight, number});
+                array_push(&folded->suspect_lines,
+                           (struct suspect_line){name, weight, line_number});
                 continue;
             }
             add_stack(folded, stack, size, weight);
             sure_stacks =
-                (struct sure_stacks){sure_stacks.first_line ? sure_stacks.first_line : number,
-                                     number, sure_stacks.weight + weight,
+                (struct sure_stacks){sure_stacks.first_line ? sure_stacks.first_line : line_number,
+                                     line_number, sure_stacks.total_weight + weight,
                                      sure_stacks.has_callers || has_several_frames(stack, size)};
         } else if (text.input->line_lacks_newline) {
             text.is_truncated = true;
@@ -330,9 +333,9 @@ static bool load_folded(struct load *load)
     struct folded folded = {profile, .merger.profile = profile};
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue));) {
-        struct thread rank = rank_file_identity(load, file_queue_position(queue));
-        if (rank.file)
-            folded.thread = profile_add_thread(profile, rank);
+        struct thread identity = rank_file_identity(load, file_queue_position(queue));
+        if (identity.file)
+            folded.thread = profile_add_thread(profile, identity);
         read_file(&folded, text_open(load, input));
     }
     if (file_queue_close(queue))

@@ -29,7 +29,8 @@ bool has_several_frames(const char *stack, size_t size)
     return separator && separator + 1 < stack + size && !is_blank(separator[1]);
 }
 
-/* A thread may give itself a name that starts with #, as in "#1 burner". */
+/* A thread may give itself a name that starts with #, as in "#1 burner". So a line with a weight is
+ * a stack if a digit follows the #, or if no blank follows it and the line has several frames. */
 bool is_comment_or_blank(const char *line)
 {
     line = skip_blanks(line);
@@ -66,7 +67,7 @@ bool may_be_log_message(const char *stack, size_t size)
     double first_weight;
     if (!size || has_several_frames(stack, size))
         return false;
-    split_weight(stack, &size, &first_weight);
+    split_weight(stack, &size, &first_weight); /* a line of a difference has two weights */
     if (!has_letter(stack, size) || strchr(":=,", stack[size - 1]))
         return true;
     return has_blank(stack, size) && !looks_like_symbol(stack, size);
@@ -85,7 +86,8 @@ struct evidence {
     struct names distinct; /* the different stacks of one frame */
 };
 
-/* `is_cut_off` means that the head of the file ends inside this line. */
+/* Counts the line in `evidence`. `is_cut_off` means that the head of the file may end inside this
+ * line, before its weight. Such a line is taken for a stack if it is too long to be prose. */
 static void classify_line(struct evidence *evidence, const char *line, size_t size, bool is_cut_off)
 {
     enum { LONGER_THAN_PROSE = 1 << 16 };
@@ -117,8 +119,8 @@ static bool has_folded_file_name(const char *path)
 
 bool starts_as_folded(const struct head *head)
 {
-    enum { MAX_STRAY_LINES_PER_STACK = 50 };
-    /* The entities of HTML and XML end in a semicolon. */
+    enum { MAX_STRAY_LINES_PER_STACK = 50, MAX_LATER_LINES_PER_STACK = 3 };
+    /* The entities of HTML and XML end in a semicolon, so such a file could pass for stacks. */
     if (starts_with(head->text, "<!") || starts_with(head->text, "<?"))
         return false;
     struct evidence evidence = {0};
@@ -133,18 +135,19 @@ bool starts_as_folded(const struct head *head)
     /* A file of settings has lines like "name 0" or "name 0.5". A fraction counts only together
      * with a comment, since proftree's own folded report of a flat profile has fractions too. */
     bool looks_like_settings = evidence.has_zero || (evidence.has_fraction && evidence.has_comment);
+    bool most_names_differ = 2 * evidence.distinct.texts.count > evidence.names;
     bool is_flat_profile = !evidence.others && !looks_like_settings &&
-                           evidence.names >= evidence.prose &&
-                           2 * evidence.distinct.texts.count > evidence.names;
+                           evidence.names >= evidence.prose && most_names_differ;
     names_free(&evidence.distinct);
 
     size_t stray_lines = evidence.prose + evidence.others;
     /* Stacks of several frames identify the format, unless they are rare among the other lines. */
     if (evidence.paths)
         return evidence.lines_after_first_path <=
-                   3 * (evidence.paths + evidence.names) + evidence.prose &&
+                   MAX_LATER_LINES_PER_STACK * (evidence.paths + evidence.names) + evidence.prose &&
                stray_lines <= MAX_STRAY_LINES_PER_STACK * evidence.paths;
-    /* Without any callers the lines are like those of a log, a table or a file of settings. */
+    /* Without any callers the lines are like those of a log, a table or a file of settings. So one
+     * more sign is needed: the shape of a flat profile, the file's name, or mostly symbols. */
     size_t stacks = evidence.names + evidence.prose;
     return !memchr(head->bytes.at, '\0', head->bytes.size) && stacks && stacks >= evidence.others &&
            (is_flat_profile || has_folded_file_name(head->path) ||

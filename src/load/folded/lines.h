@@ -6,10 +6,11 @@
 
 bool is_comment_or_blank(const char *line);
 
-/* If the text ends in a weight, reads it and reduces `size` to the text before it. */
+/* If the text ends in a blank and a weight, reads the weight, reduces `size` to the text before it
+ * and returns true. */
 bool split_weight(const char *text, size_t *size, double *weight);
 
-/* A semicolon separates frames only if a name follows it directly, unlike one in a sentence. */
+/* Whether a name directly follows the first semicolon. In a sentence, a blank would follow it. */
 bool has_several_frames(const char *stack, size_t size);
 
 /* Whether the text before a weight could be a sentence, such as "Starting job". */

@@ -87,8 +87,8 @@ static void mark_profiler_code(const struct symbols *symbols, bool *is_profiler)
     }
 }
 
-/* A procedure's `variant` tells it from others of the same name. It must not depend on addresses,
- * or a rebuilt program would no longer match its baseline. */
+/* A procedure's `variant` tells it from others of the same name. The variant must not depend on
+ * addresses, or a rebuilt program would no longer match its baseline. */
 static uint32_t add_symbol_node(const struct gmon_run *run, struct profile *profile,
                                 const struct symbol *symbol)
 {
@@ -129,7 +129,8 @@ static const struct section *informative_section(const struct executable *execut
 }
 
 /* Returns the owner of an address, as an index into run->nodes. The owner is the symbol that
- * contains it, or else its section, or else the last entry, which stands for unknown code. */
+ * contains it, or else its section if that is informative, or else the last entry, which stands for
+ * unknown code. */
 static uint32_t find_owner(const struct gmon_run *run, const struct symbol *symbol,
                            uint64_t address)
 {
@@ -153,7 +154,7 @@ struct builder {
     bool *is_used, *is_profiler; /* by owner; see find_owner */
     struct share_sum sum;
     struct index site_index;
-    uint32_t *arcs; /* by call */
+    uint32_t *arcs; /* by call: its arc or NO_ID, until count_calls puts the arc's slot there */
 };
 
 static void mark_sampled(void *state, const struct share *share)
@@ -171,13 +172,14 @@ static uint32_t add_site(struct builder *builder, const struct call *call, size_
     if (builder->is_profiler[site.callee])
         return NO_ID;
 
-    /* A site can occur twice only in different files. */
-    uint32_t next = (uint32_t)run->sites.count;
+    /* With several files, calls from one address to the same owner share an arc. A single file
+     * skips that lookup, and gets an arc for each call. */
+    uint32_t new_arc = (uint32_t)run->sites.count;
     uint32_t arc = run->files.count == 1
-                       ? next
+                       ? new_arc
                        : index_lookup(&builder->site_index, run->sites.items, sizeof site, &site,
-                                      offsetof(struct site, caller), next);
-    if (arc != next)
+                                      offsetof(struct site, caller), new_arc);
+    if (arc != new_arc)
         return arc;
     site.caller =
         find_owner(run, program_caller(&run->program, call->from, width, callee), NO_ADDRESS);

@@ -39,9 +39,9 @@ static range_list sampled_ranges(const struct gmon_run *run)
     return ranges;
 }
 
-/* Whether a symbol is the program's own code rather than a linker stub. A symbol listing does not
- * distinguish code from weak data, so without an executable only the symbols below `listing_end`
- * count as code. */
+/* Whether a symbol is the program's own code rather than a linker stub or marker. A symbol listing
+ * does not distinguish code from weak data, so without an executable only the symbols below
+ * `listing_end` count as code. */
 static bool is_programs_code(const struct program *program, const struct symbol *symbol,
                              uint64_t listing_end)
 {
@@ -80,7 +80,7 @@ void run_warn_of_unsampled_code(const struct gmon_run *run, struct profile *prof
     uint64_t etext = symbols_address_of(&run->program.symbols, "etext");
     uint64_t listing_end = etext != NO_ADDRESS ? etext : array_last(&ranges).end;
     const struct symbol *example = NULL;
-    size_t count = 0;
+    size_t unsampled_count = 0;
     size_t next = 0; /* the first range that ends after the symbol's start */
     array_each (symbol, &run->program.symbols.code) {
         while (next < ranges.count && ranges.items[next].end <= symbol->start)
@@ -88,10 +88,10 @@ void run_warn_of_unsampled_code(const struct gmon_run *run, struct profile *prof
         bool is_sampled = next < ranges.count && ranges.items[next].start < symbol->end;
         if (is_sampled || !is_programs_code(&run->program, symbol, listing_end))
             continue;
-        if (!count++ || strcmp(symbol->name, "main") == 0)
+        if (!unsampled_count++ || strcmp(symbol->name, "main") == 0)
             example = symbol;
     }
     if (example)
-        warn(profile, example, count);
+        warn(profile, example, unsampled_count);
     array_free(&ranges);
 }

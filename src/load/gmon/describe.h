@@ -3,5 +3,5 @@
 
 #include "load/gmon/run.h"
 
-/* Adds the facts, warnings and caveats. */
+/* Adds the facts, warnings, caveats and remedies, and sets the metrics' sampling periods. */
 void run_describe(const struct gmon_run *run, struct profile *profile);

@@ -47,16 +47,17 @@ static bool probe_tagged(const struct head *head)
     return records_are_tagged(head->bytes);
 }
 
-/* An old BSD file has no signature, so it is accepted only with another hint: an executable among
- * the inputs, the option --symbols, or a file name like gmon.out. */
+/* A 4.4BSD file is known by its version number. An old BSD file has no signature, so it is accepted
+ * only with another hint: an executable among the inputs, the option --symbols, or a file name like
+ * gmon.out. */
 static bool probe_bsd(const struct head *head)
 {
     return is_executable(head) || records_are_bsd44(head->bytes) ||
            (is_binary(head) && (head->options->symbols || is_named_like_gmon(head->path)));
 }
 
-/* No format with a signature recognised the file, so accept it and let the loader explain what is
- * wrong. */
+/* Any other input may be an old BSD file, which has no signature. If it is not, the loader explains
+ * what is wrong. */
 static bool accept_any_file(const struct head *head)
 {
     (void)head;
@@ -80,7 +81,7 @@ static void detect_elf(void *is_elf, struct input *input, const void *context)
         input_close(input);
 }
 
-/* Lists the gmon files, and returns the executable among the inputs or NULL. */
+/* Returns the executable among the inputs, or NULL. The other inputs are listed in `names`. */
 static struct input *classify_inputs(struct load *load, path_list *names)
 {
     struct input *executable = NULL;
@@ -115,6 +116,8 @@ static bool open_program(struct program *program, struct load *load, struct inpu
                                 load->error);
 }
 
+/* Reads the gmon files in a directory, and lists them in `names`. If there are none, or one cannot
+ * be read, it returns false and keeps no file, so that another directory can be tried. */
 static bool read_directory(struct gmon_run *run, struct load *load, const char *directory,
                            path_list *names, struct error *error)
 {
@@ -141,16 +144,17 @@ static bool find_and_read_files(struct gmon_run *run, struct load *load,
         return true;
     struct error exe_dir_error = {0};
     char *exe_dir = path_directory(executable->path);
-    bool read = read_directory(run, load, exe_dir, names, &exe_dir_error);
+    bool was_read = read_directory(run, load, exe_dir, names, &exe_dir_error);
     free(exe_dir);
-    if (read && failed(&cwd_error))
+    if (was_read && failed(&cwd_error))
         profile_warn(load->profile, "%s is read, since %s", names->items[0], cwd_error.text);
-    if (!read && (failed(&cwd_error) || failed(&exe_dir_error)))
+    if (!was_read && (failed(&cwd_error) || failed(&exe_dir_error)))
         fail(load->error, "%s", failed(&exe_dir_error) ? exe_dir_error.text : cwd_error.text);
-    return read || fail(load->error,
-                        "%s: an executable, with no gmon.out beside it or in this directory; build "
-                        "it with -pg and run it, or name its gmon file too",
-                        executable->name);
+    return was_read ||
+           fail(load->error,
+                "%s: an executable, with no gmon.out beside it or in this directory; build "
+                "it with -pg and run it, or name its gmon file too",
+                executable->name);
 }
 
 static bool read_run(struct gmon_run *run, struct load *load, path_list *names)
@@ -165,8 +169,8 @@ static bool read_run(struct gmon_run *run, struct load *load, path_list *names)
     return run_read_files(run, load, executable);
 }
 
-/* `names` lists the gmon files: the inputs other than the executable or, if only the executable was
- * given, the files that were found for it. */
+/* Adds a thread for each gmon file in `names`. Those are the inputs other than the executable or,
+ * if only the executable was given, the files that were found for it. */
 static void add_threads(const struct load *load, const path_list *names)
 {
     struct profile *profile = load->profile;
@@ -207,15 +211,15 @@ static bool load_gmon(struct load *load)
 {
     struct gmon_run run = {.load = load};
     path_list names = {0};
-    bool read = read_run(&run, load, &names);
-    if (read && names.count)
+    bool was_read = read_run(&run, load, &names);
+    if (was_read && names.count)
         add_threads(load, &names);
     path_list_free(&names);
-    if (read && profile_is_ok(load->profile))
+    if (was_read && profile_is_ok(load->profile))
         fill_profile(&run, load);
-    read = read && executable_is_unchanged(&run.program.executable, load->error);
+    was_read = was_read && executable_is_unchanged(&run.program.executable, load->error);
     close_run(&run);
-    return read;
+    return was_read;
 }
 
 const struct loader gmon_loader = {

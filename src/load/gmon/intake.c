@@ -31,7 +31,9 @@ struct parsed_file {
     bool is_read;
 };
 
-/* Most of a file is empty bins, so mapping it is far cheaper than copying it. */
+/* Returns the file's bytes. Most of a file is empty bins, so mapping it is far cheaper than copying
+ * it. A mapping is used only for GNU's format, since the others need a NUL after their bytes. The
+ * caller unmaps `mapped` in either case. */
 static struct bytes map_or_read(struct input *input, struct bytes *mapped, struct watch *watch)
 {
     if (input_open(input) && input->is_regular_file) {
@@ -71,8 +73,9 @@ static void release_file(void *result)
     records_free(&((struct parsed_file *)result)->records);
 }
 
-/* Ranks mostly list the same calls in the same order, so try the `likely` position first. */
-static uint32_t find_call(struct intake *intake, const struct call *call, size_t likely)
+/* Returns the call's position in run->calls, and adds it there if it is new. Ranks mostly list the
+ * same calls in the same order, so the `likely` position is tried first. */
+static uint32_t find_or_add_call(struct intake *intake, const struct call *call, size_t likely)
 {
     call_list *calls = &intake->run->calls;
     if (likely < calls->count && calls->items[likely].from == call->from &&
@@ -87,7 +90,7 @@ static void add_calls(struct intake *intake, const call_list *calls)
     struct gmon_run *run = intake->run;
     size_t likely = 0;
     array_each (call, calls) {
-        uint32_t at = find_call(intake, call, likely);
+        uint32_t at = find_or_add_call(intake, call, likely);
         run->calls.items[at].count += call->count;
         thread_store_add_cell(run->store, (uint32_t)run->files.count, at, CALLS_COLUMN,
                               call->count);

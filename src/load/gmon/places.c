@@ -65,7 +65,7 @@ static void place_arcs(const struct placer *placer)
 }
 
 /* Returns the source line of a two-byte unit of code. If its two bytes are on different lines, the
- * second byte decides, provided that it is in the same procedure. */
+ * second byte decides, provided that it is in the same procedure and the line table covers it. */
 static struct source_line line_of_unit(struct lines *lines, const struct symbol *symbol,
                                        uint64_t unit)
 {
@@ -73,8 +73,8 @@ static struct source_line line_of_unit(struct lines *lines, const struct symbol 
     struct source_line line = lines_at(lines, first + 1 < symbol->end ? first + 1 : first);
     if (line.is_covered || first < symbol->start)
         return line;
-    struct source_line before = lines_at(lines, first);
-    return before.is_covered ? before : line;
+    struct source_line first_byte_line = lines_at(lines, first);
+    return first_byte_line.is_covered ? first_byte_line : line;
 }
 
 /* Splits a share by source line into placer->pieces. Returns how many of its units the line table
@@ -96,7 +96,7 @@ static uint64_t split_by_line(struct placer *placer, const struct share *share)
     return covered_units;
 }
 
-/* A cost without a line is put in its procedure's file. */
+/* Returns the slot of a node's line. A cost without a line is put in its procedure's file. */
 static uint32_t line_slot(struct placer *placer, uint32_t node, struct place place)
 {
     struct profile *profile = placer->profile;
@@ -107,6 +107,8 @@ static uint32_t line_slot(struct placer *placer, uint32_t node, struct place pla
     return profile->graph.lines.items[line].slot;
 }
 
+/* Divides a share among its source lines by their lengths. Units that the line table does not cover
+ * get nothing, unless it covers none. The memo keeps the slot only if there is a single line. */
 static void charge_lines(void *state, const struct share *share)
 {
     struct placer *placer = state;

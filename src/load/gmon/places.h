@@ -3,5 +3,6 @@
 
 #include "load/gmon/run.h"
 
-/* Assigns source files and lines to the procedures, arcs and costs. */
+/* Assigns source files and lines to the procedures, arcs, instructions and costs. Adds a caveat
+ * instead if the executable has no lines. Call run_add_instructions first. */
 void run_add_lines(struct gmon_run *run, struct profile *profile);
