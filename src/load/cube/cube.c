@@ -20,8 +20,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Recognises a CUBE3 report, which is one XML file, so that the loader can say how to convert it.
- */
+/* A CUBE3 report is one XML file. It is recognised only to say how to convert it. */
 static bool is_bare_xml(const struct head *head)
 {
     const char *at = head->text + strspn(head->text, " \t\r\n");
