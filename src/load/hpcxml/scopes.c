@@ -84,8 +84,8 @@ static enum kind scope_kind(const struct scopes *scopes, const struct start_tag 
     }
 }
 
-/* An element that states no file or module inherits them from the enclosing element. A called frame
- * does not, since it may be anywhere, except in a flat profile, where it stands for the call. */
+/* An element that states no file or module inherits them from the enclosing element. A frame does
+ * not, since a callee may be anywhere. But in a flat profile a frame is a call, and inherits. */
 static void set_place_and_module(struct level *level, const struct start_tag *start_tag,
                                  const struct level *outer)
 {

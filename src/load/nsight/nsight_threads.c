@@ -84,8 +84,7 @@ static struct thread identify_track(const struct nsight_file *file,
         name = map_get(process_names, (uint64_t)nsight_global_pid(track->global_id));
     if (name != NO_ID && name)
         thread.command = profile_sprintf(file->profile, "%s", names_text(&file->texts, name));
-    /* PyTorch's main thread waits while this one runs the backward pass, so both count that time.
-     */
+    /* PyTorch's main thread waits while this one runs the backward pass, so both have that time. */
     thread.is_duplicate = thread.command && starts_with(thread.command, "pt_autograd");
     return thread;
 }

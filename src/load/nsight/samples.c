@@ -107,8 +107,7 @@ void nsight_read_samples(struct nsight_file *file, struct merger *merger,
     while (database_next(&file->database, rows)) {
         int64_t time = row_number(rows, TIME);
         int64_t end = time;
-        /* A row with 0 cycles is no sample: its stack was taken when the thread was switched out.
-         */
+        /* A row with 0 cycles is no sample: it was taken when the thread was switched out. */
         if (row_number(rows, CYCLES) == 0 || !nsight_adjust_times(file, &time, &end))
             continue;
         struct nsight_track *track = nsight_thread(file, row_number(rows, THREAD));

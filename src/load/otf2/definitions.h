@@ -86,8 +86,7 @@ struct otf2_definitions {
 /* The caller deletes the callbacks. Their user data must be a struct otf2_definitions. */
 OTF2_GlobalDefReaderCallbacks *otf2_definition_callbacks(void);
 /* Finds each location's process and rank, and sorts the locations by rank, with a rank's GPU
- * streams last. `locations.positions` is then empty. Call it after all definitions have been read.
- */
+ * streams last. `locations.positions` is then empty. Call it after reading all definitions. */
 void otf2_definitions_resolve(struct otf2_definitions *definitions);
 void otf2_definitions_free(struct otf2_definitions *definitions);
 
