@@ -22,6 +22,7 @@ static bool has_symbol(const struct symbols *listing, const char *name)
 
 bool perf_listing_is_kernel(const struct symbols *listing)
 {
+    /* On most 64-bit machines, only the kernel's addresses have the top bit set. */
     return listing->code.count &&
            (array_last(&listing->code).start >> 63 || has_symbol(listing, "_stext") ||
             has_symbol(listing, "start_kernel"));
@@ -37,8 +38,9 @@ const struct symbol *perf_listing_at(const struct symbols *listing, uint64_t add
                : NULL;
 }
 
-/* perf prints file offsets. For an executable that is not position-independent, try adding the
- * usual load addresses. */
+/* Returns the call's symbol, or NULL. perf prints file offsets, but the listing of an executable
+ * that is not position-independent has run-time addresses. So if the listing starts a little above
+ * one of the usual load addresses, the offset is also tried from there. */
 static const struct symbol *find_symbol(const struct symbols *listing, const struct perf_call *call)
 {
     static const uint64_t usual_bases[] = {0x10000000, 0x8048000, 0x400000};
@@ -79,7 +81,8 @@ static bool fits_better(const struct fit *fit, const struct fit *other)
     return fit->shares_name != other->shares_name ? fit->shares_name : fit->score > other->score;
 }
 
-/* Returns the module that the listing fits best, or NO_ID. */
+/* Returns the module that the listing fits best, or NO_ID. A module is a candidate if it shares the
+ * listing's file name, or if it is of the right kind and the listing adds a name to it. */
 static name_id best_fitting_module(const struct profile *profile, const perf_call_list *calls,
                                    const struct symbols *listing, const char *path)
 {

@@ -12,7 +12,8 @@
 
 #include <string.h>
 
-/* Removes a trailing " (...)" from the text, and returns what was inside. */
+/* Removes a trailing " (...)" from the text, and returns what was inside. Returns an empty span
+ * if the text does not end that way. */
 static struct span cut_parenthesized(struct span *text)
 {
     size_t depth = 0;
@@ -127,8 +128,9 @@ static struct span up_to_module(struct span text)
 }
 
 /* Looks for the instruction's address. A data address may be followed by a symbol too, so the last
- * number with a symbol is taken. If no number has a symbol, the last one with an extra blank before
- * its field is taken, since the physical address has no such blank. */
+ * number with a symbol is taken. If no number has a symbol, the last one that starts `fields` or
+ * has an extra blank before its field is taken, since the physical address has no such blank. A
+ * word that starts with | describes a data source, and is not a symbol. */
 bool perf_find_frame(const char *fields, struct perf_frame *frame)
 {
     struct span text = up_to_module(without_trailer(fields));
@@ -139,7 +141,8 @@ bool perf_find_frame(const char *fields, struct perf_frame *frame)
         next = first_word(span_end(word));
         bool is_first = previous_end == fields && span_is_all(word, HEX_DIGITS);
         bool ends_field = next.at >= span_end(text) || is_padded_number(span_end(word), next);
-        if (!is_first && !is_padded_number(previous_end, word)) {
+        bool is_number = is_first || is_padded_number(previous_end, word);
+        if (!is_number) {
             if (with_symbol.at && ends_field && !with_symbol.size)
                 with_symbol.size = (size_t)(span_end(word) - with_symbol.at);
         } else if (!ends_field && *next.at != '|') {
@@ -168,6 +171,7 @@ bool perf_parse_source(const char *line, struct perf_source *source)
     struct span stripped = text;
     if (starts_with(cut_parenthesized(&stripped).at, "discriminator "))
         text = stripped;
+    /* If the line is unknown, perf prints "file:?" or "module[address]". */
     if (cut_suffix(&text, ":?"))
         return true;
     if (cut_suffix(&text, "]"))

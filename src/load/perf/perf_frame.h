@@ -12,8 +12,8 @@ struct perf_frame {
     uint64_t address, offset; /* the offset counts from the symbol */
     struct span symbol, module;
     bool has_offset, inlined;
-    size_t indent;
-    bool aligned; /* the address is padded to the width that perf gives it */
+    size_t indent; /* the number of blanks before the address */
+    bool aligned;  /* the address is padded to the width that perf gives it */
 };
 
 struct perf_source {

@@ -123,8 +123,9 @@ static const char *time_before(const char *line, const char *colon)
     return is_time ? span_end(text) : NULL;
 }
 
-/* A command's name may look like a timestamp too, so the first timestamp that follows a thread id
- * is preferred. */
+/* Parses a header that has a time. A command's name may look like a timestamp too, so the first
+ * timestamp that follows a thread id is preferred. A line that starts with a tab is usually a
+ * frame, so it must have such an id. */
 static bool parse_timed(const char *line, struct perf_header *header)
 {
     enum { MAX_TRIES = 4 };
@@ -150,23 +151,25 @@ static bool parse_timed(const char *line, struct perf_header *header)
     return after_time != NULL;
 }
 
-/* Parses COMM TID [CPU] [PERIOD]. A command may end in a number, so a period is recognised by its
- * padding. */
+/* Parses COMM TID [CPU] [PERIOD]. A command may end in a number, so a number is a period only
+ * if it is padded like one, or follows the CPU. */
 static bool parse_untimed_thread_fields(struct span text, struct perf_header *header)
 {
     text = span_trimmed(text);
     struct span before = text;
     if (span_is_number(cut_word(&before), &header->period)) {
         struct span earlier = before;
-        bool is_padded = text.size - before.size > PERIOD_WIDTH || is_cpu(cut_word(&earlier));
+        bool looks_like_period =
+            text.size - before.size > PERIOD_WIDTH || is_cpu(cut_word(&earlier));
         parse_thread_fields(before, header);
-        header->has_period = is_padded && header->has_thread && header->command.size;
+        header->has_period = looks_like_period && header->has_thread && header->command.size;
     }
     if (!header->has_period)
         parse_thread_fields(text, header);
     return header->has_thread && header->command.size;
 }
 
+/* Parses COMM TID [CPU] [PERIOD] [EVENT: rest]. Without an event, the line must not be indented. */
 static bool parse_untimed(const char *line, struct perf_header *header)
 {
     if (*line == '\t')

@@ -12,7 +12,7 @@ bool perf_is_side_record(const char *line)
            strstr(line, "\tmetric:");
 }
 
-/* A thread may give itself a name that starts with #. */
+/* A thread may give itself a name that starts with #, so such a line can still be a header. */
 bool perf_is_comment(const char *line)
 {
     struct perf_header header;
@@ -25,6 +25,8 @@ static bool has_padding_or_module(const struct perf_frame *frame)
     return frame->aligned || (frame->module.size && strchr("/[", *frame->module.at));
 }
 
+/* A tracepoint's arguments can look like a frame. So after them a frame must be padded, and must
+ * have a module or an offset, unless the event is a breakpoint (mem:). */
 bool perf_find_header_frame(const struct perf_header *header, struct perf_frame *frame)
 {
     return perf_find_frame(header->rest, frame) &&
@@ -40,6 +42,9 @@ bool perf_is_sure_frame(const char *line)
     return perf_parse_frame(line, &frame) && has_padding_or_module(&frame);
 }
 
+/* A header is certain if a frame comes with it, on its own line or the next. Without a frame, a
+ * header with a time needs a command and a thread, and one with only an event must be followed by
+ * another of that shape. */
 bool perf_is_sure_header(const struct perf_header *header, const char *next_line)
 {
     struct perf_frame frame;
@@ -70,8 +75,9 @@ static bool has_module(const char *line)
     return perf_find_frame(line, &frame) && frame.module.size && strchr("/[", *frame.module.at);
 }
 
-/* No code has a very low address, whereas many lines of other text start with "a" or "1". */
-static bool has_address(const char *line)
+/* Whether the line is indented and starts with a likely address. Many lines of other text start
+ * with "a" or "1", so very low numbers do not count. */
+static bool starts_with_address(const char *line)
 {
     enum { MIN_CODE_ADDRESS = 0x100 };
     struct perf_frame frame;
@@ -79,7 +85,8 @@ static bool has_address(const char *line)
 }
 
 /* Almost any long text has some lines that look like a bare header and a frame. So unless a line
- * names a module, require that most lines are frames, headers or source lines. */
+ * names a module, there must be an address, and most lines must be frames, headers or source
+ * lines. */
 static bool is_mostly_samples(const struct head *head)
 {
     size_t perf_lines = 0, all_lines = 0;
@@ -91,8 +98,8 @@ static bool is_mostly_samples(const struct head *head)
         bool is_header = perf_parse_header(line, &header);
         const char *frame = is_header ? header.rest : line;
         saw_module = has_module(frame);
-        has_frames |= has_address(frame);
-        perf_lines += is_header || has_address(line) || perf_parse_source(line, &source);
+        has_frames |= starts_with_address(frame);
+        perf_lines += is_header || starts_with_address(line) || perf_parse_source(line, &source);
     }
     head_lines_close(&lines);
     return saw_module || (has_frames && 2 * perf_lines > all_lines);

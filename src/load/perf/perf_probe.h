@@ -17,7 +17,8 @@ bool perf_find_header_frame(const struct perf_header *header, struct perf_frame 
 
 struct perf_probe {
     enum perf_shape shape; /* of the first line that is surely a header */
-    bool has_frames;
+    bool
+        has_frames; /* a line before that header, or anywhere if there is none, is surely a frame */
 };
 
 struct perf_probe perf_probe_head(const struct head *head);

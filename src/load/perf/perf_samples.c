@@ -113,15 +113,16 @@ static struct perf_thread *find_or_add_thread(struct perf_samples *samples,
     return thread;
 }
 
-/* Thread id 0 stands for the idle tasks of all CPUs, and -1 for any thread that has exited. */
+/* Only a single thread has a schedule. Id 0 stands for the idle tasks of all CPUs, and -1 for any
+ * thread that has exited. */
 static bool has_schedule(int64_t thread)
 {
     return thread > 0 && thread != UNKNOWN_NUMBER;
 }
 
-/* The costs in ranges of time must add up to the total, so if one sample has no time, all times are
- * dropped. The exception is the off-CPU waits that perf sums up: they have no time, and are put at
- * that of the latest sample. */
+/* Stores when the sample's cost arose. The costs in ranges of time must add up to the total, so all
+ * times are dropped if one sample has no time, or a weight too large to store. The off-CPU waits
+ * that perf sums up have no time either, but are put at that of the latest sample. */
 static void record_sample_time(struct perf_samples *samples, const struct perf_sample *sample,
                                struct perf_thread *thread, uint32_t path, uint32_t metric)
 {
@@ -138,6 +139,7 @@ static void record_sample_time(struct perf_samples *samples, const struct perf_s
         samples->latest_time = time;
     struct time_record record = {time, (int64_t)sample->weight, path, (uint16_t)metric,
                                  TIME_SAMPLE};
+    /* The sample of a single wait is taken when the wait ends. */
     if (is_wait && !is_summed && sample->has_period) {
         record.time -= record.amount;
         record.kind = TIME_SPAN;
@@ -211,10 +213,11 @@ static const struct perf_call *innermost_call(const struct perf_samples *samples
                                     : NULL;
 }
 
-/* Checks that the files are of the same program. Threads rename themselves, so a path's program is
- * identified by its executable rather than its command. */
+/* Warns if the files seem to be of different programs. Threads rename themselves, so a path's
+ * program is its innermost executable, and its command only if no frame is in an executable. */
 static void compare_programs(struct perf_samples *samples)
 {
+    /* The kernel cuts a command to this length, so an executable's name is cut to match. */
     enum { MAX_COMMAND_LENGTH = 15 };
     const scope_list *paths = &samples->paths.nodes;
     name_id *programs = allocate(paths->count, sizeof *programs);
@@ -260,6 +263,7 @@ static struct place call_site(const struct perf_call *caller)
     return caller ? caller->place : (struct place){0};
 }
 
+/* Adds the calls of the path's last site below `node`, and returns the innermost one's node. */
 static uint32_t enter_site(const struct perf_samples *samples, struct merger *tree,
                            const uint32_t *procedures, const struct scope *path, uint32_t node)
 {
@@ -323,7 +327,7 @@ static void build_tree(struct perf_samples *samples, struct merger *tree)
     free(procedures);
 }
 
-static void describe_run(struct perf_samples *samples)
+static void set_run_details(struct perf_samples *samples)
 {
     struct profile *profile = samples->profile;
     size_t commands = 0;
@@ -335,6 +339,7 @@ static void describe_run(struct perf_samples *samples)
         struct perf_event_sum sum = samples->sums.items[metric];
         profile->metrics.items[metric].period = sum.weight / (double)sum.samples;
     }
+    /* Off-CPU time is not shown first if there is another event. */
     if (samples->sums.count > 1 && samples->sums.items->is_off_cpu)
         profile->default_metric = 1;
     profile_add_fact(profile, "perf", "samples", "%" PRIu64, samples->count);
@@ -375,7 +380,7 @@ void perf_samples_commit(struct perf_samples *samples)
                                samples->brief_names ? demangle_briefly : demangle);
     if (samples->load->input_count > 1)
         compare_programs(samples);
-    describe_run(samples);
+    set_run_details(samples);
     store_schedules(samples);
     perf_samples_make_tree(samples);
     if (samples->load->input_count > 1 && !time_store_ranks_overlap(samples->profile))

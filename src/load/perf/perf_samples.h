@@ -28,6 +28,7 @@ struct perf_thread {
     struct perf_schedule schedule;
 };
 
+/* The totals of one metric over all samples so far. */
 struct perf_event_sum {
     uint64_t samples;
     double weight;
@@ -50,7 +51,7 @@ struct perf_samples {
     struct map metrics;      /* by event name */
     ARRAY(struct perf_event_sum) sums; /* by metric */
     uint64_t count, lost;              /* the samples that were read, and that perf lost */
-    bool skips_times;                  /* times are not wanted, or a sample had no time */
+    bool skips_times;                  /* times are not wanted, or one could not be stored */
     bool has_summed_waits;             /* there are off-CPU samples without a time */
 
     perf_call_list calls; /* the calls of all sites in order, each site's innermost first */
@@ -72,8 +73,8 @@ void perf_samples_switch(struct perf_samples *samples, int64_t thread, int64_t t
 /* Ends a site. Its calls are those pushed onto `calls` since the previous site. */
 void perf_samples_end_site(struct perf_samples *samples);
 
-/* Returns, by site, the share of the first event's cost that was sampled there. The caller frees
- * it. */
+/* Returns, by site, the share of the first metric's cost that was sampled there. The caller frees
+ * the array. */
 double *perf_samples_shares(const struct perf_samples *samples, size_t sites);
 
 /* Completes the profile. Call it once all sites have their calls. */

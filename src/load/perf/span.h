@@ -24,6 +24,7 @@ static inline const char *span_end(struct span span)
     return span.at + span.size;
 }
 
+/* Drops trailing blanks only. */
 static inline struct span span_trimmed(struct span span)
 {
     return (struct span){span.at, trimmed_size(span.at, span.size)};
@@ -52,6 +53,7 @@ static inline size_t cut_trailing(struct span *span, const char *set)
     return size - span->size;
 }
 
+/* Whether the span is not empty, and has only characters that are in `set`. */
 static inline bool span_is_all(struct span span, const char *set)
 {
     return cut_trailing(&span, set) && !span.size;

@@ -54,16 +54,18 @@ static void index_symbols(struct text_binary *entry)
         char *demangled = demangle_briefly(symbol->name);
         uint64_t key = map_key(names_add(&entry->names, demangled, strlen(demangled)),
                                symbol->start & PAGE_OFFSET_MASK);
-        size_t count = entry->symbols.pairs.count;
+        size_t old_count = entry->symbols.pairs.count;
         map_put(&entry->symbols, key, at);
-        if (entry->symbols.pairs.count == count)
+        bool is_ambiguous = entry->symbols.pairs.count == old_count;
+        if (is_ambiguous)
             map_put(&entry->symbols, key, (uint32_t)symbols->code.count);
         free(demangled);
     }
 }
 
-/* Returns the id of the site's symbol in `entry->names`, or NO_NAME if the binary lacks it. That is
- * not an error, since perf may have printed an alias. */
+/* Returns the id of the site's symbol in `entry->names`. Returns NO_NAME for an inlined frame, a
+ * PLT stub or a frame without an offset, and also if the binary lacks the name. That does not show
+ * another build, since perf may have printed an alias. */
 static name_id symbol_name_in(const struct text_binary *entry, const struct profile *profile,
                               const struct text_site *site)
 {
@@ -92,6 +94,8 @@ static uint64_t address_by_offset(struct binary *binary, const struct text_site 
                                                                                  : NO_ADDRESS;
 }
 
+/* Opens the module's binary on first use. The binary is rejected as another build if it has a
+ * site's symbol, but not at the offset within a page that perf printed. */
 static void open_and_verify(struct text_binaries *binaries, struct text_binary *entry)
 {
     struct profile *profile = profile_of(binaries);
@@ -119,7 +123,8 @@ static void open_and_verify(struct text_binaries *binaries, struct text_binary *
     }
 }
 
-/* Returns the frame with that name among those at an address, or NULL. */
+/* Fills `binaries->frames` with the frames at an address, and returns the one with that name, or
+ * NULL. */
 static const struct binary_frame *find_frame(struct text_binaries *binaries, struct binary *binary,
                                              uint64_t address, name_id symbol)
 {
@@ -147,6 +152,8 @@ name_id text_binaries_find_module(struct text_binaries *binaries, const struct t
     return NO_NAME;
 }
 
+/* Returns the site's address in the binary, or NO_ADDRESS. The symbol's name locates the site. If
+ * that name is ambiguous or the frame is inlined, the file offset does. */
 static uint64_t address_in_binary(const struct text_binary *entry, const struct profile *profile,
                                   const struct text_site *site)
 {
@@ -194,6 +201,7 @@ void text_binaries_place(struct text_binaries *binaries, const struct text_site 
     if (!site->inlined)
         site_frame = &array_last(&binaries->frames);
     if (site_frame) {
+        /* If perf printed no inlined callee, this frame takes the innermost one's line. */
         const struct binary_frame *executing_frame =
             site->has_inlined_callee ? site_frame : binaries->frames.items;
         call->place = binaries_place(binaries->binaries.load, executing_frame->place);

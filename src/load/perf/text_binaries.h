@@ -33,6 +33,7 @@ void text_binaries_close(struct text_binaries *binaries);
 /* Returns a module whose binary has this inlined frame at the site's address, or NO_NAME. */
 name_id text_binaries_find_module(struct text_binaries *binaries, const struct text_site *site);
 
-/* Sets the call's instruction and, if `wants_lines`, its source positions from the binary. */
+/* Sets the call's instruction and, if `wants_lines`, its source positions from the binary. If the
+ * site cannot be found in a binary, `call->code` says why. */
 void text_binaries_place(struct text_binaries *binaries, const struct text_site *site,
                          struct perf_call *call, bool wants_lines);

@@ -18,7 +18,8 @@ static void record_module(struct map *modules, uint64_t key, name_id module)
         map_put(modules, key, known == NO_ID ? module : NO_NAME);
 }
 
-/* Returns the module that has code in this page or a neighbouring one, if there is exactly one. */
+/* Returns the only module that has code in the address's page or a neighbouring one. Returns
+ * NO_NAME if none or several do, or if the address is too low to tell. */
 static name_id module_nearby(const struct map *by_page, uint64_t address)
 {
     uint32_t found = NO_ID;
@@ -69,9 +70,11 @@ void text_modules_infer(text_site_list *sites, struct text_binaries *binaries,
     array_each (site, sites) {
         if (!lacks_module(site))
             continue;
+        /* The best evidence is another site in the same function, then the binaries. A nearby
+         * address is not used if several modules have a function that starts here. */
         uint32_t module = map_get(&by_start, text_site_start(site));
-        site->module =
-            module != NO_ID && module ? module : text_binaries_find_module(binaries, site);
+        bool is_unique = module != NO_ID && module != NO_NAME;
+        site->module = is_unique ? module : text_binaries_find_module(binaries, site);
         if (!site->module && module == NO_ID)
             site->module = module_nearby(&by_page, site->address);
     }

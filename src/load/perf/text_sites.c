@@ -40,8 +40,9 @@ static bool is_kernel_address(uint64_t address)
     return address >> 63;
 }
 
-/* The first user frame after the kernel's is where the thread was interrupted, not a return
- * address. */
+/* Sets `is_return_address` and `has_inlined_callee`. A caller's address is a return address, except
+ * in the first user frame after the kernel's, which is where the thread was interrupted. A frame
+ * with an inlined callee has the same kind of address as that callee. */
 static void mark_return_addresses(text_site_list *stack)
 {
     for (size_t at = 1; at < stack->count; at++) {
