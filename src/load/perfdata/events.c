@@ -48,7 +48,7 @@ void events_add(struct events *events, struct profile *profile, struct cursor at
     enum { BYTES_FROM_FLAGS_TO_BRANCHES = 24 };
     struct event event = {0};
     uint32_t type = cursor_read_u32(&attr);
-    cursor_read_u32(&attr);
+    cursor_read_u32(&attr); /* the attr's size */
     uint64_t config = cursor_read_u64(&attr);
     event.pmu = type;
     /* On a hybrid processor, the upper half of a generic event's config tells the kind of core. */
@@ -67,6 +67,7 @@ void events_add(struct events *events, struct profile *profile, struct cursor at
     event.is_bpf_output = type == TYPE_SOFTWARE && config == CONFIG_BPF_OUTPUT;
     event.inherited = has_flag(flags, FLAG_INHERIT, attr.order);
     event.has_sample_id_all = has_flag(flags, FLAG_SAMPLE_ID_ALL, attr.order);
+    /* With -F, the field holds a frequency instead of a period. */
     if (has_flag(flags, FLAG_FREQUENCY, attr.order) || !event.period)
         event.period = 1;
     event.name = name_by_config(profile, type, config,
@@ -154,7 +155,7 @@ uint32_t record_thread(const struct events *events, const struct record *record)
         return UINT32_MAX;
     struct cursor ids =
         seek_field(record, 0, count_fields(event, 1 << FIELD_TIME | ID_FIELDS_AFTER_TIME));
-    cursor_read_u32(&ids);
+    cursor_read_u32(&ids); /* the process id */
     return cursor_read_u32(&ids);
 }
 

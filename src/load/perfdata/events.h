@@ -42,21 +42,25 @@ struct events {
     size_t numbered_count;  /* how many events events_number_duplicates has seen */
 };
 
-/* The event gets a name from its type and config, which the recording may replace later. */
+/* Adds the event of a perf_event_attr, whose records carry one of `ids`. The event is named after
+ * its type and config, until the recording gives it a name. */
 void events_add(struct events *events, struct profile *profile, struct cursor attr,
                 struct cursor ids);
 void events_free(struct events *events);
 
 /* Adds a number to the name of an event that was recorded twice, for example in two groups. Each
- * copy measures the whole run, so they must not be added up. Call it once the names are known. */
+ * copy measures the whole run, so the copies must not be added up. Call it once the names are
+ * known. */
 void events_number_duplicates(struct events *events, struct profile *profile);
 
-/* Both return NULL if the event is unknown. */
+/* Both return NULL if the event is unknown. They assume the first event if it is the only one, or
+ * if the id is 0 or missing. */
 struct event *events_by_id(const struct events *events, uint64_t id);
 const struct event *record_event(const struct events *events, const struct record *record);
 
 /* For a record other than a sample, returns the thread that was running, or UINT32_MAX. */
 uint32_t record_thread(const struct events *events, const struct record *record);
 
-/* Returns the record's timestamp, or 0 if it has none. */
+/* Returns the time by which to sort the record, or 0 if it has none. Without `has_sample_id_all`,
+ * even a sample gives 0, since the other records could not be sorted with it. */
 uint64_t record_time(const struct events *events, const struct record *record);

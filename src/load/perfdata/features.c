@@ -52,8 +52,8 @@ static void read_event_names(struct recording *recording, struct cursor *body)
     }
 }
 
-/* Adds a fact under the name that `perf script --header` uses. With several files, the first one's
- * value is shown. */
+/* Adds a fact under the name that `perf script --header` uses. With several files, only the
+ * first one's value is shown. Returns the interned value, or NULL if it is empty. */
 static const char *add_header_fact(struct recording *recording, const char *name, struct bytes text)
 {
     struct load *load = recording->load;

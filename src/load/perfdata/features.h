@@ -20,4 +20,5 @@ enum feature {
 /* Skips the features that proftree does not use. Returns false if the feature is damaged. */
 bool feature_read(struct recording *recording, uint64_t feature, struct cursor body);
 
+/* Adds the path and build id of one record to `recording->build_ids`. */
 void feature_read_build_id(struct recording *recording, struct record *record);

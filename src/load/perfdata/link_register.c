@@ -53,8 +53,10 @@ void link_register_drop_stale(struct modules *modules, id_list *sites, size_t fi
     struct frame_state frame = unwind_frame_state(modules_rules(modules, *chain));
     if (!architecture && !frame.is_powerpc)
         return;
-    size_t stale = first + 1;
+    size_t stale = first + 1; /* the link register; the saved copy follows it */
     if (link_is_caller(modules, frame, chain[0], chain[1])) {
+        /* The copy is stale only if the procedure has its own frame; otherwise it is the next
+         * caller. Without unwinding rules, it is dropped only if it repeats the register. */
         bool is_repeated = ++stale < sites->count && chain[1] == chain[2];
         if (frame.return_address == RETURN_UNKNOWN ? !is_repeated : !frame.is_allocated)
             return;

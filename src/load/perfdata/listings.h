@@ -14,7 +14,7 @@ struct listings {
 
     ARRAY(struct symbols) jit_maps;        /* the maps of JIT compilers */
     ARRAY(const struct symbols *) kernels; /* owned by the load's symbol cache */
-    struct map by_build_id, by_path;       /* indices into `kernels`, and into the JIT maps */
+    struct map by_build_id, by_path;       /* indices into `kernels` and into `jit_maps` */
     bool lacks_kernel;                     /* a kernel's symbols were needed, but not found */
 };
 

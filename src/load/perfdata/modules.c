@@ -33,8 +33,8 @@ void modules_close(struct modules *modules)
     index_free(&modules->site_index);
 }
 
-/* Uses the binary at `path` for the module if it has the recorded build id. Frees the path, which
- * is NULL for the vdso. */
+/* Gives a module that has no binary yet the one at `path`, if that has the recorded build id. Frees
+ * the path. A NULL path means this process's vdso. */
 static void try_by_build_id(struct modules *modules, struct module *module, char *path)
 {
     struct profile *profile = modules->binaries.load->profile;
@@ -61,9 +61,10 @@ static uint32_t inode_generation(const char *path)
     return (uint32_t)*generation;
 }
 
-/* Whether a local file is the one that was recorded. The inode number alone does not prove that,
- * since a rebuilt file often reuses it. Only its low 32 bits are compared, since an overlay file
- * system adds upper bits to the number that the kernel records. */
+/* Whether a local file is the one that was recorded. A rebuilt file often reuses the inode
+ * number, so the generation must match too, and the file must not be newer than the recording. Only
+ * the low 32 bits of the inode number are compared, since an overlay file system adds upper bits to
+ * the number that the kernel records. */
 static bool is_recorded_file(const struct origin *origin, const char *path,
                              struct timespec recorded_at)
 {
@@ -79,6 +80,9 @@ static bool is_recorded_file(const struct origin *origin, const char *path,
                : status.st_mtim.tv_nsec <= recorded_at.tv_nsec;
 }
 
+/* With a build id, the binary is sought at its recorded path, in perf's cache and beside the
+ * recording. Without one, only the recorded path is tried. A file under --root is then trusted,
+ * since a copy has another inode and time. */
 static void find_file(struct modules *modules, const struct recording *recording,
                       struct module *module)
 {

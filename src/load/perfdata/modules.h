@@ -23,15 +23,15 @@ struct origin {
     enum module_kind kind;
     name_id path, build_id;
     name_id anchor_name;   /* a kernel symbol such as _text, whose address was `anchor` */
-    uint64_t anchor, size; /* for a .ko file, its load address and size */
+    uint64_t anchor, size; /* for a .ko file, these are its load address and size instead */
     uint64_t inode, generation;
 };
 
 struct module {
     struct origin origin;
     struct binary *binary; /* NULL if no matching binary was found */
-    bool rebuilt;          /* a binary exists, but it is not the recorded one */
-    bool same_kernel;      /* recorded with this machine's kernel release and architecture */
+    bool rebuilt;     /* a file of another build was found; `binary` may still be the right one */
+    bool same_kernel; /* recorded with this machine's kernel release and architecture */
 };
 
 /* An address in a module. For a file or the vdso it is an offset, and otherwise the run-time

@@ -55,7 +55,8 @@ static void warn_of_recording_problems(struct profile *profile,
     if (replay_counts->copied_stacks)
         profile->remedies.whole_stacks = "perf record --call-graph dwarf,65528 --user-callchains";
     profile->follows_frame_pointers = replay_counts->chained_stacks > replay_counts->copied_stacks;
-    /* A few stacks are cut in nearly every recording, while the dynamic linker starts. */
+    /* A few stacks are cut in nearly every recording, while the dynamic linker starts. So only more
+     * than 1% gets a warning. */
     if (100 * replay_counts->cut_stacks > replay_counts->copied_stacks)
         profile_warn(profile,
                      "%" PRIu64 " stacks (%.1f%%) are cut, since they were deeper than perf's "
@@ -111,8 +112,9 @@ static bool is_recording(const char *path)
     return found;
 }
 
-/* Unrelated files may match the pattern too, so the content is checked. A matching folder may come
- * from `perf record --threads`. */
+/* Appends the recordings that match the pattern, except perf's .old backups, and returns their
+ * number. Unrelated files may match too, so the content is checked. A matching folder may come from
+ * `perf record --threads`, so its file `data` is tried. */
 static size_t find_matching(path_list *files, const char *directory, const char *pattern)
 {
     path_list entries = {0};

@@ -64,6 +64,7 @@ static inline enum record_status take_record(struct cursor *cursor, struct recor
     if (at.overran || size < RECORD_HEADER_BYTES)
         return at.overran ? RECORD_TRUNCATED : RECORD_DAMAGED;
     record->body = cursor_read_nested(&at, size - (unsigned)RECORD_HEADER_BYTES, 1);
+    /* Tracing data follows its record, which holds only the data's size. */
     if (record->type == RECORD_TRACING_DATA)
         skip_bytes(&at, cursor_read_u32(&(struct cursor){record->body.remaining, at.order, false}));
     if (at.overran)

@@ -46,7 +46,7 @@ static bool read_events(struct recording *recording, struct cursor *header)
     if (entries.overran || entry_size < MIN_ATTR_BYTES + SECTION_BYTES || !entries.remaining.size ||
         entries.remaining.size % entry_size)
         return fail_damaged(recording, at, "the list of events is not where the header says");
-    size_t id_bytes = 0;
+    size_t id_bytes = 0; /* limited, or overlapping lists could take quadratic time */
     while (entries.remaining.size) {
         struct cursor attr = cursor_read_nested(&entries, entry_size - SECTION_BYTES, 1);
         at = entries.remaining.at;
@@ -59,7 +59,7 @@ static bool read_events(struct recording *recording, struct cursor *header)
     return true;
 }
 
-/* The table of the features' sections follows the data. */
+/* `bits` says which features the file has. `table` follows the data, and has a section for each. */
 static bool read_features(struct recording *recording, struct cursor bits, struct cursor table)
 {
     uint64_t word = 0;
@@ -104,11 +104,12 @@ static bool read_header(struct recording *recording, struct cursor header)
     recording->truncated = size > rest.remaining.size;
     recording->data = cursor_read_nested(
         &rest, size && size < rest.remaining.size ? size : rest.remaining.size, 1);
-    skip_bytes(&header, SECTION_BYTES);
+    skip_bytes(&header, SECTION_BYTES); /* the obsolete list of event types */
     return read_features(recording, header, rest);
 }
 
-/* A plain file is mapped, since most of its bytes are copies of stacks that are never read. */
+/* Sets `file` and `mtime`. A plain file is mapped, since most of its bytes may be copies of stacks
+ * that are never read. A pipe or a compressed file is read into memory. */
 static void map_or_read(struct recording *recording)
 {
     struct input *input = recording->input;
@@ -153,7 +154,7 @@ void recording_close(struct recording *recording)
 static void read_attr_record(struct recording *recording, struct cursor *body)
 {
     struct cursor start = *body;
-    cursor_read_u32(&start);
+    cursor_read_u32(&start); /* the type */
     uint32_t size = cursor_read_u32(&start);
     struct cursor attr = cursor_read_nested(body, size ? size : MIN_ATTR_BYTES, 1);
     events_add(&recording->events, recording->load->profile, attr, *body);

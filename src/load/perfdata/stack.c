@@ -29,12 +29,13 @@ static void push_frame(struct walk *walk, enum cpu_mode mode, uint64_t address)
     array_push(&walk->stack->sites, site);
 }
 
-/* A caller is looked up one byte before its return address, which may already belong to the next
- * line or function. */
+/* Pushes the frames of a call chain. The first address, and the first after each marker, is that of
+ * a running instruction. The others are return addresses, which may already belong to the next line
+ * or function, so they are looked up one byte earlier. */
 static void walk_chain(struct walk *walk, enum cpu_mode mode, struct cursor chain,
                        size_t max_user_frames)
 {
-    bool is_first = true;
+    bool is_running = true;
     while (chain.remaining.size && walk->user_frames < max_user_frames) {
         uint64_t address = cursor_read_u64(&chain);
         if (address == MARK_DEFERRED) {
@@ -45,9 +46,9 @@ static void walk_chain(struct walk *walk, enum cpu_mode mode, struct cursor chai
                    : address == MARK_USER ? MODE_USER
                                           : MODE_OTHER;
         } else {
-            push_frame(walk, mode, is_first || !address ? address : address - 1);
+            push_frame(walk, mode, is_running || !address ? address : address - 1);
         }
-        is_first = address >= FIRST_MARK;
+        is_running = address >= FIRST_MARK;
     }
 }
 
@@ -62,6 +63,8 @@ static void walk_branch_record(struct walk *walk, const struct sample *sample)
     }
 }
 
+/* JIT-compiled code has no rules, so its frame pointer is followed. In any other module without a
+ * binary, the stack ends. */
 static bool unwind_one_frame(struct modules *modules, uint32_t site, struct unwinder *unwinder)
 {
     const struct module *module = modules_site_module(modules, site);
@@ -96,7 +99,9 @@ static void unwind_stack_copy(struct walk *walk, const struct sample *sample)
     walk->stack->is_cut = unwinder.is_truncated;
 }
 
-/* On AArch64, perf records the link register for this purpose. On PowerPC, it is in the chain. */
+/* Corrects the innermost caller; see link_register.h. On AArch64, perf adds the link register to a
+ * sample, so a mask of only that register identifies AArch64 if the recording names no
+ * architecture. On PowerPC, the register is in the chain. */
 static void fix_chain_by_link_register(struct walk *walk, const struct sample *sample)
 {
     enum { ARM_LINK_REGISTER = 30 };
@@ -125,9 +130,11 @@ void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *s
     stack->sites.count = 0;
     struct walk walk = {stack, tasks, .space = tasks_space(tasks, sample->process)};
     bool has_lbr = sample->calls.remaining.size > 0;
+    /* The LBR has the user-space callers, so the chain need only give the innermost user frame. */
     walk_chain(&walk, sample->mode, sample->chain, has_lbr ? 1 : SIZE_MAX);
     stack->is_chained = walk.user_frames > 1;
     bool lacks_chain = !stack->sites.count && !stack->awaits_user_part;
+    /* The steps below add only user frames, so any other sampled address must come first. */
     if (lacks_chain && sample->mode != MODE_USER && has_bit(sample->event->fields, FIELD_IP))
         push_frame(&walk, sample->mode, sample->address);
 

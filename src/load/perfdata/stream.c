@@ -101,6 +101,8 @@ static void release_pages_before(struct stream *stream, uint64_t offset)
     stream->released_bytes = end;
 }
 
+/* Delivers the records that no later one can precede. The files of `perf record --threads` are read
+ * one after another, so their records must all wait until the end. */
 static void finish_round(struct stream *stream, const struct record *record)
 {
     if (stream->recording->has_thread_files)

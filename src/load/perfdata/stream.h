@@ -1,4 +1,5 @@
-/* Passes the kernel's records to a handler in order of time, from all files of a recording. */
+/* Passes the kernel's records to a handler in order of time, from all files of a recording. A
+ * record without a time is passed as soon as it is read. */
 #pragma once
 
 #include "load/perfdata/recording.h"

@@ -71,7 +71,7 @@ static struct mmap_record parse_mmap_record(struct profile *profile, struct reco
     struct cursor *body = &record->body;
     struct mmap_record mapped = {cursor_read_u32(body),
                                  .is_code = !has_bit(record->misc, MMAP_IS_DATA)};
-    cursor_read_u32(body);
+    cursor_read_u32(body); /* the thread id */
     mapped.start = cursor_read_u64(body);
     mapped.size = cursor_read_u64(body);
     mapped.offset = cursor_read_u64(body);
@@ -81,11 +81,11 @@ static struct mmap_record parse_mmap_record(struct profile *profile, struct reco
             struct bytes id = {identity.remaining.at + BUILD_ID_OFFSET, *identity.remaining.at};
             mapped.origin.build_id = build_id_name(profile, id);
         } else {
-            skip_u64s(&identity, 1);
+            skip_u64s(&identity, 1); /* the device */
             mapped.origin.inode = cursor_read_u64(&identity);
             mapped.origin.generation = cursor_read_u64(&identity);
         }
-        skip_u64s(body, 1);
+        skip_u64s(body, 1); /* the protection and flags */
     }
     mapped.origin.path = intern_until_nul(profile, body->remaining);
     return mapped;
@@ -145,7 +145,7 @@ static void apply_kernel_symbol(struct tasks *tasks, struct cursor *body)
 {
     uint64_t start = cursor_read_u64(body);
     uint32_t size = cursor_read_u32(body);
-    cursor_read_u16(body);
+    cursor_read_u16(body); /* the type of symbol */
     bool is_removed = cursor_read_u16(body) & 1;
     struct origin origin = {MODULE_KERNEL_STUB,
                             .path = intern_until_nul(profile_of(tasks), body->remaining)};
@@ -175,6 +175,7 @@ static void apply_fork(struct tasks *tasks, struct record *record)
     mapping_list inherited = *find_or_add_space(tasks, parent);
     mapping_list *space = find_or_add_space(tasks, process);
     space->count = 0;
+    /* perf makes up a fork for a process that was already running, and lists its mappings next. */
     if (!has_bit(record->misc, FORK_IS_SYNTHESIZED))
         array_each (mapping, &inherited)
             array_push(space, *mapping);
@@ -237,7 +238,7 @@ uint32_t tasks_site(struct tasks *tasks, const mapping_list *space, uint64_t add
                    : UNKNOWN_SITE;
 }
 
-/* A user who may not see the kernel's addresses gets no mapping for it. */
+/* The kernel has no mapping if the user who recorded was not allowed to see its addresses. */
 uint32_t tasks_kernel_site(struct tasks *tasks, uint64_t address)
 {
     uint32_t site = tasks_site(tasks, &tasks->kernel, address);

@@ -30,12 +30,14 @@ struct tasks {
 void tasks_apply(struct tasks *tasks, struct record *record);
 void tasks_free(struct tasks *tasks);
 
+/* Returns the thread's name. A thread without one is ":TID", or "swapper" for id 0, as in perf. */
 name_id tasks_command(struct tasks *tasks, uint32_t thread);
 
 /* Returns a process's address space. It is valid until the next call of this function or of
  * tasks_apply. */
 const mapping_list *tasks_space(struct tasks *tasks, uint32_t process);
 
-/* Both return the site of an address, or UNKNOWN_SITE if nothing is mapped there. */
+/* Both return the site of an address, or UNKNOWN_SITE if nothing is mapped there. If the kernel
+ * itself has no mapping, tasks_kernel_site takes any unmapped address to be the kernel's. */
 uint32_t tasks_site(struct tasks *tasks, const mapping_list *space, uint64_t address);
 uint32_t tasks_kernel_site(struct tasks *tasks, uint64_t address);

@@ -8,7 +8,8 @@
 #include <string.h>
 #include <zstd.h>
 
-/* Decompresses more bytes after those that are still unread. Returns false if there are no more. */
+/* Decompresses more bytes after those that are still unread. Returns false if `outer` has no more,
+ * or is damaged. */
 static bool unpack_more(struct unpacker *unpacker, struct record *outer, struct error *error)
 {
     enum { CHUNK_BYTES = 256 << 10 };

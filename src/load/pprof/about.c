@@ -28,7 +28,8 @@ static struct metric parse_value_type(struct proto *proto, struct bytes message)
                            .unit = null_if_empty(proto_text_in(proto, message, TYPE_UNIT))};
 }
 
-/* The file has one period, which applies to the sample types with the same unit. */
+/* The file has one period, which applies to the sample types with the same unit. A plain count must
+ * have the same name too, and a count of samples always has the period 1. */
 static void set_periods(struct proto *proto, metric_list *types)
 {
     struct metric sampled = {0};
@@ -64,8 +65,8 @@ static void restore_metrics(struct proto *proto, metric_list *types)
     }
 }
 
-/* Searches only the metrics of earlier files, since one file may have two types of the same
- * name. */
+/* Returns the type's metric. Only the first `earlier_count` metrics, those of earlier files, are
+ * searched, since one file may have two types of the same name. */
 static uint32_t find_or_add_metric(struct proto *proto, struct metric type, size_t earlier_count)
 {
     const metric_list *metrics = &proto->profile->metrics;
@@ -95,6 +96,8 @@ bool about_read_metrics(struct proto *proto, id_list *metrics)
     set_periods(proto, &types);
     restore_metrics(proto, &types);
 
+    /* As in pprof, the default is the last type unless the file names one. It is added first, so
+     * that it is shown first. */
     size_t default_type = types.count - 1;
     for (size_t at = 0; at < types.count; at++)
         default_type = strcmp(types.items[at].name, preferred) == 0 ? at : default_type;
@@ -109,7 +112,7 @@ bool about_read_metrics(struct proto *proto, id_list *metrics)
     return !failed(proto->input->error);
 }
 
-static void add_time(struct profile *profile, uint64_t nanoseconds)
+static void add_time_fact(struct profile *profile, uint64_t nanoseconds)
 {
     time_t seconds = (time_t)(nanoseconds / 1000000000);
     struct tm parts;
@@ -118,7 +121,8 @@ static void add_time(struct profile *profile, uint64_t nanoseconds)
         profile_add_fact(profile, "pprof", "recorded", "%s", text);
 }
 
-/* Many fields may refer to one long string, so the strings are not copied. */
+/* Unlike profile_add_fact, this does not copy the strings: many fields may refer to one long one.
+ */
 static void add_fact(struct profile *profile, const char *section, const char *name,
                      const char *value)
 {
@@ -135,7 +139,7 @@ static void add_comments(struct proto *proto, struct wire_field field)
     array_free(&strings);
 }
 
-static void add_period(struct proto *proto, struct bytes type)
+static void add_period_fact(struct proto *proto, struct bytes type)
 {
     struct metric sampled = parse_value_type(proto, type);
     int64_t period = (int64_t)proto_number(proto, proto->all, PROFILE_PERIOD);
@@ -161,7 +165,7 @@ static void read_fact_field(struct proto *proto, struct wire_field field, bool i
 {
     struct profile *profile = proto->profile;
     if (field.number == PROFILE_TIME && field.value)
-        add_time(profile, field.value);
+        add_time_fact(profile, field.value);
     else if (field.number == PROFILE_DURATION && field.value)
         profile_add_fact(profile, "pprof", "duration", "%g s", (double)field.value / 1e9);
     else if (field.number == PROFILE_COMMENT)
@@ -186,7 +190,7 @@ void about_read_facts(struct proto *proto, bool is_exact)
         period_type = field.number == PROFILE_PERIOD_TYPE ? field.bytes : period_type;
         read_fact_field(proto, field, is_exact);
     }
-    add_period(proto, period_type);
+    add_period_fact(proto, period_type);
 }
 
 void about_read_elapsed(struct proto *proto)

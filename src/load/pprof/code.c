@@ -74,7 +74,7 @@ static void read_function(struct reader *reader, struct bytes message)
     array_push(&reader->functions, function);
 }
 
-/* Id 0 is a function without a name. */
+/* Returns a function without a name if the id is undefined. That is an error unless the id is 0. */
 static struct function find_function(struct reader *reader, uint64_t id)
 {
     uint32_t position = map_get(&reader->function_positions, id);
@@ -94,7 +94,7 @@ static name_id module_placeholder(struct profile *profile, name_id module)
                                           MAX_NAME_LENGTH, base);
 }
 
-/* Adds the frame of a Line message below the location's frames so far. */
+/* Adds the frame of a Line message below the location's frames so far, unless it is dropped. */
 static void add_frame(struct reader *reader, struct code_location *location, struct bytes line,
                       name_id module, enum kind kind)
 {
@@ -144,6 +144,7 @@ static void read_location(struct reader *reader, struct bytes message)
     reader->lines.count = 0;
     for (struct bytes rest = message; proto_next_numbered(proto, &rest, LOCATION_LINE, &field);)
         array_push(&reader->lines, field.bytes);
+    /* A location without symbols has no Line message, but still needs a frame. */
     if (!reader->lines.count)
         array_push(&reader->lines, (struct bytes){0});
 

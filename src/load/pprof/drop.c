@@ -77,6 +77,8 @@ static bool matches(struct drop_rule *rule, const pcre2_code *code, const char *
     return result >= 0;
 }
 
+/* As in pprof, a name is matched without its parameters, and without the leading dot that PowerPC's
+ * first ELF ABI adds. */
 bool drop_rule_matches(struct drop_rule *rule, const char *function)
 {
     scan_literal(&function, ".");

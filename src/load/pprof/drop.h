@@ -6,7 +6,7 @@
 
 struct drop_rule;
 
-/* Returns NULL if the file has no rule. An invalid regular expression also gets a warning. */
+/* Returns NULL if the file has no rule. If an expression is invalid, warns and returns NULL. */
 struct drop_rule *drop_rule_read(struct proto *proto);
 void drop_rule_free(struct drop_rule *rule);
 

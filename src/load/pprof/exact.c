@@ -148,6 +148,7 @@ static void read_shape(struct reader *reader, bool is_solved)
     }
     if (is_graph || failed(reader->proto->input->error))
         return;
+    /* A tree's slots have been the merger's nodes so far, which the commit renumbers. */
     uint32_t *scopes = merger_commit_tree_only(&reader->merger);
     array_each (slot, &reader->slots)
         *slot = scopes[*slot];
@@ -174,6 +175,7 @@ static void read_cells(struct reader *reader, struct bytes message)
             fields[field.number] = field;
     uint64_t thread_plus_one = fields[CELLS_THREAD].value;
     uint32_t threads = reader->profile->threads.count;
+    /* A run with a single thread stores only the sum. */
     if (thread_plus_one > (threads > 1 ? threads : 0)) {
         proto_fail(proto, "thread %" PRIu64 " is used, but not defined", thread_plus_one);
         return;
@@ -204,7 +206,7 @@ static void read_cells(struct reader *reader, struct bytes message)
     flush_cells(reader, thread_plus_one, last_slot);
 }
 
-static void restore_metrics(struct proto *proto, const id_list *metrics)
+static void restore_metric_flags(struct proto *proto, const id_list *metrics)
 {
     struct bytes rest = proto->all;
     struct wire_field field;
@@ -232,7 +234,7 @@ void exact_read(struct proto *proto, struct bytes description, const id_list *me
     profile->graph.arcs_have_exclusive = flags & ARCS_HAVE_EXCLUSIVE;
     profile->graph.counts_self_calls = flags & COUNTS_SELF_CALLS;
     profile->files_follow_lines = flags & FILES_FOLLOW_LINES;
-    restore_metrics(proto, metrics);
+    restore_metric_flags(proto, metrics);
 
     struct reader reader = {proto, profile, metrics, .merger.profile = profile,
                             .sums.values = &profile->values};

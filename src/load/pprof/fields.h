@@ -35,7 +35,8 @@ enum {
 
     /* A call graph, a flat profile or a pruned tree cannot be rebuilt from stacks. Such a run is
      * stored a second time in the following fields, and proftree reads those instead of the
-     * samples. Slots are numbered in the order of the messages that take them. */
+     * samples, unless it adds up several files. Slots are numbered in the order of the messages
+     * that take them. */
     PROFILE_PROCEDURE, /* numbered from 1 */
     PROFILE_SCOPE,     /* takes the next slot; slot 0 is the total */
     PROFILE_NODE,      /* numbered from 0; takes two slots: its own, and node_root_slot */
@@ -63,7 +64,7 @@ enum {
     LOCATION_MAPPING,
     LOCATION_LINE = 4,    /* innermost first */
     LOCATION_KIND = 1000, /* of its frame */
-    LOCATION_PART,        /* the enclosing loops and lines, outermost first */
+    LOCATION_PART,        /* the loops and lines inside its frame, outermost first */
 };
 
 enum {
