@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+/* Returns the earliest of `keys` that some sample has as a label, or NO_NAME. */
 static name_id find_thread_key(struct proto *proto)
 {
     static const char *const keys[] = {"thread", "tid", "thread_id", "thread id"};
@@ -23,7 +24,7 @@ static name_id find_thread_key(struct proto *proto)
     return best < COUNT_OF(keys) ? profile_intern(proto->profile, keys[best]) : NO_NAME;
 }
 
-/* If each file is a rank, the file's name is put before the label. */
+/* If each file is a rank, the thread gets that rank, and the file's name before its label. */
 static uint32_t add_thread(struct labels *labels, struct thread thread)
 {
     enum { MAX_LABEL_LENGTH = 1000 };
@@ -44,6 +45,7 @@ static const char *text_or_null(struct proto *proto, uint64_t string)
     return string ? profile_text(proto->profile, proto_name(proto, string)) : NULL;
 }
 
+/* Adds a thread from the list in a file that proftree wrote. */
 static void restore_thread(struct labels *labels, struct bytes message)
 {
     struct proto *proto = labels->proto;
@@ -79,6 +81,7 @@ struct labels labels_open(struct proto *proto, struct thread file)
     struct wire_field field;
     for (struct bytes rest = proto->all; proto_next_numbered(proto, &rest, PROFILE_THREAD, &field);)
         restore_thread(&labels, field.bytes);
+    /* If no label names threads, all samples of the file belong to one thread. */
     if (!labels.key && labels.threads_are_listed)
         labels.unlabelled = proto->profile->threads.count - 1;
     else if (!labels.key && file.file)

@@ -66,6 +66,8 @@ static bool is_profile_proto(struct bytes head)
     while ((status = wire_read_field(&head, &field)) == WIRE_OK && proto_has_expected_type(field)) {
         has_type |= (field.number == PROFILE_TYPE || field.number == PROFILE_PERIOD_TYPE) &&
                     is_value_type(field.bytes);
+        /* These fields hold messages. One that starts with a field number below 4 starts with a
+         * control character, which text seldom does. */
         known_fields += field.number > PROFILE_TYPE && field.number < PROFILE_STRING &&
                         field.bytes.size && field.bytes.at[0] < ' ';
     }
@@ -83,7 +85,7 @@ struct samples {
     struct proto proto;
     struct code code;
     struct labels labels;
-    id_list metrics; /* by type */
+    id_list metrics; /* by sample type: its metric in the profile */
     bool is_from_proftree;
     size_t steps, references; /* the steps and locations of all stacks so far, to limit the work */
 
@@ -91,14 +93,16 @@ struct samples {
     number_list locations, values;
 };
 
-/* Returns the stack's innermost scope, and sets `place` to the source line in it. */
+/* Adds the current sample's stack to the tree. Returns its innermost node, or 0 if it is empty, and
+ * sets `place` to the source line in that node. A frame that matches drop_frames ends the stack,
+ * but only after a location without such a frame, so that no stack is dropped whole. */
 static uint32_t enter_stack(struct samples *samples, struct place *place)
 {
     /* Limit the work, since every byte of a file could refer to a location with thousands of
      * inlined calls. */
     enum { STEP_WEIGHT = 4 };
     uint32_t node = 0;
-    bool has_undropped_frame = false;
+    bool may_drop = false;
     samples->references += samples->locations.count;
     for (size_t at = samples->locations.count; at--;) {
         uint32_t position = map_get(&samples->code.positions, samples->locations.items[at]);
@@ -109,7 +113,7 @@ static uint32_t enter_stack(struct samples *samples, struct place *place)
         }
         const struct code_location *location = &samples->code.locations.items[position];
         samples->steps += location->end - location->first;
-        if ((has_undropped_frame && location->starts_dropped) ||
+        if ((may_drop && location->starts_dropped) ||
             !profile_check_expansion(samples->proto.profile, STEP_WEIGHT * samples->steps,
                                      samples->references))
             break;
@@ -120,9 +124,9 @@ static uint32_t enter_stack(struct samples *samples, struct place *place)
             node = merger_intern_child(samples->merger, scope);
         }
         *place = location->place;
-        if (has_undropped_frame && location->has_dropped)
+        if (may_drop && location->has_dropped)
             break;
-        has_undropped_frame |= !location->has_dropped;
+        may_drop |= !location->has_dropped;
     }
     return node;
 }
@@ -138,6 +142,7 @@ static uint32_t enter_sample(struct samples *samples)
             samples->merger,
             (struct scope){0, KIND_ENTRY, .procedure = profile_intern_procedure(profile, none)});
     }
+    /* In a file that proftree wrote, source lines are steps of the stack already. */
     return place.line && !samples->is_from_proftree
                ? merger_intern_child(samples->merger,
                                      (struct scope){node, KIND_LINE, .place = place})
@@ -162,7 +167,7 @@ static void add_sample(struct samples *samples, struct bytes message)
         else if (field.number == SAMPLE_CALLS)
             calls = field;
     uint32_t thread = labels_sample_thread(&samples->labels, message);
-    proto->at = start;
+    proto->at = start; /* later errors refer to the sample as a whole */
     if (samples->values.count != samples->metrics.count) {
         proto_fail(proto, "a sample has %zu values for %zu types", samples->values.count,
                    samples->metrics.count);
@@ -213,7 +218,8 @@ static bool read_costs(struct samples *samples, struct load *load, size_t file_i
     return is_exact;
 }
 
-/* Returns true if the file added no samples to the merger, as when its exact copy was read. */
+/* Returns whether it read the file's exact copy, which bypasses the merger. After a failure, the
+ * result means nothing. */
 static bool read_file(struct load *load, size_t file_index, struct merger *merger)
 {
     struct input *input = &load->inputs[file_index];
@@ -254,13 +260,13 @@ static bool load_pprof(struct load *load)
 }
 
 /* JAX and TensorFlow leave a HOST.xplane.pb, in a format of their own, beside their trace events.
- */
+ * So *.pb is not taken in a folder that has such a file. */
 static void find(const char *directory, path_list *files)
 {
     path_list xplanes = {0};
-    bool is_jax = path_list_matching(&xplanes, directory, "*.xplane.pb");
+    bool has_xplane = path_list_matching(&xplanes, directory, "*.xplane.pb");
     path_list_free(&xplanes);
-    if (is_jax || !list_files_matching(files, directory, "*.pb"))
+    if (has_xplane || !list_files_matching(files, directory, "*.pb"))
         list_files_matching(files, directory, "*.pprof");
 }
 

@@ -14,7 +14,7 @@ struct proto {
     struct bytes all; /* the whole file */
     ARRAY(struct bytes) strings;
     id_list names;           /* by string; NO_NAME until it is first used */
-    const unsigned char *at; /* where the last field that was read starts, for messages */
+    const unsigned char *at; /* where the last field that was read starts, for errors */
 };
 
 /* Reads the whole input, checks its outer fields and lists its strings. */
@@ -38,12 +38,12 @@ typedef ARRAY(uint64_t) number_list;
 /* Appends a repeated field's numbers, whether or not they are packed. */
 void proto_append(struct proto *proto, struct wire_field field, number_list *numbers);
 
-/* Fails if a cost is NaN, or so large that sums could overflow. */
+/* Fails and returns false if a cost is NaN, or so large that sums could overflow. */
 bool proto_value_is_sane(struct proto *proto, double value);
 
 /* Interns the entry of the string table with this index. */
 name_id proto_name(struct proto *proto, uint64_t string);
-/* Both return the string that a field of a message refers to. */
+/* Both return the string whose index is in the message's field with this number. */
 name_id proto_name_in(struct proto *proto, struct bytes message, unsigned number);
 const char *proto_text_in(struct proto *proto, struct bytes message, unsigned number);
 

@@ -14,7 +14,7 @@ enum {
 struct open_container {
     uint32_t value;
     size_t first_pending; /* where its members start in `pending` */
-    uint64_t count;       /* the number of members that a tuple declares */
+    uint64_t count;       /* the number of members that a tuple declares; UINT64_MAX for a dict */
 };
 
 struct decoder {
@@ -27,7 +27,7 @@ struct decoder {
     id_list pending;    /* the members that have been read for the open containers */
     struct open_container open[MAX_DEPTH];
     size_t depth;
-    bool is_cut;
+    bool is_cut; /* a read has passed the end of the file */
 };
 
 /* Reads past the end of a truncated file return zeros, which must not be reported as damage. */
@@ -65,8 +65,9 @@ static double read_long(struct decoder *decoder)
     return count < 0 ? -value : value;
 }
 
-/* Refuses references to dictionaries: if many entries shared one, a small file could expand to a
- * huge number of calls. */
+/* Reads an index into `list` and returns the value there, or NO_ID on failure. It refuses a value
+ * that is or holds a dictionary: if many entries shared one, a small file could expand to a huge
+ * number of calls. */
 static uint32_t read_reference(struct decoder *decoder, const id_list *list)
 {
     size_t offset = decoder->at - 1;
@@ -112,8 +113,9 @@ static bool is_in_dictionary(const struct decoder *decoder)
                                  .is_or_has_dictionary;
 }
 
-/* The types are '{' for a dictionary, '(' and ')' for a tuple, 'g' for a double, 'i' and 'l' for an
- * integer, 'c' for a code object, and several letters for strings. */
+/* Fills `value`, or opens it if it is a container. The types are '{' for a dictionary, '(' and ')'
+ * for a tuple, 'g' for a double, 'i' and 'l' for an integer, 'c' for a code object, and several
+ * letters for strings. */
 static void read_new_value(struct decoder *decoder, char type, uint32_t id,
                            struct marshal_value *value)
 {
@@ -166,7 +168,7 @@ static uint32_t decode_step(struct decoder *decoder)
     return value.kind == MARSHAL_UNFINISHED ? NO_ID : id;
 }
 
-/* Closes the outermost dictionary after its last whole entry. */
+/* Closes the outermost dictionary after its last whole entry, or fails if it has none. */
 static void close_truncated(struct decoder *decoder)
 {
     size_t whole = decoder->depth > 1 ? decoder->open[1].first_pending : decoder->pending.count;

@@ -32,7 +32,7 @@ struct marshal {
     bool is_truncated; /* the outermost value then has only its complete entries */
 };
 
-/* The caller must free `marshal` even after a failure. */
+/* Decodes the input's first value. The caller must free `marshal` even after a failure. */
 bool marshal_read(struct marshal *marshal, struct input *input);
 void marshal_free(struct marshal *marshal);
 

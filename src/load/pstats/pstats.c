@@ -3,7 +3,8 @@
  *   {(file, line, name): (outermost calls, calls, own, cumulative,
  *                         {caller: (calls, outermost calls, own, cumulative)})}
  *
- * The stored times count recursion once, so the graph needs no solving and has no cycles. */
+ * The stored times count recursion once, so the graph needs no solving, and recursive functions are
+ * not grouped into cycles. */
 #include "load/pstats/pstats.h"
 
 #include "base/array.h"
@@ -59,9 +60,10 @@ static struct marshal_value *member(const struct reader *reader,
     return marshal_member(&reader->marshal, container, at);
 }
 
-/* The shape has a letter for each member of a tuple: s for a string, n a number, d a dictionary. */
-static bool has_shape(const struct reader *reader, const struct marshal_value *value,
-                      const char *shape)
+/* Fails and returns false unless the value is a tuple of this shape. The shape has a letter for
+ * each member: s for a string, n for a number, d for a dictionary. */
+static bool check_shape(const struct reader *reader, const struct marshal_value *value,
+                        const char *shape)
 {
     bool fits = value->kind == MARSHAL_TUPLE && value->count == strlen(shape);
     for (uint32_t at = 0; fits && shape[at]; at++) {
@@ -85,7 +87,8 @@ static name_id intern_string(struct reader *reader, struct marshal_value *string
 }
 
 /* cProfile names a function that is written in C as "<built-in method time.sleep>" or
- * "<method 'read' of '_io.FileIO' objects>". No frame below it shows what it waits for. */
+ * "<method 'read' of '_io.FileIO' objects>". No frame below it shows what it waits for, so its
+ * activity is chosen by its name. */
 static enum activity builtin_activity(const char *name)
 {
     static const struct {
@@ -139,8 +142,8 @@ static uint32_t find_or_add_node(struct reader *reader, struct marshal_value *ke
                graph_intern_node(profile, profile_intern_procedure(profile, procedure), 0);
 }
 
-/* pyinstrument writes -1 for every count, so a negative count is left out. It also adds up the
- * cumulative times of recursive calls, so those are capped at the total. */
+/* pyinstrument writes -1 for every count, so a negative count is left out. That tool also adds up
+ * the cumulative times of recursive calls, so a cumulative time is capped at the total. */
 static void add_costs(struct reader *reader, uint32_t slot, const struct marshal_value *costs,
                       double calls)
 {
@@ -153,7 +156,8 @@ static void add_costs(struct reader *reader, uint32_t slot, const struct marshal
     tally_add(&reader->tally, reader->thread, slot, column_index(0, EXCLUSIVE), own);
 }
 
-/* Returns the arc's number of calls. */
+/* Returns the arc's number of calls, or 0 if that is unknown. A function's arc to itself gets only
+ * its calls, and no time. */
 static double add_arc(struct reader *reader, uint32_t caller, uint32_t callee,
                       const struct marshal_value *costs)
 {
@@ -177,8 +181,8 @@ static void add_function(struct reader *reader, struct marshal_value *key,
     double calls_by_arcs = 0;
     bool has_other_caller = false;
     for (uint32_t at = 0; at < callers->count; at += 2) {
-        if (!has_shape(reader, member(reader, callers, at), "sns") ||
-            !has_shape(reader, member(reader, callers, at + 1), "nnnn"))
+        if (!check_shape(reader, member(reader, callers, at), "sns") ||
+            !check_shape(reader, member(reader, callers, at + 1), "nnnn"))
             return;
         uint32_t caller = find_or_add_node(reader, member(reader, callers, at));
         calls_by_arcs += add_arc(reader, caller, node, member(reader, callers, at + 1));
@@ -212,13 +216,13 @@ static void read_functions(struct reader *reader)
     const struct marshal_value *functions = reader->marshal.values.items;
     reader->total = 0;
     for (uint32_t at = 0; at < functions->count; at += 2) {
-        if (!has_shape(reader, member(reader, functions, at), "sns") ||
-            !has_shape(reader,
-                       at + 1 < functions->count ? member(reader, functions, at + 1) : functions,
-                       "nnnnd"))
+        /* If the last key lacks its value, the dictionary stands in for it and fails the check. */
+        const struct marshal_value *costs =
+            at + 1 < functions->count ? member(reader, functions, at + 1) : functions;
+        if (!check_shape(reader, member(reader, functions, at), "sns") ||
+            !check_shape(reader, costs, "nnnnd"))
             return;
-        reader->total +=
-            fmax(0, member(reader, member(reader, functions, at + 1), OWN_TIME)->number);
+        reader->total += fmax(0, member(reader, costs, OWN_TIME)->number);
     }
     if (reader->marshal.is_truncated)
         adjust_truncated_total(reader);

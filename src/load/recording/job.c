@@ -32,8 +32,8 @@ uint32_t job_module(struct job *job, struct job_module module)
     return index_intern(&job->module_index, &job->modules, &module, code);
 }
 
-/* Locates a module's binary, which must be the build that was recorded. Only disassembly needs it,
- * since the log has the symbol names. */
+/* Returns the path of a module's binary if that is the build that was recorded, and otherwise the
+ * reason why there is none. Only disassembly needs the binary, since the log has the names. */
 static struct code_file find_code(struct job *job, const struct job_module *module)
 {
     struct profile *profile = job->profile;
@@ -61,14 +61,14 @@ uint32_t job_site(struct job *job, uint32_t module, uint64_t address, const perf
     uint32_t site = index_intern(&job->site_index, &job->sites, &key, end);
     if (site < old_count)
         return site;
-    struct job_module *file = &job->modules.items[module];
-    if (address && !file->code.module && !job->load->options->skips_lines)
-        file->code = find_code(job, file);
+    struct job_module *owner = &job->modules.items[module];
+    if (address && !owner->code.module && !job->load->options->skips_lines)
+        owner->code = find_code(job, owner);
     array_each (each, calls) {
         struct perf_call call = *each;
         call.address = call.code_address = address;
-        call.module = file->path;
-        call.code = file->code;
+        call.module = owner->path;
+        call.code = owner->code;
         call.inlined = each != &array_last(calls);
         array_push(&job->samples.calls, call);
     }

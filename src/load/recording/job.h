@@ -8,7 +8,7 @@
 #include "load/recording/spins.h"
 #include "record/log_format.h"
 
-enum { WALL_TIME, CPU_TIME };
+enum { WALL_TIME, CPU_TIME }; /* the metrics */
 
 /* The fields before `code` are the hash key. */
 struct job_module {
@@ -17,7 +17,8 @@ struct job_module {
     struct code_file code; /* its `module` is NO_NAME until the file has been looked for */
 };
 
-/* The fields before `end` are the hash key. */
+/* One frame of a stack: an address in a module, or only a name. The fields before `end` are the
+ * hash key. */
 struct job_site {
     uint64_t address;
     uint32_t module;
@@ -34,10 +35,10 @@ struct job {
     ARRAY(struct job_module) modules;
     ARRAY(struct job_site) sites;
     struct index module_index, site_index;
-    uint32_t state_sites[STATE_MOVED]; /* by state: its frame's site, plus one */
+    uint32_t state_sites[STATE_MOVED]; /* by state: its frame's site plus one, or 0 until used */
     struct spins spins;
 
-    name_id name;        /* the job's name in the first log */
+    name_id name;        /* the job's name in the first log that has one */
     size_t other_jobs;   /* the number of logs with another job name */
     size_t unended_logs; /* the number of logs without an end record */
     uint64_t rank_count; /* the size of the MPI job, as the logs state it */
@@ -59,6 +60,7 @@ uint32_t job_site(struct job *job, uint32_t module, uint64_t address, const perf
  * for some states one more frame, such as <system time>. */
 uint32_t job_state_path(struct job *job, uint32_t path, enum log_state state);
 
-/* Call it once all logs are read. */
+/* Gives the profile its tree, and marks the activities of the frames that stand for states. Call it
+ * once all logs are read. */
 void job_make_tree(struct job *job);
 void job_free(struct job *job);

@@ -21,9 +21,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Less than this fraction of the samples or of the time is not worth a remark. */
-static const double notable_fraction = 0.02;
+/* A flaw is worth a remark only above these fractions of the samples and of the CPU time. */
+static const double notable_sample_fraction = 0.02;
+static const double notable_time_fraction = 0.1;
 
+/* An empty log has no magic number, so it is recognised by its name. */
 static bool probe(const struct head *head)
 {
     return bytes_start_with(head->bytes, LOG_MAGIC) ||
@@ -41,27 +43,28 @@ static void warn_of_bad_stacks(const struct job *job)
     const uint64_t *totals = job->totals;
     double cut = fraction(totals[TOTAL_TRUNCATED_STACKS], totals[TOTAL_STACKS]);
     double guessed = fraction(totals[TOTAL_GUESSED_STACKS], totals[TOTAL_STACKS]);
-    /* A few stacks are cut in every run, as programs start and end. */
-    if (cut > notable_fraction &&
+    /* Every run has a few cut stacks, as programs start and end, so 3 for each thread are allowed.
+     */
+    if (cut > notable_sample_fraction &&
         totals[TOTAL_TRUNCATED_STACKS] > 3 * (uint64_t)profile->threads.count)
         profile_warn(profile,
                      "%.0f%% of the stacks lack their outer callers, since they lead through code "
                      "without unwinding tables, or through frames too large to copy",
                      100 * cut);
-    if (guessed > notable_fraction)
+    if (guessed > notable_sample_fraction)
         profile_add_caveat(
             profile,
             "%.0f%% of the stacks lead through very large frames or arrays of variable "
             "length, so their outer callers may be wrong",
             100 * guessed);
-    if (fraction(totals[TOTAL_FORBIDDEN_STACKS], totals[TOTAL_STACKS]) > notable_fraction)
+    if (fraction(totals[TOTAL_FORBIDDEN_STACKS], totals[TOTAL_STACKS]) > notable_sample_fraction)
         profile_warn(profile,
                      "sleeping threads have no stacks, since kernel.yama.ptrace_scope or the "
                      "program itself forbids reading its memory; running threads have theirs, and "
                      "with ptrace_scope 1, --run records both");
     profile->lost_fraction =
         fraction(totals[TOTAL_LOST_SAMPLES], totals[TOTAL_LOST_SAMPLES] + totals[TOTAL_SAMPLES]);
-    if (profile->lost_fraction > notable_fraction)
+    if (profile->lost_fraction > notable_sample_fraction)
         profile_warn(profile, "%.0f%% of the samples were lost, and count as <not sampled>; try %s",
                      100 * profile->lost_fraction, profile->remedies.lost_samples);
 }
@@ -69,20 +72,22 @@ static void warn_of_bad_stacks(const struct job *job)
 static void warn_of_distorted_costs(const struct job *job)
 {
     const double switch_seconds = 2e-6; /* the cost that sampling adds to each context switch */
+    const double notable_seconds = 0.1;
     struct profile *profile = job->profile;
     double cpu_time = job->seconds[CPU_TIME];
     double slowdown = (double)job->totals[TOTAL_SWITCHES] * switch_seconds;
-    if (slowdown > 0.1 && slowdown > 5 * notable_fraction * cpu_time)
+    if (slowdown > notable_seconds && slowdown > notable_time_fraction * cpu_time)
         profile_warn(profile,
                      "the threads made %" PRIu64 " context switches, so recording may have added "
                      "%.1f s to their system time",
                      job->totals[TOTAL_SWITCHES], slowdown);
     double between_bursts =
         (double)job->totals[TOTAL_TIME_BETWEEN_BURSTS] * LOG_TIME_UNIT / NANOSECONDS_PER_SECOND;
-    if (between_bursts > 5 * notable_fraction * cpu_time)
+    if (between_bursts > notable_time_fraction * cpu_time)
         profile_add_caveat(profile, "threads that make over 20,000 context switches a second were "
                                     "sampled less often, so as not to slow them down");
-    if (job->unseen_cpu_time > 0.1 && job->unseen_cpu_time > 5 * notable_fraction * cpu_time)
+    if (job->unseen_cpu_time > notable_seconds &&
+        job->unseen_cpu_time > notable_time_fraction * cpu_time)
         profile_warn(
             profile,
             "%.1f s of CPU time are left out, since they were used by threads or processes "
@@ -138,7 +143,7 @@ static void note_python_frames(const struct job *job)
         if (has_python[entry->slot] && column_metric(entry->column) == CPU_TIME)
             seconds += entry->value;
     free(has_python);
-    if (seconds <= 5 * notable_fraction * job->seconds[CPU_TIME])
+    if (seconds <= notable_time_fraction * job->seconds[CPU_TIME])
         return;
     job->profile->summary_caveat = "Python's frames are those of the interpreter, not the script's "
                                    "functions; py-spy record --format raw shows those.";
@@ -165,7 +170,7 @@ static const char *find_title(const struct job *job)
     return profile_text(job->profile, paths->nodes.items[best].procedure);
 }
 
-static void describe(const struct job *job)
+static void add_facts_and_warnings(const struct job *job)
 {
     struct profile *profile = job->profile;
     const uint64_t *totals = job->totals;
@@ -237,7 +242,7 @@ static bool load_logs(struct load *load)
         log_read(&job, input);
     if (file_queue_close(queue) && profile_is_ok(profile)) {
         if (job.samples.paths.exclusive_costs.entries.count) {
-            describe(&job);
+            add_facts_and_warnings(&job);
             job_make_tree(&job);
         } else {
             fail(load->error, "%s: nothing has been recorded%s", load->inputs->name,

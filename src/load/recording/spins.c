@@ -3,15 +3,16 @@
 #include <string.h>
 
 enum {
-    MAX_SEARCH_DEPTH = 8,    /* how many frames above a sample are searched for a loop */
+    MAX_SEARCH_DEPTH = 8,    /* how many of a sample's innermost frames are searched for a loop */
     REMEMBERED_SAMPLES = 10, /* a loop is forgotten after this many samples outside it */
 };
 
+/* A loop of the kind MAY_YIELD has been seen to poll, but not yet to yield. */
 enum loop_kind { YIELDS, MAY_YIELD };
 
 /* The waiting loop is taken to be the caller of the procedure that polls and yields. A sample
  * rarely falls in sched_yield itself, so Open MPI's polling procedure is known by its name too. A
- * root has the parent 0. */
+ * root, whose parent is 0, stands for the command and so cannot be the loop. */
 void spins_note_path(struct spins *spins, const scope_list *paths, uint32_t path, const char *name)
 {
     bool yields = strcmp(name, "sched_yield") == 0 || strcmp(name, "__sched_yield") == 0;
