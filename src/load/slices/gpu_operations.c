@@ -30,7 +30,8 @@ static bool is_communication_kernel(const char *kernel)
 uint32_t gpu_operation_procedure(struct profile *profile, enum gpu_operation operation,
                                  const char *name, const char *module)
 {
-    static const char *const modules[] = {"kernel", "gpu_memcpy", "gpu_memset"};
+    static const char *const modules[] = {
+        [GPU_KERNEL] = "kernel", [GPU_COPY] = "gpu_memcpy", [GPU_MEMSET] = "gpu_memset"};
     struct procedure procedure = {
         profile_intern(profile, name),
         profile_intern(profile, module && *module ? module : modules[operation]),

@@ -10,6 +10,7 @@ void warn_of_missing_ranks(struct profile *profile, int64_t world_size)
     int64_t highest = -1;
     int64_t first_missing = 0;
     array_each (thread, &profile->thread_identities) {
+        /* Count each rank once, and skip threads whose rank is only their file's position. */
         if (thread->rank <= highest || thread->file)
             continue;
         highest = thread->rank;

@@ -8,5 +8,5 @@
  * 0x7f3c>". */
 name_id slice_name(struct profile *profile, const char *name);
 
-/* Whether the name is PyTorch's or a backend's for a collective, such as an all-reduce. */
+/* Whether the name is that of a collective, such as an all-reduce, in PyTorch or a backend. */
 bool slice_is_collective(const char *name);

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Charges the time up to `time` to the innermost open slice. */
+/* Charges the time up to `time` to the innermost open slice. A slice's first record also counts its
+ * call, so that record is added even if it has no length. */
 static void charge_innermost(struct slice_stack *stack, int64_t time)
 {
     struct open_slice *top = &array_last(&stack->open);
@@ -82,8 +83,9 @@ void slice_tree_note_launch(struct slice_tree *tree, uint32_t link, uint32_t nod
     tree->launches.items[link] = node;
 }
 
-/* If two slices overlap without nesting, the later one is cut if at least half of it is inside the
- * earlier. Otherwise the earlier one is cut. */
+/* Leaves the open slices that do not contain this one, and enters it. If two slices overlap without
+ * nesting, the later one is cut if at least half of it is inside the earlier. Otherwise the earlier
+ * one is cut. */
 static void nest_slice(struct slice_stack *stack, struct slice slice)
 {
     while (stack->open.count) {

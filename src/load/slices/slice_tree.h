@@ -34,7 +34,7 @@ struct slice_tree {
 };
 
 struct open_slice {
-    int64_t end;
+    int64_t end; /* set only by slice_tree_nest, which knows it in advance */
     int64_t innermost_since;
     uint32_t node;
     bool is_counted; /* its call has been recorded */
@@ -58,6 +58,7 @@ void slices_sort(slice_list *slices);
 
 /* Adds the CPU slices of a sorted list to the tree, and leaves only GPU operations in the list. */
 void slice_tree_nest(struct slice_tree *tree, slice_list *slices, uint32_t thread);
+/* Records that the GPU operations with this link were launched by the call at `node`. */
 void slice_tree_note_launch(struct slice_tree *tree, uint32_t link, uint32_t node);
 /* Puts GPU operations under the calls that launched them. Call slice_tree_nest for all CPU threads
  * of their file first. */
@@ -68,6 +69,6 @@ void slice_tree_place_operations(struct slice_tree *tree, const slice_list *oper
 void slice_tree_add_metrics(const struct slice_tree *tree);
 /* Stores the tree, its times and its values in the profile, which must have its metrics and threads
  * already. `threads` maps the thread numbers used here to the profile's, or is NULL if they are the
- * same. */
+ * same. A true result does not rule out a failure of the profile, so check profile_is_ok too. */
 bool slice_tree_commit(struct slice_tree *tree, const uint32_t *threads, struct error *error);
 void slice_tree_free(struct slice_tree *tree);

@@ -88,7 +88,7 @@ static void add_time_record(struct stack_builder *builder, struct stack_cost cos
     bool is_span = cost.metric == WALL_TIME || cost.metric == CPU_TIME;
     double start = cost.start * NANOSECONDS_PER_SECOND;
     double amount = is_span ? cost.amount * NANOSECONDS_PER_SECOND : cost.amount;
-    /* The negated test is also true if `start` is NaN. */
+    /* The negated test is true for a time that is too large, and for a `start` of NaN. */
     builder->skips_times |= !(fabs(start) + amount < (double)MAX_FIXED_POINT / 2);
     if (builder->skips_times) {
         time_store_free(&builder->merger.times);
@@ -132,7 +132,7 @@ void builder_commit(struct stack_builder *builder)
         metric->is_sampled = true;
         metric->period = builder->samples[at].weight / builder->samples[at].count;
     }
-    /* Counted metrics must come after all durations (see `first_counted` in times.h), so the
+    /* Counted metrics must come after all durations (see `first_count_metric` in times.h), so the
      * timestamps are dropped if another metric follows the sample count. */
     struct profile *profile = builder->load->profile;
     uint32_t samples_plus_one = builder->metrics_plus_one[SAMPLES];

@@ -8,7 +8,7 @@
 #include "load/loader.h"
 #include "model/merger.h"
 
-/* The metrics that these formats can have, in the order in which they are shown. */
+/* The metrics that these formats can have. Those that a file adds are shown in this order. */
 enum stack_metric { WALL_TIME, CPU_TIME, ALLOCATED, FREED, BYTES, SAMPLES, STACK_METRIC_COUNT };
 
 struct stack_builder {
@@ -27,18 +27,20 @@ struct stack_builder {
 
 typedef ARRAY(double) number_list;
 
-/* Returns NaN for null. Fails on any other value that is not a number. */
+/* Reads a number, and returns NaN for null. Fails on any other value, and on a number so large that
+ * sums could overflow. */
 double builder_read_number(struct stack_builder *builder);
-/* Appends the numbers of an array. If the file ends inside it, the last is dropped, since it may
- * have lost digits. */
+/* Appends the numbers of an array. If the file ends inside the array, the last number is dropped,
+ * since it may have lost digits. */
 void builder_read_numbers(struct stack_builder *builder, number_list *numbers);
+/* Reads a value and interns its text. Returns NO_NAME for null, an array or an object. */
 name_id builder_read_name(struct stack_builder *builder);
 /* Enters the next value, and fails if it is not an array. */
 bool builder_enter_array(struct stack_builder *builder);
 
 /* Returns the metric's number in the profile, and adds the metric if it is new. */
 uint32_t builder_metric(struct stack_builder *builder, enum stack_metric metric);
-/* Returns the thread's number. The name may be empty. */
+/* Adds a thread of the current file, and returns its number. The name may be empty. */
 uint32_t builder_add_thread(struct stack_builder *builder, const char *name);
 
 struct stack_cost {
@@ -46,11 +48,12 @@ struct stack_cost {
     uint32_t node; /* the stack's node in the merger; 0 for an empty stack */
     enum stack_metric metric;
     double amount;
-    double start; /* in seconds, or NaN */
-    bool is_sample;
+    double start;   /* in seconds, or NaN */
+    bool is_sample; /* it counts towards the metric's sampling period */
 };
 
 void builder_charge(struct stack_builder *builder, struct stack_cost cost);
+/* Stores the tree and its costs in the profile. Call it after the last file. */
 void builder_commit(struct stack_builder *builder);
 
 /* Reports an error without a position, for problems found after the file has been parsed. */

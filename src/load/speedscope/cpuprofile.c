@@ -34,6 +34,7 @@ static void read_call_frame(struct procedure *procedure, struct stack_builder *b
         } else if (json_key_is(json, "lineNumber")) {
             procedure->place.line = read_position(builder);
         } else if (json_key_is(json, "columnNumber")) {
+            /* The column tells apart functions that start on the same line. */
             procedure->variant = read_position(builder);
         } else {
             json_skip(json);
@@ -143,7 +144,8 @@ static bool link_nodes(struct cpuprofile *file, struct stack_builder *builder)
     return true;
 }
 
-/* Adds the node and its ancestors to the tree. V8's "(root)" is the total. */
+/* Adds the node and its ancestors to the tree, and fails if they form a cycle. V8's "(root)" is the
+ * total. */
 static bool enter_node(struct cpuprofile *file, struct stack_builder *builder, uint32_t at)
 {
     struct profile *profile = builder->load->profile;
@@ -182,7 +184,7 @@ void cpuprofile_build(struct cpuprofile *file, struct stack_builder *builder)
     builder_metric(builder, SAMPLES);
     struct stack_cost cost = {builder_add_thread(builder, ""), .is_sample = true};
     double clock = file->start;
-    double latest = -INFINITY; /* a delta can be negative */
+    double latest = -INFINITY; /* the highest `clock` so far, since a delta can be negative */
     for (size_t sample = 0; sample < file->samples.count && profile_is_ok(builder->load->profile);
          sample++) {
         uint32_t at = find_node(file, builder, file->samples.items[sample]);

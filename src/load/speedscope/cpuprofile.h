@@ -29,5 +29,6 @@ struct cpuprofile {
 bool cpuprofile_read_member(struct cpuprofile *file, struct stack_builder *builder);
 /* Keeps those samples of a truncated file that have a time. Returns whether any can be shown. */
 bool cpuprofile_salvage(struct cpuprofile *file);
+/* Adds the file's nodes and samples to the builder, as one thread. */
 void cpuprofile_build(struct cpuprofile *file, struct stack_builder *builder);
 void cpuprofile_free(struct cpuprofile *file);

@@ -128,7 +128,7 @@ bool speedscope_salvage(struct document *document)
         return true;
     if (last->sample_ends.count > last->weights.count)
         last->sample_ends.count = last->weights.count;
-    else if (last->sample_ends.count) /* the weights came first, so the cut is in the samples */
+    else if (last->sample_ends.count) /* if the weights came first, the last stack may be cut */
         last->sample_ends.count--;
     last->weights.count = last->sample_ends.count;
     if (!last->type || !last->unit || (!last->weights.count && !last->events.count))
@@ -240,8 +240,9 @@ static void add_events(const struct walk *walk, const struct document_profile *p
     array_free(&stack);
 }
 
-/* The profiler Austin writes a profile for each metric of a thread, named "KIND profile for
- * THREAD". For such a name, this advances `name` to THREAD and sets `shares_thread`. */
+/* Returns a profile's metric, which usually follows from its unit. But the profiler Austin writes a
+ * profile for each metric of a thread, named "KIND profile for THREAD". For such a name, this
+ * advances `name` to THREAD and sets `shares_thread`. */
 static enum stack_metric choose_metric(const char **name, const char *unit, bool *shares_thread)
 {
     static const char *const prefixes[] = {[WALL_TIME] = "Wall time profile for ",
@@ -270,6 +271,7 @@ static void make_procedures(struct document *document, struct profile *profile,
     }
 }
 
+/* Adds the file's metrics in the order of `enum stack_metric`, and not in that of its profiles. */
 static void add_metrics(const struct document *document, struct stack_builder *builder)
 {
     const struct profile *profile = builder->load->profile;

@@ -8,8 +8,8 @@
 
 struct document_frame {
     name_id name, file;
-    uint32_t line;
-    uint32_t procedure;
+    uint32_t line;      /* 0 if unknown */
+    uint32_t procedure; /* set by speedscope_build */
 };
 
 struct document_event {
@@ -39,5 +39,6 @@ struct document {
 bool speedscope_read_member(struct document *document, struct stack_builder *builder);
 /* Drops the unfinished end of a truncated file. Returns whether anything is left. */
 bool speedscope_salvage(struct document *document);
+/* Adds the document's profiles to the builder. */
 void speedscope_build(struct document *document, struct stack_builder *builder);
 void speedscope_free(struct document *document);

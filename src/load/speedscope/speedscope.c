@@ -43,6 +43,7 @@ static void read_file(struct stack_builder *builder, struct input *input)
     if (!is_whole)
         profile_warn_incomplete(builder->load->profile,
                                 "%s: the file is truncated; what it holds is shown", input->name);
+    /* After an earlier failure, input_fail keeps that message. */
     if (failed(input->error) ||
         (!is_whole && !speedscope_salvage(&document) && !cpuprofile_salvage(&cpuprofile)))
         input_fail(input, "truncated before the first complete sample");
