@@ -43,8 +43,8 @@ static bool probe(const struct head *head)
     return detect_syntax(head->text) != NOT_TAU;
 }
 
-/* Whether the path is something like a pipe or a device, which could block forever when opened. A
- * broken link does not count, so that loading it fails with its name. */
+/* Whether the path exists but is no regular file. A pipe or a device could block forever when
+ * opened. A broken link does not count, so that loading it fails with its name. */
 static bool is_special_file(const char *path)
 {
     struct stat status;
@@ -72,8 +72,8 @@ static bool list_thread_files(const char *directory, const char *prefix, bool wa
     return files->count > old_count;
 }
 
-/* Lists the files in the subfolders that match, unless more than `max_folders` do. For a folder
- * without such files it lists profile.0.0.0 anyway, so that loading fails with that name. */
+/* Lists the files profile.N.C.T in the subfolders that match, unless more than `max_folders` match.
+ * For a folder without such files it lists profile.0.0.0, so that loading fails with that name. */
 static bool list_in_folders(const char *directory, const char *pattern, size_t max_folders,
                             path_list *files)
 {

@@ -30,6 +30,7 @@ void tau_add_attribute(struct tau_facts *facts, const char *name, const char *va
 
 /* Reads the event's five numbers, which may be NaN or infinite. */
 bool tau_scan_user_event(const char **at, struct tau_user_event *event);
+/* Merges one thread's statistic into that of the same name. */
 void tau_add_user_event(struct tau_facts *facts, struct tau_user_event event);
 
 /* Gives the profile its facts, and the program's name as its title. */

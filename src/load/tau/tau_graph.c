@@ -30,9 +30,10 @@ struct path_state {
     uint32_t prefix; /* for an entry of several steps: its path without the last step; else NO_ID */
     uint32_t tail;
     uint32_t previous;    /* the entry before it on its route; EMPTY_PATH for a root */
-    uint32_t first_entry; /* for a tail: the first entry that led to it */
+    uint32_t first_entry; /* for a tail: the first entry by which find_routes reached it */
     uint32_t scope;       /* its node in `scopes` if it leads to samples; else 0 */
-    bool is_reached, leads_to_samples;
+    bool is_reached;      /* a route from a root leads to this entry */
+    bool leads_to_samples;
 };
 
 /* An entry or a root that ends in a tail, and so adds its costs to that tail's node. */
@@ -119,6 +120,7 @@ static void find_tails(struct builder *builder)
 static void list_endings(struct builder *builder)
 {
     struct tau_run *run = builder->run;
+    /* If a tail is a single timer, its flat entry is already the sum of all that ends in it. */
     bool tails_are_flat = run->max_path_length == 2;
     for (uint32_t at = 1; at < builder->paths.count; at++) {
         bool is_flat = tau_path_at(&run->paths, at).length == 1;
@@ -131,8 +133,8 @@ static void list_endings(struct builder *builder)
     builder->endings_by_tail = buckets_by(&builder->endings, tail, builder->paths.count);
 }
 
-/* Searches breadth first from the roots. Lists the entries in that order, and sets each one's
- * `previous` on its shortest route. */
+/* Lists the entries breadth first from the roots, and sets each one's `previous` to the entry
+ * before it on its shortest route. */
 static void find_routes(struct builder *builder, id_list *order)
 {
     struct path_state *paths = builder->paths.items;
@@ -163,6 +165,8 @@ static uint32_t find_sample_entry(const struct builder *builder, uint32_t timer_
     return state->is_reached ? timer_path : state->first_entry;
 }
 
+/* Gives a scope to each entry on a route to samples, and puts the sampled timers on those routes.
+ */
 static void route_samples(struct builder *builder)
 {
     struct tau_run *run = builder->run;
@@ -187,7 +191,8 @@ static void route_samples(struct builder *builder)
     array_free(&order);
 }
 
-/* Its context is odd, since tau_scope_graph_node uses the even ones. */
+/* Returns the node that a tail has in all rows that lead to no samples. Its context is odd, since
+ * tau_scope_graph_node uses the even ones. */
 static uint32_t shared_node(struct builder *builder, uint32_t tail)
 {
     return timer_node(builder, tail, 2 * tail + 1);
@@ -230,13 +235,14 @@ static void add_tree_nodes(struct builder *builder)
 
     /* Private nodes copy assignments, so limit their growth relative to the input. Each assignment
      * yields at least three cells: the calls, and both sides of a metric. */
-    const size_t cells = column_count(1);
-    const size_t *assignments = &builder->plan->assignments[TAU_TIMERS].count;
-    size_t input_cells = cells * *assignments;
+    const size_t cells_per_assignment = column_count(1);
+    const size_t *assignment_count = &builder->plan->assignments[TAU_TIMERS].count;
+    size_t input_cells = cells_per_assignment * *assignment_count;
     for (uint32_t at = 1; at < builder->paths.count; at++) {
         struct path_state state = builder->paths.items[at];
         if (state.scope &&
-            profile_check_expansion(builder->profile, cells * *assignments, input_cells))
+            profile_check_expansion(builder->profile, cells_per_assignment * *assignment_count,
+                                    input_cells))
             fill_node(builder, tau_scope_graph_node(&builder->scopes, state.scope), state.tail, at);
     }
     tau_graph_samples(builder->run, &builder->scopes, &builder->sampled);

@@ -12,9 +12,9 @@
 struct sampler {
     struct profile *profile;
     struct tau_scopes *scopes;
-    struct tally *cells;
-    struct tally sampled; /* by scope */
-    struct map on_stack;  /* how often a procedure or a call is on the stack of the walk */
+    struct tally *cells; /* by the graph's slot */
+    struct tally by_scope;
+    struct map on_stack; /* how often a procedure or a call is on the stack of the walk */
 };
 
 uint32_t tau_scope_graph_node(struct tau_scopes *scopes, uint32_t scope)
@@ -31,21 +31,21 @@ static void add_sample(struct sampler *sampler, const struct tally_entry *cell)
     uint32_t line =
         graph_intern_line(profile, graph_intern_node(profile, step.procedure, 0), step.place);
     uint32_t inclusive = column_index(column_metric(cell->column), INCLUSIVE);
-    tally_add(&sampler->sampled, cell->thread, scope, cell->column, cell->value);
-    tally_add(&sampler->sampled, cell->thread, scope, inclusive, cell->value);
+    tally_add(&sampler->by_scope, cell->thread, scope, cell->column, cell->value);
+    tally_add(&sampler->by_scope, cell->thread, scope, inclusive, cell->value);
     tally_add(sampler->cells, cell->thread, TOTAL_SLOT, inclusive, cell->value);
     tally_add(sampler->cells, cell->thread, profile->graph.lines.items[line].slot, cell->column,
               cell->value);
 }
 
-/* Adds a scope's inclusive or exclusive cells to a slot of a tally, which may be `sampled`
+/* Adds a scope's inclusive or exclusive cells to a slot of a tally, which may be `by_scope`
  * itself. */
 static void add_side(struct sampler *sampler, uint32_t scope, enum side side, struct tally *tally,
                      uint32_t slot)
 {
-    const struct tally *sampled = &sampler->sampled;
-    for (uint32_t next = tally_last_plus_one(sampled, scope); next;) {
-        struct tally_entry cell = sampled->entries.items[next - 1];
+    const struct tally *by_scope = &sampler->by_scope;
+    for (uint32_t next = tally_last_plus_one(by_scope, scope); next;) {
+        struct tally_entry cell = by_scope->entries.items[next - 1];
         if (column_side(cell.column) == side)
             tally_add(tally, cell.thread, slot, cell.column, cell.value);
         next = cell.previous_plus_one;
@@ -110,6 +110,7 @@ static void leave_scope(struct sampler *sampler, uint32_t at)
     count_on_stack(sampler, scopes[scopes[at].parent].procedure, scopes[at].procedure, -1);
 }
 
+/* Enters the scopes depth first, after leaving those that are not ancestors of the next one. */
 static void walk_scopes(struct sampler *sampler)
 {
     const scope_list *scopes = &sampler->scopes->merger.nodes;
@@ -139,12 +140,13 @@ void tau_graph_samples(struct tau_run *run, struct tau_scopes *scopes, struct ta
     array_each (cell, &run->samples.entries)
         add_sample(&sampler, cell);
     const scope_list *nodes = &scopes->merger.nodes;
-    size_t input_size = sampler.sampled.entries.count + nodes->count;
+    size_t input_size = sampler.by_scope.entries.count + nodes->count;
+    /* A scope comes after its parent, so one pass backwards sums the inclusive costs. */
     for (uint32_t at = (uint32_t)nodes->count;
-         --at && profile_check_expansion(run->profile, sampler.sampled.entries.count, input_size);)
-        add_side(&sampler, at, INCLUSIVE, &sampler.sampled, nodes->items[at].parent);
+         --at && profile_check_expansion(run->profile, sampler.by_scope.entries.count, input_size);)
+        add_side(&sampler, at, INCLUSIVE, &sampler.by_scope, nodes->items[at].parent);
     if (profile_is_ok(run->profile))
         walk_scopes(&sampler);
-    tally_free(&sampler.sampled);
+    tally_free(&sampler.by_scope);
     map_free(&sampler.on_stack);
 }

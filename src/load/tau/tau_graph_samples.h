@@ -8,5 +8,6 @@
  * odd ones for nodes that several paths share. */
 uint32_t tau_scope_graph_node(struct tau_scopes *scopes, uint32_t scope);
 
-/* Puts each sample under its timer's scope, and adds the sampled costs to the graph's cells. */
+/* Puts each sample under its timer's scope, and adds the sampled costs to `cells`, whose slots are
+ * the graph's. */
 void tau_graph_samples(struct tau_run *run, struct tau_scopes *scopes, struct tally *cells);

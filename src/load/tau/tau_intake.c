@@ -33,24 +33,25 @@ static bool check_limits(const struct adder *adder, uint64_t line)
 
 static bool add_header(struct adder *adder)
 {
-    const char *metric_name = "";
+    const char *metric_attribute = "";
     array_each (attribute, &adder->file->attributes) {
         const char *name = text_at(adder, attribute->name);
         const char *value = text_at(adder, attribute->value);
         tau_record_host_or_program(adder->run, adder->thread, adder->input, name, value);
         if (strcmp(name, "Metric Name") == 0)
-            metric_name = value;
+            metric_attribute = value;
         else if (!adder->is_known_thread)
             tau_add_attribute(&adder->run->facts, name, value);
     }
-    adder->metric =
-        tau_metric(adder->run, *metric_name ? metric_name : text_at(adder, adder->file->metric));
+    adder->metric = tau_metric(adder->run, *metric_attribute ? metric_attribute
+                                                             : text_at(adder, adder->file->metric));
     return check_limits(adder, adder->file->header_line) &&
            tau_register_input(adder->run, adder->thread, adder->metric, adder->input);
 }
 
-/* Returns the id of the entry's text. Ranks mostly list the same entries in the same order, so this
- * first tries the text that followed `previous` last time, which is cheaper than hashing. */
+/* Returns the id of the entry's text, under which the cache then has its path. Ranks mostly list
+ * the same entries in the same order, so this first tries the text that followed `previous` last
+ * time, which is cheaper than hashing. */
 static name_id find_or_add_text(struct adder *adder, name_id previous,
                                 const struct tau_text_entry *entry)
 {

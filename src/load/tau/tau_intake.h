@@ -21,6 +21,6 @@ struct tau_intake {
     ARRAY(struct tau_cached_entry) cache; /* by the id in `texts` */
 };
 
-/* Reports a failure in the input's error. */
+/* Adds a file's entries and facts to the run. A failure is stored in the input's error. */
 void tau_add_text_file(struct tau_intake *intake, const struct tau_text *file, struct input *input);
 void tau_intake_free(struct tau_intake *intake);

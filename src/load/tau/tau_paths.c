@@ -78,6 +78,7 @@ static bool find_address(const char *name, uint64_t *address)
     return at && scan_literal(&at, " ADDR 0x") && scan_hex(&at, address);
 }
 
+/* Sets the procedure's name. A name that holds an address is looked up in the symbol listing. */
 static void name_procedure(struct tau_paths *paths, const char *name, struct procedure *procedure)
 {
     const struct symbol *symbol = NULL;
@@ -119,8 +120,8 @@ static struct tau_step parse_step(struct tau_paths *paths, name_id key)
     return step;
 }
 
-/* Returns the key of a step. It normalises blanks and drops [THROTTLED], since TAU spells one timer
- * differently from place to place. */
+/* Returns the key of a step, and parses the step if it is new. The key has single blanks and no
+ * [THROTTLED], since TAU spells one timer differently from place to place. */
 static name_id intern_step(struct tau_paths *paths, const char *at, const char *end)
 {
     paths->key_buffer.count = 0;
@@ -165,8 +166,8 @@ static void mark_recursion(struct tau_paths *paths, uint32_t entry_path)
 
 static const char arrow[] = " => ";
 
-/* Avoids strstr and memmem, since under a sanitizer they check the whole rest of a long path at
- * each step. */
+/* Returns the next arrow, or NULL. It avoids strstr and memmem, since under a sanitizer they check
+ * the whole rest of a long path at each step. */
 static const char *next_arrow(const char *text)
 {
     for (const char *sign = text; (sign = strchr(sign, '=')); sign++)

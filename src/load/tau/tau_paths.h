@@ -20,7 +20,8 @@ struct tau_step {
 
 enum { EMPTY_PATH = 0 };
 
-/* Every prefix of a name is a path too, and has a lower number than the longer ones. */
+/* Every prefix of a name is a path too, and has a lower number than the longer ones. The fields
+ * before `length` are the hash key. */
 struct tau_path {
     uint32_t parent;
     name_id step; /* its last step, as an id in `keys` */
@@ -38,7 +39,7 @@ struct tau_paths {
     struct index index;
     struct names keys;        /* the normalised text of each step */
     struct names entry_names; /* the entries' names as they were written */
-    id_list path_by_name;
+    id_list path_by_name;     /* by the id in `entry_names` */
     ARRAY(char) key_buffer;
 };
 

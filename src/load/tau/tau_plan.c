@@ -32,6 +32,7 @@ static void apply_assignments(struct applier *applier, enum tau_source source, u
         applier->cells_written += assignments.count;
         for (uint32_t i = 0; i < assignments.count; i++) {
             uint32_t slot = plan->assignments[source].items[assignments.at[i]].slot;
+            /* A slot that has a cap, or sets one, is held back until the thread is complete. */
             if (slot < plan->caps.count)
                 tally_add(&applier->uncapped, 0, slot, cell->column, cell->value);
             else

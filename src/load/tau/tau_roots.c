@@ -16,7 +16,7 @@
 struct finder {
     struct tau_run *run;
     bool has_paths;
-    id_list flat_paths;             /* by path */
+    id_list flat_paths;             /* by path: the flat path of its last timer */
     uint32_t *last_thread_plus_one; /* by path: the last thread that had an entry there */
     struct tally flat, roots;
     struct tally called; /* for each timer, the sum of the path entries that end in it */
@@ -34,7 +34,8 @@ static double matching_value(struct tally *tally, const struct tally_entry *cell
     return found ? found->value : 0;
 }
 
-/* A flat entry counts recursion once, so recursive paths add nothing to the inclusive cost. */
+/* Fills `flat` and `called`. A flat entry counts recursion once, so recursive paths add nothing to
+ * the inclusive cost in `called`. */
 static void sum_by_timer(struct finder *finder, const thread_cell_list *cells)
 {
     array_each (cell, cells) {
@@ -47,6 +48,7 @@ static void sum_by_timer(struct finder *finder, const thread_cell_list *cells)
     }
 }
 
+/* A timer is a root if no call path ends in it, or if those that do have fewer calls than it. */
 static bool is_root(struct finder *finder, uint32_t path)
 {
     const struct tally_entry *called = tally_find(&finder->called, 0, path, CALLS_COLUMN);
@@ -78,7 +80,8 @@ static void add_total(struct finder *finder)
                       column_index(column_metric(cell->column), INCLUSIVE), cell->value);
 }
 
-/* Paths are whole if each one's prefix is an entry too. A path's cells come after its parent's. */
+/* Paths are whole if each one of two steps starts at a root, and each longer one's prefix is an
+ * entry of the thread too. One pass is enough, since a path's cells come after its prefix's. */
 static bool paths_are_whole(struct finder *finder, uint32_t thread, const thread_cell_list *cells)
 {
     array_each (cell, cells) {
@@ -96,17 +99,19 @@ static bool paths_are_whole(struct finder *finder, uint32_t thread, const thread
 /* Whether, for each of these cells, the paths and the root add up to the flat entry. */
 static bool paths_add_up(struct finder *finder, const struct tally *cells)
 {
+    const double rounding_tolerance = 1e-10;
     array_each (cell, &cells->entries) {
         double stored = matching_value(&finder->flat, cell);
         double derived =
             matching_value(&finder->called, cell) + matching_value(&finder->roots, cell);
-        if (fabs(stored - derived) > stored * 1e-10)
+        if (fabs(stored - derived) > stored * rounding_tolerance)
             return false;
     }
     return true;
 }
 
-/* `coverage` is the result for the earlier threads. */
+/* Stores one thread's roots and total. Takes the coverage of the earlier threads, and returns the
+ * coverage with this one included. */
 static enum tau_path_coverage find_in_thread(struct finder *finder, uint32_t thread,
                                              enum tau_path_coverage coverage)
 {
@@ -133,8 +138,9 @@ enum tau_path_coverage tau_find_roots(struct tau_run *run)
 {
     /* In a phase profile, a path of two steps pairs a phase with any timer inside it, and is not a
      * call. */
+    bool has_paths = run->max_path_length > (run->has_phases ? 2U : 1U);
     size_t count = run->paths.all.count;
-    struct finder finder = {run, run->max_path_length > (run->has_phases ? 2U : 1U),
+    struct finder finder = {run, has_paths,
                             .last_thread_plus_one = allocate(count, sizeof(uint32_t))};
     for (uint32_t at = 0; finder.has_paths && at < count; at++)
         array_push(&finder.flat_paths,

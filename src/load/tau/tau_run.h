@@ -12,11 +12,12 @@
 /* TAU writes -1 for a process that never set its node number. */
 #define UNSET_NODE UINT64_MAX
 
+/* The fields before `source` are the hash key. */
 struct tau_thread {
     uint64_t node, context, thread; /* TAU's "node" is the rank, and not a host */
     uint64_t file_name;             /* a name_id, if the file's name lacks those numbers */
     const struct input *source;     /* the first file with its values */
-    uint32_t metric_count;
+    uint32_t metric_count;          /* how many metrics it has values of */
 };
 
 /* One metric's values of an entry. */
@@ -37,7 +38,7 @@ struct tau_run {
 
     ARRAY(struct tau_thread) threads;
     struct index thread_index;
-    struct map metrics;          /* by name */
+    struct map metrics;          /* from a name to the profile's metric */
     struct map inputs_by_metric; /* from a thread and a metric to the input that holds them */
 
     /* The stores' slots are paths. Every timer entry has a cell for its calls. */
@@ -48,7 +49,7 @@ struct tau_run {
 
     double sample_count;
 
-    struct map hosts; /* by process */
+    struct map hosts; /* from a process to its host's name */
     struct first_program program;
 
     uint32_t max_path_length; /* the most timers in any call path */
@@ -69,7 +70,8 @@ bool tau_register_input(struct tau_run *run, uint32_t thread, uint32_t metric,
 uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, const char *groups);
 void tau_add_entry(struct tau_run *run, uint32_t thread, struct tau_entry entry);
 
-/* Reads a number that is delimited by white space. A negative one counts as 0. */
+/* Reads a number that is delimited by white space. A negative one counts as 0. Returns false if
+ * there is none, or if it is so large that sums could overflow. */
 bool tau_scan_value(const char **at, double *value);
 
 /* Gives the profile its threads, its facts and the sampled metrics. */

@@ -1,5 +1,7 @@
 #include "load/tau/tau_scopes.h"
 
+/* Adds a node for the path's last step under `parent`, and returns it. [CONTEXT], [SUMMARY] and an
+ * untagged step after a tagged one are no frames, so they share their parent's node. */
 static uint32_t add_scope_for_path(struct tau_scopes *scopes, uint32_t path,
                                    struct tau_scope parent)
 {

@@ -23,7 +23,8 @@ struct tau_scopes {
 /* Returns a path's node, and creates it and its ancestors if necessary. */
 uint32_t tau_scope_for_path(struct tau_scopes *scopes, uint32_t path);
 
-/* Puts a path's last timer directly under a node, and ignores its other steps. */
+/* Puts a path's last timer directly under a node, ignoring its other steps. Returns the timer's
+ * node. */
 uint32_t tau_scope_attach(struct tau_scopes *scopes, uint32_t path, uint32_t parent_node);
 
 void tau_scopes_free(struct tau_scopes *scopes);

@@ -156,8 +156,8 @@ static bool read_header(struct reader *reader, uint64_t *count)
     return true;
 }
 
-/* Quotes in a name are not escaped, so the name runs to the last quote. Returns the text after
- * it. */
+/* Finds the quoted name that starts the line, and returns the text after it, or NULL if there is no
+ * name. Quotes in a name are not escaped, so the name runs to the last quote. */
 static const char *scan_name(const char *line, const char **name, size_t *size)
 {
     const char *open = skip_blanks(line);
@@ -169,8 +169,8 @@ static const char *scan_name(const char *line, const char **name, size_t *size)
     return close + 1;
 }
 
-/* Removes GROUP="..." from the line and returns its value, or NULL if the closing quote is
- * missing. */
+/* Ends the line before its last GROUP="..." and returns that value. Returns "" if the line has no
+ * groups, and NULL if their closing quote is missing. */
 static const char *extract_groups(char *line)
 {
     static const char marker[] = " GROUP=\"";
@@ -200,9 +200,11 @@ static bool read_entry(struct reader *reader, char *line)
     const char *at = scan_name(line, &name, &size);
     struct tau_text_entry entry = {.line = reader->input->line};
     double calls_made;
+    /* A last line with neither groups nor a newline may have lost digits of its last number. */
+    bool may_be_cut = groups && !*groups && reader->input->line_lacks_newline;
     if (!groups || !at || !tau_scan_value(&at, &entry.calls) || !tau_scan_value(&at, &calls_made) ||
         !tau_scan_value(&at, &entry.exclusive) || !tau_scan_value(&at, &entry.inclusive) ||
-        (reader->input->line_lacks_newline && !*groups))
+        may_be_cut)
         return fail_to_read(reader, line,
                             "an entry: a quoted name, four finite numbers and the groups");
     entry.text = append_text(reader, name, size, '\n');
@@ -230,6 +232,7 @@ static bool read_list(struct reader *reader, uint64_t count, const char *what,
 {
     for (uint64_t done = 0; done < count;) {
         char *line = next_line(reader);
+        /* A line that starts with a digit is the heading of the next section. */
         if (!line || is_digit(*line))
             return input_fail(reader->input, "truncated after %" PRIu64 " of %" PRIu64 " %s", done,
                               count, what);
@@ -247,13 +250,13 @@ static bool read_list(struct reader *reader, uint64_t count, const char *what,
 static bool read_after_entries(struct reader *reader)
 {
     struct input *input = reader->input;
-    bool complete = false;
+    bool is_complete = false;
     for (const char *line; (line = next_line(reader));) {
         uint64_t count;
         if (scan_heading(&line, "aggregates", &count))
-            complete = true;
+            is_complete = true;
         else if (scan_heading(&line, "userevents", &count))
-            complete = read_list(reader, count, "user events", read_user_event);
+            is_complete = read_list(reader, count, "user events", read_user_event);
         else if (tau_is_text_heading(line))
             return input_fail(input,
                               "a second profile starts here; give each as a file of its own");
@@ -262,7 +265,7 @@ static bool read_after_entries(struct reader *reader)
         else if (input->line_lacks_newline && is_digit(*line))
             return input_fail(input, "truncated after the timers");
     }
-    reader->file->is_truncated = !complete;
+    reader->file->is_truncated = !is_complete;
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "load/tau/tau_run.h"
 
-/* Whether a line is the first of such a file. */
+/* Whether a line is the heading that starts such a profile: "N templated_functions". */
 bool tau_is_text_heading(const char *line);
 
 /* Reads N, C and T from a name like PREFIX.N.C.T, which may end in ".gz". */
@@ -33,14 +33,14 @@ struct tau_text {
     ARRAY(char) texts;
     bool has_header;
     bool is_truncated; /* the entries are complete, but the sections after them are not */
-    size_t metric;     /* the metric's name according to the first line */
+    size_t metric;     /* the metric's name according to the heading */
     uint64_t header_line;
     ARRAY(struct tau_text_attribute) attributes;
     ARRAY(struct tau_text_entry) entries;
     ARRAY(struct tau_text_event) events;
 };
 
-/* Touches no shared state, so it can run on any thread. Reports a failure in the input's error, and
- * reuses the memory that `file` has from an earlier call. */
+/* Parses the input into `file`, reusing the memory that `file` has from an earlier call. A failure
+ * is stored in the input's error. This touches no shared state, so it can run on any thread. */
 void tau_text_parse(struct tau_text *file, struct input *input);
 void tau_text_free(struct tau_text *file);

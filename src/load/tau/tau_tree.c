@@ -30,6 +30,7 @@ void tau_build_tree(struct tau_plan *plan, bool has_paths)
             tau_plan_add(plan, source, at, tau_scope_for_path(&scopes, at));
     }
 
+    /* Without call paths every timer is a root, whatever precedes it in a sample's path. */
     array_each (cell, &run->samples.entries) {
         uint32_t timer_path = tau_path_at(&run->paths, cell->slot).timer_prefix;
         if (timer_path && !has_paths)

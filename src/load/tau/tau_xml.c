@@ -46,7 +46,8 @@ struct reader {
     text_buffer text, name, group;
 
     struct map threads;                        /* by their `id` attribute */
-    struct map defined[DEFINITION_KIND_COUNT]; /* by section_thread and id: a path, or a name */
+    struct map defined[DEFINITION_KIND_COUNT]; /* by section_thread and id: an EVENT's path, or else
+                                                  a name */
     ARRAY(struct snapshot) snapshots;          /* by thread */
 };
 
@@ -200,7 +201,7 @@ static bool read_interval(struct reader *reader, const char **at, uint32_t path)
         if (!tau_scan_value(at, &entry.exclusive) || !tau_scan_value(at, &entry.inclusive))
             return false;
         array_push(&snapshot->entries, entry);
-        entry.calls = 0;
+        entry.calls = 0; /* only the first metric adds the calls */
     }
     return true;
 }
@@ -231,11 +232,13 @@ static bool read_rows(struct reader *reader, enum definition_kind kind)
 {
     terminate_text(&reader->text);
     char *rest = reader->text.items;
+    /* A timer's row has an id, two counts of calls, and two values for each metric. A user event's
+     * row has an id and five numbers. */
+    size_t row_length = kind == EVENT ? 3 + 2 * reader->metrics.count : 6;
     for (char *row; (row = strsep(&rest, "\n")); reader->text_line++)
         if (*skip_blanks(row) && !read_row(reader, row, kind))
             return fail_at_line(reader->input->error, reader->input->name, reader->text_line,
-                                "expected a row of %zu finite numbers",
-                                kind == EVENT ? 3 + 2 * reader->metrics.count : 6);
+                                "expected a row of %zu finite numbers", row_length);
     return true;
 }
 
@@ -298,6 +301,7 @@ static void commit_snapshots(struct reader *reader)
     struct tau_run *run = reader->run;
     for (uint32_t thread = 0; thread < reader->snapshots.count; thread++) {
         struct snapshot *snapshot = &reader->snapshots.items[thread];
+        /* If an earlier file has other metrics of this thread, that file gave its calls. */
         bool is_known_thread = run->threads.items[thread].source != reader->input;
         array_each (entry, &snapshot->entries) {
             if (is_known_thread)

@@ -1,5 +1,5 @@
-/* Reads tauprofile.xml and snapshot.N.C.T, which are a sequence of XML blocks with any number of
- * threads. */
+/* Reads tauprofile.xml and snapshot.N.C.T, each of which is a sequence of XML blocks with any
+ * number of threads. */
 #pragma once
 
 #include "load/tau/tau_run.h"
