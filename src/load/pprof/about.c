@@ -121,8 +121,7 @@ static void add_time_fact(struct profile *profile, uint64_t nanoseconds)
         profile_add_fact(profile, "pprof", "recorded", "%s", text);
 }
 
-/* Unlike profile_add_fact, this does not copy the strings: many fields may refer to one long one.
- */
+/* Many fields may refer to one long string, so unlike profile_add_fact, this makes no copies. */
 static void add_fact(struct profile *profile, const char *section, const char *name,
                      const char *value)
 {

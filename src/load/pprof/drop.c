@@ -73,7 +73,8 @@ static bool matches(struct drop_rule *rule, const pcre2_code *code, const char *
 {
     int result = pcre2_match(code, (PCRE2_SPTR)name, size, 0, 0, rule->data, rule->context);
     if (result < PCRE2_ERROR_NOMATCH)
-        proto_fail(rule->proto, "drop_frames takes too long on this function's name");
+        proto_fail(rule->proto, "%s takes too long on this function's name",
+                   code == rule->drop ? "drop_frames" : "keep_frames");
     return result >= 0;
 }
 
