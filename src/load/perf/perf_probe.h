@@ -17,8 +17,7 @@ bool perf_find_header_frame(const struct perf_header *header, struct perf_frame 
 
 struct perf_probe {
     enum perf_shape shape; /* of the first line that is surely a header */
-    bool
-        has_frames; /* a line before that header, or anywhere if there is none, is surely a frame */
+    bool has_frames;       /* a sure frame came before any such header */
 };
 
 struct perf_probe perf_probe_head(const struct head *head);
