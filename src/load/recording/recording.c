@@ -43,8 +43,7 @@ static void warn_of_bad_stacks(const struct job *job)
     const uint64_t *totals = job->totals;
     double cut = fraction(totals[TOTAL_TRUNCATED_STACKS], totals[TOTAL_STACKS]);
     double guessed = fraction(totals[TOTAL_GUESSED_STACKS], totals[TOTAL_STACKS]);
-    /* Every run has a few cut stacks, as programs start and end, so 3 for each thread are allowed.
-     */
+    /* A few stacks are cut as any program starts and ends, so 3 for each thread are allowed. */
     if (cut > notable_sample_fraction &&
         totals[TOTAL_TRUNCATED_STACKS] > 3 * (uint64_t)profile->threads.count)
         profile_warn(profile,

@@ -165,8 +165,7 @@ static uint32_t find_sample_entry(const struct builder *builder, uint32_t timer_
     return state->is_reached ? timer_path : state->first_entry;
 }
 
-/* Gives a scope to each entry on a route to samples, and puts the sampled timers on those routes.
- */
+/* Gives a scope to each entry on a route to samples, and attaches the sampled timers. */
 static void route_samples(struct builder *builder)
 {
     struct tau_run *run = builder->run;

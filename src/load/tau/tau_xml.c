@@ -46,8 +46,7 @@ struct reader {
     text_buffer text, name, group;
 
     struct map threads;                        /* by their `id` attribute */
-    struct map defined[DEFINITION_KIND_COUNT]; /* by section_thread and id: an EVENT's path, or else
-                                                  a name */
+    struct map defined[DEFINITION_KIND_COUNT]; /* by section_thread and id: a path, or a name */
     ARRAY(struct snapshot) snapshots;          /* by thread */
 };
 
