@@ -152,13 +152,11 @@ static bool accept_overwrite(struct browser *browser, const char *answer)
 static const struct prompt overwrite_prompt = {"Write over it? (y/n) ", accept_overwrite,
                                                .takes_one_key = true};
 
-static bool is_profile_file(const struct session *session, const struct stat *file)
+static bool is_profile_file(const struct session *session, const char *path)
 {
-    struct stat input;
     array_each (profile, &session->profiles)
-        array_each (path, &(*profile)->files)
-            if (stat(*path, &input) == 0 && input.st_dev == file->st_dev &&
-                input.st_ino == file->st_ino)
+        array_each (input, &(*profile)->files)
+            if (path_is_same_file(*input, path))
                 return true;
     return false;
 }
@@ -177,9 +175,9 @@ static bool write_in_format(struct browser *browser, const char *path, enum repo
     struct stat file;
     if (lstat(path, &file) != 0)
         return write_view(browser, path);
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
-        is_profile_file(browser->session, &file)) {
-        browser_warn(browser, "%s is part of the profile, or no regular file: choose another name.",
+    if (!path_is_regular(path) || is_profile_file(browser->session, path)) {
+        browser_warn(browser,
+                     "%s is part of the profile, or not a regular file. Choose another name.",
                      path);
         return false;
     }

@@ -68,5 +68,5 @@ bool summary_cache_make_while_idle(struct browser *browser)
     /* An attempt that a key interrupted is repeated, but one that failed is not. */
     browser->summary_cache.was_interrupted = !is_made && terminal_has_typed_ahead();
     browser->summary_cache.is_tried = !browser->summary_cache.was_interrupted;
-    return is_made;
+    return browser->summary_cache.is_tried;
 }

@@ -19,5 +19,6 @@ const struct summary *summary_cache_get(const struct browser *browser);
 bool summary_cache_has_failed(const struct browser *browser);
 /* Makes the summary if needed. On failure, shows a message and returns NULL. */
 const struct summary *summary_cache_make(struct browser *browser);
-/* Makes the summary silently, and stops at any key. Returns whether it made a new one. */
+/* Makes the summary silently, and stops at any key. Returns whether an attempt has just
+ * finished, with or without success. */
 bool summary_cache_make_while_idle(struct browser *browser);

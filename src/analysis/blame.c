@@ -289,14 +289,19 @@ void blame_work(struct account *account, const struct team *team)
 }
 
 /* Returns the item of this class in which a worker has the most unexplained time. */
-static uint32_t largest_item(const struct blame *blame, uint32_t worker, enum cost_class class)
+static uint32_t largest_item(const struct blame *blame, uint32_t worker, enum cost_class class,
+                             bool skips_gaps)
 {
     uint32_t largest = class == CLASS_NO_CORE ? ITEM_NO_CORE : ITEM_UNRECORDED;
-    array_each (item, &blame->wait_items)
-        if (item_class(item_at(blame->table, *item)) == class &&
-            unexplained_costs(blame->account, *item)[worker] >
-                unexplained_costs(blame->account, largest)[worker])
+    double max = skips_gaps ? 0 : unexplained_costs(blame->account, largest)[worker];
+    array_each (item, &blame->wait_items) {
+        double cost = unexplained_costs(blame->account, *item)[worker];
+        if (item_class(item_at(blame->table, *item)) == class && cost > max &&
+            *item != ITEM_UNRECORDED) {
             largest = *item;
+            max = cost;
+        }
+    }
     return largest;
 }
 
@@ -313,7 +318,7 @@ static void blame_pause_class(struct blame *blame, enum cost_class class)
     struct cost_stats stats = worker_stats(blame->members, pauses);
     uint32_t count = (uint32_t)blame->members->count;
     bool has_culprit = max_exceeds_noise(blame->table, stats.max, stats.mean, count);
-    uint32_t cause = largest_item(blame, stats.argmax, class);
+    uint32_t cause = largest_item(blame, stats.argmax, class, skips_gaps);
     array_each (worker, blame->members) {
         double others_mean = (stats.sum - stats.max) / (count - 1);
         double lateness = class == CLASS_PAUSE      ? has_culprit * (stats.max - pauses[*worker])

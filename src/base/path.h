@@ -18,6 +18,8 @@ char *path_join(const char *directory, const char *name);
 /* Both follow symbolic links. */
 bool path_is_directory(const char *path);
 bool path_is_regular(const char *path);
+/* Whether both paths exist and lead to one file, even through links. */
+bool path_is_same_file(const char *a, const char *b);
 
 struct path_totals {
     uint64_t bytes;

@@ -235,6 +235,8 @@ bool origin_is_kernel_launch(const char *name)
 
 bool origin_is_gpu_copy(const char *name)
 {
-    return words_match("*emcpy* *emset* *_async_copy* Copy* <gpu~copy* <gpu~alloc* <gpu~delete*",
-                       name);
+    return words_match(
+        "*memcpy* *Memcpy* memset* *_memset* *Memset* *_async_copy* Copy CopyHostTo* "
+        "CopyDeviceTo* <gpu~copy* <gpu~alloc* <gpu~delete*",
+        name);
 }

@@ -195,7 +195,7 @@ void hot_spots_find(const struct detector *detector)
         if (reported == MAX_HOT_SPOTS || detector->summary->negative_sum > 0 ||
             !(candidate->cost > 0) || candidate->cost < NOTABLE * detector->table->net_length ||
             candidate->cost < NEGLIGIBLE * detector->table->length)
-            break;
+            continue;
         id_list workers = list_workers(detector, candidate);
         reported += report_hot_spot(detector, candidate, &workers);
         array_free(&workers);

@@ -98,7 +98,9 @@ static void order_formulas(struct profile *profile)
         enum side side = column_side(*column);
         /* Warn only once if both sides are circular. */
         if (!metric->lacks_side[!side])
-            profile_warn(profile, "the formula of %s depends on itself; its values are unknown",
+            profile_warn(profile,
+                         "the formula of %s is circular, or reads one that is; "
+                         "its values are unknown",
                          metric->name);
         expr_free(metric->formula[side]);
         metric->formula[side] = NULL;

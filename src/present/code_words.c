@@ -120,7 +120,7 @@ struct finding_words describe_hot_spot(const struct summary *summary, const stru
         name = phrase_procedure_at(summary, finding->procedure,
                                    summary->profile->procedures.items[finding->procedure].place);
     const char *on_worker = finding->thread == NO_ID && hot->workers < summary->workers
-                                ? phrase(summary, " on each of %u threads", hot->workers)
+                                ? phrase(summary, " on each of %u workers", hot->workers)
                                 : phrase_on_worker(summary, finding->thread);
     /* A region's name may already end in its caller's, which is then not repeated. */
     bool names_caller = hot->caller && !(starts_with(name, "OpenMP region") &&
@@ -184,10 +184,9 @@ struct finding_words describe_flaw(const struct summary *summary, const struct f
                    100 / sqrt(amount)),
             remedies->more_samples ? remedies->more_samples : "record for longer, or more often");
     case LOST_SAMPLES:
-        return with_remedy(
-            summary, "Samples were lost",
-            "The recorder could not keep up, so that share of the samples is missing.",
-            remedies->lost_samples);
+        return with_remedy(summary, "Samples were lost",
+                           "The recorder could not keep up, and lost this share of the samples.",
+                           remedies->lost_samples);
     case BROKEN_STACKS:
         return with_remedy(
             summary, "Many stacks are broken",

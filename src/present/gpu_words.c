@@ -35,7 +35,8 @@ static const char *describe_short_kernels(const struct summary *summary)
 {
     const struct gpu_use *use = &summary->gpu;
     return has_short_kernels(summary)
-               ? phrase(summary, " Its %s kernels last only %s each, no longer than a launch.",
+               ? phrase(summary,
+                        " The GPU's %s kernels last only %s each, no longer than a launch.",
                         number_with_digits(round(use->kernel_count), NULL, 3).text,
                         gpu_amount(summary, use->kernel_total / use->kernel_count))
                : "";
@@ -62,7 +63,7 @@ struct finding_words describe_gpu_work(const struct summary *summary, const stru
                       phrase_duration(summary, use->busy));
     if (use->kernels->procedure)
         text = phrase(
-            summary, "%sIts costliest kernel, %s. ", text,
+            summary, "%s%s costliest kernel, %s. ", text, use->busy > 0 ? "Its" : "The GPU's",
             phrase(summary, "%s, takes %s%s", phrase_procedure(summary, use->kernels->procedure),
                    gpu_amount(summary, use->kernels->cost),
                    use->kernels->stall

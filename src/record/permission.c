@@ -29,7 +29,7 @@ static bool explain_refusal(int cause, struct error *error)
                     "cannot record: kernel.perf_event_paranoid is %ld, and an administrator must "
                     "lower it to 2; " WHAT_STILL_WORKS,
                     paranoid);
-    if (has_seccomp_filter)
+    if (has_seccomp_filter && (cause == EPERM || cause == EACCES || cause == ENOSYS))
         return fail(error,
                     "cannot record: a seccomp filter forbids perf_event_open; start the container "
                     "with --cap-add=PERFMON; " WHAT_STILL_WORKS);
@@ -55,7 +55,7 @@ bool permission_open_ring(struct ring *ring, struct ring_settings settings, stru
         settings.samples_kernel = false;
         outcome = ring_open(ring, 0, settings);
     }
-    if (outcome == RING_LACKS_MEMORY)
+    if (outcome == RING_LACKS_MEMORY && errno != EMFILE)
         return fail(error, "cannot record: no more memory may be locked for samples; raise "
                            "ulimit -l, or have kernel.perf_event_mlock_kb raised");
     return outcome == RING_OPENED || explain_refusal(errno, error);

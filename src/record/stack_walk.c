@@ -159,8 +159,10 @@ static void search_frame_pointer(struct stack_walk *walk, const struct unwinder 
                                   best ? MATCH_CERTAIN : MATCH_POSSIBLE);
         best = match ? candidate : best;
     }
-    if (!best || !try_frame_pointer(walk, *unwinder, depth, best, MATCH_OTHER_CALLEE))
+    if (!best || !try_frame_pointer(walk, *unwinder, depth, best, MATCH_OTHER_CALLEE)) {
         walk->sites.count = depth;
+        walk->is_complete = false;
+    }
     walk->is_guessed = best && best != expected;
 }
 

@@ -143,6 +143,17 @@ uint32_t derive_counterpart_in(const struct study *study, uint32_t run, uint32_t
     return counterpart;
 }
 
+uint32_t derive_comparable_metric(const struct study *study, uint32_t run, uint32_t metric)
+{
+    uint32_t index = run == THIS_RUN ? metric : derive_counterpart_in(study, run, metric);
+    if (index == NO_ID || run == THIS_RUN)
+        return index;
+    index += column_metric(study->runs[run].offset) + 1;
+    return unit_factor(study->metrics.items[index].unit, study->metrics.items[metric].unit) != 0
+               ? index
+               : NO_ID;
+}
+
 uint32_t derive_counterpart(const struct study *study, uint32_t metric)
 {
     return study->infos.items[metric].baseline == NO_ID

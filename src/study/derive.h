@@ -33,3 +33,7 @@ uint32_t derive_counterpart(const struct study *study, uint32_t metric);
 
 /* Like derive_counterpart, but for any run, and even if the units cannot be converted. */
 uint32_t derive_counterpart_in(const struct study *study, uint32_t run, uint32_t metric);
+
+/* Finds the metric of `run` that corresponds to a measured metric of THIS_RUN, and returns its
+ * index in the study. Returns NO_ID if there is none, or if its unit cannot be converted. */
+uint32_t derive_comparable_metric(const struct study *study, uint32_t run, uint32_t metric);

@@ -87,7 +87,8 @@ static void add_warnings(struct interval *interval, const struct profile *loaded
                                    loaded->path, extent.dropped));
     if (interval->range.from > extent.length)
         array_push(&interval->warnings,
-                   profile_sprintf(loaded, "%s: the range of time lies after its end at %.9g s",
+                   profile_sprintf(loaded,
+                                   "%s: the range of time starts after the run's end at %.9g s",
                                    loaded->path, time_in_seconds(extent.length)));
     if (interval->rules.range && loaded->times.caveat)
         array_push(&interval->warnings, loaded->times.caveat);

@@ -310,11 +310,8 @@ static void find_totals(struct study *study)
 
 static void set_first_metrics_of_runs(struct study *study)
 {
-    for (uint32_t metric = 0; metric < study->measured_count; metric++) {
-        struct metric_info info = study->infos.items[metric];
-        if (info.base == study->first_metric)
-            study->runs[info.run].first_metric = metric;
-    }
+    for (uint32_t run = 0; run < study->run_count && study->first_metric != NO_ID; run++)
+        study->runs[run].first_metric = derive_comparable_metric(study, run, study->first_metric);
 }
 
 static bool check_activities(const profile_list *profiles, const text_list *activities,

@@ -277,8 +277,8 @@ static char *why_unit_is_missing(const struct executable *executable, Dwarf_Die 
     if (!name)
         name = dwarf_formstring(dwarf_attr(unit, DW_AT_GNU_dwo_name, &attribute));
     return format_text(NO_INLINES_PREFIX
-                       "%s of this build is found neither from the program's folder "
-                       "nor where it was compiled",
+                       "%s is missing or from another build; it belongs in the program's folder, "
+                       "or where it was compiled",
                        name ? name : "a .dwo file");
 }
 

@@ -323,8 +323,10 @@ static void keep_visible_nodes(struct rerouter *rerouter, const bool *hidden_pro
             continue;
         rerouter->renumbered[node] =
             graph_intern_node(rerouter->profile, old->procedure, old->context);
-        new_node(rerouter, rerouter->renumbered[node])->kind = old->kind;
-        new_node(rerouter, rerouter->renumbered[node])->estimated = old->estimated;
+        struct node *copy = new_node(rerouter, rerouter->renumbered[node]);
+        copy->kind = old->kind;
+        copy->estimated = old->estimated;
+        copy->includes_hidden_cost = old->includes_hidden_cost;
     }
     array_each (line, &rerouter->old->lines)
         rerouter->has_lines[line->node] = true;

@@ -78,6 +78,7 @@ static uint32_t instruction_in_mean(const struct builder *builder, uint32_t at)
     struct code_file file = builder->repeat->instructions->files.items[original.file];
     file.module = name_in_mean(builder, file.module);
     file.path = name_in_mean(builder, file.path);
+    file.debug_path = name_in_mean(builder, file.debug_path);
     file.why_no_path = name_in_mean(builder, file.why_no_path);
     return instructions_intern(
         builder->mean,
@@ -210,6 +211,7 @@ static void add_nodes(struct builder *builder, const uint32_t *nodes, uint32_t *
         struct node *copy = &builder->mean->graph.nodes.items[nodes[at]];
         copy->kind = original->kind;
         copy->estimated |= original->estimated;
+        copy->includes_hidden_cost |= original->includes_hidden_cost;
         slots[original->slot] = copy->slot;
         if (graph_is_outside_cycles(graph, at))
             slots[node_root_slot(original)] = node_root_slot(copy);

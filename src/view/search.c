@@ -77,7 +77,7 @@ bool search_start(struct search *search, struct view *view, const char *pattern,
     for (size_t run = 0; run < study->run_count; run++)
         search->matchers->of_run[run].meter = &search->meter;
     search->counts_from_tree = view->layout.kind == VIEW_TREE && !study_is_unfolded(study) &&
-                               !study_compares(study) && !study->runs[THIS_RUN].is_partial &&
+                               !study_compares(study) && !view_may_omit_rows(view) &&
                                !view->filter && !view->focus;
 
     count_all_matches(search);

@@ -83,7 +83,7 @@ static void try_subfolders(struct lookup *lookup, const char *recorded, const te
         if (path_is_directory(path)) {
             path_list_matching(&entries, path, "[!.]*");
         } else if (strcmp(path_basename(path), path_basename(recorded)) == 0 &&
-                   count >= best_count) {
+                   count >= best_count && !(best && path_is_same_file(best, path))) {
             best = count > best_count ? path : NULL;
             best_count = count;
         }

@@ -59,10 +59,10 @@ static size_t next_token(const struct language *language, const char *at, enum s
         *kind = language->block_kind;
         return end ? (size_t)(end - at) + strlen(language->block_end) : strlen(at);
     }
-    /* A quote after a digit starts no string, since C++ writes a thousand as 1'000. */
-    size_t size = *at && strchr(language->quotes, *at) && !isdigit((unsigned char)at[-1])
-                      ? string_size(language, at)
-                      : 0;
+    /* C++ writes a thousand as 1'000. */
+    bool is_in_number = *at == '\'' && isdigit((unsigned char)at[-1]);
+    size_t size =
+        *at && strchr(language->quotes, *at) && !is_in_number ? string_size(language, at) : 0;
     *kind = size ? SYNTAX_STRING : SYNTAX_CODE;
     return size ? size : 1;
 }

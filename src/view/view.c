@@ -66,6 +66,13 @@ static bool passes_filters(struct view *view, const struct row *row)
            row_leads_to_match(view, view->filter, row);
 }
 
+bool view_may_omit_rows(const struct view *view)
+{
+    const struct run *run = &view->study->runs[THIS_RUN];
+    return run->is_partial || view->study->settings.time.range ||
+           run->loaded->times.is_separate_metric;
+}
+
 /* Whether the row should be left out if it has no cost. A selection of threads or a range of time
  * reaches only some of the rows. Also, a trace that is a separate metric adds lines and a row for
  * hidden roots, and these may have no cost. */

@@ -74,6 +74,9 @@ struct view *view_new(struct study *study, struct layout layout, struct sort_ord
                       const char *filter, const char *focus, struct error *error);
 void view_free(struct view *view);
 
+/* Whether any rows are left out for having no cost. */
+bool view_may_omit_rows(const struct view *view);
+
 /* Explains why the view is empty or misleading if the profile has no calls, or returns NULL. */
 const char *view_why_no_calls(const struct view *view);
 

@@ -342,13 +342,14 @@ Test(summary, kernels_on_timed_streams_are_told_and_hide_no_hot_spot)
 {
     const char *summary = summary_of("cube/gpu");
     assert_kinds(summary, "gpu hotspot ");
-    assert_contains(finding(summary, 0), "Its costliest kernel, stencil, takes 6.00 s.");
+    assert_contains(finding(summary, 0), "The GPU's costliest kernel, stencil, takes 6.00 s.");
     assert_contains(finding(summary, 1), "main takes 2.00 s.");
 }
 
 Test(summary, a_kernel_may_stand_straight_below_its_launch)
 {
-    assert_contains(summary_of("caliper/gpu"), "Its costliest kernel, stencil, takes 3.00 s.");
+    assert_contains(summary_of("caliper/gpu"),
+                    "The GPU's costliest kernel, stencil, takes 3.00 s.");
 }
 
 Test(summary, the_start_of_a_gpu_is_told_apart)

@@ -71,7 +71,7 @@ Test(debug_files, a_dwo_file_moves_with_its_program)
     build("cc -O2 -g -gsplit-dwarf -c app.c && cc -o app app.o && cd .. && mv build moved");
     cr_assert_str_eq(frames_of("moved/app", "relax"), "step relax ");
     shell("rm %s/moved/app.dwo", scratch_folder());
-    assert_contains(frames_of("moved/app", "relax"), "app.dwo of this build is found neither");
+    assert_contains(frames_of("moved/app", "relax"), "app.dwo is missing or from another build");
 }
 
 Test(debug_files, a_dwp_file_is_read_or_named)

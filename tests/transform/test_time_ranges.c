@@ -151,7 +151,7 @@ Test(time_ranges, wrong_usage_is_refused)
         assert_contains(refusal("--time=%s " TRACED, wrong[i]), "--time takes FROM:TO");
     assert_contains(refusal("--time=0:1 stacks/folded"), "perf record");
     cr_assert_eq(shell(PROGRAM " --time=0:1 %s/stacks/folded 2>&1", FIXTURES).status, 2);
-    assert_contains(ask("--time=11: " TRACED)->warnings, "after its end at 10 s");
+    assert_contains(ask("--time=11: " TRACED)->warnings, "after the run's end at 10 s");
     assert_near(total(ask("--thread=1 " TRACED), "trace time"), 9);
 }
 

@@ -113,6 +113,7 @@ const struct progress *load_bar_start(const struct options *options)
     may_start_curses =
         !options->wants_report && !has_pipe(&options->paths) && !has_pipe(&options->baseline_paths);
     wants_mouse = !options->no_mouse;
+    was_stopped = false;
     is_running = may_start_curses || isatty(STDERR_FILENO);
     next_draw_time = clock_seconds() + draw_interval_seconds;
     if (is_running)

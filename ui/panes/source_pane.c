@@ -310,6 +310,13 @@ void source_edit(struct browser *browser)
     } else if (!editor_open(pane->file.path, pane->window.line, &error)) {
         browser_warn(browser, "%s", error.text);
     }
-    /* This frees a hidden pane's file, and makes a shown pane read the edited file again. */
-    forget_rows(pane);
+    if (!shown || !shown->row) {
+        forget_rows(pane);
+        return;
+    }
+    /* Read the edited file again, but stay at the same line. */
+    struct source_window window = shown->window;
+    source_close(&shown->file);
+    load_position(shown, current_tab(browser)->view);
+    shown->window = window;
 }

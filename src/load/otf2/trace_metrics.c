@@ -39,13 +39,13 @@ static const char *text_or_null(const struct otf2_definitions *definitions, OTF2
 static struct metric make_metric(const struct otf2_definitions *definitions, size_t number)
 {
     static const struct metric mpi_metrics[OTF2_FIRST_COUNTER] = {
-        [OTF2_FIRST_WAIT + WAIT_LATE_SENDER] =
-            {"late sender", "seconds",
-             .description = "the part of time in which a receive waited for its send to begin"},
-        [OTF2_FIRST_WAIT + WAIT_AT_COLLECTIVE] =
-            {"wait at collective", "seconds",
-             .description =
-                 "the part of time in which a collective waited for another rank to enter it"},
+        [OTF2_FIRST_WAIT +
+         WAIT_LATE_SENDER] = {"late sender", "seconds",
+                              .description = "how long a receive waited for its send to begin"},
+        [OTF2_FIRST_WAIT +
+            WAIT_AT_COLLECTIVE] = {"wait at collective", "seconds",
+                                   .description =
+                                       "how long a collective waited for another rank to enter it"},
         [OTF2_BYTES_SENT] = {"bytes_sent", "bytes", .description = "in messages and collectives"},
         [OTF2_BYTES_RECEIVED] = {"bytes_received", "bytes",
                                  .description = "in messages and collectives"},

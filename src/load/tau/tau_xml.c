@@ -300,15 +300,18 @@ static void commit_snapshots(struct reader *reader)
     struct tau_run *run = reader->run;
     for (uint32_t thread = 0; thread < reader->snapshots.count; thread++) {
         struct snapshot *snapshot = &reader->snapshots.items[thread];
-        /* If an earlier file has other metrics of this thread, that file gave its calls. */
-        bool is_known_thread = run->threads.items[thread].source != reader->input;
+        /* If an earlier file has other metrics of this thread, it gave the calls and user events.
+         */
+        const struct input *source = run->threads.items[thread].source;
+        bool is_known_thread = source && source != reader->input;
         array_each (entry, &snapshot->entries) {
             if (is_known_thread)
                 entry->calls = 0;
             tau_add_entry(run, thread, *entry);
         }
         array_each (event, &snapshot->events)
-            tau_add_user_event(&run->facts, *event);
+            if (!is_known_thread)
+                tau_add_user_event(&run->facts, *event);
         array_free(&snapshot->entries);
         array_free(&snapshot->events);
     }

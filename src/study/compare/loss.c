@@ -44,23 +44,10 @@ uint32_t loss_find_subject(const struct study *study, const char *name)
     return metric != NO_ID && loss_can_be_subject(study, metric) ? metric : NO_ID;
 }
 
-/* Finds the metric of `run` that corresponds to a measured metric of THIS_RUN, and returns its
- * index in the study. Returns NO_ID if there is none, or if its unit cannot be converted. */
-static uint32_t find_counterpart(const struct study *study, uint32_t run, uint32_t metric)
-{
-    uint32_t index = run == THIS_RUN ? metric : derive_counterpart_in(study, run, metric);
-    if (index == NO_ID || run == THIS_RUN)
-        return index;
-    index += column_metric(study->runs[run].offset) + 1;
-    return unit_factor(study->metrics.items[index].unit, study->metrics.items[metric].unit) != 0
-               ? index
-               : NO_ID;
-}
-
 static bool is_in_every_run(const struct study *study, uint32_t metric)
 {
     for (uint32_t run = 0; run < study->run_count; run++)
-        if (find_counterpart(study, run, metric) == NO_ID)
+        if (derive_comparable_metric(study, run, metric) == NO_ID)
             return false;
     return true;
 }
@@ -86,7 +73,7 @@ static uint32_t add_measured_copy(struct study *study, uint32_t run, uint32_t me
                                   struct error *error)
 {
     struct metric original = study->metrics.items[metric];
-    uint32_t index = find_counterpart(study, run, metric);
+    uint32_t index = derive_comparable_metric(study, run, metric);
     if (index == NO_ID) {
         fail(error, "%s has no %s%s%s to compare with that of %s", study->runs[run].loaded->path,
              original.name, original.unit ? " in " : "", original.unit ? original.unit : "",
@@ -198,10 +185,8 @@ bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error
     bool *needed = study_mark_operands(study, subject);
     uint32_t *copies = allocate(study->run_count, sizeof *copies);
     copies[THIS_RUN] = subject;
-    for (uint32_t run = BASELINE; run < study->run_count && !failed(error); run++) {
+    for (uint32_t run = BASELINE; run < study->run_count && !failed(error); run++)
         copies[run] = add_copy_for_run(study, run, subject, needed, error);
-        study->runs[run].first_metric = find_counterpart(study, run, study->first_metric);
-    }
     study->first_series_metric = (uint32_t)study->metrics.count;
     for (size_t position = 0; position < study->run_count && !failed(error); position++) {
         uint32_t run = series_run_at(study->settings.series, position);

@@ -18,6 +18,7 @@
 #include "base/text.h"
 #include "model/code.h"
 #include "model/profile.h"
+#include "model/unit.h"
 #include "model/values.h"
 #include "study/compare/renames.h"
 #include "study/run.h"
@@ -232,7 +233,10 @@ static double candidate_cost(const struct pairer *pairer, size_t list,
     run_evaluate(run, table, false);
     double cost = table[column_index(run->first_metric, INCLUSIVE) - run->offset];
     free(table);
-    return isnan(cost) ? 0 : cost;
+    const struct metric *metrics = pairer->study->metrics.items;
+    double factor =
+        unit_factor(metrics[run->first_metric].unit, metrics[pairer->study->first_metric].unit);
+    return isnan(cost) ? 0 : cost * factor;
 }
 
 /* If one run has lines 10 and 20 and the other has 20 and 30, the source may have been edited, or

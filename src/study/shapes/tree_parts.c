@@ -190,6 +190,9 @@ static bool has_children(struct run *run, const struct part *part)
                 return true;
             continue;
         }
+        /* Under a file, a procedure's members may be its lines in that file. */
+        if (part->type == ROW_FLAT && !kind_is_frame(scopes[member].kind))
+            return true;
         for (uint32_t at = member + 1; at < scopes[member].end; at = next_in_frame(scopes, at))
             if (shows_as_child(part, &scopes[at]))
                 return true;

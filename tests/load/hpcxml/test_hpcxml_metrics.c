@@ -97,7 +97,7 @@ Test(hpctoolkit_xml_metrics, a_bad_formula_costs_its_column_and_a_warning)
     assert_near(inclusive(tree, "main", "bad"), NAN);
     assert_near(inclusive(tree, "main", "hen"), NAN);
     assert_contains(tree->warnings, "the formula \"$4 +\" of bad cannot be read");
-    assert_contains(tree->warnings, "depends on itself");
+    assert_contains(tree->warnings, "is circular");
 }
 
 Test(hpctoolkit_xml_metrics, a_stored_value_written_twice_counts_once)

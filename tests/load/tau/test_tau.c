@@ -73,6 +73,22 @@ Test(tau, metric_folders_count_calls_and_events_once)
     assert_contains(flat->facts, "Bytes: count 4,");
 }
 
+Test(tau, xml_files_of_different_metrics_count_user_events_once)
+{
+    static const char document[] =
+        "<profile_xml><thread id=\"0.0.0\" node=\"0\" context=\"0\" thread=\"0\"/>"
+        "<definitions thread=\"*\"><metric id=\"0\"><name>%s</name></metric>"
+        "<event id=\"0\"><name>main</name></event>"
+        "<userevent id=\"0\"><name>Bytes</name></userevent></definitions>"
+        "<profile thread=\"0.0.0\"><interval_data metrics=\"0\">\n0 1 0 3 3\n</interval_data>"
+        "<atomic_data>\n0 2 8 8 8 128\n</atomic_data></profile></profile_xml>\n";
+    const struct answer *both =
+        ask("%s %s", scratch_text("time.xml", keep(format_text(document, "TIME"))),
+            scratch_text("ops.xml", keep(format_text(document, "PAPI_FP_OPS"))));
+    assert_near(calls(both, "main"), 1);
+    assert_contains(both->facts, "Bytes: count 2,");
+}
+
 Test(tau, without_paths_every_timer_is_a_root)
 {
     const struct answer *tree = ask("tau/multi");
