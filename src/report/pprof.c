@@ -78,7 +78,7 @@ static unsigned metric_flags(const struct metric *metric)
 {
     return metric->is_sampled * IS_SAMPLED | metric->lacks_side[INCLUSIVE] * LACKS_INCLUSIVE |
            metric->lacks_side[EXCLUSIVE] * LACKS_EXCLUSIVE | metric->no_propagation * STAYS_LOCAL |
-           metric->is_net * IS_NET | metric->may_exceed_total * PASSES_TOTAL |
+           metric->is_net * IS_NET | metric->may_exceed_total * MAY_EXCEED_TOTAL |
            metric->no_threads * HAS_NO_THREADS;
 }
 

@@ -106,7 +106,7 @@ static void put_graph(struct writer *writer)
         wire_put_nonzero(&writer->message, ITEM_KIND, POSITION_IN(stored_kinds, node->kind));
         wire_put_nonzero(&writer->message, ITEM_FLAGS,
                          node->estimated * IS_ESTIMATED |
-                             node->includes_hidden_cost * HAS_ABSORBED |
+                             node->includes_hidden_cost * INCLUDES_HIDDEN_COST |
                              node->is_junction * IS_JUNCTION);
         finish_message(writer, PROFILE_NODE);
         nodes[at] = count++;

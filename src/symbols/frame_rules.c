@@ -12,7 +12,7 @@ uint8_t frame_register(uint64_t dwarf_number)
 {
     if (dwarf_number == DWARF_LINK_REGISTER)
         return UNWIND_LINK_REGISTER;
-    return dwarf_number < UNWIND_LINK_REGISTER ? (uint8_t)dwarf_number : UNWIND_REGISTERS;
+    return dwarf_number < UNWIND_LINK_REGISTER ? (uint8_t)dwarf_number : UNWIND_REGISTER_COUNT;
 }
 
 static Dwarf_Frame *look_up_frame(Dwarf_CFI *table, uint64_t address)
@@ -94,7 +94,7 @@ const struct frame_rules *frame_rules_at(struct frame_tables *tables, struct exe
     rules->return_register =
         frame_register((uint64_t)dwarf_frame_info(frame, NULL, NULL, &rules->is_signal));
     read_cfa(rules, frame);
-    for (uint8_t target = 0; target < (uint8_t)UNWIND_REGISTERS; target++)
+    for (uint8_t target = 0; target < (uint8_t)UNWIND_REGISTER_COUNT; target++)
         read_register(rules, frame, target);
     free(frame);
     array_push(&tables->owned_rules, rules);

@@ -38,5 +38,5 @@ const struct frame_rules *frame_rules_at(struct frame_tables *tables, struct exe
 void frame_tables_close(struct frame_tables *tables);
 
 /* Converts a DWARF register number to an index into an unwinder's registers. Returns
- * UNWIND_REGISTERS if the unwinder does not track that register. */
+ * UNWIND_REGISTER_COUNT if the unwinder does not track that register. */
 uint8_t frame_register(uint64_t dwarf_number);

@@ -7,7 +7,7 @@ struct register_layout {
     const char *machine;     /* the start of the architecture's name, as uname gives it */
     uint64_t perf_mask;      /* the registers that perf asks for */
     uint8_t program_counter; /* the kernel's number for it */
-    uint8_t registers[UNWIND_REGISTERS]; /* the kernel's numbers, in the unwinder's order */
+    uint8_t registers[UNWIND_REGISTER_COUNT]; /* the kernel's numbers, in the unwinder's order */
     uint8_t register_count;
     struct unwind_machine unwinding;
 };

@@ -29,7 +29,7 @@ static enum read_result read_word(const struct unwinder *unwinder, uint64_t addr
 static enum read_result read_register(const struct unwinder *unwinder, uint8_t number,
                                       uint64_t offset, uint64_t *value)
 {
-    if (number >= UNWIND_REGISTERS || !(unwinder->known_registers >> number & 1))
+    if (number >= UNWIND_REGISTER_COUNT || !(unwinder->known_registers >> number & 1))
         return UNKNOWN;
     *value = unwinder->registers[number] + offset;
     return FOUND;
@@ -139,7 +139,7 @@ static void restore_all(struct unwinder *unwinder, const struct frame_rules *rul
     struct {
         enum read_result outcome;
         uint64_t value;
-    } found[UNWIND_REGISTERS];
+    } found[UNWIND_REGISTER_COUNT];
     size_t count = rules->saved.count;
     for (size_t i = 0; i < count; i++)
         found[i].outcome = recover_register(unwinder, &rules->saved.items[i], cfa, &found[i].value);

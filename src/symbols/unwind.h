@@ -7,7 +7,7 @@
 
 /* Registers have DWARF's numbers, except that PowerPC's link register is moved from 65 to 32 to
  * keep the array short. */
-enum { UNWIND_LINK_REGISTER = 32, UNWIND_REGISTERS, DWARF_LINK_REGISTER = 65 };
+enum { UNWIND_LINK_REGISTER = 32, UNWIND_REGISTER_COUNT, DWARF_LINK_REGISTER = 65 };
 
 struct unwind_machine {
     uint8_t stack_pointer;
@@ -21,7 +21,7 @@ struct unwinder {
     struct bytes stack;
     uint64_t stack_start; /* the address from which `stack` was copied */
 
-    uint64_t registers[UNWIND_REGISTERS];
+    uint64_t registers[UNWIND_REGISTER_COUNT];
     uint64_t known_registers; /* a bit for each register */
     uint64_t address;         /* the current frame's program counter */
     bool interrupted;  /* the address is that of a running instruction, not a return address */

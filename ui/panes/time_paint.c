@@ -267,7 +267,7 @@ void time_paint(const struct time_view *view, const struct view *rows, struct ti
     paint_title(view, layout.area);
     for (uint32_t band = 0; band < view->grid.bands; band++)
         paint_band(view, layout, band, range);
-    int y = layout.area.top + 1 + layout.lanes;
+    int y = layout.area.top + 1 + layout.lane_lines;
     paint_sparkline(view, rows, y, layout.left);
     paint_range(view, range, y + 1, layout.left);
     if (view->grid.bands < timeline_count_lanes(view->timeline))

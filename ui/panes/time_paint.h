@@ -6,8 +6,8 @@
 
 struct time_layout {
     struct area area;
-    int left;  /* the screen column where the cells start, after the labels */
-    int lanes; /* the number of screen lines for lanes */
+    int left;       /* the screen column where the cells start, after the labels */
+    int lane_lines; /* the number of screen lines for lanes */
     int legend_lines;
 };
 

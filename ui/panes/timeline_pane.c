@@ -36,7 +36,7 @@ static void update_cells(struct timeline_pane *pane)
     pane->layout = time_paint_layout(&pane->view, pane->area);
     time_view_fill(&pane->view, tab->view, tab->cursor,
                    (uint32_t)clamp(COLS - pane->layout.left - 1, 1, COLS),
-                   (uint32_t)pane->layout.lanes);
+                   (uint32_t)pane->layout.lane_lines);
 }
 
 static int wanted_height(void *state, int max_lines)

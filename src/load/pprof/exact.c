@@ -94,7 +94,7 @@ static void add_node(struct reader *reader, const struct item *item, bool is_sol
     enum kind kind = DECODE_ENUM(stored_kinds, item->fields[ITEM_KIND]);
     node->kind = kind_is_frame(kind) ? kind : KIND_PROCEDURE;
     node->estimated = item->fields[ITEM_FLAGS] & IS_ESTIMATED;
-    node->includes_hidden_cost = item->fields[ITEM_FLAGS] & HAS_ABSORBED;
+    node->includes_hidden_cost = item->fields[ITEM_FLAGS] & INCLUDES_HIDDEN_COST;
     node->is_junction = item->fields[ITEM_FLAGS] & IS_JUNCTION;
     array_push(&reader->nodes, at);
     array_push(&reader->slots, node->slot);
@@ -218,7 +218,7 @@ static void restore_metric_flags(struct proto *proto, const id_list *metrics)
         metric->lacks_side[EXCLUSIVE] = flags & LACKS_EXCLUSIVE;
         metric->no_propagation = flags & STAYS_LOCAL;
         metric->is_net = flags & IS_NET;
-        metric->may_exceed_total = flags & PASSES_TOTAL;
+        metric->may_exceed_total = flags & MAY_EXCEED_TOTAL;
         metric->no_threads = flags & HAS_NO_THREADS;
     }
 }

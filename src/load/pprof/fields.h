@@ -108,7 +108,7 @@ enum {
     LACKS_EXCLUSIVE = 4,
     STAYS_LOCAL = 8,
     IS_NET = 16,
-    PASSES_TOTAL = 32,
+    MAY_EXCEED_TOTAL = 32,
     HAS_NO_THREADS = 64,
 };
 
@@ -130,7 +130,7 @@ enum {
 };
 
 /* The bits of a node's or an arc's ITEM_FLAGS. */
-enum { IS_ESTIMATED = 1, IS_UNKNOWN = 2, HAS_ABSORBED = 4, IS_JUNCTION = 8 };
+enum { IS_ESTIMATED = 1, IS_UNKNOWN = 2, INCLUDES_HIDDEN_COST = 4, IS_JUNCTION = 8 };
 
 /* The fields of PROFILE_CELLS. The last three are packed lists, with an entry for each value. */
 enum {

@@ -83,7 +83,7 @@ static unsigned scale_table(const struct cost_reader *reader, double *table, dou
 static uint32_t whole_slot(const struct graph *graph, const struct part *part, uint32_t node)
 {
     const struct node *item = &graph->nodes.items[node];
-    if (part->member_kinds[0] == MEMBER_TOP && graph_in_cycle(graph, node))
+    if (part->member_kinds[0] == MEMBER_ROOT_SLOT && graph_in_cycle(graph, node))
         return node_root_slot(item);
     if (part->member_kinds[0] == MEMBER_ARC &&
         !graph_arc_is_recursive(graph, &graph->arcs.items[part->members[0]]))
@@ -110,7 +110,7 @@ static unsigned add_members(const struct cost_reader *reader, const struct part 
                             double *table)
 {
     const struct graph *graph = graph_of(reader);
-    if (part->member_kinds[0] == MEMBER_TOP) {
+    if (part->member_kinds[0] == MEMBER_ROOT_SLOT) {
         const struct node *node = &graph->nodes.items[part->node];
         cost_table_add(reader, node_root_slot(node), READ_ALL_COLUMNS, table);
         return estimate_marks(node);

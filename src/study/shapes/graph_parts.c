@@ -100,7 +100,7 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
         const struct node *item = &graph_of(run)->nodes.items[node];
         if (layout->kind == VIEW_TREE) {
             if (is_root(run, node))
-                add_whole_node(&grouper, ROW_CONTEXT, node, MEMBER_TOP);
+                add_whole_node(&grouper, ROW_CONTEXT, node, MEMBER_ROOT_SLOT);
         } else if (item->context || item->is_junction || !has_row(run, item->slot)) {
             continue;
         } else if (layout->kind == VIEW_FLAT) {
@@ -178,7 +178,7 @@ static void list_children(struct run *run, const struct part *part, struct part_
         for (uint32_t i = 0; i < nodes.count; i++)
             if (graph_of(run)->nodes.items[nodes.at[i]].kind != KIND_CYCLE)
                 add_whole_node(&grouper, is_flat ? ROW_FLAT : ROW_CONTEXT, nodes.at[i],
-                               is_flat ? MEMBER_NODE : MEMBER_TOP);
+                               is_flat ? MEMBER_NODE : MEMBER_ROOT_SLOT);
     } else if (part->type == ROW_FLAT) {
         add_lines(&grouper, part->node, NO_ID);
     } else if (part_follows_calls(part)) {

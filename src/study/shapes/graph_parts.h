@@ -6,7 +6,7 @@
 /* What a member of a part is. */
 enum member_kind {
     MEMBER_NODE,
-    MEMBER_TOP, /* a node with the cost of its root slot: a root, or a cycle's member */
+    MEMBER_ROOT_SLOT, /* a node with the cost of its root slot: a root, or a cycle's member */
     MEMBER_ARC,
     MEMBER_LINE,
 };
