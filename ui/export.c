@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "report/folded.h"
 #include "report/report.h"

@@ -637,10 +637,8 @@ Test(summary, the_forecast_of_one_dvm_processor_divides_its_parallel_loops)
 
 Test(summary, a_small_negative_cost_hides_no_hot_spot)
 {
-    const char *path = scratch_text(
-        "difference.json",
-        "{\"shared\": {\"frames\": [{\"name\": \"a\"}, {\"name\": \"b\"}, {\"name\": \"c\"}]},"
-        "\"profiles\": [{\"type\": \"sampled\", \"name\": \"main\", \"unit\": \"bytes\","
-        "\"samples\": [[0], [1], [2]], \"weights\": [8500, -900, 700]}]}");
+    const char *path =
+        scratch_text("difference", "cmd: app\nevents: Ir\nfl=a.c\nfn=a\n1 8500\nfn=b\n2 -900\n"
+                                   "fn=c\n3 700\nsummary: 8300\n");
     assert_kinds(summary_of(path), "hotspot hotspot ");
 }

@@ -151,26 +151,27 @@ Test(time_findings, a_busy_gpu_or_one_whose_streams_are_left_out_is_not_idle)
 
 Test(time_findings, a_kernel_whose_name_resembles_a_copy_is_a_kernel)
 {
-    static const char *const names[] = {"count_itemsets", "CopyAndScale"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *event = keep(format_text(
-            "[{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"%s\",\"pid\":0,\"ts\":0,\"dur\":4000}]",
-            names[i]));
-        assert_contains(summary_of(scratch_text("gpu.json", event)),
-                        keep(format_text("The kernel %s takes 4.00 ms.", names[i])));
-    }
+    const char *path = scratch_text(
+        "gpu.json",
+        "[{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"count_itemsets\",\"pid\":0,\"ts\":0,"
+        "\"dur\":4000,\"args\":{\"correlation\":1}},"
+        "{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"CopyAndScale\",\"pid\":0,\"ts\":4000,"
+        "\"dur\":6000}]");
+    assert_contains(summary_of(path), "The kernel count_itemsets takes 4.00 ms.");
+    assert_contains(summary_of(path), "The kernel CopyAndScale takes 6.00 ms.");
 }
 
+/* Process 0 sleeps for 2 s and then has no events for 3 s, while process 1 waits. */
 Test(time_findings, waiting_is_blamed_on_a_sleep_and_not_on_a_longer_gap)
 {
     const char *path = scratch_text(
         "gap.json",
-        "[{\"ph\":\"X\",\"name\":\"nanosleep\",\"pid\":0,\"ts\":0,\"dur\":2e6},"
-        "{\"ph\":\"X\",\"name\":\"solve\",\"pid\":0,\"ts\":5e6,\"dur\":5e6},"
+        "[{\"ph\":\"X\",\"name\":\"solve\",\"pid\":0,\"ts\":0,\"dur\":5e6},"
+        "{\"ph\":\"X\",\"name\":\"rest\",\"pid\":0,\"ts\":5e6,\"dur\":2e6},"
+        "{\"ph\":\"X\",\"name\":\"nanosleep\",\"pid\":0,\"ts\":5e6,\"dur\":1999999},"
         "{\"ph\":\"X\",\"name\":\"MPI_Barrier\",\"pid\":0,\"ts\":10e6,\"dur\":1},"
         "{\"ph\":\"X\",\"name\":\"solve\",\"pid\":1,\"ts\":0,\"dur\":5e6},"
         "{\"ph\":\"X\",\"name\":\"MPI_Barrier\",\"pid\":1,\"ts\":5e6,\"dur\":5000001}]");
-    const char *summary = summary_of(path);
-    assert_contains(finding(summary, 0), "nanosleep");
-    assert_contains(finding(summary, 0), "wait for it in MPI_Barrier");
+    assert_contains(finding(summary_of(path), 0),
+                    "nanosleep, called from rest. The others wait for it in MPI_Barrier.");
 }

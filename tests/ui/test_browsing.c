@@ -232,9 +232,9 @@ Test(browsing, search_counts_only_the_rows_in_the_range_of_time)
 
 Test(browsing, a_procedure_under_its_file_opens_into_its_lines)
 {
-    screen_open("--group-by=file gpgpu-sim/cuda-lines");
+    screen_open("--group-by=file dvm-trace/intervals");
     press("l j");
-    assert_selected("+ ");
+    assert_selected("+ parallel loop");
 }
 
 Test(browsing, search_takes_pasted_names_and_explains_broken_patterns)

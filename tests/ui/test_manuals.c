@@ -75,7 +75,7 @@ static const char *with_commas(unsigned number)
     const char *rest = "";
     for (; number >= 1000; number /= 1000)
         rest = keep(format_text(",%03u%s", number % 1000, rest));
-    return keep(format_text("\n%u%s ", number, rest));
+    return keep(format_text(" %u%s ", number, rest));
 }
 
 Test(manuals, the_reference_states_the_limits)
@@ -89,8 +89,11 @@ Test(manuals, the_reference_states_the_limits)
                                        LIMIT_LINE_BYTES >> 20,
                                        LIMIT_NAME_BYTES >> 20,
                                        LIMIT_UNPACKED_BYTES >> 20};
+    char *words = keep(format_text("%s", limits));
+    for (char *end = words; (end = strchr(end, '\n'));)
+        *end = ' ';
     for (size_t i = 0; i < COUNT_OF(figures); i++)
-        assert_contains(limits, with_commas(figures[i]));
+        assert_contains(words, with_commas(figures[i]));
 }
 
 static const char *first_word(const char *text)
