@@ -4,10 +4,18 @@ set -euo pipefail
 MAKEFLAGS="-s -j$(nproc)"
 export MAKEFLAGS
 
-# configure_in NAME [OPTION...] configures build/NAME.
+# configure_in NAME [OPTION...] configures an empty build/NAME.
 configure_in() {
+    rm -rf "build/$1"
     mkdir -p "build/$1"
-    (cd "build/$1" && ../../configure --quiet "${@:2}")
+    (cd "build/$1" && ../../configure --quiet --disable-dependency-tracking "${@:2}")
+}
+
+# check_again FOLDER [PATTERN] runs the tests on another build, except those that match the pattern.
+# The slowest sweeps over all fixtures and the long storms are left to the sanitized build.
+check_again() {
+    local sweeps='every_format/hiding_any_*|commands/*_after_random_keys|stopping/*|kept/every_*'
+    CRITERION_TEST_PATTERN="!($sweeps${2:+|$2})" STORM_EVENTS=30 make -C "$1" check
 }
 
 # Shows what a command printed only if it fails.

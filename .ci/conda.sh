@@ -10,7 +10,7 @@ fi
 # install_tools NAME PACKAGE... leaves them in $tools, for build/NAME.
 install_tools() {
     name=$1 tools=$PWD/build/$1-tools
-    rm -rf "$tools" "build/$name"
+    rm -rf "$tools"
     quietly micromamba create --yes --prefix "$tools" --override-channels --channel conda-forge \
         "${@:2}"
 }
@@ -20,7 +20,7 @@ install_tools() {
 build_and_compare() {
     export PKG_CONFIG_LIBDIR=$tools/lib/pkgconfig
     configure_in "$name" --with-elfutils --with-zstd CC="$tools/bin/$1" CFLAGS=-O0 \
-        --disable-dependency-tracking LDFLAGS="-Wl,-rpath,$tools/lib" "${@:2}"
+        LDFLAGS="-Wl,-rpath,$tools/lib" "${@:2}"
     quietly make -C "build/$name" proftree fixtures
     for case in "build/$name"/fixtures/*/*/; do
         report=$("build/$name/proftree" --report=json "$case" 2>&1) || true
