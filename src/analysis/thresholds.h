@@ -21,7 +21,7 @@
 /* With fewer samples than this, a share is uncertain by more than ten percentage points. */
 #define FEW_SAMPLES 100
 
-/* Samples show that a thread stayed in one state only over this many in a row. Over fewer, steps
+/* It takes this many samples in a row to show that a thread stayed in one state. With fewer, steps
  * that are shorter than the period could alternate unseen. */
 #define SAMPLES_IN_A_ROW 10
 
@@ -32,16 +32,17 @@
  * that are shorter than this (in seconds) may only be threads that take turns on a core. */
 #define SHORTEST_SLEEP 0.05
 
-/* If every worker stays in a single wait for this many seconds, the job hangs. */
+/* If every worker stays in a single wait for this many seconds, the job hangs. In a shorter
+ * recording, nearly all of its length is enough. */
 #define SHORTEST_HANG 2.0
 
 /* Fewer calls than this are not worth a change to the code, whatever their share of a short run. */
 #define MANY_CALLS 1e6
 
-/* The maximum cost of a call and its return, and the cost of an instrumenting timer. */
+/* The most that a call and its return cost, in seconds and in instructions or cycles. */
 #define CALL_SECONDS 3e-9
 #define CALL_INSTRUCTIONS 10
-#define TIMER_SECONDS 500e-9
+#define TIMER_SECONDS 500e-9 /* what an instrumenting timer adds to a call */
 
 /* A kernel that ends sooner than this (in seconds) is about as short as its own launch. */
 #define SHORT_KERNEL 10e-6

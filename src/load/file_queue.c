@@ -58,9 +58,9 @@ static void prepare_task(struct task *task, const struct progress *progress)
     task->is_prepared = true;
 }
 
-/* Prepares a file on a pool thread. A run's only file and large files are left to the loader's
- * thread. So are pipes, because a pool thread could stay blocked on one after the load has
- * failed. */
+/* Prepares a file on a pool thread. A file is left to the loader's thread if it is large, or if
+ * the run has no other. So is a pipe, because a pool thread could stay blocked on one after the
+ * load has failed. */
 static void prepare_early(void *state, const void *context)
 {
     struct task *task = state;

@@ -46,7 +46,8 @@ size_t find_loader_index(const struct head *head)
 static const struct {
     const char *magic, *explanation;
 } unreadable_kinds[] = {
-    {"PERFFILE", "perf.data in the format of before Linux 3.4; run: perf script | proftree -"},
+    {"PERFFILE",
+     "perf.data in the format of before Linux 3.4; run: perf script -i FILE | proftree -"},
     {"HPCRUN-profile", "raw hpcrun measurements; make a database of them with hpcprof"},
     {"\x28\xb5\x2f\xfd", "compressed with zstd; run: zstdcat FILE | proftree -"},
     {"\xfd\x37zXZ", "compressed with xz; run: xzcat FILE | proftree -"},

@@ -16,12 +16,12 @@ void lost_ranks_add_siblings(const struct load *load, const char *directory, pat
  * keeps its rank. For a whole directory, it also warns of gaps in the numbers of the file names. */
 void lost_ranks_leave_out(struct load *load, const bool *is_lost, bool is_whole_directory);
 
-/* Warns of missing ranks, for formats that store the rank number inside each file. Call it after
- * loading a whole directory. */
+/* Warns of gaps in the threads' rank numbers, unless those are evenly spaced. Call it after loading
+ * a whole directory. If the files state the size of the run, use warn_of_missing_ranks instead. */
 void lost_ranks_warn_of_gaps(struct profile *profile);
 
 /* Chooses between a file with a tool's default name, such as perf.data, and numbered files, such as
- * rank0.data and rank1.data. The default file must be the last of `files`. The first series of
- * numbered files in `others` replaces it, unless it is more than two seconds newer than all of
- * them. */
+ * rank0.data and rank1.data. The default file must be the last of `files`. It is replaced by
+ * the first series of numbered files in `others`, unless the default file is more than two seconds
+ * newer than every file of that series. */
 void prefer_rank_files(path_list *files, const path_list *others);

@@ -16,7 +16,7 @@ struct code_file {
     name_id path;        /* where it is now, or NO_NAME */
     name_id debug_path;  /* its separate debug file, or NO_NAME */
     name_id why_no_path; /* why there is no path; printed after the module's name */
-    bool is_unverified;  /* it has no build id, so it may not be the build that was measured */
+    bool is_unverified;  /* the profile has no build id for it, so it may be another build */
 
     bool texts_looked_up;    /* the texts of its instructions have been looked up */
     const char *why_no_text; /* why the lookup failed, or NULL */
@@ -30,7 +30,7 @@ struct code_file {
 struct instruction {
     uint64_t address;  /* the link-time address, if the file was found */
     uint32_t file;     /* a position in instructions.files */
-    uint32_t bin_size; /* if not 0, it covers all instructions that start within this many bytes */
+    uint32_t bin_size; /* if not 0, this is a bin of gmon's histogram, of this many bytes */
     struct place place;
     name_id label; /* the name of its scopes */
 

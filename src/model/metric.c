@@ -43,6 +43,7 @@ bool metric_adds_up(const metric_list *metrics, size_t index)
         if (step->kind != STEP_COLUMN || step->column == CALLS_COLUMN)
             continue;
         const struct metric *operand = &metrics->items[column_metric(step->column)];
+        /* A formula that refers to its own metric reads the stored value. */
         if (operand == metric ? metric->merge != MERGE_SUM : !is_plain_sum(operand))
             return false;
     }

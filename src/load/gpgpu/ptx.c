@@ -117,6 +117,7 @@ static void read_outer_punctuation(struct parser *parser, char c)
         parser->stage = IN_BODY;
         parser->braces = 1;
     } else if (c == '=' || (c == ';' && !parser->parentheses)) {
+        /* This was a declaration. A { after the = opens an initializer, and not a body. */
         parser->stage = OUTSIDE;
     }
 }

@@ -12,9 +12,9 @@ struct thread_link {
 
 typedef ARRAY(struct thread_link) thread_link_list;
 
-/* Links at most one per-thread column to each column of the profile. Only per-thread columns with
- * the same file pattern as the first are used. A metric is marked `no_threads` if one of its stored
- * columns has no match, or several. */
+/* Links at most one per-thread column to each column of the profile. Only the first set of
+ * .metric-db files is used. A metric is marked `no_threads` if one of its stored columns has no
+ * match, or several. */
 thread_link_list thread_links_find(const struct tables *tables, struct profile *profile);
 
 /* Warns and returns false if sums[column], the sum of the threads' totals, differs from the

@@ -11,6 +11,6 @@
 void attach_traces_by_position(struct trace_files *files, struct profile *profile,
                                const struct profile_db *db);
 
-/* For earlier versions, where the rank and thread number are matched. A trace that matches no
- * thread gets a new thread, whose metric values are unknown. */
+/* For earlier versions, where a trace is matched by the rank and thread in its file's name. A trace
+ * that matches no thread gets a new thread, whose metric values are unknown. */
 void attach_traces_by_name(struct trace_files *files, struct profile *profile);

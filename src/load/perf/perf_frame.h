@@ -25,10 +25,10 @@ struct perf_source {
 /* Parses one line of a stack. */
 bool perf_parse_frame(const char *line, struct perf_frame *frame);
 
-/* Finds the sampled instruction among the fields at the end of a header. */
+/* Finds the sampled instruction among the fields at the end of a sample's first line. */
 bool perf_find_frame(const char *fields, struct perf_frame *frame);
 
-/* Whether the end of a header is understood: it contains a frame, or is empty, or has only fields
+/* Whether those fields are understood: they contain a frame, or are empty, or are only fields
  * that perf prints after a frame. */
 bool perf_fields_are_known(const char *fields);
 

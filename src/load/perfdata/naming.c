@@ -99,7 +99,7 @@ static void warn_of_unusable_binaries(const struct modules *modules, struct prof
     if (missing && why_no_elf_support)
         profile_warn(profile,
                      "%s, so their frames have no names and DWARF stacks end there; run: "
-                     "perf script | proftree -",
+                     "perf script -i FILE | proftree -",
                      why_no_elf_support);
     else if (missing)
         profile_warn(profile,

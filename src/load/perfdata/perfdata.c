@@ -67,7 +67,7 @@ static void warn_of_recording_problems(struct profile *profile,
     if (replay_counts->foreign_stacks)
         profile_warn(profile,
                      "%" PRIu64 " stacks lack their callers: only those of 64-bit x86, Arm and "
-                     "PowerPC are unwound; run: perf script | proftree -",
+                     "PowerPC are unwound; run: perf script -i FILE | proftree -",
                      replay_counts->foreign_stacks);
     if (replay_counts->eventless_samples)
         profile_warn(profile, "%" PRIu64 " samples belong to no event, and are left out",

@@ -195,8 +195,8 @@ bool recording_read_header_record(struct recording *recording, struct record *re
     case RECORD_AUX:
         return fail(recording->load->error,
                     "%s: an AUX trace (Intel PT, CoreSight or SPE), which only perf can decode; "
-                    "run: perf script --itrace=i100usg | proftree -",
-                    recording->input->name);
+                    "run: perf script --itrace=i100usg -i %s | proftree -",
+                    recording->input->name, recording->input->name);
     default:
         break;
     }

@@ -40,8 +40,8 @@ static bool unpack_more(struct unpacker *unpacker, struct record *outer, struct 
     (void)unpacker;
     return fail(error,
                 "%s: recorded with -z, but this proftree was built without libzstd; run: "
-                "perf script | proftree -",
-                outer->file);
+                "perf script -i %s | proftree -",
+                outer->file, outer->file);
 }
 
 static void end_stream(struct unpacker *unpacker)
@@ -62,7 +62,8 @@ bool unpacker_next(struct unpacker *unpacker, struct record *outer, struct recor
         skip_bytes(&plain, unpacker->used);
         enum record_status status = take_record(&plain, inner);
         if (status == RECORD_DAMAGED || inner->type == RECORD_TRACING_DATA)
-            return record_fail(outer, error, "damaged: the compressed data holds no record");
+            return record_fail(outer, error,
+                               "damaged: the compressed data holds an invalid record");
         unpacker->used = unpacker->plain.count - plain.remaining.size;
         if (status == RECORD_COMPLETE)
             return true;

@@ -37,6 +37,7 @@ static id_list collapse_cycles(struct profile *profile)
     id_list components = {0};
     unsigned cycles = 0;
     for (size_t first = 0, end = 0, count = graph->nodes.count; first < count; first = end) {
+        /* This node stands for the component. For a cycle, a new node takes its place. */
         uint32_t component = found.order[first];
         while (end < count && found.component[found.order[end]] == found.component[component])
             end++;

@@ -1,4 +1,4 @@
-/* Groups scopes, nodes and arcs into parts by a key, in linear time. */
+/* Groups scopes, nodes and arcs into parts by a key. */
 #pragma once
 
 #include "base/array.h"
@@ -38,7 +38,8 @@ static inline struct grouper grouper_for(struct run *run, const struct part *par
 
 /* Adds a member to the key's part. A new part starts as a copy of `prototype`. The part's
  * procedure and place, and a line's module, are cleared if a later prototype differs in them. The
- * part becomes KIND_PROCEDURE if any prototype is. `tag` is stored in the part's `tags`. */
+ * part becomes KIND_PROCEDURE if any prototype is. `tag` is a number to keep with the member, such
+ * as its instruction; see `tags` in part.h. */
 void group(struct grouper *grouper, uint64_t key, const struct part *prototype, uint32_t member,
            uint32_t tag);
 

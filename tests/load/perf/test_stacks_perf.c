@@ -142,7 +142,8 @@ Test(stacks_perf, a_torn_last_line_is_left_out_and_a_whole_one_is_not)
 Test(stacks_perf, refusals_name_the_remedy)
 {
     assert_contains(refusal("%s", scratch_text("in", "\n" FRAMES)), "-F +comm,+tid");
-    assert_contains(refusal("%s", scratch_text("in", "PERFFILEh")), "perf script | proftree -");
+    assert_contains(refusal("%s", scratch_text("in", "PERFFILEh")),
+                    "perf script -i FILE | proftree -");
 }
 
 Test(stacks_perf, many_threads_that_take_turns_keep_their_own_costs)
