@@ -18,7 +18,7 @@ struct share {
     uint64_t prefetch_address; /* roughly the address of a later share, for prefetching */
 };
 
-/* Calls `visit` for each share. If the user stops it, it returns early and the load fails. */
+/* Calls `visit` for each share. Returns early if the user stops the load, which then fails. */
 void shares_each(const struct gmon_run *run, void (*visit)(void *state, const struct share *share),
                  void *state);
 

@@ -34,6 +34,6 @@ void candidates_set_directory(struct candidates *candidates, const char *directo
 const struct candidate *candidates_find(struct candidates *candidates,
                                         const struct statistics_row *rows, size_t count);
 
-/* Warns of each file from the command line, but only if none of them was used. */
+/* If no search chose a file from the command line, warns of each of those files. */
 void candidates_warn_of_unused(const struct candidates *candidates);
 void candidates_free(struct candidates *candidates);

@@ -18,8 +18,8 @@ struct ptx_instruction {
     name_id text;
 };
 
-/* A zeroed struct is empty. It does not use the profile's names, since most files that are read
- * turn out not to fit the statistics. */
+/* A zeroed struct is empty. Its name_ids refer to `names` and not to the profile's names, since
+ * most files that are read turn out not to fit the statistics. */
 struct ptx {
     struct names names;
     ARRAY(struct ptx_function) functions;

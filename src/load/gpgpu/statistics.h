@@ -12,8 +12,8 @@ struct counter {
 };
 
 struct statistics_row {
-    name_id ptx_name;
-    uint32_t line;
+    name_id ptx_name;                  /* the PTX file's name, as the row gives it */
+    uint32_t line;                     /* in the PTX file */
     size_t first_counter, end_counter; /* its range in statistics.counters */
 };
 

@@ -19,13 +19,14 @@ enum meta_section { META_GENERAL, META_ID_NAMES, META_METRICS, META_CONTEXTS };
 /* A row's exclusive cost is the sum of some contexts' exclusive cells, minus those of others. Each
  * of these is a term. */
 struct db_term {
-    uint32_t draft, context;
+    uint32_t draft, context; /* the row's draft, and an index into the database's `contexts` */
     bool subtracted;
 };
 
 /* Says where the values of one scope of the profile's tree come from. */
 struct db_row {
-    /* The context that has the row's inclusive cost; NO_ID if that equals its exclusive cost. */
+    /* The context that has the row's inclusive cost. For a line it is NO_ID, and the inclusive cost
+     * is the exclusive one. */
     uint32_t context;
     uint32_t draft; /* its index in the draft_list, by which terms refer to it */
 };
@@ -41,14 +42,14 @@ struct database {
     struct profile *profile;
     struct db_file files[DB_KIND_COUNT];
     struct watch watch;
-    struct db_array profiles;     /* of profile.db; the first is the summary */
-    struct db_array cct_contexts; /* empty without cct.db */
+    struct db_array profiles;     /* profile.db's array of profiles, by position */
+    struct db_array cct_contexts; /* by context id; empty without a usable cct.db */
 
     struct db_keys summary_keys, thread_keys;
-    struct db_keys unsummed_keys; /* the thread keys of metrics that the summary lacks */
+    struct db_keys unsummed_keys; /* the thread keys of metrics that have no sum in the summary */
 
-    id_list contexts; /* their ids in the files; other code uses the index into this list */
-    struct map context_by_id;
+    id_list contexts;         /* their ids in the files; other code uses the index into this list */
+    struct map context_by_id; /* from an id in the files to an index in `contexts` */
     ARRAY(struct db_term) terms;
     struct buckets terms_by_draft;
     ARRAY(struct db_row) rows; /* by slot */
@@ -86,6 +87,7 @@ static inline bool db_is_thread(const struct database *db, uint64_t position)
     return position && !(db_element(db->profiles, position)[FLAGS_AT] & IS_SUMMARY);
 }
 
+/* Returns the values of the profile at this position of profile.db. */
 static inline struct db_block db_profile(const struct database *db, uint64_t position,
                                          struct error *error)
 {

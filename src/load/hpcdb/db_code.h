@@ -8,8 +8,8 @@
 struct db_code {
     struct database *db;
     struct error *error;
-    struct map paths, functions; /* by the offset of their record */
-    struct map entry_points;     /* from a module and an offset in it to a procedure */
+    struct map paths, functions; /* from a record's file offset to its name or procedure */
+    struct map entry_points;     /* from a module and a function's offset in it to a procedure */
     /* Gives each 64-bit offset a 32-bit number, so that it fits in a key of `entry_points`. */
     struct map offsets;
 };
@@ -19,15 +19,15 @@ struct db_words {
     uint32_t procedure; /* NO_PROCEDURE without a function record */
     struct place place;
     name_id module;
-    uint64_t offset;
+    uint64_t offset; /* of the instruction, in `module` */
 };
 
 /* `flags` is the field of the context that says which words are present. */
 struct db_words db_read_context_words(struct db_code *code, db_record words, size_t count,
                                       unsigned flags);
 
-/* The procedure of a context that is a frame. Without a function record, it is named after its
- * module and offset, if the words have those. */
+/* The procedure of a context that is a frame. Without a function record, the procedure is named
+ * after the module and offset, if the words have those. */
 uint32_t db_frame_procedure(struct db_code *code, const struct db_words *words);
 /* The procedure of an entry point, which is a root of the tree, such as <program root>. */
 uint32_t db_entry_procedure(struct db_code *code, db_record entry);

@@ -11,7 +11,7 @@ bool db_commit_tree(struct database *db, const draft_list *drafts, struct error 
 bool db_read_costs(struct database *db, uint64_t position, struct values *values,
                    struct error *error);
 
-/* Returns added - subtracted, or 0 if subtracting leaves only rounding error or less than 0. */
+/* Returns added - subtracted, or 0 if subtracting leaves a negative value or a rounding error. */
 static inline double db_difference(double added, double subtracted)
 {
     return subtracted == 0 || added - subtracted > added * 1e-12 ? added - subtracted : 0;

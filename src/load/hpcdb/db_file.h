@@ -8,7 +8,7 @@
 enum db_kind { DB_META, DB_PROFILE, DB_CCT, DB_TRACE, DB_KIND_COUNT };
 
 #define DB_MAGIC "HPCTOOLKIT"
-enum { DB_MAJOR_AT = 0x0e, DB_MINOR_AT = 0x0f };
+enum { DB_MAJOR_AT = 0x0e, DB_MINOR_AT = 0x0f }; /* the file offsets of the format's version */
 
 struct db_file {
     char *path;
@@ -33,6 +33,7 @@ struct db_layout {
 
 /* Returns DB_KIND_COUNT if the first bytes are not those of any kind. */
 enum db_kind db_detect_kind(struct bytes head);
+/* Returns the file's usual name, such as "meta.db". */
 const char *db_kind_name(enum db_kind which);
 
 /* Takes ownership of `path`, even on failure. */
@@ -44,6 +45,7 @@ static inline uint64_t db_number(db_record at, size_t width)
     return read_unsigned(at, width, ENDIAN_LITTLE);
 }
 
+/* Reads a pointer field, which holds an offset from the start of the file. */
 static inline uint64_t db_pointer(db_record at)
 {
     return db_number(at, sizeof(uint64_t));
@@ -84,6 +86,7 @@ struct db_block {
     struct db_array index, values;
 };
 
+/* `which` is DB_PROFILE or DB_CCT. */
 struct db_block db_read_block(const struct db_file *file, db_record record, enum db_kind which,
                               struct error *error);
 /* These two return the values of one entry of the index, chosen by its position or its key. */

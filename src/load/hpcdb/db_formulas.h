@@ -6,7 +6,7 @@
 /* Returns the text in the parentheses at the end of a metric's name, or NULL. */
 const char *db_unit_from_name(struct profile *profile, const char *name);
 
-/* Adds each ratio whose operands the profile has, unless a metric has that name already. */
+/* Adds each GPU ratio whose operands the profile has, unless a metric has the ratio's name. */
 void db_add_gpu_ratios(struct profile *profile);
 
 /* Adds the mean over the threads and, unless `squares` is NO_ID, the standard deviation and the

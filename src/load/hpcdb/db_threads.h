@@ -8,5 +8,5 @@
 bool db_attach_threads(struct database *db, struct error *error);
 
 /* Numbers the threads in the order of their ids, filling position_by_thread and thread_by_position.
- * Later calls do nothing. */
+ * Once it has succeeded, further calls do nothing. */
 bool db_sort_threads(struct database *db, struct error *error);

@@ -20,7 +20,7 @@ static inline bool attribute_rest_is_blank(struct xml_text text, const char *at)
     return at == text.at + text.size;
 }
 
-/* Parses an integer. A negative one wraps around to a huge number, which no positive id uses. */
+/* Parses an integer. A negative one wraps around to a huge number. */
 static inline bool attribute_id(struct xml_text text, uint64_t *id)
 {
     if (!text.size)

@@ -32,14 +32,14 @@ struct column {
     double period;
 
     /* Set by columns_finish. */
-    uint32_t metric;
-    double factor; /* multiplies its values; 0 if they are not used */
+    uint32_t metric; /* the profile's metric that it fills */
+    double factor;   /* multiplies its values; 0 if they are not used */
 };
 
 struct columns {
     ARRAY(struct column) list;
-    struct id_table by_id, by_order;
-    struct map metric_by_name; /* the last metric with each name */
+    struct id_table by_id, by_order; /* from a column's `id` or `order` to its index in `list` */
+    struct map metric_by_name;       /* the last metric with each name */
 };
 
 /* These handle a <Metric> element, and the <MetricFormula> and <NV> elements inside it. */

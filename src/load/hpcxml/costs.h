@@ -21,12 +21,12 @@ struct costs_mark {
 };
 
 struct costs {
-    ARRAY(struct cell) cells;
+    ARRAY(struct cell) cells;    /* the open scopes' values, except raw costs */
     id_list outer_cell_plus_one; /* for each cell, the same column's cell in an enclosing scope */
     ARRAY(struct raw_cost) raw;
-    id_list top_cell_plus_one; /* by column */
-    id_list top_raw_plus_one;  /* by metric */
-    size_t values_read;        /* not counting zeros and those of unused columns */
+    id_list top_cell_plus_one; /* by column: its innermost entry in `cells` */
+    id_list top_raw_plus_one;  /* by metric: its innermost entry in `raw` */
+    size_t values_read;        /* how many were added, except zeros and those of unused columns */
     bool overflowed;           /* some sum became infinite */
 };
 
@@ -43,7 +43,8 @@ static inline struct costs_mark costs_open(const struct costs *costs)
 bool costs_has_exclusive(const struct costs *costs, struct costs_mark outer,
                          struct costs_mark inner);
 
-/* These take the innermost scope's mark. "Own raw" is the field `own` of its raw costs. */
+/* These take the innermost scope's mark. "Own raw" is the field `own` of its raw costs, which
+ * costs_put_own_raw stores in `slot` as both inclusive and exclusive cost. */
 void costs_add(struct costs *costs, struct costs_mark mark, const struct column *column,
                double amount);
 bool costs_has_own_raw(const struct costs *costs, struct costs_mark mark);
@@ -51,7 +52,8 @@ void costs_put_own_raw(struct costs *costs, struct costs_mark mark, struct value
                        uint32_t slot);
 void costs_clear_own_raw(struct costs *costs, struct costs_mark mark);
 
-/* Ends the innermost scope, and stores its values in `slot` unless that is NO_ID. */
+/* Ends the innermost scope, and stores its values in `slot` unless that is NO_ID. `mark` and `kind`
+ * are the scope's own, and `outer` is the enclosing scope's mark. */
 void costs_close(struct costs *costs, struct costs_mark mark, struct costs_mark outer,
                  enum kind kind, struct values *values, uint32_t slot);
 void costs_free(struct costs *costs);

@@ -11,7 +11,7 @@
 struct document {
     struct load *load;
     struct xml *xml; /* NULL while other threads do the parsing */
-    uint64_t line;   /* the line that those threads have reached */
+    uint64_t line;   /* while `xml` is NULL: the line at which the applied pieces end */
 
     enum { BEFORE_SECTION, IN_HEADER, IN_DATA, AFTER_DATA } stage;
     const char *section_name, *data_name; /* the names of the two elements around the tree */
@@ -20,7 +20,7 @@ struct document {
 
     struct tables tables;
     struct scopes scopes;
-    struct metric_db *metric_db;
+    struct metric_db *metric_db; /* the threads' values before version 4.0, or NULL */
     struct trace_files traces;
 };
 
@@ -32,9 +32,10 @@ void document_free(struct document *document);
 /* Whether the parser is inside the calling-context tree and between two tags, so that another
  * parser could take over. Call it only where the input continues with "<". */
 bool document_can_pause(struct document *document);
+/* Frees the parser, so that pieces from other threads can be applied instead. */
 void document_pause(struct document *document);
-/* Starts a new parser at the scope and line that the other threads have reached. `prolog` is the
- * text before the root element. */
+/* Starts a new parser at the scope and line where the applied pieces end. `prolog` is the text
+ * before the root element. */
 void document_resume(struct document *document, struct bytes prolog);
 
 /* Fails if the tree exceeds a size limit, or if its costs have overflowed. */

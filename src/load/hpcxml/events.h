@@ -19,11 +19,11 @@ enum tag {
     TAG_ALIEN, /* "alien" is HPCToolkit's word for inlined code */
 };
 
-/* A scope's start tag. The ids, file and module are NO_ID where it has none. */
+/* A scope's start tag. `id`, `trace_id`, `file` and `module` are NO_ID if the tag lacks them. */
 struct start_tag {
     enum tag tag;
-    bool is_alien; /* the code is inlined */
-    uint32_t id, trace_id, line;
+    bool is_alien;               /* the code is inlined */
+    uint32_t id, trace_id, line; /* the threads' values use `id`, and traces use `trace_id` */
     name_id file, module;
     uint32_t routine; /* an index into the table of routines, or NO_ID */
     name_id name;     /* the routine's name, if it is not in the table */

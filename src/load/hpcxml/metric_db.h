@@ -1,11 +1,11 @@
-/* Reads the values of single threads before version 4.0. Each thread has a .metric-db file, unless
+/* Reads the per-thread values of formats before 4.0. Each thread has a .metric-db file, unless
  * hpcviewer has joined them into experiment-1.mdb. */
 #pragma once
 
 #include "base/bytes.h"
 #include "load/hpcxml/tables.h"
 
-enum { METRIC_DB_ROOT_ID = 1 };
+enum { METRIC_DB_ROOT_ID = 1 }; /* the id of the tree's root */
 
 struct metric_db;
 
@@ -14,6 +14,7 @@ struct metric_db;
 struct metric_db *metric_db_find(struct profile *profile, const struct tables *tables);
 void metric_db_close(struct metric_db *db);
 
-/* Gives the profile its threads, and takes ownership of `db` and `ids`. */
+/* Gives the profile its threads, and takes ownership of `db` and `ids`. `ids` has each slot's id in
+ * experiment.xml. */
 void metric_db_attach(struct metric_db *db, struct profile *profile, const struct tables *tables,
                       id_list *ids);

@@ -39,8 +39,9 @@ bool piece_prolog_is_complete(struct bytes prolog);
 
 void piece_parse(struct piece *piece, const struct piece_context *context);
 
-/* Whether the piece's events are what a parser that had read the file from its start would
- * report. */
+/* Whether the piece's events are certainly those that a parser would report if it had read the file
+ * from its start. */
 bool piece_matches_scopes(const struct piece *piece, const struct scopes *scopes);
+/* Passes the piece's events to `scopes`, in order. */
 void piece_apply(const struct piece *piece, struct scopes *scopes);
 void piece_free(struct piece *piece);

@@ -33,8 +33,8 @@ struct scopes {
     struct profile *profile;
     const struct tables *tables;
     struct profile_db *profile_db;     /* profile.db, if it holds the values; else NULL */
-    struct id_table *slot_by_trace_id; /* gets the slot for each id in the traces; or NULL */
-    uint32_t root_id;
+    struct id_table *slot_by_trace_id; /* is filled as scopes close; NULL without a trace */
+    uint32_t root_id;                  /* the root's id in the files of the threads' values */
     bool is_flat;
     bool keeps_ids; /* fill `ids`, which the readers of single threads need */
 
@@ -42,7 +42,7 @@ struct scopes {
     struct costs costs;
     ARRAY(struct last_frame) last_frames; /* by routine */
     struct map call_names;                /* from the name f to the name "call to f" */
-    id_list ids;                          /* by slot: the file's id, or NO_ID */
+    id_list ids;                          /* by slot: the scope's id in the XML, or NO_ID */
 };
 
 /* These follow the start and end tags; scopes_close also ends the root. They report errors in

@@ -7,8 +7,8 @@
 /* A <Procedure>, or a name that is written in place of its id. */
 struct routine {
     name_id name;
-    bool is_pseudo; /* a placeholder that is no real procedure, such as <program root> */
-    uint64_t address;
+    bool is_pseudo;   /* a placeholder that is no real procedure, such as <program root> */
+    uint64_t address; /* 0 if unknown */
 };
 
 /* A <MetricDB>: a column of the per-thread files. */
@@ -40,4 +40,5 @@ bool tables_start(struct tables *tables, struct profile *profile, struct xml *xm
 void tables_end(struct tables *tables, const char *name);
 void tables_free(struct tables *tables);
 
+/* Demangles the name, and recognises the placeholders that are known by name. */
 struct routine routine_from_name(struct profile *profile, name_id name);

@@ -7,7 +7,7 @@
 #include "load/hpcxml/metric_db_name.h"
 #include "load/hpcxml/tables.h"
 
-/* The thread that a track belongs to. */
+/* The thread that a track (one thread's records) belongs to. */
 struct trace_owner {
     struct metric_db_name name; /* before 4.0 */
     uint32_t position;          /* in profile.db's table, since 4.0 */

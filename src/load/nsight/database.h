@@ -12,8 +12,8 @@ struct database {
     struct progress_meter meter;
 };
 
-/* Opens an SQLite file, which may be gzipped. If the input is a .nsys-rep, its SQLite export is
- * opened instead. Call database_close even after a failure. */
+/* Opens an SQLite file, which may be gzipped. For a .nsys-rep, opens the export beside it, or runs
+ * nsys to make a temporary one. Closes the input. Call database_close even after a failure. */
 bool database_open(struct database *database, const struct load *load, struct input *input);
 void database_close(struct database *database);
 
@@ -26,7 +26,7 @@ bool database_next(struct database *database, sqlite3_stmt *rows);
 
 #define NO_NUMBER INT64_MIN
 
-/* Returns NO_NUMBER if the column is null or not numeric. */
+/* Returns NO_NUMBER if the column is null, and usually if it is text. */
 static inline int64_t row_number(sqlite3_stmt *row, int column)
 {
     int64_t number = sqlite3_column_int64(row, column);

@@ -17,7 +17,7 @@ struct nsight_track {
 
     slice_list slices;
     bool has_samples;
-    uint32_t thread; /* its index among the threads of all files */
+    uint32_t thread; /* its run_thread's `number`; set by nsight_threads_add */
 };
 
 struct nsight_file {
@@ -29,7 +29,7 @@ struct nsight_file {
     uint64_t cross_thread_ranges; /* the number of NVTX ranges that end on another thread */
 
     struct names texts;
-    struct map strings; /* texts by their id in StringIds */
+    struct map strings; /* from an id in the table StringIds to a name in `texts` */
 
     ARRAY(struct nsight_track) tracks;
     struct index track_index;
@@ -51,7 +51,7 @@ static inline int64_t nsight_global_pid(int64_t global_tid)
 
 /* Interns the text in `texts`. */
 name_id nsight_intern(struct nsight_file *file, const char *text);
-/* Returns the text with this id in the table StringIds, or NO_NAME. */
+/* Returns the name in `texts` for this id of the table StringIds, or NO_NAME. */
 name_id nsight_string_by_id(const struct nsight_file *file, int64_t id);
 
 /* Both create the track if it is new. The pointer is valid until another track is created. */
@@ -59,9 +59,9 @@ struct nsight_track *nsight_stream(struct nsight_file *file, int64_t global_pid,
                                    int64_t stream);
 struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid);
 
-/* Returns the number that links a CUDA call to the GPU operations that it launched, or 0. A
- * correlation id is unique only within its process, which `global_id` (a globalTid or globalPid)
- * gives. */
+/* Returns the number that links a CUDA call to the GPU operations that it launched, or 0 if
+ * `correlation` is not a valid id. Such an id is unique only within its process, so `global_id` (a
+ * globalTid or globalPid) names the process. */
 uint32_t nsight_link(struct nsight_file *file, int64_t global_id, int64_t correlation);
 
 /* Shifts both times by `time_offset`, and extends the file's range of time. If the times are

@@ -8,7 +8,7 @@ bool nsight_is_report(struct bytes head);
 
 /* Returns the path of the export beside a report, whether or not it exists. The caller frees it. */
 char *nsight_export_path(const char *report);
-/* Whether that export exists and is not older than the report. */
+/* Whether the file `export` exists and is not older than the report. */
 bool nsight_export_is_fresh(const char *report, const char *export);
 
 /* Runs nsys to write the export. */

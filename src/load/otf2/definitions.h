@@ -33,7 +33,7 @@ struct otf2_location {
     bool has_events;
 
     uint32_t process; /* its process's index in `location_groups` */
-    int64_t rank;
+    int64_t rank;     /* its process's */
 };
 
 /* A process, or the GPU context of the process `creator`. */
@@ -42,7 +42,7 @@ struct otf2_location_group {
     OTF2_SystemTreeNodeRef node;
     OTF2_LocationGroupRef creator;
     bool is_process;
-    int64_t rank;
+    int64_t rank; /* in MPI_COMM_WORLD; other processes are numbered after the MPI ranks */
 };
 
 /* A communicator's members, as indexes into `world`. */
@@ -93,8 +93,8 @@ void otf2_definitions_free(struct otf2_definitions *definitions);
 /* Returns "" if the string is not defined. */
 const char *otf2_string(const struct otf2_definitions *definitions, OTF2_StringRef id);
 
-/* Returns the location's identity. Its number follows that of the profile's last thread if that has
- * the same rank, so add the locations in their sorted order. */
+/* Returns the location's identity. A CPU thread's number continues from the profile's last thread
+ * if the two have the same rank, so add the locations in their sorted order. */
 struct thread otf2_location_thread(const struct otf2_definitions *definitions,
                                    const struct otf2_location *location);
 

@@ -8,8 +8,8 @@
 #include <stdint.h>
 
 struct file_end {
-    bool is_whole;
-    uint64_t max_records; /* the number that can safely be read */
+    bool is_whole;        /* the file is not truncated, as far as can be told */
+    uint64_t max_records; /* how many records can safely be read */
 };
 
 /* Checks how a file of events or definitions ends. A file that cannot be mapped, such as one inside

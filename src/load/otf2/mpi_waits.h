@@ -22,7 +22,7 @@ struct arrival {
 /* A call that may have waited, from its own start until its partner entered the matching call. */
 struct waiting_call {
     struct time_range when; /* the whole call */
-    struct arrival partner; /* the latest if there are several; NO_TIME if none is known */
+    struct arrival partner; /* the latest partner; its time is NO_TIME if none is known */
     uint32_t thread, node;  /* the call's own thread, and its node in the merger */
     enum mpi_wait_kind kind;
 };
@@ -57,19 +57,19 @@ struct collective_part {
  * must be matched in the order in which they were started. */
 struct posted_collective {
     struct arrival entry; /* when the call that started it was entered */
-    uint32_t call;        /* the call that completed it, or NO_ID */
+    uint32_t call;        /* the index in `calls` of the call that completed it, or NO_ID */
     struct collective_part part;
 };
 
 struct sent_message {
-    int64_t time;
+    int64_t time; /* of the send event, which lies inside the call */
     struct arrival sender;
     uint32_t next; /* the next send in its channel, or NO_ID */
 };
 
 struct received_message {
-    int64_t time;
-    uint32_t channel; /* NO_ID until it is complete */
+    int64_t time;     /* when the receive completed */
+    uint32_t channel; /* an index in `channels`; NO_ID until the receive completes */
     uint32_t call;    /* an index in `calls` */
 };
 
@@ -85,7 +85,7 @@ struct collective {
 
 /* A call that waits in a collective, for either the root or the last member. */
 struct collective_wait {
-    uint32_t collective, call;
+    uint32_t collective, call; /* indexes in `collectives` and `calls` */
     bool is_for_root;
 };
 
@@ -116,6 +116,7 @@ void mpi_waits_add_send(struct mpi_waits *waits, struct channel channel, struct 
 uint32_t mpi_waits_post_receive(struct mpi_waits *waits);
 void mpi_waits_complete_receive(struct mpi_waits *waits, uint32_t receive, struct channel channel,
                                 uint32_t call, int64_t time);
+/* Adds a process's part in a blocking collective. `call` is an index in `calls`. */
 void mpi_waits_add_collective(struct mpi_waits *waits, struct collective_part part, uint32_t call);
 /* Returns the collective's index in `posted`. The caller fills in the rest on completion. */
 uint32_t mpi_waits_post_collective(struct mpi_waits *waits, struct arrival entry);

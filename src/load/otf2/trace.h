@@ -46,7 +46,7 @@ struct otf2_frame {
     int64_t start;
     uint32_t procedure;
     uint32_t node;                           /* on a CPU: the merger's node */
-    uint32_t link;                           /* on a GPU: the call site that launched it */
+    uint32_t link;                           /* an index in `call_sites` plus 1, or 0 */
     uint32_t waiting_calls[WAIT_KIND_COUNT]; /* by kind: an index in waits.calls, or NO_ID */
     bool is_program; /* the root frame, which the ProgramBegin event opens */
 };
@@ -68,15 +68,15 @@ struct otf2_counter_sum {
 struct otf2_track {
     struct otf2_trace *trace;
     const struct otf2_location *location;
-    struct slice_stack stack; /* its tree and thread are set at the first Enter */
+    struct slice_stack stack; /* its tree and thread are set when the first frame opens */
     ARRAY(struct otf2_frame) frames;
     slice_list operations; /* on a GPU stream: its finished kernels and copies */
 
     OTF2_TimeStamp ticks; /* of the last event */
     int64_t now;          /* the same time, in nanoseconds since `origin` */
 
-    struct map requests;                 /* from a request id to its posted receive */
-    struct map collective_requests;      /* the same for non-blocking collectives */
+    struct map requests;                 /* from a request id to an index in waits.receives */
+    struct map collective_requests;      /* from a request id to an index in waits.posted */
     ARRAY(struct otf2_reading) readings; /* by counter */
     ARRAY(struct otf2_counter_sum) counts;
     struct index count_index;

@@ -21,6 +21,7 @@ char *binaries_locate(const struct binaries *binaries, const char *recorded);
 struct binary *binaries_open(struct binaries *binaries, const char *path, const char *debug_path);
 /* Warns of debugging data that was needed but could not be read. */
 void binaries_warn(const struct binaries *binaries);
+/* The binaries themselves stay open, since the load's symbol cache owns them. */
 void binaries_close(struct binaries *binaries);
 
 /* Converts a binary's source position to the profile's names. */

@@ -8,7 +8,7 @@
 #include "symbols/symbols.h"
 
 struct perf_call {
-    uint64_t address; /* what to look up in a symbol listing: an address or a file offset */
+    uint64_t address; /* an address or file offset to look up in a listing, or NO_ADDRESS */
     name_id name, module;
     struct place place;      /* where it is executing */
     struct place definition; /* where its procedure is defined */
@@ -27,8 +27,9 @@ bool perf_listing_is_kernel(const struct symbols *listing);
 /* Returns the symbol that contains an address, or NULL. */
 const struct symbol *perf_listing_at(const struct symbols *listing, uint64_t address);
 
-/* Names the unnamed calls of the kernel, or of the one module that the listing fits best. The
- * listing is the symbol table of --symbols, and was read from `path`. */
+/* Names unnamed calls from `listing`, the symbol table of --symbols, which was read from `path`. A
+ * kernel's listing names the kernel's calls, and any other those of the module that it fits best.
+ */
 void perf_name_from_listing(struct profile *profile, perf_call_list *calls,
                             const struct symbols *listing, const char *path,
                             char *(*demangler)(const char *));

@@ -22,4 +22,6 @@ struct perf_header {
     bool has_arguments; /* `rest` may start with free text, as for a tracepoint */
 };
 
+/* Returns false if the line cannot be a header. The header's texts point into `line`, or are empty.
+ */
 bool perf_parse_header(const char *line, struct perf_header *header);

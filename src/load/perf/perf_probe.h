@@ -6,6 +6,7 @@
 #include "load/perf/perf_frame.h"
 #include "load/perf/perf_header.h"
 
+/* Whether the line is a PERF_RECORD_ event or comes from -F +metric, and so is no sample. */
 bool perf_is_side_record(const char *line);
 bool perf_is_comment(const char *line);
 /* These two accept only lines that could hardly be other text. */
@@ -20,4 +21,5 @@ struct perf_probe {
     bool has_frames;       /* a sure frame came before any such header */
 };
 
+/* Examines the start of a file. The result is zeroed if the text does not look like perf's. */
 struct perf_probe perf_probe_head(const struct head *head);
