@@ -1,4 +1,4 @@
-/* A pattern applied to one profile. Each distinct name is tested only once. */
+/* A pattern applied to one profile. The result for each name and procedure is cached. */
 #pragma once
 
 #include "base/array.h"
@@ -56,6 +56,7 @@ struct matchers {
 
 /* `text` is the pattern. If it is NULL, the caller must fill in `of_run` itself. */
 struct matchers *matchers_new(const char *text, size_t runs);
+/* Sets up the matcher of one run for that run's profile. */
 void matchers_bind(struct matchers *matchers, size_t run, const struct profile *profile);
 /* Fails if matching took too long, or if the pattern is not a valid regular expression and was not
  * found as plain text either. */

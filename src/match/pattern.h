@@ -31,7 +31,8 @@ struct extent {
 struct pattern *pattern_new(const char *text);
 void pattern_free(struct pattern *pattern);
 
-/* Whether the pattern matches. If so, `found` gets the position of the match, unless it is NULL. */
+/* Whether the pattern matches. If so, and `found` is not NULL, stores the position of the match
+ * there. */
 bool pattern_find(struct pattern *pattern, const char *subject, struct extent *found);
 
 /* A new pattern text that matches exactly this name. */

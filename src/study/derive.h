@@ -24,7 +24,7 @@ void derive_set_formulas(const struct study *study, struct metric *metric,
                          const struct metric *like, const char *format, ...) PRINTF_LIKE(4, 5);
 
 /* For a metric that is a formula, adds "NAME baseline" and "NAME change", if the baseline has its
- * operands. */
+ * operands. Does nothing for a single run or a series. */
 void derive_add_formula_change(struct study *study, uint32_t metric);
 
 /* Returns the index, in the baseline's profile, of the metric that `metric` is compared with, or

@@ -13,7 +13,7 @@ struct charge {
     uint32_t slot, procedure;
     uint32_t end; /* one past the last charge of the frames below this one */
     struct frame_class frame_class;
-    double fraction;
+    double fraction; /* of the slot's exclusive cost; 1 in a tree */
 };
 
 /* A metric that can be summed is a weighted sum of stored metrics. This is one term of that sum. */
@@ -47,7 +47,7 @@ void ledger_free(struct ledger *ledger);
 struct owner {
     uint32_t procedure; /* the nearest procedure in the user's code, or else a library routine */
     uint32_t routine;   /* the library routine that `procedure` called, or NO_PROCEDURE */
-    bool is_user_code;
+    bool is_user_code;  /* `procedure` is in the user's code */
 };
 
 struct owner charge_owner(const struct charge *charge);
@@ -56,8 +56,8 @@ struct owner charge_owner(const struct charge *charge);
  * NO_ID. */
 uint32_t *ledger_charges_by_slot(const struct ledger *ledger);
 
-/* Changes the activity to idle for all charges in which only helpers have a cost. `is_helper` is
- * indexed by thread. */
+/* Changes a charge's activity to idle if only helpers have a cost in it and in the charges below
+ * it. `is_helper` is indexed by thread. */
 void ledger_set_helpers_idle(struct ledger *ledger, const bool *is_helper);
 
 /* These return a cost in the ledger's metric. `values` are the run's, or one thread's. */

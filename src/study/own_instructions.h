@@ -8,7 +8,7 @@
 double own_vector_share(const struct run *run, const struct ledger *ledger, uint32_t procedure);
 
 struct miss_rate {
-    double rate;             /* misses in the last-level cache per access, or NaN */
+    double rate;             /* last-level cache misses per memory access, or NaN */
     bool is_per_instruction; /* the rate is per instruction, since accesses were not counted */
 };
 

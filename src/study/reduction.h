@@ -17,7 +17,7 @@ void reduction_rules_free(struct reduction_rules *rules);
 
 struct reduction {
     struct reduction_rules rules;
-    profile_list reduced; /* by run; NULL if no frame is removed */
+    profile_list reduced; /* by run; NULL if the rules change nothing */
     unsigned reference_count;
 };
 

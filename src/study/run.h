@@ -6,7 +6,7 @@
 #include "classify/classifier.h"
 #include "model/profile.h"
 
-/* The name of a program or library in this run, and in the study's first run. */
+/* The name of a program or library in this run, and in the study's THIS_RUN. */
 struct rename {
     const char *name, *first_run_name;
 };
@@ -30,9 +30,10 @@ struct run {
     const struct values *values; /* the profile's values, or `selected_values` */
     id_list selected;            /* the threads that `values` sums up; empty for all */
     struct values selected_values;
-    bool is_partial;       /* `values` cover only some threads, which may lack some rows */
-    uint32_t offset;       /* where its columns start in a study's row */
-    uint32_t first_metric; /* its counterpart of the study's first metric, or NO_ID */
+    bool is_partial; /* `values` sum up the selected threads, which may lack some rows */
+    uint32_t offset; /* where its columns start in a study's row */
+    /* This run's counterpart of study.first_metric, as an index in the study; or NO_ID. */
+    uint32_t first_metric;
 
     /* The totals by column, before and after formulas are evaluated. A metric's inclusive and
      * exclusive columns both hold its total. */
@@ -41,11 +42,11 @@ struct run {
      * side. */
     bool roots_overlap;
     ARRAY(struct rename) renames;
-    struct buckets lines; /* by node; made by run_lines */
+    struct buckets lines; /* each graph node's source lines; made by run_lines */
 
-    /* The rest is for threads/run_cache.c. */
+    /* The rest is what threads/run_cache.c needs, and what it caches. */
     const struct run_context *context;
-    uint32_t ledger_metric;  /* an index into the profile's metrics, or NO_ID */
+    uint32_t ledger_metric;  /* the profile's metric that the ledger uses, or NO_ID */
     uint32_t stated_workers; /* from --sizes: how many workers its only thread stands for; or 0 */
     struct worker_role *roles;
     struct ledger *ledger;

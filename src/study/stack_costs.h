@@ -7,7 +7,7 @@
 struct stack_cost {
     uint32_t thread; /* NO_ID for a cost of all threads together */
     uint32_t scope;
-    const double *values; /* one for each of the metrics */
+    const double *values; /* by position in stack_costs.metrics */
     double calls;         /* or NaN */
 };
 

@@ -12,7 +12,8 @@
 #include "study/shapes/shape.h"
 #include "study/threads/selection.h"
 
-/* The first run gives the rows their names and places; the others are compared with it. */
+/* Indexes into a study's runs. THIS_RUN gives the rows their names and places, and the others are
+ * compared with it. In a series, THIS_RUN is the last run and BASELINE is the first. */
 enum { THIS_RUN, BASELINE };
 
 struct study_settings {
@@ -22,13 +23,14 @@ struct study_settings {
     enum per per;
     struct selection selection;
     struct interval_rules time;
-    /* The metric whose min, mean and max over the threads are wanted: "" for the default metric, or
+    /* The metric whose min, mean and max over the lanes are wanted: "" for the default metric, or
      * NULL for none. */
     const char *imbalance;
     const struct series *series; /* or NULL */
     /* In a series, the name of the metric to follow through the runs, or NULL. */
     const char *followed;
-    /* Sort by a time or by cycles, rather than by the profile's default metric. */
+    /* Sort by a time or by cycles, rather than by the profile's default metric. This is set for
+     * output that people read, and affects the default columns too. */
     bool prefers_time;
 };
 
@@ -40,13 +42,13 @@ void study_settings_free(struct study_settings *settings);
 
 enum statistic {
     STATISTIC_VALUE,
-    STATISTIC_CHANGE,
+    STATISTIC_CHANGE, /* this run minus the baseline */
     STATISTIC_IN_RUN, /* the value in one run of a series; per worker if it adds up */
-    STATISTIC_LOSS,
+    STATISTIC_LOSS,   /* the last run of a series minus its ideal value; see loss.h */
     STATISTIC_MINIMUM,
     STATISTIC_MEAN,
     STATISTIC_MAXIMUM,
-    STATISTIC_IMBALANCE,
+    STATISTIC_IMBALANCE, /* the maximum minus the mean */
 };
 
 static inline bool statistic_is_spread(enum statistic statistic)
@@ -68,14 +70,14 @@ static inline bool statistic_is_change(enum statistic statistic)
  * "time" in THIS_RUN. Names are made from this record, and never parsed. */
 struct metric_info {
     uint32_t base; /* the metric that this is a statistic of, or else its own number */
-    uint32_t run;
+    uint32_t run;  /* whose values it holds; THIS_RUN for a change or a loss */
     enum statistic statistic;
     enum { FROM_PROFILE, FROM_USER, FROM_BUILT_IN, FROM_OTHER_METRIC } source;
     uint32_t baseline; /* the metric that holds this one's value in the baseline, or NO_ID */
     bool adds_up;      /* its values can be summed over rows and threads, unlike a ratio */
 };
 
-/* The word that follows the base metric's name, such as "change" or "max"; or "". */
+/* The word that follows the base metric's name, such as "change", "max" or "baseline"; or "". */
 const char *metric_info_suffix(struct metric_info info);
 
 struct study {
@@ -87,18 +89,18 @@ struct study {
     struct run_context context;
 
     metric_list metrics;
-    ARRAY(struct metric_info) infos;
-    id_list listed;               /* the metrics that users see, in order */
-    uint32_t first_metric;        /* the one to sort by; NO_ID if there are none */
-    uint32_t first_spread_metric; /* min, followed by mean, max and imbalance; or NO_ID */
+    ARRAY(struct metric_info) infos; /* by metric */
+    id_list listed;                  /* the metrics that users see, in order */
+    uint32_t first_metric;           /* the default one to sort by; NO_ID if there are none */
+    uint32_t first_spread_metric;    /* min, followed by mean, max and imbalance; or NO_ID */
     uint32_t measured_count; /* how many metrics come from the runs; the study computes the rest */
-    /* In a series, the index of the metric with the value in the first run. It is followed by the
-     * metrics for the other runs, then by the ideal value, and then by the loss. */
+    /* In a series, the index of the metric with the value in the smallest or oldest run. The
+     * metrics for the other runs follow by position, then the ideal value, and then the loss. */
     uint32_t first_series_metric;
-    uint32_t loss;                     /* or NO_ID */
+    uint32_t loss;                     /* a series' loss metric, or NO_ID */
     struct significance *significance; /* NULL unless runs are compared */
-    double *totals;
-    text_list warnings; /* of all runs, and about comparing them */
+    double *totals;                    /* by column: the values of the total's row */
+    text_list warnings;                /* of all runs, and about comparing them */
 
     const struct progress *progress;
     /* Set when reading threads fails or the user stops long work. Values that were computed since
@@ -178,8 +180,8 @@ double study_percent_base(const struct study *study, uint32_t column);
 /* The column that holds a row's cost when rows are sorted by this metric, or NO_ID. */
 uint32_t study_cost_column(const struct study *study, uint32_t metric);
 
-/* Computes a row's values. `parts` has an entry for each run, which may be NULL. `parent_values`
- * holds the parent row's values. Returns the ESTIMATED and MERGED marks. */
+/* Computes a row's values. `parts` has an entry for each run, which is NULL if that run lacks the
+ * row. `parent_values` holds the parent row's values. Returns the ESTIMATED and MERGED marks. */
 unsigned study_measure(struct study *study, const struct part *const *parts,
                        const double *parent_values, double *values);
 

@@ -1,4 +1,5 @@
-/* The rows of a view that match a pattern, in display order, including those in closed rows. */
+/* The rows of a view that match a pattern, in display order. Closed rows are searched too, except
+ * in a callers or callees view that is not zoomed. A node of a call graph is searched only once. */
 #pragma once
 
 #include "base/progress.h"
@@ -7,8 +8,8 @@
 struct search {
     struct view *view;
     struct matchers *matchers;
-    bool counts_from_tree; /* the counts come from the tree itself, without making rows */
-    uint32_t count;
+    bool counts_from_tree;       /* the counts come from the tree itself, without making rows */
+    uint32_t count;              /* of the matches in the view's top and below it */
     struct progress_meter meter; /* reports the matchers' progress */
 };
 

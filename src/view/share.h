@@ -5,7 +5,9 @@
 #include "view/search.h"
 
 struct share {
-    double fraction; /* of the total; NaN if there is no cost, or the view hides some matches */
+    /* Of the total. NaN if there is no cost, if the view has a filter or a focus, or if it is
+     * zoomed and is not a measured tree. */
+    double fraction;
     bool estimated;
     bool own_only; /* the matches may be nested, so only exclusive costs are added */
 };

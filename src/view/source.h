@@ -14,15 +14,16 @@ struct source {
     path_list tried;           /* the paths that were tried without success */
     struct error error;        /* why it could not be read */
 
-    char *text;
+    char *text;                /* the file's contents, with a NUL at the end of each line */
     uint8_t *syntax;           /* an enum syntax for each byte of the text */
-    ARRAY(const char *) lines; /* from line 1 */
+    ARRAY(const char *) lines; /* pointers into `text`; lines.items[0] is line 1 */
 
     struct view *costs; /* a flat view of this file, grouped by line */
     struct map rows;    /* from a line number to its row's position in that view */
 };
 
-/* Whether the name is that of a file, unlike "<unknown file>" or "[libc.so]". */
+/* Whether the recorded name is a path, and not a placeholder like "<unknown file>" or
+ * "[libc.so]". */
 bool source_is_file_name(const char *recorded);
 
 /* Whether any of the program's own source files is on this machine. Only the first 100 files are
@@ -40,7 +41,7 @@ void source_close(struct source *source);
 /* Returns the line's row in `costs`, or NULL. */
 const struct row *source_row(const struct source *source, uint32_t line);
 
-/* Returns the column to show for a line: the exclusive one if the inclusive cost is unknown. */
+/* Returns `column`, or its metric's exclusive column if the row's value in `column` is unknown. */
 uint32_t source_column(const struct row *row, uint32_t column);
 
 /* Sets `line` to the costliest line, within `procedure` unless that is NULL, and returns its cost.

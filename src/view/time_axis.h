@@ -9,11 +9,12 @@ struct time_axis {
 };
 
 struct time_range axis_column_range(struct time_axis axis, uint32_t column);
-/* Returns the nearest column if the moment is outside the range. */
+/* Returns the column that holds the moment, or the nearest one if the moment is outside the
+ * range. */
 uint32_t axis_column_at(struct time_axis axis, int64_t moment);
 
-/* Returns the time from column `first` to column `last`, with its ends rounded. If the range
- * reaches the end of the run, its `to` is that of ALL_TIME. */
+/* Returns the time from the start of column `first` to the end of column `last`, with both rounded
+ * to few digits. If it reaches the end of the run, its `to` is that of ALL_TIME. */
 struct time_range axis_round_range(struct time_axis axis, uint32_t first, uint32_t last,
                                    int64_t run_length);
 
@@ -21,8 +22,8 @@ struct time_range axis_round_range(struct time_axis axis, uint32_t first, uint32
  * columns wide. */
 int64_t axis_round_step(struct time_axis axis, uint32_t columns);
 
-/* These return the range after zooming or scrolling, kept within the run. A zoom keeps `moment` in
- * its column. */
+/* These return the range after zooming or scrolling, kept within the run. A zoom multiplies the
+ * length of the range by `factor`, and keeps `moment` in its column where it can. */
 struct time_range axis_zoomed(struct time_axis axis, int64_t moment, double factor,
                               int64_t run_length);
 struct time_range axis_moved(struct time_axis axis, int columns, int64_t run_length);

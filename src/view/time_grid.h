@@ -23,8 +23,9 @@ struct time_grid {
     /* If false, only a sample is read where a band has many threads or a cell has many records. */
     bool reads_all;
 
+    /* Set by time_grid_fill. */
     struct time_cell *cells;  /* band after band */
-    double *marked_fractions; /* by column: the marked fraction of all the threads' time */
+    double *marked_fractions; /* by column: the fraction of all bands' time in marked slots */
     bool is_estimate;         /* only a sample was read somewhere */
 };
 

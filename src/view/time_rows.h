@@ -7,5 +7,6 @@
  * NULL, no slot is marked. */
 bool *time_rows_mark_slots(const struct view *view, const struct row *row);
 
-/* Returns a scope's row in the tree view, or that of its nearest ancestor that has a row. */
+/* Returns a scope's row, or that of its nearest ancestor that has one. `view` must be a tree
+ * view. */
 struct row *time_rows_find(struct view *view, uint32_t slot);

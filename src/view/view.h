@@ -4,6 +4,7 @@
 
 #include "study/study.h"
 
+/* SORT_DEFAULT sorts the flat view by exclusive cost, and the other views by inclusive cost. */
 enum sort_key { SORT_DEFAULT, SORT_INCLUSIVE, SORT_EXCLUSIVE, SORT_CALLS, SORT_NAME };
 
 struct sort_order {
@@ -21,14 +22,14 @@ struct row {
     struct row *parent;
     const struct part *const *parts; /* by run; NULL where a run lacks the row */
     double *values;                  /* by column; NaN is unknown */
-    struct children *children;
-    uint32_t position; /* among its siblings, as last sorted */
-    uint32_t level;    /* 0 for the root, which stands for the total */
-    uint32_t matches;  /* a search's count of the matches in this row and below */
-    uint8_t marks;     /* flags from part.h, such as ESTIMATED_CALLS */
-    bool open;         /* its children are shown */
-    bool is_folded;    /* it is folded into a chain; see chain.h */
-    bool picked;       /* chosen for a report that prints only some rows */
+    struct children *children;       /* NULL until they are made */
+    uint32_t position;               /* among its siblings, as last sorted */
+    uint32_t level;                  /* 0 for the root, which stands for the total */
+    uint32_t matches;                /* a search's count of the matches in this row and below */
+    uint8_t marks;                   /* flags from part.h, such as ESTIMATED_CALLS */
+    bool open;                       /* its children are shown */
+    bool is_folded;                  /* it is folded into a chain; see chain.h */
+    bool picked;                     /* chosen for a report that prints only some rows */
 };
 
 struct rows {
@@ -43,7 +44,7 @@ struct view {
      * the user stops that sort, this field is reset to the rows' existing order. */
     struct sort_order order;
 
-    struct matchers *filter, *focus; /* or NULL */
+    struct matchers *filter, *focus; /* see view_new; either may be NULL */
 
     struct row root;
     struct row *top; /* the root, or the row that was zoomed to */
@@ -53,12 +54,12 @@ struct view {
 struct row_facts {
     enum kind kind;
     const char *name, *module;
-    const char *procedure; /* the procedure that contains a loop or line */
+    const char *procedure; /* the procedure that contains a loop, line or instruction */
     const char *file;      /* for a procedure, where it is defined */
     uint32_t line;
     const char *site_file; /* for a procedure, where it is called */
     uint32_t site_line;
-    uint64_t address;
+    uint64_t address; /* of a procedure or an instruction, or 0 */
 };
 
 /* Whether the row is an instruction with a disassembly. One without is named after its address,
@@ -69,12 +70,13 @@ static inline bool facts_have_disassembly(const struct row_facts *facts)
 }
 
 /* `filter` keeps the rows that match and the paths to them. `focus` keeps the top-level rows that
- * match. Either may be NULL. Returns NULL on failure. */
+ * match. Either may be NULL. Returns NULL if a pattern is bad. Other failures set the study's
+ * error. */
 struct view *view_new(struct study *study, struct layout layout, struct sort_order order,
                       const char *filter, const char *focus, struct error *error);
 void view_free(struct view *view);
 
-/* Whether any rows are left out for having no cost. */
+/* Whether the view may leave rows out for having no cost. */
 bool view_may_omit_rows(const struct view *view);
 
 /* Explains why the view is empty or misleading if the profile has no calls, or returns NULL. */
@@ -92,7 +94,7 @@ enum side view_sort_side(const struct view *view, enum side otherwise);
 uint32_t view_change_column(const struct view *view);
 
 /* Returns the sorted children, and makes them if needed. If the user stops that or it would exceed
- * a limit, closes the row and returns an empty list. */
+ * a limit, closes the row, sets the study's error and returns an empty list. */
 struct rows row_children(struct view *view, struct row *row);
 /* Returns the children if they were already made, in any order. */
 struct rows row_known_children(const struct row *row);
@@ -130,6 +132,7 @@ static inline uint32_t row_depth(const struct view *view, const struct row *row)
 }
 
 struct row_facts row_facts(const struct view *view, const struct row *row);
+/* Whether runs are compared, and THIS_RUN or the BASELINE lacks the row. */
 bool row_is_new_or_gone(const struct view *view, const struct row *row);
 /* Returns what to put after the name, such as " [inlined]" or " [gone]", or "". */
 const char *row_name_suffix(const struct view *view, const struct row *row);
@@ -147,8 +150,7 @@ bool row_weight_is_change(const struct view *view);
 double row_weight_bound(const struct view *view, const struct row *row);
 
 bool row_matches(struct matchers *matchers, const struct row *row);
-/* Whether a descendant of the row may match. This is a cheap estimate, which can be true in
- * vain. */
+/* Whether a descendant of the row may match. This cheap test can be true although none does. */
 bool row_leads_to_match(const struct view *view, struct matchers *matchers, const struct row *row);
 /* Returns new matchers of the pattern, one for each run. matchers_check reports a bad pattern. */
 struct matchers *view_matchers(const struct view *view, const char *pattern);

@@ -1,5 +1,5 @@
-/* Steps through a view's rows in display order. The time of a step does not depend on the number of
- * rows. */
+/* Steps through a view's rows in display order. Once the rows are made and sorted, the time of a
+ * step depends only on their depth. */
 #pragma once
 
 #include "view/view.h"

@@ -1,6 +1,7 @@
 /* A series follows one metric, its *subject*, through the runs. This module adds metrics for the
  * subject's value in each run, and for its *loss*: the last run's value minus the value that ideal
- * scaling of the first run would give. */
+ * scaling of the first run would give. If the subject can be summed, these values are per worker.
+ */
 #pragma once
 
 #include "study/study.h"

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-/* A difference is significant if it exceeds this many standard deviations. */
+/* If only the sampling noise is known, a significant difference exceeds this many standard
+ * deviations. */
 enum { NOISE_DEVIATIONS = 3 };
 
 /* What one sample adds to a metric of the run's profile; 0 if the metric is counted exactly, or if

@@ -5,9 +5,9 @@
 
 #include "study/study.h"
 
-/* Fills the `renames` of every run but the first. */
+/* Fills the `renames` of every run but THIS_RUN. */
 void renames_find(struct study *study);
 
-/* Translates a name such as "app_old" or "0x4f2 [app_old]" into the name that the first run uses.
+/* Translates a name such as "app_old" or "0x4f2 [app_old]" into the name that THIS_RUN uses.
  * Returns a new string. */
 char *renames_apply(const struct run *run, const char *name);

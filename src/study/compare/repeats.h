@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "model/profile.h"
 
-/* Returns the mean run, or NULL on failure. It frees the repetitions and empties the list. */
+/* Returns the mean run, or NULL on failure. Takes ownership of the repetitions and empties the
+ * list. A single repetition is returned as it is. */
 struct profile *repeats_combine(profile_list *repeats, const struct progress *progress,
                                 struct error *error);

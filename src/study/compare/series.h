@@ -7,6 +7,8 @@
 #include "model/profile.h"
 #include "study/reduction.h"
 
+/* Strong scaling adds workers to a fixed problem, and weak scaling grows the problem with them. A
+ * history is runs in order of time. */
 enum series_kind { SERIES_STRONG, SERIES_WEAK, SERIES_HISTORY, SERIES_KIND_COUNT };
 #define SERIES_UNKNOWN SERIES_KIND_COUNT
 

@@ -2,5 +2,5 @@
 #pragma once
 
 /* The value that t exceeds with the probability `tail`, which is under a half. The degrees of
- * freedom are rounded down, but count as at least one; they may be infinite. */
+ * freedom are rounded down and clamped to the range from 1 to 100, so they may be infinite. */
 double student_quantile(double tail, double degrees_of_freedom);

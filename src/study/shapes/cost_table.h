@@ -17,7 +17,7 @@ struct sparse_threads {
 
 struct cost_reader {
     const struct run *run;
-    size_t per_column;   /* 1 for a row; else the thread count, or see sparse_threads */
+    size_t per_column;   /* values in a column: 1, the thread count, or FEW_THREADS + 1 */
     size_t metric_count; /* in the table */
     /* For a table by thread, the profile's metrics that it holds. NULL for a row, which holds
      * all. */
@@ -56,8 +56,11 @@ static inline double *cost_table_column(const struct cost_reader *reader, double
 /* Sets all costs to 0. The calls become unknown (NaN) in the table of a row, and 0 in a table by
  * thread. */
 void cost_table_clear(const struct cost_reader *reader, double *table);
+/* Returns a cleared table, which the caller frees. */
 double *cost_table_new(const struct cost_reader *reader);
 
+/* Adds the slot's values to the table, in the columns that `mask` selects. */
 void cost_table_add(const struct cost_reader *reader, uint32_t slot, unsigned mask, double *table);
+/* Sets one side of every metric to `value`. */
 void cost_table_fill(const struct cost_reader *reader, double *table, enum side side, double value);
 void cost_table_add_exclusive_to_inclusive(const struct cost_reader *reader, double *table);

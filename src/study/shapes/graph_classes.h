@@ -1,5 +1,5 @@
-/* Classifies the nodes of a call graph, for the ledger and for --own-code. See struct
- * shape_methods. */
+/* Classifies the nodes of a call graph for the ledger, and applies --hide, --collapse and
+ * --own-code. See struct shape_methods. */
 #pragma once
 
 #include "study/ledger.h"

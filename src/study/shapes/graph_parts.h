@@ -6,7 +6,7 @@
 /* What a member of a part is. */
 enum member_kind {
     MEMBER_NODE,
-    MEMBER_ROOT_SLOT, /* a node with the cost of its root slot: a root, or a cycle's member */
+    MEMBER_ROOT_SLOT, /* a root or a cycle's member, whose cost is in node_root_slot */
     MEMBER_ARC,
     MEMBER_LINE,
 };

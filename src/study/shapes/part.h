@@ -16,7 +16,7 @@ enum grouping {
     BY_MODULE,
     BY_ACTIVITY,
     BY_INSTRUCTION,
-    BY_OWNER,
+    BY_OWNER, /* by activity, and then by the user's procedure that caused it */
     GROUPING_COUNT
 };
 
@@ -42,7 +42,7 @@ enum row_type {
     ROW_INSTRUCTION,
     ROW_NO_INSTRUCTION,    /* a procedure's own cost that has no instruction */
     ROW_ACTIVITY,          /* its members are ledger entries; opens into its procedures */
-    ROW_IN_ACTIVITY,       /* a procedure's own cost within one activity */
+    ROW_IN_ACTIVITY,       /* a procedure's cost within a ROW_ACTIVITY or a ROW_OWNER */
     ROW_ACTIVITY_BY_OWNER, /* an activity that opens into the user's procedures that caused it */
     ROW_OWNER, /* a child of ROW_ACTIVITY_BY_OWNER; opens into the library routines it calls */
 };
@@ -53,19 +53,19 @@ struct part {
     enum kind kind;
     uint32_t procedure; /* the row's own or the enclosing one; NO_PROCEDURE if there are several */
     name_id name;
-    struct place place; /* for a frame: the call's site, if there is just one */
+    struct place place; /* where it is; for a frame, the call's site if there is just one */
     union {
         uint32_t node; /* in a graph: the node whose arcs it opens into */
         uint32_t activity;
-        name_id container; /* a group's file or module, or a line's module */
+        name_id container; /* a group's file or module, or the module of a line or instruction */
     };
     uint32_t count; /* of members */
     /* In a tree, the members are ascending, which is preorder. In a graph, they keep the order in
      * which they were added. The nodes of a file or module are then ascending, but a source line's
      * members are a mix of lines and arcs; see `member_kinds`. */
     const uint32_t *members;
-    union { /* one for each member */
-        const uint32_t *tags;
+    union {                           /* one for each member */
+        const uint32_t *tags;         /* the general name of the arrays below */
         const uint32_t *instructions; /* in a row of an instruction: its number, for every member */
         const uint32_t *called_frames;      /* in a tree's callers view: the callee's frame */
         const uint32_t *charged_procedures; /* in an activity: the child row's procedure */
@@ -93,7 +93,7 @@ static inline unsigned estimated_mark(uint32_t column)
     return column_read_bit(column);
 }
 
-/* Whether the children of the part are its callers or callees, rather than its contents. */
+/* Whether the part is a row of the tree, callers or callees view, whose children follow calls. */
 static inline bool part_follows_calls(const struct part *part)
 {
     return part->type == ROW_CONTEXT || part->type == ROW_CALLER || part->type == ROW_CALLEE;
@@ -106,12 +106,13 @@ static inline bool part_is_of_activity(const struct part *part)
            part->type == ROW_ACTIVITY_BY_OWNER || part->type == ROW_OWNER;
 }
 
+/* Whether a row of this type can have a count of calls. */
 static inline bool part_counts_calls(const struct part *part)
 {
     return part_follows_calls(part) || part->type == ROW_FLAT;
 }
 
-/* Whether the part is a line or an instruction. In the flat view, such a row names its procedure
+/* Whether the part is a line or an instruction of the flat view. Such a row names its procedure
  * too. */
 static inline bool part_is_inside_procedure(const struct part *part)
 {

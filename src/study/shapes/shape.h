@@ -16,7 +16,7 @@ struct matched_cost {
 struct match_query {
     const struct run *run;
     struct matcher *matcher;
-    uint32_t column;
+    uint32_t column; /* the cost to add up, as a column of the run's profile */
     /* The row of the tree view to search in, or NULL for the whole run. Always NULL for a call
      * graph. */
     const struct part *within;
@@ -29,7 +29,7 @@ struct reduction_plan {
     const struct progress *progress;
 };
 
-/* A line or a loop. */
+/* The slot of a line or a loop, with its place in the source. */
 struct placed_slot {
     uint32_t slot;
     enum kind kind;
@@ -73,6 +73,7 @@ struct shape_methods {
     /* Appends the lines and loops of a procedure, in all its contexts. */
     void (*list_places)(const struct profile *profile, uint32_t procedure, placed_slots *places);
 
+    /* Whether the profile has call counts. A graph is assumed to have them if it has arcs. */
     bool (*counts_calls)(const struct profile *profile);
     size_t (*count_elements)(const struct profile *profile);
     const char *element_name; /* what count_elements counts: "scopes" or "arcs" */

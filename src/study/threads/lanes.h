@@ -10,7 +10,7 @@ struct lanes {
     enum per per;
     uint32_t *of_thread;   /* each thread's lane; NO_ID if it is left out */
     id_list first_threads; /* by lane: a worker's lead thread, or else the lane's first thread */
-    uint32_t helper_count; /* how many helper threads are left out */
+    uint32_t helper_count; /* selected threads that have no lane, since they are not workers */
 };
 
 /* Makes the lanes of the threads in `selected`, or of all if that is empty. `roles` may be NULL for
@@ -19,7 +19,8 @@ struct lanes lanes_make(const struct profile *profile, const struct worker_role 
                         const id_list *selected, enum per per);
 void lanes_free(struct lanes *lanes);
 
-/* Whether each lane is the only worker of a rank. run_roles must have been called. */
+/* Whether the lanes are by worker, and each is the only one of its rank. run_roles must have been
+ * called. */
 bool lanes_are_ranks(const struct lanes *lanes, const struct run *run);
 
 /* Adds each thread's value to the value of its lane. */

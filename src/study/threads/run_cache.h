@@ -17,9 +17,10 @@ const struct lanes *run_lanes(struct run *run);
  * are counted instead. */
 uint32_t run_count_workers(struct run *run);
 
-/* Returns a new list of the selected threads without the helpers. Only CPU threads are left out:
- * a GPU stream, for example, does work that the workers gave it. The list is empty if it would hold
- * all of the profile's threads, or if the profile has no values by thread. */
+/* Returns a new list of the selected threads without the helpers. Only CPU threads are left out: a
+ * GPU stream, for example, does work that the workers gave it. The list is empty if it would hold
+ * all of the profile's threads, if only helpers are selected, or if the profile has no values by
+ * thread. */
 id_list run_without_helpers(struct run *run);
 
 /* Copies the thread roles from an earlier run of the same profile, unless they are incomplete or

@@ -8,7 +8,7 @@ struct run_length {
     double longest; /* the longest worker's total, in the metric's unit */
     /* The elapsed time in the metric's unit if `is_elapsed`, and else `longest`. */
     double length;
-    bool is_elapsed;
+    bool is_elapsed; /* the metric measures CPU or wall time, and agrees with `elapsed` */
     /* The seconds that one unit of the metric stands for. This is exact for a time, estimated from
      * the samples' timestamps for cycles, and otherwise NaN. */
     double seconds_per_unit;

@@ -23,8 +23,8 @@ void spread_measure(struct study *study, const struct part *part, uint32_t metri
                     struct spread spreads[SIDE_COUNT]);
 void spread_free(struct spread spreads[SIDE_COUNT]);
 
-/* Divides the lanes into `bands` groups, at most one for each lane, and returns group number
- * `band`. */
+/* Divides the lanes into `bands` groups, and returns group number `band`. There must be at least as
+ * many lanes as groups. */
 struct spread_band spread_band(const struct spread *spread, size_t band, size_t bands);
 /* Returns the number of the band that contains a lane. */
 size_t spread_band_of_lane(const struct spread *spread, uint32_t lane, size_t bands);
@@ -34,8 +34,10 @@ bool spread_is_stored(const struct study *study, uint32_t metric);
 
 /* Min, mean, max and imbalance are four consecutive metrics of the study. */
 enum { SPREAD_METRICS = 4 };
+/* Describes the metric's min, mean, max or imbalance, for a `position` from 0 to 3. */
 struct metric_info spread_info(uint32_t metric, size_t position);
 struct metric_info spread_imbalance_info(uint32_t metric);
+/* Adds the metric's min, mean, max and imbalance, and sets the study's `first_spread_metric`. */
 void spread_add_metrics(struct study *study, uint32_t metric);
 
 /* Sets a row's min, mean, max and imbalance in `values`. `part` is NULL both for the total and for
