@@ -25,15 +25,15 @@ struct input {
     struct gzFile_s *stream;
     char *buffer;
     size_t start, end, capacity; /* the unread bytes of `buffer` are from `start` up to `end` */
-    uint64_t unpacked_bytes;
-    bool at_eof;
-    bool is_preloaded; /* input_preload has buffered the whole file and closed `stream` */
+    uint64_t unpacked_bytes;     /* how many have been read from `stream` */
+    bool at_eof;                 /* `stream` has ended, but `buffer` may still have unread bytes */
+    bool is_preloaded;           /* input_preload has buffered the whole file and closed `stream` */
 };
 
 /* Returns an input that is not yet open. The path must outlive the input. */
 struct input input_for_path(const char *path, struct error *error, const struct progress *progress);
 
-/* Does nothing if the input is open. An input that was closed starts again from its first byte. */
+/* Does nothing if the input is open. A regular file that was closed starts again at byte 0. */
 bool input_open(struct input *input);
 void input_close(struct input *input);
 

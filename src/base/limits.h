@@ -1,8 +1,8 @@
-/* What proftree refuses to read. proftree(1) states the same figures under LIMITS. */
+/* The sizes that proftree refuses. proftree(1) states the same figures under LIMITS. */
 #pragma once
 
 enum {
-    LIMIT_DEPTH = 1000000,
+    LIMIT_DEPTH = 1000000, /* levels of a call tree, or of XML elements */
     LIMIT_LINE_BYTES = 64 << 20,
     LIMIT_NAME_BYTES = 1 << 20,
     LIMIT_METRICS = 10000,
@@ -26,15 +26,15 @@ enum {
     /* The arcs that hiding may reroute in a graph. The ratio is per call that the graph has. */
     LIMIT_REROUTED_CALLS = 10000000,
     LIMIT_REROUTED_RATIO = 40,
-    /* With more threads than this, the limit on rerouted calls shrinks in proportion. */
+    /* With more threads than this, LIMIT_REROUTED_CALLS shrinks in proportion. */
     LIMIT_REROUTED_THREADS = 20,
-    /* The frames that an open row and its ancestors may add up. The ratio is per scope. */
+    /* The frames that a row and its ancestors may stand for, in total. The ratio is per scope. */
     LIMIT_PATH_FRAMES = 30000000,
     LIMIT_PATH_RATIO = 10,
     /* The frames that a pprof or folded report may have. The ratio is per stack. */
     LIMIT_WRITTEN_FRAMES = 100000000,
     LIMIT_WRITTEN_RATIO = 1000,
-    /* The bytes that a gzip file may unpack to. The ratio is per compressed byte. */
+    /* The bytes that compressed data may unpack to. The ratio is per compressed byte. */
     LIMIT_UNPACKED_BYTES = 256 << 20,
     LIMIT_UNPACKED_RATIO = 400,
     LIMIT_UNPACKED_FROM_PIPE = 1 << 30, /* a pipe's packed size is unknown */

@@ -21,7 +21,7 @@ struct pool *pool_new(unsigned threads, struct pool_work work);
 /* Waits for the running tasks. Those that have not started are never run. */
 void pool_free(struct pool *pool);
 
-/* Returns a task to fill and submit, or NULL if the queue is full. */
+/* Returns a task to fill, or NULL if the queue is full. pool_submit then queues that task. */
 void *pool_unused_task(struct pool *pool);
 void pool_submit(struct pool *pool);
 

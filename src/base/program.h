@@ -1,10 +1,11 @@
-/* Runs another program from the PATH, without a shell, and collects its output. */
+/* Runs another program from the PATH, in the C locale and without a shell, and collects its
+ * output. */
 #pragma once
 
 #include "base/array.h"
 #include "base/progress.h"
 
-typedef ARRAY(char) program_output;
+typedef ARRAY(char) program_output; /* no NUL is added at the end */
 
 struct program_result {
     int start_errno; /* why the program could not be started, or 0 */

@@ -35,8 +35,8 @@ struct progress_meter {
     const struct progress *progress;
     const char *phase; /* what is being done, such as "sorting" */
     struct error *error;
-    double fraction;
-    size_t steps; /* since the last report */
+    double fraction; /* of the work that is done; negative if that is unknown */
+    size_t steps;    /* since the last report */
 };
 
 enum { STEPS_PER_REPORT = 4096 };

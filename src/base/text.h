@@ -18,7 +18,7 @@ char *text_sanitize(const char *text);
 size_t text_control_at(const char *at, unsigned *code);
 
 /* Returns the width in terminal columns of a text from text_sanitize. If the locale cannot decode
- * the text, each byte counts as one column. */
+ * or print the text, each byte counts as one column. */
 int text_width(const char *text);
 
 /* Either may be NULL, which equals only itself. */

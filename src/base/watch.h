@@ -31,7 +31,7 @@ struct watch {
 void watch_add(struct watch *watch, const char *path, enum watch_kind kind);
 void watch_free(struct watch *watch);
 
-/* Both fail if a file has changed. `position` counts the files in the order of watch_add. */
+/* These fail if one file, or any file, has changed. `position` is from 0, in watch_add's order. */
 bool watch_check_file(const struct watch *watch, size_t position, struct error *error);
 bool watch_check(const struct watch *watch, struct error *error);
 /* Like watch_check, but skips some checks so that checking takes at most a tenth of the time. Use

@@ -34,7 +34,7 @@ bool code_reader_read(struct code_reader *reader, const id_list *instructions,
 /* The disassembled operations that start at a measured instruction's address, or within its
  * histogram bin. The span is empty if none does, as when the address lies inside an operation. */
 struct operation_span {
-    size_t first, end;
+    size_t first, end; /* indices into the disassembly's `operations` */
 };
 
 struct operation_span code_reader_span(const struct code_reader *reader,

@@ -7,7 +7,7 @@
 enum { SCALABLE_BITS = UINT16_MAX }; /* the width depends on the processor, as in SVE */
 
 struct instruction_traits {
-    uint64_t target;      /* the address that a direct jump goes to, or 0 */
+    uint64_t target;      /* where a direct jump goes; 0 for all else, including calls */
     bool falls_through;   /* execution may continue with the next instruction */
     uint16_t vector_bits; /* the vector width, or 0 for a scalar instruction */
     bool is_undecoded;    /* the disassembler does not know it */

@@ -20,23 +20,23 @@ struct code_module {
 /* A code address, or a frame that has only a name. The fields before `rules` are the hash key. */
 struct code_site {
     uint64_t address; /* the link-time address, or 0 if the module has no binary */
-    uint32_t module;  /* NO_ID for a frame that has only a name */
-    name_id name;
+    uint32_t module;  /* an index into `modules`; NO_ID for a frame that has only a name */
+    name_id name;     /* of such a frame; otherwise NO_NAME */
     const struct frame_rules *rules; /* how to unwind from here, or NULL */
     uint32_t number;                 /* in the log, or 0 until a node refers to the site */
 };
 
 /* A site as reached through one call path. The fields before `number` are the hash key. */
 struct call_node {
-    uint32_t parent, site;
-    uint32_t number;
+    uint32_t parent, site; /* the parent's `number`, and an index into `sites` */
+    uint32_t number;       /* in the log */
 };
 
 /* The code that one process has mapped. */
 struct process_code {
     pid_t pid;
     mapping_list mappings;
-    bool maps_are_current; /* an unknown address does not cause /proc/PID/maps to be read again */
+    bool maps_are_current; /* if set, /proc/PID/maps is not read again for an unmapped address */
 };
 
 /* Set `log` and leave the rest zero. */
@@ -59,7 +59,7 @@ void call_tree_add_mapping(struct call_tree *tree, struct process_code *code, ui
 /* Adds the executable mappings that /proc/PID/maps lists. */
 void call_tree_read_mappings(struct call_tree *tree, struct process_code *code);
 
-/* Returns the site of an address, or NO_ID if no code is mapped there. */
+/* Finds or adds an address's site, and returns its index; NO_ID if no code is mapped there. */
 uint32_t call_tree_site(struct call_tree *tree, struct process_code *code, uint64_t address);
 
 /* Both find or add a node, and return its number in the log. The parent of a root is 0. */

@@ -24,5 +24,6 @@ void folder_discard(const struct recording_folder *folder);
 
 /* Whether this process prints the job's summary, because it is rank 0 or the only one. */
 bool folder_is_first_rank(const struct recording_folder *folder);
-/* Waits a few seconds at most until all ranks have ended their logs. */
+/* For rank 0: waits a few seconds at most until the other ranks have ended their logs. It does not
+ * wait if the number of ranks is unknown. */
 void folder_await_ranks(const struct recording_folder *folder);

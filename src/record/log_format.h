@@ -6,7 +6,7 @@
  * written, and may end anywhere. A reader passes over the fields that it does not know.
  *
  * Names, modules, sites and nodes are numbered from 1 in the order of their records, and 0 is none.
- * Times are microseconds since the start of the log. */
+ * Unless noted, lengths of time are in microseconds, and times count from the start of the log. */
 #pragma once
 
 #define LOG_MAGIC "proftree recording "
@@ -19,12 +19,12 @@ enum log_record {
     LOG_NAME,   /* text */
     LOG_MODULE, /* a file of code */
     LOG_SITE,   /* an address in a module, or a frame that has only a name */
-    /* Packed pairs, one for each node of the tree of stacks: how many nodes back its parent is, and
-     * its site. A node whose parent is 0 is a root, and its site names a command. */
+    /* Packed pairs, one for each node of the tree of stacks: its number minus its parent's, and
+     * its site. A root has the parent number 0, and its site names a command. */
     LOG_NODES,
     LOG_THREAD,
-    /* Packed: a thread, and then pairs of (node << LOG_STATE_BITS | state) and a length of time.
-     * Each span starts where the thread's last one ended. */
+    /* Packed: a thread's number, and then pairs of (node << LOG_STATE_BITS | state) and a length of
+     * time. Each span starts where the thread's last one ended. */
     LOG_SPANS,
     LOG_THREAD_END, /* the number of a thread that has exited */
     /* If a live thread's last span is a sleep, that sleep lasts until this record's TOTAL_TIME. */
@@ -62,9 +62,9 @@ enum log_thread_field {
     THREAD_NUMBER = 1, /* from 0, in the order of first records */
     THREAD_START,
     THREAD_PROCESS_ID,
-    THREAD_ID,
+    THREAD_ID, /* the kernel's tid */
     THREAD_COMMAND,
-    THREAD_AFFINITY,
+    THREAD_AFFINITY, /* the CPUs that it may use, as text such as "0-3,8" */
     THREAD_RANK_PLUS_ONE,
     THREAD_RANK_COUNT,
     THREAD_BINDING_OPTION, /* the launcher's option for giving each thread a core */
@@ -85,22 +85,22 @@ enum { LOG_STATE_BITS = 3 };
 /* The fields of LOG_TOTALS. They count from the start of the log, and a later record replaces an
  * earlier one. */
 enum log_total {
-    TOTAL_TIME = 1,
+    TOTAL_TIME = 1,    /* when this record was made */
     TOTAL_PERIOD,      /* the current interval between samples, in nanoseconds */
     TOTAL_PEAK_MEMORY, /* of the largest process, in bytes */
-    TOTAL_BYTES_READ,
+    TOTAL_BYTES_READ,  /* this and the next are rchar and wchar of /proc/PID/io */
     TOTAL_BYTES_WRITTEN,
-    TOTAL_THROTTLED_TIME,
-    TOTAL_SAMPLES, /* of running threads */
+    TOTAL_THROTTLED_TIME, /* how long a cgroup's CPU quota held the job back */
+    TOTAL_SAMPLES,        /* of running threads */
     TOTAL_LOST_SAMPLES,
-    TOTAL_STACKS, /* of running and of sleeping threads */
-    TOTAL_TRUNCATED_STACKS,
-    TOTAL_GUESSED_STACKS,
+    TOTAL_STACKS,              /* all stacks: of running threads, page faults and sleeps */
+    TOTAL_TRUNCATED_STACKS,    /* stacks that do not reach the outermost frame */
+    TOTAL_GUESSED_STACKS,      /* see `is_guessed` in stack_walk.h */
     TOTAL_FORBIDDEN_STACKS,    /* stacks that the recorder had no permission to read */
     TOTAL_SWITCHES,            /* context switches of threads while they were being sampled */
     TOTAL_CPU_TIME,            /* of the command and all its children, once it has ended */
     TOTAL_UNFINISHED,          /* 1 if the job was killed, or outlived the recorder */
-    TOTAL_TIME_BETWEEN_BURSTS, /* unsampled CPU time, charged to the preceding sample */
+    TOTAL_TIME_BETWEEN_BURSTS, /* CPU time in the pauses of `struct bursts` (thread_watch.h) */
     TOTAL_RECORDER_TIME,       /* the CPU time of proftree itself */
     LOG_TOTAL_LIMIT,
 };

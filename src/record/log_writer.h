@@ -17,8 +17,8 @@ int log_writer_close(struct log_writer *writer);
 /* Returns the log's number for the new module. `readable_path` is where the file can be opened now,
  * or NULL. */
 uint32_t log_add_module(struct log_writer *writer, const char *path, const char *readable_path);
-/* Returns the log's number for the new site. Give a name only for a site without a module. Other
- * sites are named from their binary. */
+/* Returns the log's number for the new site. `module` is a number from log_add_module, whose
+ * binary names the site; or it is 0, and then `name` does. */
 uint32_t log_add_site(struct log_writer *writer, uint32_t module, uint64_t address,
                       const char *name);
 /* Adds a record of a kind from `enum log_record`, and empties `content`. */

@@ -8,8 +8,8 @@
 /* A file that is read repeatedly. It stays open unless file descriptors are scarce. */
 struct proc_file {
     pid_t process, thread; /* thread 0 is the process as a whole */
-    const char *name;
-    int descriptor; /* 0 while it is closed */
+    const char *name;      /* within the task's folder, such as "stat" */
+    int descriptor;        /* 0 while it is closed */
 };
 
 /* Holds the text that was read last. A zeroed reader closes each file after reading it. */
@@ -32,8 +32,8 @@ const char *proc_value(const char *text, const char *label);
 /* The number that follows the label, or 0. */
 uint64_t proc_number(const char *text, const char *label);
 
-/* Lists the entries whose names are numbers, such as the processes in /proc or the threads in
- * /proc/PID/task. */
+/* Replaces `ids` with the entries whose names are numbers, such as the processes in /proc or the
+ * threads in /proc/PID/task. */
 void proc_list(id_list *ids, const char *folder);
 
 enum { COMMAND_BYTES = 16 };
@@ -41,10 +41,11 @@ enum { COMMAND_BYTES = 16 };
 /* The fields of /proc/PID/stat that are needed. */
 struct task_status {
     char command[COMMAND_BYTES];
-    char state;
+    char state; /* the kernel's letter, such as R or S */
     pid_t parent;
+    /* `faults` is minor plus major, `cpu_ticks` user plus system, and `start_ticks` since boot. */
     uint64_t faults, cpu_ticks, thread_count, start_ticks;
-    uint64_t image_hash; /* of its memory layout, so exec changes it; 0 if it has no memory */
+    uint64_t image_hash; /* of its memory layout, so exec changes it; 0 if absent or unreadable */
 };
 
 /* Parses the text of /proc/PID/stat. Returns false if the text is NULL, or the task has exited. */

@@ -11,7 +11,7 @@ enum { DEFAULT_SAMPLE_RATE = 100, MAX_SAMPLE_RATE = 2000 };
 
 struct recorder_settings {
     uint32_t rate;      /* initial samples per second and thread; 0 for the default */
-    bool is_shown_live; /* the log is shown live, so the rate must stay high */
+    bool is_shown_live; /* the rate falls as a run goes on; this stops it at 10 a second */
 };
 
 struct recorder;
@@ -21,8 +21,8 @@ struct recorder *recorder_open(struct recorder_settings settings, struct error *
 /* Starts the log. The caller closes the file. All logs of one job get the same `job` name. */
 bool recorder_start(struct recorder *recorder, int file, const char *job, struct error *error);
 
-/* Watches a process and its descendants. With `is_new`, the process's time counts from when it
- * started, and otherwise from now. */
+/* Watches a process and its descendants. With `is_new`, the time that they have already spent
+ * running or waiting for a core counts too. Otherwise their time counts from now. */
 void recorder_add(struct recorder *recorder, pid_t process, bool is_new);
 
 /* Examines the threads once. Returns the nanoseconds until the next step, or 0 if no thread is

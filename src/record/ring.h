@@ -10,11 +10,12 @@
 
 struct ring_settings {
     const struct register_layout *layout;
-    int64_t period; /* nanoseconds */
+    int64_t period; /* the CPU time between samples, in nanoseconds */
     size_t bytes;   /* the size of the buffer, a power of two */
     bool samples_kernel;
 };
 
+/* The least value for `bytes`. */
 size_t ring_smallest_size(void);
 
 /* A zeroed ring is closed. */
@@ -50,7 +51,7 @@ enum ring_record_kind {
     RECORD_OTHER,
     RECORD_OF_SAMPLE,
     RECORD_OF_FAULT, /* a sample of a page fault; its `cpu_time` is meaningless */
-    RECORD_OF_LOSS,
+    RECORD_OF_LOSS,  /* the kernel dropped records because the ring was full */
     RECORD_OF_MAPPING,
     RECORD_OF_EXEC,
     RECORD_OF_EXIT,
@@ -64,7 +65,7 @@ struct ring_record {
     int64_t cpu_time; /* the thread's CPU time, as ring_cpu_time gives it */
     uint32_t cpu;
     bool is_in_kernel;
-    uint64_t address;
+    uint64_t address;              /* the program counter */
     struct bytes registers, stack; /* empty in a 32-bit process */
 
     uint64_t start, size, offset, inode;

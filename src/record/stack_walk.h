@@ -12,7 +12,7 @@ struct stack_walk {
     const struct register_layout *layout;
 
     /* The result of the last walk. */
-    id_list sites;    /* innermost first */
+    id_list sites;    /* indices into the tree's `sites`, innermost first */
     bool is_complete; /* the walk reached the thread's outermost frame */
     bool is_guessed;  /* some callers were guessed, or were read after the sample was taken */
 

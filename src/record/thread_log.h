@@ -11,14 +11,14 @@
  * the log. */
 struct thread_log {
     struct call_tree *tree;
-    uint32_t number;
+    uint32_t number; /* the thread's THREAD_NUMBER */
     int64_t start;
     int64_t end; /* of the last span */
 
-    uint64_t open_span;  /* the node and state of the span that may still grow, or 0 */
-    int64_t written_end; /* where the last closed span ends, in log units since `start` */
-    uint32_t cpu_plus_one;
-    wire_buffer spans;
+    uint64_t open_span;  /* node << LOG_STATE_BITS | state of the span that may still grow, or 0 */
+    int64_t written_end; /* where the last closed span ends, in microseconds since `start` */
+    uint32_t cpu_plus_one; /* the CPU that was last logged */
+    wire_buffer spans;     /* the closed spans that are not yet passed to the writer */
 };
 
 struct thread_identity {

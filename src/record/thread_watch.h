@@ -22,7 +22,7 @@ struct sampler {
     struct stack_walk walk;
     struct proc_reader reader;
     ring_copy copy;
-    uint32_t thread_count; /* of all that were ever watched; it numbers them in the log */
+    uint32_t thread_count; /* how many were ever watched, and so the next THREAD_NUMBER */
     uint64_t totals[LOG_TOTAL_LIMIT];
 };
 
@@ -31,22 +31,22 @@ int64_t sampler_now(const struct sampler *sampler);
 struct watched_process {
     struct process_code code;
     struct placement placement;
-    uint64_t image_hash;
-    uint32_t root; /* the call tree's node for the process's command */
-    uint32_t thread_count;
-    bool has_exited_thread;
+    uint64_t image_hash;    /* from `struct task_status`; a change reveals an exec */
+    uint32_t root;          /* the call tree's node for the process's command */
+    uint32_t thread_count;  /* how many of its threads are being watched */
+    bool has_exited_thread; /* one exited in this step, so its threads must be listed again */
 };
 
 /* An open ring adds about 2 microseconds to each context switch, which can double the time of a
  * thread that does little else. Such a thread is sampled in bursts: after a sample its ring is
  * closed for a while, and that sample stands for the CPU time in between. */
 struct bursts {
-    int64_t window_start; /* the switches are counted in windows of time */
+    int64_t window_start; /* when the count of `switches` was last reset */
     int64_t switches;
-    int64_t pause; /* the CPU time between bursts, or 0 if there is no need for any */
-    int64_t pause_left;
+    int64_t pause;      /* the CPU time between bursts, or 0 if there is no need for any */
+    int64_t pause_left; /* the CPU time until the next burst */
     uint32_t node; /* the stack of this poll's first sample, or of the sample before the pause */
-    enum log_state state;
+    enum log_state state; /* of that same sample */
 };
 
 struct thread_watch {
@@ -79,8 +79,8 @@ struct thread_watch {
     uint32_t node;        /* of the last stack that was seen */
 };
 
-/* With `is_new` the thread's time counts from its own start, and otherwise from now. Returns NULL
- * if the thread has gone. */
+/* With `is_new`, the time that the thread has already spent running or waiting for a core counts
+ * too. Otherwise its time counts from now. Returns NULL if the thread has gone. */
 struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_process *process,
                                        pid_t id, bool is_new);
 void thread_watch_close(struct thread_watch *watch, bool has_exited);
@@ -95,6 +95,6 @@ enum poll_result {
 bool thread_watch_needs_poll(const struct thread_watch *watch, int64_t now);
 enum poll_result thread_watch_poll(struct thread_watch *watch);
 
-/* Call these only right after a poll, or while the thread sleeps. */
+/* Call these only right after a poll, or while the thread sleeps. Opening replaces an open ring. */
 enum ring_outcome thread_watch_open_ring(struct thread_watch *watch);
 void thread_watch_close_ring(struct thread_watch *watch);

@@ -11,15 +11,15 @@
 struct binary;
 
 struct source_place {
-    name_id file;
-    uint32_t line;
+    name_id file;  /* in the `file_names` that the binary was opened with; or NO_NAME */
+    uint32_t line; /* 0 if it is unknown */
 };
 
 struct binary_frame {
-    /* The names are not demangled, may be NULL, and live as long as the binary. Both are from
-     * DWARF, except that the outermost frame takes `name` from its symbol, if it has one. */
+    /* The names are not demangled, may be NULL, and live as long as the binary. `source_name` is
+     * the name in DWARF. `name` is the same, except that the outermost frame prefers its symbol. */
     const char *name, *source_name;
-    struct source_place place, definition; /* where it is executing, and where it is defined */
+    struct source_place place, definition; /* the current line, and where the function is defined */
 };
 
 typedef ARRAY(struct binary_frame) binary_frame_list;
@@ -33,8 +33,8 @@ void binary_close(struct binary *binary);
 
 /* Makes the search for debug files also look under `root`, which must outlive the binary. */
 void binary_set_root(struct binary *binary, const char *root);
-/* The separate debug file, and a sentence that says which debugging data is missing. Each is NULL
- * if there is none, and reflects only what has been read so far. */
+/* The path of the separate debug file, and a sentence that says which debugging data is missing.
+ * Each is NULL if there is none, and reflects only what has been read so far. */
 const char *binary_debug_path(const struct binary *binary);
 const char *binary_debug_problem(const struct binary *binary);
 

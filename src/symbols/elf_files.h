@@ -11,14 +11,14 @@
 struct elf_files {
     Elf *program;
     char *unpacked; /* the program's bytes, if they could not be mapped */
-    Elf *debug;
+    Elf *debug;     /* the separate debug file, or NULL */
     char *debug_path;
     bool debug_was_searched;
     Elf *embedded; /* .gnu_debugdata */
     char *embedded_bytes;
     Elf *supplement; /* what dwz has moved out of the DWARF */
     Dwarf *supplement_dwarf;
-    bool lacks_supplement;
+    bool lacks_supplement; /* the DWARF needs a dwz file that is missing or unreadable */
     struct watch watch;
 };
 

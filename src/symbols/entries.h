@@ -15,8 +15,8 @@ enum entry_kind {
 struct entry {
     uint64_t address;
     uint64_t size;        /* 0 if it is unknown */
-    uint64_t section_end; /* or NO_ADDRESS */
-    name_id name, module; /* in the table's names */
+    uint64_t section_end; /* the address at which its section ends, or NO_ADDRESS */
+    name_id name, module; /* in the table's names; `module` is a kernel module, or NO_NAME */
     uint32_t unit;        /* the source file of a local symbol, as a number; or 0 */
     enum entry_kind kind;
     bool is_local;

@@ -22,14 +22,14 @@ struct executable {
     char *path;
     size_t address_bytes; /* 4 or 8 */
     enum byte_order order;
-    uint64_t entry;
+    uint64_t entry; /* the address at which the program starts */
     bool is_x86, is_arm32;
     bool is_pie;                /* position-independent: a PIE or a shared library */
-    bool is_dynamic;            /* it needs a dynamic linker */
-    bool starts_threads;        /* known once its symbols are read */
+    bool is_dynamic;            /* it names a dynamic linker (PT_INTERP) */
+    bool starts_threads;        /* executable_read_symbols saw pthread_create or the like */
     ARRAY(struct section) code; /* the sections of code, sorted by address */
     struct elf_files *files;
-    const char *root;    /* where the recorded machine's debug files are, or NULL */
+    const char *root;    /* a folder that mirrors the recorded machine's /, or NULL */
     char *debug_problem; /* which debugging data was found missing, and why; or NULL */
 };
 
@@ -41,7 +41,7 @@ extern const char *const why_no_elf_support;
 bool executable_open(struct executable *executable, struct input *input);
 void executable_close(struct executable *executable);
 
-/* Fails if the file has changed since it was opened, since what was read may then be wrong. */
+/* Fails if the file or a debug file was overwritten while open: what was read may then be wrong. */
 bool executable_is_unchanged(const struct executable *executable, struct error *error);
 
 /* Whether both have the same build id, or the same contents. */

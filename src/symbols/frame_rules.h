@@ -10,7 +10,7 @@
  * pointer before the call. */
 struct register_rule {
     uint8_t target; /* the register that it recovers */
-    bool is_offset; /* the usual case: it is saved at the CFA plus `offset` */
+    bool is_offset; /* the usual case: the register is saved at the CFA plus `offset` */
     uint64_t offset;
     ARRAY(Dwarf_Op) expression; /* used unless `is_offset` is set */
 };
@@ -18,9 +18,9 @@ struct register_rule {
 struct frame_rules {
     struct register_rule cfa; /* if is_offset, the CFA is register `target` plus `offset` */
     ARRAY(struct register_rule) saved; /* registers without a rule keep their values */
-    uint8_t return_register;
-    bool is_outermost; /* the frame has no caller */
-    bool is_signal;    /* the kernel made the frame to call a signal handler */
+    uint8_t return_register; /* the register whose recovered value is the return address */
+    bool is_outermost;       /* the frame has no caller */
+    bool is_signal;          /* the kernel made the frame to call a signal handler */
 };
 
 /* A zeroed struct is ready for use. */

@@ -9,7 +9,7 @@
 /* A row applies from its address up to that of the next row. */
 struct line_row {
     uint64_t address;
-    uint32_t file, line;
+    uint32_t file, line; /* `file` is a number in the unit's table of files */
 };
 
 /* The rows of one contiguous range of code. */

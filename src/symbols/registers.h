@@ -5,8 +5,8 @@
 
 struct register_layout {
     const char *machine;     /* the start of the architecture's name, as uname gives it */
-    uint64_t perf_mask;      /* the registers that perf asks for */
-    uint8_t program_counter; /* the kernel's number for it */
+    uint64_t perf_mask;      /* the registers that perf asks for, as bits by the kernel's numbers */
+    uint8_t program_counter; /* the kernel's number for that register */
     uint8_t registers[UNWIND_REGISTER_COUNT]; /* the kernel's numbers, in the unwinder's order */
     uint8_t register_count;
     struct unwind_machine unwinding;

@@ -24,6 +24,6 @@ const char *symbol_cache_brief_name(struct symbol_cache *cache, const char *mang
  * must fill it. */
 struct symbols *symbol_cache_listing(struct symbol_cache *cache, const char *path, bool *is_new);
 
-/* Closes the binaries and listings that were not requested since the last call, so that memory does
+/* Closes the binaries and listings that were not requested since the last trim, so that memory does
  * not grow with the number of runs. */
 void symbol_cache_trim(struct symbol_cache *cache);

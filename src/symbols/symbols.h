@@ -20,11 +20,11 @@ struct symbol {
 /* A zeroed table is empty. It owns all its strings. */
 struct symbols {
     ARRAY(struct symbol) code; /* ascending, and none overlaps another */
-    ARRAY(uint64_t) addresses; /* by name */
+    ARRAY(uint64_t) addresses; /* by name_id: the name's lowest address, or NO_ADDRESS */
     struct names names;
     id_list first_in_bucket; /* by bucket of addresses: the first symbol in or after it */
     unsigned bucket_bits;    /* a bucket spans 1 << bucket_bits addresses */
-    size_t address_digits;   /* of a listing's longest address */
+    size_t address_digits;   /* the hex digits in a listing's longest address; 0 for ELF */
     bool has_thumb_bit;      /* bit 0 of a code address only marks ARM's Thumb code */
 };
 

@@ -10,8 +10,8 @@
 enum { UNWIND_LINK_REGISTER = 32, UNWIND_REGISTER_COUNT, DWARF_LINK_REGISTER = 65 };
 
 struct unwind_machine {
-    uint8_t stack_pointer;
-    uint8_t frame_pointer; /* the frame pointer's register number, or 0 if there is none */
+    uint8_t stack_pointer; /* the stack pointer's register number */
+    uint8_t frame_pointer; /* likewise, or 0 if frame pointers cannot be followed */
     uint64_t address_mask; /* removes pointer authentication bits from a return address */
 };
 
@@ -22,7 +22,7 @@ struct unwinder {
     uint64_t stack_start; /* the address from which `stack` was copied */
 
     uint64_t registers[UNWIND_REGISTER_COUNT];
-    uint64_t known_registers; /* a bit for each register */
+    uint64_t known_registers; /* bit N is set if registers[N] is valid */
     uint64_t address;         /* the current frame's program counter */
     bool interrupted;  /* the address is that of a running instruction, not a return address */
     bool is_truncated; /* the copy of the stack ends before the caller's frame */
@@ -34,7 +34,7 @@ struct unwinder {
 
 struct frame_rules;
 
-/* Moves to the caller, if there is one. Without rules, it follows the frame pointer. */
+/* Moves to the caller, or returns false if none is found. NULL rules follow the frame pointer. */
 bool unwind_step(struct unwinder *unwinder, const struct frame_rules *rules);
 
 /* Whether the rules need the frame pointer to find the caller, but its value is not known. If so,
@@ -45,6 +45,7 @@ bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct fr
 /* Whether the frame is a thread's first, which has no caller. */
 bool unwind_is_outermost(const struct frame_rules *rules);
 
+/* Where a procedure's return address is. */
 enum return_place {
     RETURN_UNKNOWN,
     RETURN_IN_LINK_REGISTER,
@@ -55,8 +56,8 @@ enum return_place {
 /* How much of its frame a procedure has set up at one address. */
 struct frame_state {
     enum return_place return_address;
-    bool is_allocated; /* the stack pointer has moved */
-    bool is_powerpc;
+    bool is_allocated; /* the stack pointer has moved since the call */
+    bool is_powerpc;   /* the rules return through PowerPC's link register */
 };
 
 /* All fields are zero if `rules` is NULL. */
