@@ -18,8 +18,8 @@ struct index {
         /* 0 marks an empty entry. */
         uint32_t id_plus_one;
     } * entries;
-    uint32_t mask; /* the number of entries, which is a power of two, minus 1 */
-    uint32_t count;
+    uint32_t mask;  /* the size of `entries`, which is a power of two, minus 1 */
+    uint32_t count; /* of the stored ids */
 };
 
 static inline uint32_t hash_bytes(const void *bytes, size_t size)

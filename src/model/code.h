@@ -13,8 +13,8 @@ enum kind {
     /* Code inside a frame. */
     KIND_REGION, /* inlined code that is not recorded as a call */
     KIND_LOOP,
-    KIND_LINE,           /* a line nested in another has no row when grouping by line */
-    KIND_FLAT_ONLY_LINE, /* a line that has a row when grouping by line, but none in the tree */
+    KIND_LINE,           /* a source line that has a row in the tree */
+    KIND_FLAT_ONLY_LINE, /* a source line or an instruction that has no row in the tree */
     KIND_CALL,           /* a call whose callee is not a frame in the tree */
     KIND_INSTRUCTION,    /* only for rows; no scope has this kind */
     /* Groups of procedures. */
@@ -50,7 +50,7 @@ enum activity {
     ACTIVITY_IO,
     ACTIVITY_MEMORY,
     ACTIVITY_IDLE,
-    ACTIVITY_CORE_WAIT, /* ready to run, but without a core; only a wall-clock recording shows it */
+    ACTIVITY_CORE_WAIT, /* ready to run, but without a core */
     BUILTIN_ACTIVITY_COUNT,
 };
 

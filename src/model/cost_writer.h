@@ -18,7 +18,7 @@ static inline struct cost_writer cost_writer_for(struct profile *profile)
                                 thread_store_ensure(&profile->threads)};
 }
 
-/* Starts the store once there are two threads, and gives thread 0 all the costs so far. A loader
+/* Creates the store once there are two threads, and gives thread 0 all the costs so far. A loader
  * that discovers threads while reading must call this after adding each thread. */
 static inline void cost_writer_sync_threads(struct cost_writer *writer, struct profile *profile)
 {

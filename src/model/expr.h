@@ -15,7 +15,7 @@
 struct expr_reference {
     char sigil;       /* '$', '@' or '#' */
     const char *name; /* the text in braces, or NULL for a number */
-    uint64_t number;
+    uint64_t number;  /* the digits' value, if `name` is NULL */
 };
 
 struct expr_resolver {
@@ -25,15 +25,15 @@ struct expr_resolver {
 };
 
 struct expr_error {
-    size_t offset; /* in bytes */
+    size_t offset; /* where in the text, in bytes */
     const char *cause;
 };
 
 /* One step of a stack machine. */
 struct expr_step {
     enum { STEP_NUMBER, STEP_COLUMN, STEP_TOTAL, STEP_CALL } kind;
-    uint32_t column;
-    uint32_t argument_count;
+    uint32_t column;         /* what a STEP_COLUMN or STEP_TOTAL reads */
+    uint32_t argument_count; /* how many operands a STEP_CALL pops; 0 for other kinds */
     double number;
     double (*function)(const double *arguments, size_t count);
 };

@@ -5,7 +5,7 @@
 
 struct expr_function {
     const char *name;
-    unsigned min_arguments, max_arguments; /* the allowed number of arguments */
+    unsigned min_arguments, max_arguments;
     double (*apply)(const double *arguments, size_t count);
 };
 

@@ -11,13 +11,13 @@
 #include "model/profile.h"
 
 struct flow {
-    uint32_t from, to;
+    uint32_t from, to; /* the old scope and the new one */
     enum { FLOW_ALL_VALUES, FLOW_TO_EXCLUSIVE, FLOW_TO_BOTH_SIDES } kind;
 };
 
 struct flows {
     ARRAY(struct flow) list;
-    struct buckets by_destination; /* by scope of the new tree */
+    struct buckets by_destination; /* by new scope: the positions in `list` of the flows into it */
     size_t scope_count;            /* in the new tree */
 };
 
@@ -25,8 +25,8 @@ struct flows {
  * outlive `to`. */
 void flows_apply(const struct flows *flows, const struct profile *from, struct profile *to);
 
-/* Returns a new array that gives, for each old scope, the new scope that gets its exclusive
- * cost. */
+/* Returns a new array that gives, for each old scope, the innermost new scope that gets its
+ * exclusive cost. */
 uint32_t *flows_destinations(const struct flows *flows, const scope_list *old_tree);
 
 void flows_free(struct flows *flows);

@@ -1,5 +1,5 @@
-/* Builds a profile's tree from call paths that come in any order, and merges equal paths. Its nodes
- * are numbered in the order in which they are made, and node 0 is the total. */
+/* Builds a profile's tree from call paths that come in any order, and merges equal paths. A
+ * merger's nodes are numbered in the order in which they are made, and node 0 is the total. */
 #pragma once
 
 #include "model/tally.h"
@@ -13,7 +13,7 @@ struct merger {
     scope_list nodes;        /* while merging, a node's `end` field holds its depth */
     struct index index;
     struct tally exclusive_costs; /* the commit computes the inclusive costs from these */
-    struct tally raw_values;      /* committed unchanged, as call counts are */
+    struct tally raw_values;      /* not added to ancestors, such as call counts */
     struct time_store times;      /* when costs and calls arose, if the format records that */
 };
 
@@ -21,9 +21,9 @@ struct merger {
  * or after a stop, the profile has failed and the parent is returned. */
 uint32_t merger_intern_child(struct merger *merger, struct scope scope);
 
-/* Adds a cost that was measured at the node itself. It counts as exclusive cost for each scope up
- * to the nearest frame, except that a loop's does not count for the loop around it. It counts as
- * inclusive cost for every ancestor. */
+/* Adds a cost that was measured at the node itself. The commit makes it inclusive cost of the node
+ * and its ancestors, and exclusive cost of each scope up to the nearest frame. Of directly nested
+ * loops, only the innermost gets the exclusive cost. */
 void merger_add_cost(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
                      double cost);
 
@@ -41,5 +41,5 @@ uint32_t *merger_commit_with_map(struct merger *merger);
  * caller to free. */
 uint32_t *merger_commit_tree_only(struct merger *merger);
 
-/* This may be called after a commit too. */
+/* Safe to call after a commit too. */
 void merger_free(struct merger *merger);

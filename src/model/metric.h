@@ -20,12 +20,12 @@ struct metric {
     /* the average value of one sample; 0 if the metric is exact or the period unknown */
     double period;
 
-    /* Computes the shown value from the row's other shown values. A reference to its own column
-     * reads the stored value. The profile owns it. */
+    /* By side: computes the shown value from the row's other shown values, or is NULL. A reference
+     * to the formula's own column reads the stored value. The loaded profile owns the formula. */
     struct expr *formula[SIDE_COUNT];
 
     enum metric_merge merge;
-    bool is_sampled; /* it has the noise of samples, even where its period is not stated */
+    bool is_sampled; /* the values come from samples, whether or not `period` is known */
     bool lacks_side[SIDE_COUNT]; /* the profile lacks this side, so its values are unknown */
     bool hidden[SIDE_COUNT];     /* on the screen only when asked for */
     bool internal;               /* only an operand of formulas, listed nowhere */
@@ -45,16 +45,17 @@ struct metric {
 
 typedef ARRAY(struct metric) metric_list;
 
-/* Returns the name as a new string, without a unit such as " (usec)". Values are scaled for
- * display, so that unit would be wrong. */
+/* Returns the name as a new string, without a unit such as " (usec)". That unit would be wrong,
+ * since values are scaled for display. */
 char *metric_name_without_unit(const struct metric *metric);
 
 /* Whether the metric's values in several contexts or threads may be added. They may if it is a
  * plain sum, or a linear formula of plain sums. */
 bool metric_adds_up(const metric_list *metrics, size_t index);
 
-/* Lists the columns that have a formula, each after those it reads. A formula that depends on
- * itself through another goes to `circular` instead, and so does every formula that reads it. */
+/* Appends to `order` the columns that have a formula, each after those it reads. A formula that
+ * depends on itself through another goes to `circular` instead, and so does every formula that
+ * reads it. */
 void metrics_order_formulas(const metric_list *metrics, id_list *order, id_list *circular);
 
 /* Turns a row of stored values into shown ones, in place. An unknown value is NaN. `order` comes

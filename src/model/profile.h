@@ -22,6 +22,8 @@ struct fact {
 /* Advice on recording a better profile, in terms of the format's own tool, such as "perf record -F
  * 4000". Each is NULL if there is none. */
 struct remedies {
+    /* How to get more samples, complete stacks, names and lines, fewer lost samples, costs by
+     * instruction, and timestamps. */
     const char *more_samples, *whole_stacks, *symbols, *lost_samples, *instructions, *times;
     const char *off_cpu; /* how to record why a thread has no samples */
 };
@@ -49,7 +51,7 @@ struct profile {
     struct names *names;
     ARRAY(struct procedure) procedures;
     metric_list metrics;
-    uint32_t default_metric; /* the metric that is shown at first, unless its total is 0 */
+    uint32_t default_metric; /* preferred as the first metric to show, other things being equal */
 
     enum shape shape;
     scope_list tree;
@@ -59,27 +61,28 @@ struct profile {
     struct threads threads;
     ARRAY(struct thread) thread_identities; /* by thread; read them with profile_thread */
     struct times times;                     /* empty in a profile that is made from another */
-    struct time_range range;                /* the range of time that the costs cover */
+    struct time_range range;                /* the range given to cut_time, or else ALL_TIME */
 
     /* The number of workers, if the file has only their sum; otherwise 0. */
     uint32_t summed_workers;
     bool has_separate_runs; /* its files come from separate runs */
     bool is_unfinished;     /* the job was still running, or was killed, when its recording ended */
     bool may_grow;          /* its recorder may still be writing */
-    /* The elapsed seconds, if the file states them but has no times; otherwise 0. */
+    /* The run's wall-clock seconds as the file states them, or their mean with --repeats; 0 if
+     * unknown. */
     double stated_elapsed;
     /* If the profile is the mean of --repeats: each repetition's elapsed seconds, or NaN. */
     ARRAY(double) repeat_seconds;
 
     /* If the profile has no caller information, a sentence that says why. The roots' inclusive
-     * costs may then overlap, and are never added. */
+     * costs may then overlap, so that they add up to more than the total. */
     const char *why_no_calls;
     /* If costs are missing, as when a file is cut short or a rank is lost, the warning that says
      * so. */
     const char *incomplete_warning;
     const char *summary_caveat; /* a caveat that the summary must mention, or NULL */
     bool has_estimated_stacks;  /* made from a call graph, so inclusive costs are estimates */
-    bool omits_waiting;         /* it shows no time in libraries, where ranks wait for each other */
+    bool omits_waiting;         /* time in libraries, where ranks wait, was not sampled */
     /* Ranks' communication is not recorded, so their waiting looks like work. */
     bool lacks_communication;
     /* When rows are grouped by file, a cost belongs to the file of its line, and not to that of its
@@ -100,8 +103,9 @@ struct profile {
     struct error error;
     struct progress_meter meter; /* counts the steps of building; a stop is written to `error` */
 
-    id_list formula_order; /* set by profile_finish */
-    /* The profile that this one was made from, which owns the names and formulas. */
+    id_list formula_order; /* for metrics_evaluate; set by profile_finish */
+    /* The profile that this one was made from, or NULL if this one owns its names and formulas.
+     * Most metadata, such as warnings and facts, is not copied from the origin. */
     const struct profile *origin;
     struct flows *flows; /* how the origin's scopes map to these, if frames of a tree were hidden */
     bool borrows_tree;   /* the tree and the procedures are the origin's */
@@ -120,7 +124,7 @@ struct profile *profile_derive(const struct profile *origin);
 /* Returns a profile that shares the origin's tree and has its thread count, but no metrics or
  * values. */
 struct profile *profile_new_sharing_tree(const struct profile *origin);
-/* Makes building show its progress until the profile is finished. */
+/* Reports the progress of building the profile, under the name `phase`, until profile_finish. */
 void profile_set_progress(struct profile *profile, const struct progress *progress,
                           const char *phase);
 /* Makes a built profile ready for reading: orders its formulas, completes its tree or graph, and
@@ -170,8 +174,9 @@ static inline uint32_t profile_repeat_metric(const struct profile *mean, size_t 
 uint32_t profile_intern_procedure(struct profile *profile, struct procedure procedure);
 /* Returns the procedure "<hidden>", which gets the exclusive cost of hidden roots. */
 uint32_t profile_hidden_procedure(struct profile *profile);
-/* Both append without looking for a duplicate, and return the new number. Past the limit, they fail
- * the profile and return the last number. A thread's texts are copied, except its `affinity`. */
+/* These two append without looking for a duplicate, and return the new number. Past the limit, they
+ * fail the profile and return the last number. A thread's texts are copied, but its `affinity` is
+ * not. */
 uint32_t profile_add_metric(struct profile *profile, struct metric metric);
 uint32_t profile_add_thread(struct profile *profile, struct thread thread);
 /* Sets the thread's command, and makes its label anew if the command has changed. */
@@ -194,8 +199,8 @@ bool profile_has_room(struct profile *profile, size_t count);
  * `count` derived values are too many for the `input_size` scopes and values of the input. It also
  * returns false if the profile has failed already, or the user stops the work. */
 bool profile_check_expansion(struct profile *profile, size_t count, size_t input_size);
-/* Refuses a profile with very many scopes and metrics but few values. Every row holds every metric,
- * so its views would be huge. */
+/* Fails a profile that has very many scopes and metrics but few values. Every row holds every
+ * metric, so the views would be huge. */
 void profile_check_sparsity(struct profile *profile);
 
 static inline bool profile_is_ok(const struct profile *profile)

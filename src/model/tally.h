@@ -17,10 +17,10 @@ struct tally_entry {
 /* A zeroed tally is empty. */
 struct tally {
     ARRAY(struct tally_entry) entries;
-    id_list last_plus_one; /* by slot */
-    /* By slot. Counting stops once the slot's entries are in `index`. */
+    id_list last_plus_one; /* by slot; see tally_last_plus_one */
+    /* By slot: its number of entries. Counting stops once there are enough to put in `index`. */
     ARRAY(uint8_t) entry_counts;
-    struct index index;
+    struct index index; /* the entries of those slots that have many */
 };
 
 /* Adding 0 creates a cell too, so that a count of no calls differs from an unknown count. */

@@ -8,20 +8,20 @@
 struct profile;
 
 /* A frame's exclusive cost includes that of its loops and lines. If a frame has lines, they hold
- * all its exclusive cost. If it has none, it gets a row of its own when costs are grouped by
+ * all its exclusive cost. A frame without lines gets a row of its own when costs are grouped by
  * line. */
 struct scope {
     uint32_t parent;
     enum kind kind;
     uint32_t procedure; /* a frame's procedure; a loop or line has that of its frame */
-    name_id name;       /* if left out, made from the procedure or the place */
+    name_id name;       /* if 0, tree_append makes it from the procedure or the place */
     struct place place; /* for a frame, where it was called */
     uint32_t end;       /* one past its last descendant; set when the profile is finished */
 };
 
 typedef ARRAY(struct scope) scope_list;
 
-/* Adds a scope and returns its position, or 0 if the profile has failed. Its parent must be the
+/* Adds a scope and returns its position, or 0 if the profile has failed. scope.parent must be the
  * last scope or an ancestor of the last scope. */
 uint32_t tree_append(struct profile *profile, struct scope scope);
 /* Sets each scope's `end`. */

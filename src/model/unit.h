@@ -11,6 +11,6 @@ struct unit {
 /* Any unit that is not a known time or size is treated as a count. The name may be NULL. */
 struct unit unit_parse(const char *name);
 
-/* Returns the factor that converts `from` to `to`, or 0 if they measure different things or
- * one is unknown. The factor is 1 if either is NULL, or if they are equal apart from case. */
+/* Returns the factor that converts `from` to `to`, or 0 unless both are times or both are sizes.
+ * But the factor is 1 if either name is NULL, or if the names are equal apart from case. */
 double unit_factor(const char *from, const char *to);

@@ -22,7 +22,7 @@ static inline uint32_t column_count(size_t metrics)
     return column_index(metrics, INCLUSIVE);
 }
 
-/* This and column_side must not be given CALLS_COLUMN. */
+/* Neither column_metric nor column_side accepts CALLS_COLUMN. */
 static inline uint32_t column_metric(uint32_t column)
 {
     return (column - 1) / SIDE_COUNT;
@@ -45,8 +45,8 @@ struct cells {
     size_t count;
 };
 
-/* Most values are small integers. A slot that has only such values stores them as small_cells, of 4
- * bytes each. */
+/* Most values are small non-negative integers. A slot whose columns and values all fit these bits
+ * stores them as small_cells, of 4 bytes each. */
 enum { SMALL_COLUMN_BITS = 8, SMALL_VALUE_BITS = 24 };
 
 struct small_cell {
@@ -161,7 +161,7 @@ static inline __attribute__((always_inline)) void values_prefetch(const struct v
 /* Accumulates the cells of one slot before they are stored. A zeroed struct is ready for use. */
 struct cell_sums {
     ARRAY(struct cell) cells;
-    id_list position_plus_one; /* by column */
+    id_list position_plus_one; /* by column: one more than its position in `cells`, or 0 */
 };
 
 void cell_sums_add(struct cell_sums *sums, uint32_t column, double value);

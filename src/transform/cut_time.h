@@ -3,14 +3,15 @@
 
 #include "model/profile.h"
 
-/* Returns a profile with the costs of a range, or NULL on failure. If the trace is a separate
- * metric, the result has only that metric. Metrics that are known only for the whole run are left
+/* Returns a profile with the costs of a range, or NULL on failure. With times.is_separate_metric,
+ * the result's only metric is "trace time". Metrics that are known only for the whole run are left
  * out. time_reader.scan must have run on `loaded` with `thorough` set. `loaded` and `*progress`
  * must outlive the result. */
 struct profile *cut_time(const struct profile *loaded, struct time_range range,
                          const struct progress *const *progress, struct error *error);
 
-/* Returns the whole profile, with its trace added as the metric "trace time". */
+/* For a profile with times.is_separate_metric: returns the costs of the whole run, with the trace
+ * added as the metric "trace time". The rules of cut_time for failure and lifetimes apply. */
 struct profile *cut_whole_trace(const struct profile *loaded,
                                 const struct progress *const *progress, struct error *error);
 

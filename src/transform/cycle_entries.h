@@ -4,9 +4,9 @@
 
 #include "transform/payers.h"
 
-/* Calls `report` for each redirected call: `payer` is the visible arc that it starts from, or NO_ID
- * for a root, and `member` is its new callee. The last call of payers_find must have been for a
- * cost column, and not for the calls. */
+/* Calls `report` for each redirected call into the cycle whose node is `cycle`. `payer` is the arc
+ * from the visible caller, or NO_ID for a root, and `member` is the new callee. The last call of
+ * payers_find must have been for a cost column, and not for the calls. */
 void cycle_entries_reroute(const struct payers *payers, uint32_t cycle,
                            void (*report)(void *state, uint32_t payer, uint32_t member,
                                           double cost),

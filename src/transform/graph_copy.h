@@ -7,12 +7,13 @@
 #include "model/tally.h"
 #include "model/threads/thread_store.h"
 
-/* Converts one table of the old graph's values, and adds the resulting cells of the new graph to
- * `tally`. */
+/* Converts the old graph's `values`, which are one thread's or the sum of all, into cells of the
+ * new graph. It adds those to `tally` under `thread`, which is 0 for the sum. */
 typedef void graph_value_copier(void *state, const struct values *values, struct tally *tally,
                                 uint32_t thread);
 
-/* Returns an empty graph with the origin's procedures, metrics and flags. */
+/* Returns a profile with the origin's procedures, metrics and graph flags, but no nodes. `phase`
+ * names the work in progress reports. */
 struct profile *graph_copy_start(const struct profile *origin, const struct progress *progress,
                                  const char *phase);
 

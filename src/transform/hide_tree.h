@@ -9,7 +9,7 @@
 enum scope_action {
     SCOPE_KEEP,
     SCOPE_HIDE,            /* a frame is removed; a line keeps its cost, but becomes line 0 */
-    SCOPE_KEEP_FRAME_ONLY, /* a frame that is kept without its loops and lines */
+    SCOPE_KEEP_FRAME_ONLY, /* a frame is kept, but its loops and lines are removed */
 };
 
 /* `actions` is indexed by scope. The result points into `origin`, which must outlive it. NULL on

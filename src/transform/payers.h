@@ -12,8 +12,8 @@
 #include "model/profile.h"
 
 struct payer {
-    uint32_t arc; /* from a visible node to a hidden one; NO_ID if the hidden node is a root */
-    double fraction;
+    uint32_t arc;    /* from a visible node to a hidden one; NO_ID if the hidden node is a root */
+    double fraction; /* of the hidden node's cost */
 };
 
 struct payer_range {
@@ -27,14 +27,14 @@ struct payers {
     bool *is_junction; /* by node */
     struct components components;
 
-    /* The outcome of payers_find. The ranges are ranges of `all`. */
-    struct payer_range *ranges;          /* by node; the fractions of a range add up to 1 */
+    /* The outcome of payers_find. Each range is a part of `all`, and its fractions add up to 1. */
+    struct payer_range *ranges;          /* by node: its payers, or none if it is visible */
     struct payer_range *junction_ranges; /* by node: the payers of a junction */
     ARRAY(struct payer) all;
 
     /* The state of a search. */
     const struct values *values;
-    uint32_t column, minus_column;
+    uint32_t column, minus_column; /* see payers_find */
     double *sums;                  /* scratch weights: one for each arc, and one for being a root */
     id_list touched;               /* the positions in `sums` that are not zero */
     size_t rerouted, max_rerouted; /* the number of new arcs so far, and its limit */
@@ -43,7 +43,8 @@ struct payers {
 
 /* `hidden` is borrowed, and payers_choose_junctions clears its entries for the junctions. */
 struct payers payers_for(const struct graph *graph, bool *hidden, struct progress_meter *meter);
-/* Chooses the junctions, if the graph needs any. The choice holds for all columns and threads. */
+/* Chooses the junctions, if the graph needs any. The choice holds for all columns and threads.
+ * `threads` is the number of threads; with many, junctions are made sooner. */
 void payers_choose_junctions(struct payers *payers, const struct values *values, uint32_t threads);
 /* Finds the payers of every hidden node. An arc's weight is its value in `column`, minus its value
  * in `minus_column` unless that is NO_ID. A failure is left in the meter's error. */

@@ -7,7 +7,7 @@
 struct components {
     /* Every node, callees before their callers; a component's nodes are adjacent. */
     uint32_t *order;
-    uint32_t *component; /* by node */
+    uint32_t *component; /* by node: the number of its component, counted from 0 in `order` */
 };
 
 struct components components_find(const struct graph *graph);

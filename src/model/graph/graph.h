@@ -21,7 +21,7 @@ struct node {
     uint32_t component; /* the node of the cycle that it belongs to, or else its own number */
     enum kind kind;
     bool estimated;            /* its inclusive cost is an estimate */
-    bool includes_hidden_cost; /* its exclusive cost includes an estimate for hidden callees */
+    bool includes_hidden_cost; /* hiding or collapsing made its exclusive cost an estimate */
     bool is_junction;          /* a hidden node that stays to carry calls; see transform/payers.h */
 };
 
@@ -33,7 +33,8 @@ static inline uint32_t node_root_slot(const struct node *node)
     return node->slot + 1;
 }
 
-/* How well an arc's inclusive cost is known, from best to worst. */
+/* How well an arc's inclusive cost is known, from best to worst. graph_solve marks recursive arcs
+ * as unknown. */
 enum arc_cost { ARC_MEASURED, ARC_ESTIMATED, ARC_UNKNOWN };
 
 /* The calls from one node to another at one call site. The slot holds their number and their
@@ -65,10 +66,10 @@ struct graph {
     ARRAY(struct node_line) lines;
     ARRAY(struct node_instruction) instructions;
 
-    bool arcs_have_exclusive; /* if not, an arc gets its share of the callee's exclusive cost */
-    bool counts_self_calls;   /* a procedure's call count includes its direct recursion */
-    bool has_estimated_instructions;
-    bool solved; /* graph_solve has run, so each cycle has a node of its own */
+    bool arcs_have_exclusive;        /* an arc's slot also holds the callee's exclusive cost */
+    bool counts_self_calls;          /* a procedure's call count includes its direct recursion */
+    bool has_estimated_instructions; /* collapsing has scaled some instructions' costs */
+    bool solved;                     /* graph_solve has run, so each cycle has a node of its own */
 
     /* Set by graph_build_adjacency. By node: its outgoing arcs, its incoming arcs, and the nodes
      * whose `component` it is. A cycle's node is among its own members. */
@@ -98,11 +99,12 @@ uint32_t graph_instruction_slot(struct profile *profile, uint32_t node, uint32_t
 /* Always adds an arc. This is for a loader that learns the call site later. */
 uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t callee);
 
-/* Always adds a line. graph_intern_line finds it only after graph_index_lines. */
+/* Always adds a line. graph_intern_line finds it only after graph_index_lines, which indexes
+ * `count` lines from position `first` on. */
 void graph_append_line(struct profile *profile, uint32_t node, struct place place);
 void graph_index_lines(struct graph *graph, uint32_t first, uint32_t count);
-/* Adds a procedure and its node without indexing them, for a loader that finds duplicates itself.
- * Neither graph_intern_node nor profile_intern_procedure will find them. */
+/* Adds a procedure and its node, and returns the node. The caller must avoid duplicates itself.
+ * Neither graph_intern_node nor profile_intern_procedure will find the two. */
 uint32_t graph_append_node(struct profile *profile, struct procedure procedure);
 
 /* Reserves memory for that many nodes and arcs. */

@@ -6,8 +6,8 @@
 struct profile;
 
 enum arc_costs {
-    ARCS_ARE_MEASURED,   /* their slots hold their inclusive costs */
-    ARCS_SHARE_BY_CALLS, /* a callee's cost is shared among its callers by their calls */
+    ARCS_ARE_MEASURED,   /* the arcs' slots hold their inclusive costs */
+    ARCS_SHARE_BY_CALLS, /* a callee's cost is divided among its callers by call counts */
 };
 
 /* The nodes' exclusive costs and the arcs' cells must be in the profile's values. This solves the

@@ -10,7 +10,7 @@
 /* The node or arc that a slot belongs to. OWNED_BY_OTHER is the total, a line or an instruction. */
 struct slot_owner {
     enum { OWNED_BY_OTHER, OWNED_BY_NODE, OWNED_BY_ARC } kind;
-    uint32_t id;
+    uint32_t id; /* its position in graph.nodes or graph.arcs */
 };
 
 /* The lookup tables that all subgraphs of one graph share. */
@@ -18,7 +18,7 @@ struct subgraph_maker {
     const struct graph *full_graph;
     const id_list *components;
     struct slot_owner *owners; /* by slot */
-    uint32_t *positions;       /* by component: its position in `components` */
+    uint32_t *positions;       /* by node, if it is in `components`: its position there */
     /* By node: one more than its position in the current subgraph, or 0. */
     uint32_t *copies_plus_one;
 };
@@ -30,7 +30,7 @@ struct subgraph {
     id_list original_slots, original_nodes;
 };
 
-/* `components` lists callees before their callers. */
+/* `components` is as for solve_values. It and `graph` must outlive the maker. */
 struct subgraph_maker subgraph_maker_new(const struct graph *graph, const id_list *components);
 void subgraph_maker_free(struct subgraph_maker *maker);
 

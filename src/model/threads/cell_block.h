@@ -16,7 +16,7 @@ typedef ARRAY(struct thread_cell) thread_cell_list;
 struct cell_block {
     uint32_t first_thread, last_thread, first_slot, last_slot;
     uint32_t count; /* of the cells that were packed; renumbering may have dropped some since */
-    /* the sizes of a packed cell's column and of its whole header */
+    /* A packed cell is a header, which holds its thread and column, followed by its value. */
     unsigned column_bits, header_bytes;
     /* Where each slot from `first_slot` on starts in `bytes`. An extra entry marks the end. */
     uint32_t *starts;

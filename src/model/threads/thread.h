@@ -6,6 +6,7 @@
 
 #define UNKNOWN_NUMBER INT64_MIN
 
+/* THREAD_IO_SERVER is a process that only does I/O for the others, as in DVM. */
 enum thread_kind { THREAD_CPU, THREAD_GPU_STREAM, THREAD_IO_SERVER };
 
 /* An unknown text is NULL, and an unknown number is UNKNOWN_NUMBER. Initialise the struct with
@@ -18,9 +19,10 @@ struct thread {
     int64_t number; /* its number within its rank or process, or the system's thread id */
     const char *command;
     enum thread_kind kind;
-    /* This thread duplicates another thread's time, so it does not count as a worker. */
+    /* Another thread covers the same time, as when the main thread waits for PyTorch's backward
+     * thread. So this thread is usually not a worker of its own. */
     bool is_duplicate;
-    /* If the loader leaves it NULL, it is made from the other fields. */
+    /* The name that is shown. If it is NULL, profile_add_thread makes it from the other fields. */
     const char *label;
     const char *affinity; /* the CPUs that it may run on, as in "0-3,8" */
 };

@@ -10,8 +10,8 @@ void thread_store_free(struct thread_store *store);
 
 /* Makes the store the source of these threads' values. `threads` then owns it. */
 void thread_store_attach(struct thread_store *store, struct threads *threads);
-/* Returns the store of these threads, and creates it on first use. Returns NULL if there is only
- * one thread. */
+/* Returns the store of these threads, and creates it on first use. They must have no other kind of
+ * reader. Returns NULL if there are fewer than two threads. */
 struct thread_store *thread_store_ensure(struct threads *threads);
 
 /* Computes one thread's cells on demand, and adds them to a store. */
@@ -45,7 +45,7 @@ void thread_store_reorder_threads(struct thread_store *store, const uint32_t *th
 /* Returns a thread's cells sorted by slot, valid until the next call. Their `thread` field is
  * meaningless, and a cell may occur more than once. Reading threads in order is fastest. */
 const thread_cell_list *thread_store_cells(struct thread_store *store, uint32_t thread);
-/* Frees the blocks that hold only threads before this one. */
+/* Frees what memory it can of the threads before `thread`. Those must not be read afterwards. */
 void thread_store_drop_before(struct thread_store *store, uint32_t thread);
 
 /* For every thread, adds its value at this slot and column to sums[thread]. */

@@ -16,8 +16,8 @@ struct thread_reader {
     bool (*add_per_thread)(void *state, uint32_t slot, uint32_t column, double *sums,
                            struct error *error);
 
-    /* Returns a thread's identity. This function is NULL if the loader has called
-     * profile_add_thread instead. */
+    /* Returns a thread's identity. If this is NULL, profile_thread uses the identities that were
+     * given to profile_add_thread. */
     struct thread (*identify)(void *state, uint32_t thread);
 
     void (*close)(void *state);
@@ -31,9 +31,9 @@ struct threads {
      * progress. May be NULL. */
     bool (*prepare_cell)(void *state, uint32_t slot, uint32_t column,
                          const struct progress *progress, struct error *error);
-    /* Like add_per_thread, but sums is indexed by a thread's position in `few`. False if too many
-     * threads may have the cell, or if the cell has not been prepared; the caller must then discard
-     * the sums. May be NULL. */
+    /* Like add_per_thread, but sums is indexed by a thread's position in `few`. Returns false if
+     * the threads do not fit or cannot be found quickly; the caller must then discard the sums.
+     * May be NULL. */
     bool (*add_per_thread_few)(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
                                double *sums);
     /* If reading a thread needs slow preparation, this does it and shows its progress. May be

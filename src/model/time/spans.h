@@ -11,7 +11,8 @@ typedef ARRAY(struct time_span) time_span_list;
  * kept whole. */
 time_span_list spans_from_records(const time_record_list *records);
 
-/* Draws the first metric that is a time in nanoseconds: each sample covers the period before it.
- * Without such a metric, each sample of the default metric extends back to the previous sample; if
- * that gap is over twice the median gap, the median is used. */
+/* Makes a span of each record of the first metric whose unit is nanoseconds. A sample's span ends
+ * at the sample and lasts for about its amount. Without such a metric, each sample of the default
+ * metric extends back to the previous sample; if that gap is over twice the median gap, the median
+ * is used. */
 time_span_list spans_from_samples(const time_record_list *records, const struct profile *profile);

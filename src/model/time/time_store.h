@@ -10,7 +10,7 @@ enum time_record_kind {
     TIME_SPAN,        /* lasts for `amount`, which is also its cost */
     TIME_CALL,        /* like TIME_SPAN, but also counts as a call; its length may be 0 */
     TIME_SAMPLE,      /* costs `amount`, at a single moment */
-    TIME_NESTED_SPAN, /* inside a span of the same slot, like a call's waiting; not drawn */
+    TIME_NESTED_SPAN, /* a TIME_SPAN inside another, such as a call's waiting; not drawn */
 };
 
 /* Times are in nanoseconds from any origin, but a record must end within MAX_FIXED_POINT of 0. */
@@ -25,9 +25,9 @@ typedef ARRAY(struct time_record) time_record_list;
 
 /* A zeroed store is empty. Records come in any order, and spans may overlap. */
 struct time_store {
-    ARRAY(time_record_list) threads;
-    ARRAY(schedule_list) schedules; /* by thread */
-    bool first_metric_is_sum;       /* the first metric includes the amounts of all other metrics */
+    ARRAY(time_record_list) threads; /* by thread */
+    ARRAY(schedule_list) schedules;  /* by thread */
+    bool first_metric_is_sum;        /* a record of any other metric also adds to metric 0 */
 };
 
 void time_store_add(struct time_store *store, uint32_t thread, struct time_record record);
@@ -37,7 +37,8 @@ void time_store_add_schedule(struct time_store *store, uint32_t thread,
 /* Frees the unused capacity of a thread's records, which may be most of a huge page. */
 void time_store_trim(struct time_store *store, uint32_t thread);
 
-/* Adds all records of another store to `thread`. `slots` maps their slots to this store's. */
+/* Adds the time records of all of another store's threads to `thread`, but not its schedules.
+ * `slots` maps the other store's slots to this store's. */
 void time_store_add_store(struct time_store *store, const struct time_store *other, uint32_t thread,
                           const uint32_t *slots);
 

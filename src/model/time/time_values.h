@@ -3,11 +3,12 @@
 
 #include "model/profile.h"
 
-/* The profile must be finished, and time_reader.scan must have run with `thorough` set. */
+/* Which costs to compute. The profile's tree must be complete. For a trace on disk,
+ * time_reader.scan must have run with `thorough` set. */
 struct time_query {
     const struct profile *profile;
     struct time_range range;
-    uint32_t first_metric; /* the output metric at which the metrics with times start */
+    uint32_t first_metric; /* the number that the first metric with times gets in the result */
     bool with_untimed;     /* include the metrics that are known only for the whole run */
 };
 
@@ -15,7 +16,7 @@ struct time_query {
 struct own_costs own_costs_new(const struct profile *profile);
 void own_costs_free(struct own_costs *costs);
 
-/* Adds the costs of the threads from `first` up to `end`. */
+/* Adds to `costs` what the threads from `first` to `end` - 1 spent in the query's range. */
 bool time_costs_add(const struct time_query *query, uint32_t first, uint32_t end,
                     struct own_costs *costs, const struct progress *progress, struct error *error);
 

@@ -8,7 +8,7 @@
 #include "base/progress.h"
 #include "model/time/range.h"
 
-/* Scheduling records: which CPU a thread ran on, and why it was not running. */
+/* What a schedule_record says about a thread: which CPU it ran on, or why it was not running. */
 enum schedule_kind {
     SCHEDULE_CPU,          /* from `when.from` on, its samples were taken on the CPU `number` */
     SCHEDULE_READY,        /* it could have run, but had no core */
@@ -20,13 +20,13 @@ enum schedule_kind {
 struct schedule_record {
     struct time_range when;
     enum schedule_kind kind;
-    uint32_t number;
+    uint32_t number; /* a CPU or a thread, for the kinds that name one */
 };
 
 /* One thread's records. Those of one kind are in the order of time. */
 typedef ARRAY(struct schedule_record) schedule_list;
 
-/* A span of time that a thread spent in one slot. TOTAL_SLOT means that it was idle. */
+/* A span of time that a thread spent in one slot. TOTAL_SLOT means that the thread was idle. */
 struct time_span {
     struct time_range when;
     uint32_t slot;
@@ -36,7 +36,7 @@ struct time_span {
  * and then each metric that has times. Amounts are whole numbers, so ranges add up exactly. */
 struct own_costs {
     double *amounts; /* `width` for each slot */
-    size_t width;
+    size_t width;    /* the number of channels */
     /* The positions of the amounts that have become nonzero since this list was last emptied. */
     ARRAY(size_t) touched;
 };
@@ -67,6 +67,7 @@ struct time_reader {
     bool (*scan)(void *state, bool thorough, struct time_extent *extent,
                  const struct progress *progress, struct error *error);
 
+    /* Adds to `costs` what the thread spent in the range. */
     bool (*add_costs)(void *state, uint32_t thread, struct time_range range,
                       struct own_costs *costs, struct error *error);
 
@@ -81,10 +82,10 @@ struct time_reader {
 struct times {
     const struct time_reader *reader; /* NULL if the profile has no times */
     void *state;
-    uint64_t record_count;
+    uint64_t record_count;          /* of all threads */
     const schedule_list *schedules; /* by thread, or NULL; the state owns them */
 
-    bool are_samples;  /* amounts are in the metric's unit; otherwise they are nanoseconds */
+    bool are_samples;  /* the records are samples in their metric's unit, not durations */
     bool counts_calls; /* the records count the calls of every procedure */
     /* A trace of calls may also have metrics that are counts, such as samples or bytes. They come
      * last, and their amounts are plain values and not nanoseconds. */

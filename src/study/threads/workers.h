@@ -4,12 +4,12 @@
 #include "study/ledger.h"
 
 struct worker_role {
-    bool is_worker;
+    bool is_worker;  /* does the program's work, alone or together with its `lead` */
     bool is_main;    /* the first thread of its process, which runs main */
     bool is_in_team; /* in an OpenMP team, or in another pool that runs parallel loops */
-    uint32_t group;  /* numbers its rank, or else its file or its process, from 0 */
-    /* The thread that represents this thread's worker. That is the thread itself, unless it runs
-     * only while its main thread waits for it; then it is that main thread. */
+    uint32_t group;  /* an index from 0, shared by the threads of one rank, file or process */
+    /* The thread that represents this thread's worker. That is the thread itself, except that in a
+     * profile with times, a duplicate (thread.h) joins the main worker of its group. */
     uint32_t lead;
 };
 
