@@ -1,8 +1,9 @@
-/* Builds a tree from perf's samples, for both the text and the binary reader.
+/* Builds a tree from perf's samples, for the readers of perf's text and of perf.data. The loader
+ * of the recorder's logs uses it too.
  *
- * A reader numbers each distinct address as a "site", and passes stacks as lists of sites. Only at
- * the end does it say which calls each site stands for. So each address is resolved once, with the
- * information of all files. */
+ * A reader numbers each distinct address as a "site", and passes stacks as lists of sites. perf's
+ * readers say only at the end which calls (frames, inlined ones included) each site stands for. So
+ * each address is resolved once, with the information of all files. */
 #pragma once
 
 #include "base/array.h"
@@ -16,10 +17,10 @@
 struct perf_sample {
     name_id command, event;
     int64_t process, thread; /* or UNKNOWN_NUMBER */
-    bool has_period;
-    double weight;
-    int64_t time; /* in nanoseconds, or NO_TIME */
-    uint32_t cpu; /* or NO_CPU */
+    bool has_period;         /* `weight` is in the event's unit, and not a count of samples */
+    double weight;           /* the sample's cost */
+    int64_t time;            /* in nanoseconds, or NO_TIME */
+    uint32_t cpu;            /* or NO_CPU */
 };
 
 /* A thread of the recording. It is added to the profile when its first sample is read. */
@@ -42,13 +43,13 @@ struct perf_samples {
     struct symbols listing; /* read from the file of --symbols */
     bool brief_names;       /* C++ names from the listing lose their parameters */
 
-    struct merger paths; /* `procedure` holds a command's name in a root, and a site elsewhere */
-    size_t input;        /* the current file */
+    struct merger paths; /* the stacks; `procedure` is a command in a root, and a site elsewhere */
+    size_t input;        /* the current file's index among the inputs */
     struct thread file;  /* what the current file's threads have in common, such as their node */
     ARRAY(struct perf_thread) threads;
-    struct map thread_by_id; /* in the current file */
+    struct map thread_by_id; /* from an id in the current file to an index in `threads` */
     int64_t latest_time;     /* the time of the current file's latest sample, or NO_TIME */
-    struct map metrics;      /* by event name */
+    struct map metrics;      /* from an event's name to its metric */
     ARRAY(struct perf_event_sum) sums; /* by metric */
     uint64_t count, lost;              /* the samples that were read, and that perf lost */
     bool skips_times;                  /* times are not wanted, or one could not be stored */
@@ -62,7 +63,7 @@ struct perf_samples {
 bool perf_samples_open(struct perf_samples *samples, struct load *load);
 void perf_samples_start_file(struct perf_samples *samples, size_t input);
 
-/* The stack holds sites, innermost first. */
+/* Adds a sample's cost to its thread and stack. The stack holds sites, innermost first. */
 void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample,
                       const id_list *stack);
 
@@ -70,11 +71,12 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
 void perf_samples_switch(struct perf_samples *samples, int64_t thread, int64_t time,
                          enum context_switch change);
 
-/* Ends a site. Its calls are those pushed onto `calls` since the previous site. */
+/* Assigns the calls that were pushed onto `calls` since the previous site to the next site. Call it
+ * once for each site, in the order of their numbers. */
 void perf_samples_end_site(struct perf_samples *samples);
 
-/* Returns, by site, the share of the first metric's cost that was sampled there. The caller frees
- * the array. */
+/* Returns, by site, the fraction of the first metric's cost whose innermost frame is that site. The
+ * caller frees the array. */
 double *perf_samples_shares(const struct perf_samples *samples, size_t sites);
 
 /* Completes the profile. Call it once all sites have their calls. */

@@ -35,6 +35,7 @@ static inline bool span_equals(struct span span, const char *text)
     return span.size == strlen(text) && memcmp(span.at, text, span.size) == 0;
 }
 
+/* Removes the suffix if the span ends in it, and returns whether it did. */
 static inline bool cut_suffix(struct span *span, const char *suffix)
 {
     size_t size = strlen(suffix);
@@ -76,6 +77,7 @@ static inline struct span cut_word(struct span *text)
     return span_between(start, end);
 }
 
+/* Whether the whole word is an unsigned decimal number, which then goes into `value`. */
 static inline bool span_is_number(struct span word, uint64_t *value)
 {
     const char *at = word.at;

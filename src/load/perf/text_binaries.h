@@ -9,11 +9,11 @@
 
 struct text_binary {
     name_id module;
-    bool was_searched, rebuilt; /* `rebuilt`: the file differs from the recorded one */
+    bool was_searched, rebuilt; /* the file was looked for; it is another build than was recorded */
     struct binary *binary;      /* NULL if it was not found, or is another build */
     struct names names;         /* of its symbols, as perf prints them */
-    /* Maps a name and a start offset within a page to the symbol's index, or to the number of
-     * symbols if several match. */
+    /* Maps a name and a start offset within a page to the symbol's index. If several symbols match,
+     * the index is one past the binary's last symbol. */
     struct map symbols;
 };
 
@@ -24,7 +24,7 @@ struct text_binaries {
     struct buckets sites_by_module;
     ARRAY(struct text_binary) all;
     struct index index;
-    binary_frame_list frames;
+    binary_frame_list frames; /* scratch space */
 };
 
 struct text_binaries text_binaries_open(struct load *load, const text_site_list *sites);

@@ -9,18 +9,18 @@
 /* One distinct frame. The fields before `unused`, which only marks their end, are its key in the
  * index. */
 struct text_site {
-    uint64_t address, offset; /* the offset counts from the symbol */
+    uint64_t address, offset; /* the offset counts from the start of the symbol */
     name_id symbol, module;   /* NO_NAME if perf printed none */
-    struct place place;
+    struct place place;       /* the source line, if perf printed one */
     bool has_offset, inlined;
     bool is_return_address;  /* the address follows a call instruction, and was not sampled */
-    bool has_inlined_callee; /* the frame before it on the stack is inlined into it */
+    bool has_inlined_callee; /* the next inner frame is inlined into this one */
     bool unused;
 };
 
 typedef ARRAY(struct text_site) text_site_list;
 
-/* A zeroed one is empty. */
+/* A site's number is its index in `all`. A zeroed struct is empty. */
 struct text_sites {
     text_site_list all;
     struct index index;
@@ -29,6 +29,7 @@ struct text_sites {
     bool has_places;      /* perf printed source lines itself */
 };
 
+/* Appends a frame to `stack`. The caller empties `stack` for each sample. */
 void text_sites_push(struct text_sites *sites, struct profile *profile,
                      const struct perf_frame *frame);
 /* Sets the source line of the frame that was pushed last. */

@@ -7,7 +7,7 @@
 
 enum { MAX_BUILD_ID_BYTES = 20 };
 
-/* Both return NO_NAME if there is no build id. */
+/* Both return NO_NAME if there is no build id. `id` is the hash as raw bytes. */
 name_id build_id_name(struct profile *profile, struct bytes id);
 name_id build_id_of_running_kernel(struct profile *profile);
 

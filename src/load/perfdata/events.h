@@ -28,16 +28,17 @@ struct event {
     name_id name;
     uint32_t pmu;    /* the id of the performance monitoring unit that counts it */
     uint64_t period; /* for samples that do not state their own */
+    /* perf_event_attr's sample_type, read_format, branch_sample_type and sample_regs_user. */
     uint64_t fields, read_format, branch_format, register_mask;
-    bool inherited;
-    bool is_bpf_output;
+    bool inherited;         /* new threads inherit the event, each with its own counter */
+    bool is_bpf_output;     /* a BPF program writes its samples */
     bool has_sample_id_all; /* records other than samples end in their time and id too */
 };
 
 /* A zeroed one is empty. */
 struct events {
     ARRAY(struct event) all;
-    struct map by_id;
+    struct map by_id;       /* from an id in the records to an index in `all` */
     struct map copy_counts; /* the number of events, by name and PMU */
     size_t numbered_count;  /* how many events events_number_duplicates has seen */
 };
@@ -48,13 +49,13 @@ void events_add(struct events *events, struct profile *profile, struct cursor at
                 struct cursor ids);
 void events_free(struct events *events);
 
-/* Adds a number to the name of an event that was recorded twice, for example in two groups. Each
- * copy measures the whole run, so the copies must not be added up. Call it once the names are
- * known. */
+/* Appends " #2" and so on to the names of the later copies of an event that was recorded more than
+ * once, as in two groups. Each copy measures the whole run, so the copies must not be added up.
+ * Call it after the names are known; a further call handles only new events. */
 void events_number_duplicates(struct events *events, struct profile *profile);
 
-/* Both return NULL if the event is unknown. They assume the first event if it is the only one, or
- * if the id is 0 or missing. */
+/* Both return NULL if the event is unknown. They fall back on the first event if it is the only
+ * one, if the id is 0, or if the record has no id. */
 struct event *events_by_id(const struct events *events, uint64_t id);
 const struct event *record_event(const struct events *events, const struct record *record);
 

@@ -12,12 +12,13 @@ enum feature {
     FEATURE_PROCESSOR = 8,
     FEATURE_COMMAND = 11,
     FEATURE_EVENT_NAMES = 12,
-    FEATURE_STAT = 19,
-    FEATURE_DIRECTORY = 24,
-    FEATURES = 256,
+    FEATURE_STAT = 19,      /* written by perf stat record */
+    FEATURE_DIRECTORY = 24, /* written by perf record --threads */
+    FEATURES = 256,         /* the number of bits in the header's set of features */
 };
 
-/* Skips the features that proftree does not use. Returns false if the feature is damaged. */
+/* Reads one feature into the recording and the profile's facts, or skips it if proftree does not
+ * use it. Returns false if the feature is damaged. */
 bool feature_read(struct recording *recording, uint64_t feature, struct cursor body);
 
 /* Adds the path and build id of one record to `recording->build_ids`. */

@@ -6,7 +6,8 @@
 #include "base/array.h"
 #include "load/perfdata/modules.h"
 
-/* In both functions, the user-space part of the chain begins at `first`. */
+/* In both functions, `sites` is the chain, innermost first, and its user-space part begins at the
+ * index `first`. */
 
 /* On AArch64 the kernel follows frame pointers, so it misses the caller of a procedure that has not
  * set up a stack frame. Inserts that caller if it is missing. `link` is the site that the link
@@ -14,6 +15,7 @@
 void link_register_insert(struct modules *modules, id_list *sites, size_t first, uint32_t link);
 
 /* On PowerPC the chain has both the link register and its saved copy. Removes the one that is
- * stale, if any. If `architecture` is NULL, the unwinding rules show whether it is PowerPC. */
+ * stale, if any. If `architecture` is NULL, the unwinding rules show whether the code is
+ * PowerPC's. */
 void link_register_drop_stale(struct modules *modules, id_list *sites, size_t first,
                               const char *architecture);

@@ -12,7 +12,7 @@ struct listings {
     const struct modules *modules;
     const struct symbols *given_kernel; /* the listing of --symbols if it is a kernel's, or NULL */
 
-    ARRAY(struct symbols) jit_maps;        /* the maps of JIT compilers */
+    ARRAY(struct symbols) jit_maps;        /* the symbols of each perf-PID.map */
     ARRAY(const struct symbols *) kernels; /* owned by the load's symbol cache */
     struct map by_build_id, by_path;       /* indices into `kernels` and into `jit_maps` */
     bool lacks_kernel;                     /* a kernel's symbols were needed, but not found */

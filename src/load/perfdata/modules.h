@@ -9,9 +9,9 @@
 
 enum module_kind {
     MODULE_OPAQUE, /* data, or nothing known */
-    MODULE_FILE,
+    MODULE_FILE,   /* an executable or a shared library */
     MODULE_VDSO,
-    MODULE_JIT,
+    MODULE_JIT, /* code in anonymous memory; its path is /tmp/perf-PID.map */
     MODULE_KERNEL,
     MODULE_KERNEL_MODULE, /* a .ko file */
     MODULE_KERNEL_STUB,   /* one function that the kernel made, such as a BPF program */
@@ -23,8 +23,8 @@ struct origin {
     enum module_kind kind;
     name_id path, build_id;
     name_id anchor_name;   /* a kernel symbol such as _text, whose address was `anchor` */
-    uint64_t anchor, size; /* for a .ko file, these are its load address and size instead */
-    uint64_t inode, generation;
+    uint64_t anchor, size; /* for a .ko file: its load address and size; otherwise `size` is 0 */
+    uint64_t inode, generation; /* identify a file that has no build id; 0 if unknown */
 };
 
 struct module {

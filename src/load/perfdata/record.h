@@ -24,7 +24,7 @@ enum record_type {
     RECORD_BUILD_ID = 67,
     RECORD_FINISHED_ROUND = 68,
     RECORD_AUX_INFO = 70,
-    RECORD_AUX = 71,
+    RECORD_AUX = 71, /* perf's AUXTRACE: a hardware trace, such as Intel PT */
     RECORD_STAT = 76,
     RECORD_EVENT_UPDATE = 78,
     RECORD_FEATURE = 80,
@@ -41,7 +41,7 @@ struct record {
     uint32_t type;
     uint16_t misc;
     struct cursor body;
-    /* For messages. A record that was compressed has the offset of the record that contained it. */
+    /* The record's position. A compressed record has the offset of the one that contained it. */
     const char *file;
     uint64_t offset;
 };

@@ -13,21 +13,21 @@
 struct recording {
     struct load *load;
     struct input *input;
-    struct bytes file;
-    bool mapped;
+    struct bytes file;     /* all of its bytes */
+    bool mapped;           /* `file` is a memory mapping, and not the input's buffer */
     struct timespec mtime; /* the file's modification time, or the current time for a pipe */
 
-    struct cursor data;
-    bool unfinished; /* perf never completed the header */
-    bool truncated;
+    struct cursor data;    /* the data section, which holds the records */
+    bool unfinished;       /* perf never completed the header */
+    bool truncated;        /* the file ends before its data or its features do */
     bool has_thread_files; /* perf record --threads put more data into files data.N beside it */
 
     struct events events;
-    struct map build_ids; /* from a path to the id in hexadecimal, both as names */
-    const char *host, *release, *architecture; /* or NULL */
+    struct map build_ids; /* from a binary's path to its build id, both as name_ids */
+    const char *host, *release, *architecture; /* as uname gives them, or NULL */
 };
 
-/* Call recording_close even if this fails. */
+/* Reads the header. Call recording_close even if this fails. */
 bool recording_open(struct recording *recording, struct load *load, struct input *input);
 void recording_close(struct recording *recording);
 

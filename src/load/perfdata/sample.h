@@ -1,5 +1,5 @@
 /* The fields of a sample's record. A field that the event does not record is zero or empty, except
- * that an id or CPU is UINT32_MAX, and the period is the event's. */
+ * that the process, thread and CPU are UINT32_MAX, and the period is the event's. */
 #pragma once
 
 #include "load/perfdata/events.h"
@@ -12,12 +12,12 @@ struct sample {
     enum cpu_mode mode;
     uint64_t address, period, time;
     uint32_t process, thread, cpu;
-    struct cursor raw;
-    struct cursor counters; /* for take_counter */
+    struct cursor raw;      /* data whose layout depends on the event */
+    struct cursor counters; /* the counters' values; see take_counter */
     struct cursor chain;    /* addresses, innermost first, with kernel and user markers */
     /* The processor's record of calls (LBR), as triples of from, to and flags. */
     struct cursor calls;
-    struct cursor registers;
+    struct cursor registers; /* the user registers in the event's `register_mask` */
     bool has_64_bit_registers;
     struct bytes stack; /* the valid part of perf's copy of the user stack */
 };
@@ -26,7 +26,7 @@ struct counter {
     uint64_t id, value;
 };
 
-/* Sets `record->body.overran` if the record is too short. */
+/* The result points into the record. Sets `record->body.overran` if the record is too short. */
 struct sample sample_read(const struct event *event, struct record *record);
 
 /* Since perf 6.16, an off-CPU sample has its thread, period and call chain in its raw data. Moves

@@ -10,7 +10,7 @@ struct stack {
     id_list sites;         /* innermost first */
     bool is_cut;           /* the stack is deeper than perf's copy of it */
     bool is_foreign;       /* the copy's architecture or registers cannot be unwound here */
-    bool is_chained;       /* the kernel followed the program's frame pointers */
+    bool is_chained;       /* the kernel's call chain gave more than one user frame */
     bool awaits_user_part; /* the user-space frames follow in a later record */
     uint64_t cookie;       /* identifies the later record that has the user part */
 };

@@ -22,15 +22,15 @@ struct tasks {
     struct index origin_index;
     ARRAY(mapping_list) spaces; /* the address spaces of the processes */
     struct map space_by_process, command_by_thread;
-    mapping_list kernel;
-    bool kernel_is_mapped;
+    mapping_list kernel;   /* the kernel's address space */
+    bool kernel_is_mapped; /* `kernel` has the kernel itself, not only its modules */
 };
 
 /* Applies an mmap, ksymbol, comm or fork record, and ignores any other. */
 void tasks_apply(struct tasks *tasks, struct record *record);
 void tasks_free(struct tasks *tasks);
 
-/* Returns the thread's name. A thread without one is ":TID", or "swapper" for id 0, as in perf. */
+/* Returns the thread's name. A nameless thread is ":TID", or "swapper" for id 0, as in perf. */
 name_id tasks_command(struct tasks *tasks, uint32_t thread);
 
 /* Returns a process's address space. It is valid until the next call of this function or of

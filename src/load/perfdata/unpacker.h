@@ -11,9 +11,9 @@ struct unpacker {
     size_t used;                /* how many of them have been read */
 };
 
-/* Reads the next record from the compressed body of `outer`, which it consumes. `inner` is valid
- * until the next call. Returns false on failure, or if more input is needed, since a record may
- * continue in the next compressed one. */
+/* Reads the next record into `inner` from the compressed body of `outer`, and advances that body.
+ * `inner` is valid until the next call. Returns false on failure, or if more input is needed, since
+ * a record may continue in the next compressed one. */
 bool unpacker_next(struct unpacker *unpacker, struct record *outer, struct record *inner,
                    struct error *error);
 

@@ -4,7 +4,8 @@
 #include "base/array.h"
 #include "load/pprof/proto.h"
 
-/* Adds the sample types that the profile lacks as metrics, and lists the metric of each type. */
+/* Adds a metric for each sample type that no earlier file had, and fills `metrics` with the metric
+ * of each of this file's types. */
 bool about_read_metrics(struct proto *proto, id_list *metrics);
 
 /* Reads the title, facts and caveats. `is_exact` means that the run is loaded from the exact copy

@@ -15,8 +15,8 @@ struct code_location {
     uint32_t first, end; /* its range in `steps`, outermost first */
     struct place place;  /* the source line in its innermost frame */
     bool has_dropped;    /* one of its frames matches drop_frames */
-    /* Its outermost frame matches drop_frames. Then all its frames are stored, since the location
-     * may be a stack's root. Otherwise its steps end before the frame that matches. */
+    /* Its outermost frame matches drop_frames. All its frames are then stored, since the location
+     * may be a stack's root. If only an inner frame matches, the steps end before that frame. */
     bool starts_dropped;
 };
 

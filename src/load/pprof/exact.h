@@ -7,6 +7,6 @@
 #include "load/pprof/proto.h"
 
 /* Fills a profile that has only its metrics and threads so far. `description` is the file's
- * PROFILE_EXACT, and `metrics` is indexed by sample type. */
+ * PROFILE_EXACT, and `metrics` has the profile's metric for each sample type. */
 void exact_read(struct proto *proto, struct bytes description, const id_list *metrics,
                 const struct load *load);

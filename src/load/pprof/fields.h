@@ -1,8 +1,8 @@
 /* The fields of pprof's profile.proto, which both the loader and --report=pprof use. Those from
  * 1000 on are proftree's own, and other readers skip them.
  *
- * Users store these files, so no number here may change or be reused. $ marks an index into the
- * table of strings. */
+ * Users store these files, so no number here may change or be reused. In the PROFILE_, ITEM_ and
+ * EXACT_ fields, $ marks an index into the table of strings. */
 #pragma once
 
 #include "model/code.h"
@@ -23,15 +23,15 @@ enum {
     PROFILE_PERIOD,
     PROFILE_COMMENT,      /* $ */
     PROFILE_DEFAULT_TYPE, /* $ */
-    /* $. Only proftree writes it. In such a file, source lines are in LOCATION_PART. */
+    /* $. It marks a file that proftree wrote, whose source lines are in LOCATION_PART. */
     PROFILE_TITLE = 1000,
-    PROFILE_SUMMED_WORKERS,
-    PROFILE_METRIC, /* one for each type */
+    PROFILE_SUMMED_WORKERS, /* the number of workers, if the file has only their sum */
+    PROFILE_METRIC,         /* one for each sample type */
     PROFILE_THREAD,
     PROFILE_FACT,
     PROFILE_CAVEAT,     /* $ */
     PROFILE_ELAPSED,    /* seconds, as a double */
-    PROFILE_INCOMPLETE, /* $ */
+    PROFILE_INCOMPLETE, /* $: why the run is incomplete */
 
     /* A call graph, a flat profile or a pruned tree cannot be rebuilt from stacks. Such a run is
      * stored a second time in the following fields, and proftree reads those instead of the
@@ -42,8 +42,8 @@ enum {
     PROFILE_NODE,      /* numbered from 0; takes two slots: its own, and node_root_slot */
     PROFILE_ARC,       /* takes a slot */
     PROFILE_NODE_LINE, /* takes a slot */
-    PROFILE_CELLS,
-    PROFILE_EXACT, /* comes last, and shows that the exact copy is complete */
+    PROFILE_CELLS,     /* the values of the slots */
+    PROFILE_EXACT, /* has the EXACT_ fields; comes last, and so shows that the copy is complete */
 };
 
 enum { TYPE_NAME = 1, TYPE_UNIT };
@@ -55,7 +55,7 @@ enum {
     SAMPLE_LOCATIONS = 1, /* innermost first */
     SAMPLE_VALUES,
     SAMPLE_LABEL,
-    SAMPLE_CALLS = 1000, /* a double */
+    SAMPLE_CALLS = 1000, /* the number of calls, as a double */
     SAMPLE_EXACT_VALUES, /* packed doubles, written if the integer values would lose a fraction */
 };
 
@@ -63,7 +63,7 @@ enum {
     LOCATION_ID = 1,
     LOCATION_MAPPING,
     LOCATION_LINE = 4,    /* innermost first */
-    LOCATION_KIND = 1000, /* of its frame */
+    LOCATION_KIND = 1000, /* its frame's kind, as a position in stored_kinds */
     LOCATION_PART,        /* the loops and lines inside its frame, outermost first */
 };
 
@@ -74,7 +74,7 @@ enum {
     FUNCTION_FILE,
     FUNCTION_LINE,
     FUNCTION_VARIANT = 1000,
-    FUNCTION_HINT,
+    FUNCTION_HINT,     /* its activity, as a position in stored_hints */
     FUNCTION_ORIGINAL, /* the id of the real function, if this is a copy with another file */
     FUNCTION_FLAGS,
 };
@@ -106,7 +106,7 @@ enum {
     IS_SAMPLED = 1,
     LACKS_INCLUSIVE = 2,
     LACKS_EXCLUSIVE = 4,
-    STAYS_LOCAL = 8,
+    STAYS_LOCAL = 8, /* the metric's `no_propagation` */
     IS_NET = 16,
     MAY_EXCEED_TOTAL = 32,
     HAS_NO_THREADS = 64,
@@ -124,7 +124,7 @@ enum {
     ITEM_PROCEDURE,
     ITEM_OWNER, /* a scope's parent, an arc's caller or a line's node */
     ITEM_CALLEE,
-    ITEM_CONTEXT,
+    ITEM_CONTEXT, /* a node's `context` */
     ITEM_FLAGS,
     ITEM_FIELD_COUNT,
 };
@@ -165,7 +165,7 @@ enum {
     IDENTITY_NUMBER,
     IDENTITY_COMMAND,
     IDENTITY_KIND,
-    IDENTITY_REPEATS,
+    IDENTITY_REPEATS, /* the thread's `is_duplicate` */
 };
 
 /* A file stores an enum's value as its position in one of these tables. */

@@ -8,7 +8,7 @@
 struct labels {
     struct proto *proto;
     struct thread file;            /* what all threads of the file have in common */
-    name_id key;                   /* the label that names threads, or NO_NAME */
+    name_id key;                   /* the key of the label that names threads, or NO_NAME */
     struct map by_text, by_number; /* from that label's value to its thread */
     uint32_t unlabelled;           /* the thread for samples without that label, or NO_ID */
     bool threads_are_listed;       /* proftree wrote the file, and listed its threads in order */

@@ -13,7 +13,7 @@ struct proto {
     struct input *input;
     struct bytes all; /* the whole file */
     ARRAY(struct bytes) strings;
-    id_list names;           /* by string; NO_NAME until it is first used */
+    id_list names;           /* by string: its interned name, or NO_NAME until it is first used */
     const unsigned char *at; /* where the last field that was read starts, for errors */
 };
 

@@ -21,7 +21,7 @@ struct marshal_value {
     size_t offset; /* in the file */
     double number;
     struct bytes text;
-    uint32_t first, count; /* in `members`; a dictionary has its keys and values in turn */
+    uint32_t first, count; /* its range in `members`; a dictionary alternates keys and values */
     uint32_t cached_id;    /* NO_ID, until the caller caches its own id for this value here */
 };
 
@@ -29,7 +29,7 @@ struct marshal_value {
 struct marshal {
     ARRAY(struct marshal_value) values;
     id_list members;
-    bool is_truncated; /* the outermost value then has only its complete entries */
+    bool is_truncated; /* the file ends early; the outermost value has its complete entries */
 };
 
 /* Decodes the input's first value. The caller must free `marshal` even after a failure. */

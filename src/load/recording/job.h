@@ -14,15 +14,15 @@ enum { WALL_TIME, CPU_TIME }; /* the metrics */
 struct job_module {
     name_id path, build_id;
     uint64_t mtime;        /* the file's modification time, in seconds */
-    struct code_file code; /* its `module` is NO_NAME until the file has been looked for */
+    struct code_file code; /* its binary; `code.module` is NO_NAME until that has been looked for */
 };
 
-/* One frame of a stack: an address in a module, or only a name. The fields before `end` are the
- * hash key. */
+/* One entry of a stack: an address in a module, or only a name. The fields before `end`, which only
+ * marks their end, are the hash key. */
 struct job_site {
     uint64_t address;
-    uint32_t module;
-    name_id name;
+    uint32_t module; /* an index in job.modules */
+    name_id name;    /* of its innermost call */
     char end;
 };
 
@@ -38,12 +38,12 @@ struct job {
     uint32_t state_sites[STATE_MOVED]; /* by state: its frame's site plus one, or 0 until used */
     struct spins spins;
 
-    name_id name;        /* the job's name in the first log that has one */
-    size_t other_jobs;   /* the number of logs with another job name */
-    size_t unended_logs; /* the number of logs without an end record */
-    uint64_t rank_count; /* the size of the MPI job, as the logs state it */
-    uint64_t totals[LOG_TOTAL_LIMIT];
-    /* By metric: the sum of all spans, in seconds and in sampling periods. */
+    name_id name;                     /* the job's name in the first log that has one */
+    size_t other_jobs;                /* the number of logs with another job name */
+    size_t unended_logs;              /* the number of logs without an end record */
+    uint64_t rank_count;              /* the size of the MPI job, as the logs state it */
+    uint64_t totals[LOG_TOTAL_LIMIT]; /* sums, but maxima for peak memory and throttling */
+    /* By metric: the sum of all spans in seconds, and of their sampled time in sampling periods. */
     double seconds[2], periods[2];
     double unseen_cpu_time; /* seconds of CPU time that no span accounts for */
     double recorder_load;   /* the largest fraction of a core that a recorder used */

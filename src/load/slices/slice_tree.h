@@ -36,11 +36,12 @@ struct slice_tree {
 struct open_slice {
     int64_t end; /* set only by slice_tree_nest, which knows it in advance */
     int64_t innermost_since;
-    uint32_t node;
-    bool is_counted; /* its call has been recorded */
+    uint32_t node;   /* in the merger */
+    bool is_counted; /* its first time record, which also counts the call, has been added */
 };
 
-/* The slices that are open on one thread. Set `tree` and `thread`, and leave the rest zero. */
+/* The slices that are open on one thread. Set `tree` and `thread`, and leave the rest zero. The
+ * caller frees `open`. */
 struct slice_stack {
     struct slice_tree *tree;
     uint32_t thread;
@@ -60,12 +61,13 @@ void slices_sort(slice_list *slices);
 void slice_tree_nest(struct slice_tree *tree, slice_list *slices, uint32_t thread);
 /* Records that the GPU operations with this link were launched by the call at `node`. */
 void slice_tree_note_launch(struct slice_tree *tree, uint32_t link, uint32_t node);
-/* Puts GPU operations under the calls that launched them. Call slice_tree_nest for all CPU threads
- * of their file first. */
+/* Puts GPU operations under the calls that launched them, or else under <no launch>. So first add
+ * all CPU threads of their file. */
 void slice_tree_place_operations(struct slice_tree *tree, const slice_list *operations,
                                  uint32_t thread);
 
-/* Adds the metric "time", and "gpu time" if there is a GPU operation. Add other metrics later. */
+/* Adds the metric "time", and "gpu time" if there is a GPU operation. Call it before adding any
+ * other metric. */
 void slice_tree_add_metrics(const struct slice_tree *tree);
 /* Stores the tree, its times and its values in the profile, which must have its metrics and threads
  * already. `threads` maps the thread numbers used here to the profile's, or is NULL if they are the

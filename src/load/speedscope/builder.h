@@ -8,7 +8,7 @@
 #include "load/loader.h"
 #include "model/merger.h"
 
-/* The metrics that these formats can have. Those that a file adds are shown in this order. */
+/* The metrics that these formats can have. A file adds its new ones in this order. */
 enum stack_metric { WALL_TIME, CPU_TIME, ALLOCATED, FREED, BYTES, SAMPLES, STACK_METRIC_COUNT };
 
 struct stack_builder {
@@ -17,7 +17,7 @@ struct stack_builder {
     uint32_t metrics_plus_one[STACK_METRIC_COUNT]; /* each one's number in the profile */
     struct {
         double count, weight;
-    } samples[STACK_METRIC_COUNT]; /* sums, from which the mean cost of a sample is computed */
+    } samples[STACK_METRIC_COUNT]; /* by metric: the number of samples, and their total cost */
     bool skips_times;              /* timestamps are not wanted, or some cost has no timestamp */
 
     /* The state of the current file. */
@@ -47,8 +47,8 @@ struct stack_cost {
     uint32_t thread;
     uint32_t node; /* the stack's node in the merger; 0 for an empty stack */
     enum stack_metric metric;
-    double amount;
-    double start;   /* in seconds, or NaN */
+    double amount;  /* in the metric's unit: seconds, bytes or samples */
+    double start;   /* when the cost arose, in seconds, or NaN */
     bool is_sample; /* it counts towards the metric's sampling period */
 };
 

@@ -5,7 +5,7 @@
 #include "load/speedscope/builder.h"
 
 struct cpuprofile_node {
-    double id;
+    double id; /* as in the file */
     struct procedure procedure;
     uint32_t parent;      /* an index in `nodes`, or NO_ID */
     uint32_t merger_node; /* NO_ID until the merger has it */
@@ -21,8 +21,8 @@ struct cpuprofile {
     bool has_all_nodes; /* the list of nodes was read to its end */
     ARRAY(struct cpuprofile_link) links;
     number_list samples, deltas; /* by sample: its node's id, and the time since the previous one */
-    double start;
-    struct map by_id; /* from a node's id to its index in `nodes` */
+    double start;                /* the time from which the first delta counts */
+    struct map by_id;            /* from a node's id to its index in `nodes` */
 };
 
 /* Reads the value of the current JSON key. Returns false if this format has no such key. */

@@ -18,11 +18,11 @@ struct document_event {
 };
 
 struct document_profile {
-    name_id name, type, unit;
+    name_id name, type, unit;  /* the type is "sampled" or "evented" */
     double end;                /* the time at which it ends, or NaN */
-    number_list frames;        /* the stacks of all samples, concatenated */
+    number_list frames;        /* all samples' stacks, outermost first, as indices of frames */
     ARRAY(size_t) sample_ends; /* by sample: where its stack ends in `frames` */
-    number_list weights;
+    number_list weights;       /* by sample: its cost, in `unit` */
     ARRAY(struct document_event) events;
     bool is_truncated; /* the file ends inside this profile */
 };

@@ -28,11 +28,11 @@ struct tau_facts {
 
 void tau_add_attribute(struct tau_facts *facts, const char *name, const char *value);
 
-/* Reads the event's five numbers, which may be NaN or infinite. */
+/* Reads the event's five numbers, which may be NaN or infinite. Returns false if one is missing. */
 bool tau_scan_user_event(const char **at, struct tau_user_event *event);
 /* Merges one thread's statistic into that of the same name. */
 void tau_add_user_event(struct tau_facts *facts, struct tau_user_event event);
 
-/* Gives the profile its facts, and the program's name as its title. */
+/* Gives the profile its facts, and the program's name as its title if the metadata has that. */
 void tau_commit_facts(const struct tau_facts *facts);
 void tau_facts_free(struct tau_facts *facts);

@@ -5,5 +5,5 @@
 #include "base/input.h"
 #include "load/xml.h"
 
-/* Feeds the input from its first block to its end. */
+/* Passes the cleaned input to the parser, from the first block to the end. */
 bool tau_feed_blocks(struct xml *xml, struct input *input);

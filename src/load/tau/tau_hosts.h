@@ -3,7 +3,8 @@
 
 #include "load/tau/tau_run.h"
 
-/* Handles one attribute of a thread's metadata. `thread` is NO_ID if it is unknown. */
+/* Takes one attribute of a thread's metadata. It remembers a host's name, and warns if the program
+ * differs from an earlier one. `thread` is NO_ID if the thread is unknown. */
 void tau_record_host_or_program(struct tau_run *run, uint32_t thread, const struct input *input,
                                 const char *name, const char *value);
 

@@ -17,7 +17,7 @@ struct tau_cached_entry {
 /* Set `run` and leave the rest zero. */
 struct tau_intake {
     struct tau_run *run;
-    struct names texts;                   /* each an entry's name and groups */
+    struct names texts;                   /* each text is an entry's name and groups */
     ARRAY(struct tau_cached_entry) cache; /* by the id in `texts` */
 };
 

@@ -20,12 +20,12 @@ struct tau_step {
 
 enum { EMPTY_PATH = 0 };
 
-/* Every prefix of a name is a path too, and has a lower number than the longer ones. The fields
- * before `length` are the hash key. */
+/* Every prefix of a name is a path too, and has a lower number than the paths that extend it. The
+ * fields before `length` are the hash key. */
 struct tau_path {
-    uint32_t parent;
-    name_id step; /* its last step, as an id in `keys` */
-    uint32_t length;
+    uint32_t parent;       /* the path without its last step */
+    name_id step;          /* its last step, as an id in `keys` */
+    uint32_t length;       /* the number of steps */
     uint32_t timer_prefix; /* its prefix before the first tagged step; itself if it has no tags */
     bool is_recursive;     /* its last step also occurs earlier; not set for mere prefixes */
 };
@@ -35,7 +35,7 @@ struct tau_paths {
     struct profile *profile;
     struct symbols symbols;
     ARRAY(struct tau_path) all;
-    ARRAY(struct tau_step) steps; /* by key */
+    ARRAY(struct tau_step) steps; /* by the id in `keys` */
     struct index index;
     struct names keys;        /* the normalised text of each step */
     struct names entry_names; /* the entries' names as they were written */
@@ -60,7 +60,7 @@ static inline struct tau_step tau_last_step(const struct tau_paths *paths, uint3
     return paths->steps.items[paths->all.items[path].step];
 }
 
-/* Returns the path of the flat entry for this path's last timer. */
+/* Returns the path of the flat entry for this path's last step. */
 static inline uint32_t tau_flat_path(struct tau_paths *paths, uint32_t path)
 {
     return tau_child_path(paths, EMPTY_PATH, paths->all.items[path].step);

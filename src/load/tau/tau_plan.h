@@ -18,14 +18,16 @@ struct tau_plan {
     struct tau_run *run;
     uint32_t *threads; /* each thread's number in the profile; NULL if unchanged */
     ARRAY(struct tau_assignment) assignments[TAU_SOURCE_COUNT];
-    ARRAY(struct tau_cap) caps; /* by slot */
+    ARRAY(struct tau_cap) caps; /* by slot; empty for a tree */
 };
 
+/* Plans to add the cells that the store `source` has at `path` to the profile's `slot`. */
 static inline void tau_plan_add(struct tau_plan *plan, enum tau_source source, uint32_t path,
                                 uint32_t slot)
 {
     array_push(&plan->assignments[source], (struct tau_assignment){path, slot});
 }
 
-/* Adds the costs to the profile. This empties the run's stores and frees the plan. */
+/* Adds the costs to the profile. This frees the plan and part of the run's stores, so neither can
+ * be used again. */
 void tau_plan_apply(struct tau_plan *plan);

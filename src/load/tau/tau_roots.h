@@ -5,7 +5,7 @@
 #include "load/tau/tau_run.h"
 
 enum tau_path_coverage {
-    NO_PATHS,
+    NO_PATHS, /* only flat entries, or phases */
     WHOLE_PATHS,
     CUT_PATHS,          /* TAU kept only the last few names of each path */
     INCONSISTENT_PATHS, /* whole, but they do not add up to the flat entries */

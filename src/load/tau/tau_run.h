@@ -15,7 +15,7 @@
 /* The fields before `source` are the hash key. */
 struct tau_thread {
     uint64_t node, context, thread; /* TAU's "node" is the rank, and not a host */
-    uint64_t file_name;             /* a name_id, if the file's name lacks those numbers */
+    uint64_t file_name;             /* the file's name_id if its name lacks those numbers; else 0 */
     const struct input *source;     /* the first file with its values */
     uint32_t metric_count;          /* how many metrics it has values of */
 };
@@ -39,7 +39,7 @@ struct tau_run {
     ARRAY(struct tau_thread) threads;
     struct index thread_index;
     struct map metrics;          /* from a name to the profile's metric */
-    struct map inputs_by_metric; /* from a thread and a metric to the input that holds them */
+    struct map inputs_by_metric; /* from a thread and a metric to the index of their input */
 
     /* The stores' slots are paths. Every timer entry has a cell for its calls. */
     struct thread_store *stores[TAU_SOURCE_COUNT];
@@ -47,10 +47,10 @@ struct tau_run {
     /* The samples' exclusive cells, by path. tau_finish_run moves them to metrics of their own. */
     struct tally samples;
 
-    double sample_count;
+    double sample_count; /* over all threads */
 
-    struct map hosts; /* from a process to its host's name */
-    struct first_program program;
+    struct map hosts;             /* from a process to its host's name */
+    struct first_program program; /* for the warning that the files are of different programs */
 
     uint32_t max_path_length; /* the most timers in any call path */
     bool has_phases;          /* some entry is in the group TAU_PHASE */

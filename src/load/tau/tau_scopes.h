@@ -7,9 +7,9 @@
 
 /* The place of one path in the tree. */
 struct tau_scope {
-    bool is_known;
+    bool is_known;          /* the other fields have been set */
     uint32_t node;          /* its index in the merger */
-    struct place call_site; /* where it calls the next frame */
+    struct place call_site; /* where it calls the next frame; only [UNWIND] steps have one */
 };
 
 /* Set `paths` and `merger.profile`, and leave the rest zero. */
@@ -23,8 +23,8 @@ struct tau_scopes {
 /* Returns a path's node, and creates it and its ancestors if necessary. */
 uint32_t tau_scope_for_path(struct tau_scopes *scopes, uint32_t path);
 
-/* Puts a path's last timer directly under a node, ignoring its other steps. Returns the timer's
- * node. */
+/* Puts a path's last step, a timer, directly under a node, and ignores the other steps. Returns the
+ * timer's node. */
 uint32_t tau_scope_attach(struct tau_scopes *scopes, uint32_t path, uint32_t parent_node);
 
 void tau_scopes_free(struct tau_scopes *scopes);

@@ -15,7 +15,7 @@ bool tau_scan_file_name(const char *name, const char *prefix, struct tau_thread 
 struct tau_text_entry {
     size_t text; /* its name, a newline and its groups */
     size_t name_size;
-    uint64_t line;
+    uint64_t line; /* in the file, for messages */
     double calls, exclusive, inclusive;
 };
 
@@ -31,10 +31,10 @@ struct tau_text_event {
 /* The contents of a file, up to its first error. A zeroed struct is empty. */
 struct tau_text {
     ARRAY(char) texts;
-    bool has_header;
-    bool is_truncated; /* the entries are complete, but the sections after them are not */
-    size_t metric;     /* the metric's name according to the heading */
-    uint64_t header_line;
+    bool has_header;      /* the heading and the metadata were read */
+    bool is_truncated;    /* the entries are complete, but the sections after them are not */
+    size_t metric;        /* the metric's name according to the heading */
+    uint64_t header_line; /* the metadata's line, for messages */
     ARRAY(struct tau_text_attribute) attributes;
     ARRAY(struct tau_text_entry) entries;
     ARRAY(struct tau_text_event) events;
