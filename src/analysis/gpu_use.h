@@ -14,14 +14,14 @@ struct gpu_cost {
 };
 
 struct gpu_use {
-    /* The metric that times the GPU, or NO_ID. The costs below are in that metric, per worker. */
+    /* The metric of the GPU's time or samples, or NO_ID. Kernels and copies are costed in it. */
     uint32_t metric;
     bool is_main_metric;                  /* `metric` is the table's, and measures only the GPU */
-    struct gpu_cost kernels[TOP_KERNELS]; /* the costliest first */
-    double kernel_total, copy_total;
-    double kernel_count; /* the number of launches; 0 if it is not known */
+    struct gpu_cost kernels[TOP_KERNELS]; /* the costliest first; costs are per worker */
+    double kernel_total, copy_total;      /* per worker */
+    double kernel_count;                  /* launches per worker; 0 if it is not known */
 
-    /* These are means over the ranks with a GPU, in the table's metric; NaN without a trace. */
+    /* Means over the ranks with a GPU, in the table's metric. The doubles are NaN if untraced. */
     double busy, idle;
     double only_communicating;                    /* communication that overlaps no other kernel */
     struct gpu_cost idle_causes[GPU_IDLE_CAUSES]; /* what the CPU did while the GPU was idle */

@@ -6,8 +6,8 @@
 
 /* Threads that are stuck in the same place. The fields before `threads` are its hash key. */
 struct stuck_group {
-    uint32_t procedure, routine; /* as in struct owner */
-    struct place site;
+    uint32_t procedure, routine; /* as in struct owner, in study/ledger.h */
+    struct place site;           /* the line of the user's call, if it is known */
     id_list threads;
 };
 

@@ -3,6 +3,7 @@
 
 #include "analysis/account.h"
 
-/* MPI sleeps as it starts, and frame-pointer unwinding fails inside it. Such time counts as
- * start-up if it is in a worker's first or last period in MPI, with no user work in between. */
+/* MPI sleeps as it starts, and frame-pointer unwinding fails inside it. This moves such time
+ * to ITEM_START_UP if it is in a worker's first or last stretch in MPI with hardly any user work.
+ */
 void start_up_find(struct account *account);

@@ -7,12 +7,12 @@
 
 struct team {
     id_list members; /* workers */
-    /* A main thread that starts the members and takes no part in their job, or NO_ID. They may wait
-     * for it, but it is expected to wait for them. */
+    /* A main thread that starts the members and takes no part in their job, or NO_ID. Their waiting
+     * for it can be a delay, but its own waiting for them is normal. */
     uint32_t starter;
-    /* Its waiting delays the run: it has much work, a parallel runtime, or long waits for locks. */
+    /* The team's waits delay the run: it has much work, a parallel runtime, or long lock waits. */
     bool is_critical;
-    bool has_runtime; /* the members are MPI ranks or pool threads, meant to run side by side */
+    bool has_runtime; /* it has MPI ranks or pool threads, which are meant to run side by side */
 };
 
 /* Every worker is a member of exactly one team. */

@@ -14,8 +14,8 @@ struct activity_rule {
         IN_FORTRAN,   /* like COVERS_CALLEES, but only where Fortran's runtime calls it */
     } kind;
     /* These are lists for words_match. `names` are a library's public routines. `internal_names`
-     * are its private ones; a procedure with such a name may be the user's if the library is not
-     * linked in. */
+     * are its private ones; in the user's modules, they count only if the library is linked in
+     * statically. `modules` are the file names of the library's shared objects. */
     const char *names, *internal_names, *modules;
 };
 

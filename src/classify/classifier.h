@@ -19,18 +19,18 @@ struct classifier_rules {
 };
 
 enum {
-    FRAME_IN_OWN_CODE = 1,          /* the frame itself is the user's */
-    FRAME_IN_MAIN = 2,              /* main, or a frame below it */
-    FRAME_IN_PARALLEL = 4,          /* in a parallel region or a thread pool */
-    FRAME_IN_HELPER = 8,            /* in a launcher, or in a runtime's own background thread */
-    FRAME_ROOTED = 16,              /* its stack is complete */
-    FRAME_IN_RUNTIME = 32,          /* in a runtime that may call the program back */
-    FRAME_COLLAPSED = 64,           /* at or below a frame that matches `collapsed` */
-    FRAME_TRUNCATED = 128,          /* its stack lacks callers, or a parallel region's frame */
-    FRAME_IN_START_UP = 256,        /* in the start-up or shut-down of a runtime */
+    FRAME_IN_OWN_CODE = 1,   /* the frame itself is the user's */
+    FRAME_IN_MAIN = 2,       /* main, or a frame below it */
+    FRAME_IN_PARALLEL = 4,   /* in a parallel region or a thread pool */
+    FRAME_IN_HELPER = 8,     /* in a launcher, or in a runtime's own background thread */
+    FRAME_ROOTED = 16,       /* its stack reaches main, a thread's start or a parallel region */
+    FRAME_IN_RUNTIME = 32,   /* in a runtime that may call the program back */
+    FRAME_COLLAPSED = 64,    /* at or below a frame that matches `collapsed` */
+    FRAME_TRUNCATED = 128,   /* its stack lacks callers, or a parallel region's frame */
+    FRAME_IN_START_UP = 256, /* in the start-up or shut-down of a runtime */
     FRAME_HAS_NAMELESS_OWNER = 512, /* its owner has no symbol */
-    FRAME_BELOW_OWN_CODE = 1024,    /* the frame that called it is the user's */
-    FRAME_IN_LOCK = 2048,           /* in a routine that takes a lock */
+    FRAME_BELOW_OWN_CODE = 1024,    /* called by the user's code, not counting self-recursion */
+    FRAME_IN_LOCK = 2048,           /* in a routine that takes or releases a lock */
 };
 
 /* A zeroed class stands for the parent of the root frames. The struct has no padding, so it can be
@@ -56,12 +56,13 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
 
 /* Whether users rarely want to see the frame: start-up, the kernel, or inlined library code. */
 bool classifier_is_system_frame(struct classifier *classifier, uint32_t procedure, enum kind kind);
-/* Whether the procedure is a profiler's label, such as "<system time>", or one to which its format
- * gives an activity. */
+/* Whether the procedure is a profiler's label, such as "<system time>", or has an `activity_hint`
+ * from its loader. */
 bool classifier_is_placeholder(struct classifier *classifier, uint32_t procedure);
 /* Whether the procedure looks like the user's, without regard to its callers. */
 bool classifier_may_be_own(struct classifier *classifier, uint32_t procedure);
 bool classifier_is_system_file(struct classifier *classifier, name_id file);
 
+/* Activities are numbered from 0: first the built-in ones, and then those of the user's rules. */
 size_t classifier_count_activities(const struct classifier *classifier);
 const char *classifier_activity_name(const struct classifier *classifier, uint32_t activity);

@@ -49,5 +49,5 @@ uint32_t event_find_statistic(const metric_list *metrics, uint32_t sum, const ch
 bool event_is_kernel_time(const struct metric *metric);
 /* Returns the metric that counts a GPU's instruction samples, or NO_ID. */
 uint32_t event_gpu_samples(const metric_list *metrics);
-/* Returns what the metric's samples stalled on, such as "global memory", or NULL. */
+/* If the metric counts a GPU's stalls, returns their cause, such as "global memory"; else NULL. */
 const char *event_gpu_stall(const metric_list *metrics, uint32_t metric);

@@ -19,7 +19,7 @@ bool origin_is_launcher(const char *program);
 
 /* Whether the module has a real name, and not an empty one or one such as "[unknown]". */
 bool origin_is_named_module(const char *module);
-/* Guesses from the module's path. A library that is neither well known nor part of the system
+/* Guesses from the module's path. A library that is neither well known nor in a Python package
  * counts as the user's, because a packaged application is often a small program over one large
  * library. An unknown module also counts as the user's. */
 enum origin origin_of_module(const char *module);
@@ -34,12 +34,14 @@ bool origin_is_go_name(const char *name);
 bool origin_is_go_library(const char *name);
 /* Whether the source file belongs to the system, a compiler or an installed package. */
 bool origin_is_system_file(const char *file);
-/* Whether the procedure is the user's because its C, C++ or Fortran file is in main's folder. */
+/* Whether the procedure is the user's because its C, C++ or Fortran file is in main's folder.
+ * `name` is from words_bare_name. */
 bool origin_is_beside_main(const char *name, const char *file, const char *main_file);
 /* Whether a Python function is in an installed package, going by the path within its name. */
 bool origin_is_python_package(const char *name);
 /* Whether the procedure runs a language's background thread, to compile or collect garbage. */
 bool origin_is_runtime_thread(const char *name);
+/* Whether this is the name of a program's main procedure, such as main, MAIN__ or main.main. */
 bool origin_is_main(const char *name);
 /* Whether the routine is like MPI_Init or MPI_Finalize, or sets up or ends a GPU's context. */
 bool origin_starts_or_ends_runtime(const char *name);

@@ -7,13 +7,18 @@
  * either end of a word matches any text, and a ~ matches a blank. The list may be NULL. */
 bool words_match(const char *list, const char *name);
 
-/* Returns a new string without parameters, template arguments, return type and leading underscores:
- * "write" for "__GI___libc_write@@GLIBC_2.2.5 [libc.so.6]", and "main" for "int main(int, char **)
- * C". */
+/* Returns a new string with the name up to its first parameters, template arguments, version or
+ * module, and without a return type or leading underscores. For example:
+ *
+ *   __GI___libc_write@@GLIBC_2.2.5 [libc.so.6]   write
+ *   int main(int, char **) C                     main
+ *   std::vector<int>::size()                     std::vector
+ */
 char *words_bare_name(const char *name);
 
-/* Returns the new string "threading.py:wait" for "threading.py(331): wait", for "wait
- * (threading.py:331)" and for "wait" in that file. Returns NULL if the function is not Python. */
+/* Returns a Python function's name as a new string, or NULL if the function is not Python. The
+ * names "threading.py(331): wait" and "wait (threading.py:331)" both give "threading.py:wait", and
+ * so does "wait" if that is its `file`. */
 char *words_python_name(const char *name, const char *file);
 
 /* Whether the name is only an address or a placeholder, because the code has no symbol. */

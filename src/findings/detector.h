@@ -10,7 +10,9 @@ struct detector {
     const struct account *account;
 };
 
-/* Returns a finding with the urgency IS_WASTE, for the caller to fill in. */
+/* Returns a finding with the urgency IS_WASTE, for the caller to fill in. `saving` is in the
+ * table's metric. It is capped at the run's length, and its fraction of that length becomes the
+ * `share`. */
 struct finding detector_make(const struct detector *detector, enum finding_kind kind,
                              enum finding_form form, uint32_t procedure, double saving);
 /* Makes such a finding and adds it to the summary. The pointer lasts until another is added. */
@@ -27,8 +29,8 @@ uint32_t index_of_max(const double *costs, size_t count);
 struct cost_stats detector_stats(const struct detector *detector, const id_list *workers,
                                  struct item_filter filter);
 
-/* Returns the filter for a procedure's cost in an activity. If its own code has nearly all of its
- * compute, library calls are left out, so that its row in the table shows the same number. */
+/* Returns the filter for a procedure's cost in an activity. For compute that is nearly all in the
+ * procedure's own code, the filter omits library calls, so that it matches the exclusive cost. */
 struct item_filter detector_filter(const struct detector *detector, uint32_t procedure,
                                    uint32_t activity);
 
@@ -37,7 +39,9 @@ struct item_filter detector_filter(const struct detector *detector, uint32_t pro
 struct library_call detector_call(const struct detector *detector, uint32_t item,
                                   const id_list *workers, uint32_t worker);
 
-/* Returns the view of the costs that pass the filter, on `worker` or for NO_ID on `workers`. */
+/* Returns the view of the costs that pass the filter, on `workers` or if possible on `worker`. Any
+ * `kind` but a timeline becomes EVIDENCE_OWNERS, unless the filter is for a procedure's own code.
+ */
 struct evidence detector_evidence(const struct detector *detector, enum evidence_kind kind,
                                   struct item_filter filter, const id_list *workers,
                                   uint32_t worker);

@@ -10,8 +10,8 @@ enum evidence_kind {
     EVIDENCE_LINES,      /* the lines of the procedure */
     EVIDENCE_OWNERS,     /* an activity, by the user's procedures and the routines that they call */
     EVIDENCE_CALLS,      /* the flat view by call count */
-    EVIDENCE_FLAT,
-    EVIDENCE_TIMELINE, /* with the procedure marked */
+    EVIDENCE_FLAT,       /* the flat view by the metric */
+    EVIDENCE_TIMELINE,   /* the timeline, with the procedure marked if there is one */
 };
 
 /* The strings last as long as the profiles, and may be NULL. */
@@ -20,7 +20,7 @@ struct evidence {
     const char *metric;
     const char *procedure, *activity;
     const char *threads; /* the threads that the numbers cover, as for --thread */
-    bool is_per_worker;  /* the numbers are a minimum, a mean or a maximum */
+    bool is_per_worker;  /* the view has the minimum, mean and maximum over the workers */
     bool is_change;      /* the view is sorted by the change between runs */
     bool undoes_hiding;  /* the view ignores --hide, which would remove what the finding names */
 };
@@ -28,7 +28,7 @@ struct evidence {
 /* Returns a pattern that matches only this name, or NULL for NULL. The profile owns it. */
 const char *evidence_pattern(const char *name, const struct study *study);
 
-/* Returns the request that shows the evidence. `base` is the request that the summary was made
- * from. The strings last as long as the study's profiles. Free the result's settings. */
+/* Returns the request that shows the evidence, without applying `threads`. The summary was made
+ * from `base`. The strings last as long as the study's profiles. Free the result's settings. */
 struct request evidence_request(struct evidence evidence, const struct request *base,
                                 const struct study *study);

@@ -15,13 +15,15 @@ struct named_share {
 
 typedef ARRAY(struct named_share) share_list;
 
-/* One run of a series. Speed-up and efficiency are relative to the first run, or NaN. */
+/* One run of a series. Speed-up and efficiency are relative to the first run, or NaN. In weak
+ * scaling, the speed-up is that of the work done per second. */
 struct run_figures {
     const char *label;
     uint32_t workers;
     double length, speed_up, efficiency;
 };
 
+/* The run's length at best, if it had this many workers. */
 struct forecast {
     uint32_t workers;
     double length;
@@ -29,31 +31,32 @@ struct forecast {
 
 enum { FORECASTS = 3 };
 
-/* How the run as a whole compares with the one before. */
+/* How the run as a whole compares with its baseline. */
 struct verdict {
     enum { NOTHING_TO_COMPARE, LACKS_METRIC, WITHIN_NOISE, CHANGED } kind;
-    double before, now;             /* the two runs' lengths */
-    double total_before, total_now; /* 0 unless the total grew significantly but not the length */
-    const char *noise_note;
+    double before, now; /* the two runs' lengths */
+    double total_before,
+        total_now;          /* all threads' sums, if they grew but the length did not; or 0 */
+    const char *noise_note; /* a sentence on how the noise was estimated */
 };
 
 /* The strings last as long as the profiles. */
 struct summary {
     const struct profile *profile;
-    struct metric metric; /* without formulas; its name is NULL if the profile has none */
+    struct metric metric; /* a copy without formulas; no name if no metric can be summed */
     uint32_t workers, helpers;
     bool has_worker_per_rank; /* each rank has one worker, so the rank's name identifies it */
-    bool has_worker_values;   /* there are several workers, each with values of its own */
+    bool has_worker_values;   /* several workers each have their own values of a time-like metric */
     struct run_length run_length;
-    double length; /* the run's length, which all shares are relative to */
+    double length; /* the run's length in `metric`, but no less than any worker's total */
     bool is_time_like, is_cpu_time;
     bool is_time_range; /* the summary covers only a range of time */
 
     share_list activities, account; /* those with any cost, the largest first */
     struct efficiency efficiency;
-    struct forecast forecast[FORECASTS]; /* zeroed if no work is parallel */
+    struct forecast forecast[FORECASTS]; /* zeroed for a GPU, or if no work is parallel */
     struct gpu_use gpu;
-    struct metric gpu_metric;
+    struct metric gpu_metric; /* a copy of the metric `gpu.metric` */
     struct hang hang;
     id_list crowded_threads, crowded_cpus; /* the workers that share too few CPUs, and the CPUs */
 
@@ -66,7 +69,7 @@ struct summary {
     bool may_skip_callers; /* frame pointers may have lost the caller of a costly library */
     bool has_estimates;    /* activities are estimated from a call graph's arcs */
     bool lacks_ranks;      /* the run communicates, but the profile has no per-rank values */
-    double positive_sum, negative_sum; /* magnitudes; both 0 unless much of the cost is negative */
+    double positive_sum, negative_sum; /* the costs of each sign; 0 unless much is negative */
 };
 
 /* `existing` is a study of the same profiles, whose work is reused. Returns NULL on failure. */

@@ -8,7 +8,8 @@
  * caller frees the list. */
 id_list columns_default_metrics(const struct study *study, uint32_t sort_metric);
 
-/* Lists the metrics' columns, the most useful first. Each metric prefers `first_side`. */
+/* Lists the metrics' columns, the most useful first. A metric's `first_side` usually comes
+ * before its other side. The caller frees the list. */
 id_list columns_arrange(const struct study *study, const id_list *metrics, enum side first_side);
 
 /* Like columns_arrange, but keeps each metric's columns together, since the screen can scroll. */

@@ -15,7 +15,7 @@ struct finding_words {
     const char *text;                 /* the evidence, in sentences that stand on their own */
     const char *advice;               /* one sentence */
     const char *saving;               /* "saves up to 9.0 s" */
-    const char *name, *file, *worker; /* the procedure, its source file, and the culprit */
+    const char *name, *file, *worker; /* the finding's procedure, source file and thread */
     uint32_t line;
 };
 

@@ -3,14 +3,14 @@
 
 #include "view/view.h"
 
-#define NOISE_WORD "noise"
+#define NOISE_WORD "noise" /* marks a change that chance alone may explain */
 
 struct number {
     char text[40];
 };
 
-/* Formats four digits and a scaled unit, such as "412.6 s" or "12.35M", or "?" if the value is
- * unknown. `unit_name` names the unit, and may be NULL. */
+/* Formats about four digits and a scaled unit, such as "412.6 s" or "12.35M", or "?" if the value
+ * is unknown. `unit_name` is the unit that `value` is in, or NULL. */
 struct number number_short(double value, const char *unit_name);
 
 /* Like number_short, but with fewer digits, for use in a sentence. */

@@ -7,13 +7,14 @@
 /* Formats like printf. The result is interned, so equal texts have equal pointers. */
 const char *phrase(const struct summary *summary, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Returns the metric's name without its suffixes: "cpu-clock" for cpu-clock:ppp. */
+/* Returns the name of the summary's metric without suffixes: "cpu-clock" for cpu-clock:ppp. */
 const char *phrase_metric(const struct summary *summary);
-/* These return an amount with its unit, such as "1.25 s" or "4.10G cycles". */
+/* These return an amount with its unit, such as "1.25 s" or "4.10G cycles". The first takes a cost
+ * in the summary's metric. */
 const char *phrase_amount(const struct summary *summary, double cost);
 const char *phrase_metric_amount(const struct summary *summary, const struct metric *metric,
                                  double cost);
-/* Like phrase_amount, but in seconds if the run's elapsed time is known. */
+/* Like phrase_amount, but converts the cost to a time if the run's length is its elapsed time. */
 const char *phrase_duration(const struct summary *summary, double cost);
 /* Returns " on rank 2". For NO_ID it returns " per worker", or "" if there is only one worker. */
 const char *phrase_on_worker(const struct summary *summary, uint32_t thread);

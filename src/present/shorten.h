@@ -7,7 +7,8 @@
  * procedure is defined, or "". */
 char *shorten_name(const char *name, const char *file, int width, const char *ellipsis);
 
-/* Takes ownership of text that is safe to print, and returns it cut to the width. */
+/* Takes ownership of text that is safe to print, and returns it cut to the width, with the
+ * ellipsis at the cut. */
 char *shorten_clip(char *text, int width, const char *ellipsis);
 
 static inline const char *shown_name(const char *name)

@@ -11,6 +11,7 @@ const char *summary_run_size(const struct summary *summary);
 /* Returns a suffix for summary_run_size, such as "; the baseline took 20.1 s", or "". */
 const char *summary_comparison(const struct summary *summary);
 
+/* A part of the account, as it is drawn in a bar. */
 struct shown_part {
     const char *name;
     double share;
@@ -24,8 +25,8 @@ typedef ARRAY(struct shown_part) shown_part_list;
  * a time has no parts if it is all "compute". The caller frees the list. */
 shown_part_list summary_parts(const struct summary *summary);
 
-/* Lists the known efficiencies, or none if the load balance is unknown. The caller frees the
- * list. */
+/* Lists the known efficiencies, each with its value in `share`, or none if the load balance is
+ * unknown. The caller frees the list. */
 share_list summary_efficiencies(const struct summary *summary);
 
 /* Returns the efficiencies as one line, or NULL. */

@@ -4,12 +4,13 @@
 #include "base/array.h"
 #include "view/time_grid.h"
 
+/* The last two are for the names that are too rare to be listed in the legend. */
 enum { SYMBOL_MOSTLY_IDLE = '_', SYMBOL_OTHER = '*', SYMBOL_OTHER_MARKED = '#' };
 
 struct legend_entry {
     uint32_t label;               /* identifies the name; see timeline_label_text */
     uint32_t cells, marked_cells; /* how often it occurs in the grid, and how often highlighted */
-    bool is_waiting;
+    bool is_waiting;              /* its activity is communication, threading or idle */
     char symbol;
     uint8_t colour; /* a terminal colour; see palette.h */
 };
@@ -17,19 +18,20 @@ struct legend_entry {
 /* A zeroed legend is empty. */
 struct time_legend {
     ARRAY(struct legend_entry) entries; /* the most frequent first */
-    struct map positions;               /* by label */
+    struct map positions;               /* each label's index in `entries` */
     bool has_idle, has_others;          /* whether SYMBOL_MOSTLY_IDLE and SYMBOL_OTHER occur */
 };
 
 /* Lists the grid's 26 most frequent names. A name that was listed before keeps its symbol, and also
  * its colour if it is among the first few. A procedure gets a letter, if possible its initial.
- * Waiting gets a punctuation mark and a grey while those last. An activity always has its colour
- * from the account. */
+ * Waiting gets a punctuation mark and a grey, until those run out. An activity always has its
+ * colour from the account. */
 void time_legend_update(struct time_legend *legend, const struct timeline *timeline,
                         const struct time_grid *grid);
 void time_legend_free(struct time_legend *legend);
 
-/* Returns a cell's character. A marked cell gets a capital letter, or : ; = in place of . , - */
+/* Returns a cell's character, or a blank if nothing ran. A marked cell gets a capital letter, or
+ * one of ":;=#" in place of ".,-*". */
 char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
                         struct time_cell cell);
 

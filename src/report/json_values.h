@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { JSON_VERSION = 1 };
+enum { JSON_VERSION = 1 }; /* the "version" member of a JSON report */
 
 void json_put_string(FILE *out, const char *prefix, const char *text);
 void json_put_number(FILE *out, const char *prefix, double value);

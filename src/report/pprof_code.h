@@ -20,7 +20,8 @@ uint32_t pprof_string(struct pprof_code *code, const char *text);
 /* Appends to `ids` the location ids of the stack that ends in the scope, innermost first. */
 void pprof_add_stack(struct pprof_code *code, uint32_t scope, wire_buffer *ids);
 
-/* The position of a value in one of the tables of load/pprof/fields.h, or the table's size. */
+/* The position of a value in one of the tables of load/pprof/fields.h, or the table's size if it
+ * lacks the value. */
 #define POSITION_IN(table, value) pprof_position_in(table, COUNT_OF(table), value)
 size_t pprof_position_in(const unsigned *table, size_t count, unsigned value);
 

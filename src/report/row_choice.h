@@ -20,7 +20,7 @@ enum { MIN_REPORT_WIDTH = 40 };
 struct report_options {
     enum report_format format;
     uint32_t depth, limit; /* --depth and --limit, or NO_ID if not given */
-    bool hot_path;
+    bool hot_path;         /* print only the rows of the hot path */
     /* The width of the text in columns. 0 is for scripts, whose text has whole names and keeps the
      * small rows. */
     uint32_t width;
@@ -30,13 +30,13 @@ struct report_options {
     const id_list *screen_columns;
 };
 
-#define SMALL_ROW_SHARE 0.005 /* rows below this share of the total are small */
+#define SMALL_ROW_SHARE 0.005 /* rows below this share of the view's top are small */
 
 struct row_choice {
     struct view *view;
-    uint32_t depth, limit;
-    /* Within the limits, a report has all rows, those with `picked` set, or those whose parents are
-     * open on the screen. */
+    uint32_t depth, limit; /* the deepest level, and the most children of a row; or NO_ID */
+    /* Within those limits, a report has all rows, those with `picked` set, or those whose parents
+     * are open on the screen. */
     enum { EVERY_ROW, PICKED_ROWS, OPEN_ROWS } rule;
     uint32_t whole_levels;          /* this many top levels are printed whole, picked or not */
     const char *default_limit_text; /* the default limit in words, or NULL if none applies */

@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "report/report.h"
 
-/* Returns a new string. With `is_for_people` the title counts ranks too, and otherwise only
- * threads. */
+/* Returns a new string. With `is_for_people` the title says "2 ranks, 8 threads", and otherwise
+ * just "8 threads". */
 char *table_title(const struct view *view, bool is_for_people);
 
 /* Lists the columns to print. The caller frees the list. */
@@ -16,7 +16,8 @@ id_list table_columns(const struct report *report);
 struct table_contents {
     id_list columns;
     size_t rows;
-    bool has_dropped_run_columns, has_noise, has_estimates, has_unknowns;
+    bool has_dropped_run_columns;                /* some runs of a series did not fit */
+    bool has_noise, has_estimates, has_unknowns; /* whether NOISE_WORD, "~" and "?" occur */
 };
 
 static inline void table_track_value_marks(struct table_contents *contents, const char *value)

@@ -6,9 +6,9 @@
 
 #include <stdio.h>
 
-/* If there are more lanes than `options->limit`, several share a line, which is called a band. */
+/* Lanes share lines if there are more of them than `options->limit`, which defaults to 64. */
 void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *view,
                        const struct report_options *options);
 
-/* Returns a new string. */
+/* Returns a new string, such as "heat (perf), timeline by procedure". */
 char *timeline_title(const struct timeline *timeline, const struct study *study);

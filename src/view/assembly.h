@@ -29,7 +29,7 @@ struct assembly {
     uint32_t host_procedure; /* the procedure whose machine code is listed */
     struct view *costs;      /* a flat view of this procedure, grouped by instruction */
     ARRAY(struct assembly_line) lines;
-    ARRAY(struct source) sources;
+    ARRAY(struct source) sources; /* the files that assembly_source_text has read */
 };
 
 /* Lists the procedure that holds `spot` in THIS_RUN, and reuses the open binary if it can. If the
@@ -38,13 +38,13 @@ void assembly_show(struct assembly *assembly, struct study *study, struct hot_in
                    const struct source_hints *hints);
 void assembly_close(struct assembly *assembly);
 
-/* Returns the position of an instruction's line, or 0. */
+/* Returns the position of an instruction's line, or 0 if it has none. */
 size_t assembly_find(const struct assembly *assembly, uint32_t instruction);
 /* Returns the line's absolute value in the column, or 0 if it has none or it is unknown. */
 double assembly_cost(const struct assembly_line *line, uint32_t column);
 double assembly_max_cost(const struct assembly *assembly, uint32_t column);
 
-/* Lists the lines that have a cost, the costliest first. The caller frees the list. */
+/* Lists the positions of the lines with a cost, the costliest first. The caller frees the list. */
 ranked_list assembly_hot_lines(const struct assembly *assembly, uint32_t column);
 
 /* Returns a source line without its indentation, or "" if the file cannot be read or is too
@@ -59,7 +59,7 @@ struct vector_use {
         uint16_t bits;
         double cost;
     } widths[5];       /* the widest first */
-    bool is_estimated; /* a bin holds instructions of several widths */
+    bool is_estimated; /* a histogram bin holds instructions of several widths */
 };
 
 /* Divides one row's costs, which are indexed by instruction, by vector width. */

@@ -6,7 +6,8 @@
 
 /* Folds the chains between the view's top and this row, whose ancestors must be open. */
 void chain_fold_above(struct view *view, struct row *row);
-/* Opens the row, and folds the chain that starts there, if any. Returns the row that is visible. */
+/* Opens the row, and folds the chain that starts there, if any; a top-level row is folded only in
+ * the tree view. Returns the folded chain's last row, or else `row`. */
 struct row *chain_open(struct view *view, struct row *row);
 /* Unfolds the chain that ends at this row. Returns whether there was one. */
 bool chain_unfold(struct view *view, struct row *last);

@@ -22,7 +22,8 @@ void explore_pick(struct view *view, struct row *from, size_t max_rows);
  * weigh less than `min_fraction` of the heaviest. */
 void explore_open(struct view *view, struct row *from, double min_fraction);
 
-/* These return the costliest match below `from`, or NULL. A bad pattern also sets the error. */
+/* These return the costliest match below `from`, or NULL. The second sets `error` if the pattern is
+ * invalid. */
 struct row *explore_costliest(struct view *view, struct row *from, struct matchers *matchers);
 struct row *explore_costliest_match(struct view *view, struct row *from, const char *pattern,
                                     struct error *error);

@@ -22,10 +22,11 @@ struct row *flame_base(struct view *view, struct row *selected);
 /* Lays out the rows down to a level. The path to `selected` is always at least a column wide. */
 flame flame_lay_out(struct view *view, struct row *selected, int width, uint32_t deepest_level);
 
-/* Returns the row of the next box on the same level, or NULL. */
+/* Returns the row of the box to the left or right of the row's, on the same level, or NULL. */
 struct row *flame_neighbour(const flame *boxes, const struct row *row, bool to_the_right);
 struct row *flame_widest_child(struct view *view, struct row *row);
 
-/* Returns the row's change as a fraction of the larger of its two costs, from -1 to 1. Returns 0 if
- * there is no baseline, or if the change is within its noise. */
+/* Returns the row's change as a fraction of the larger of its two costs, which is from -1 to 1
+ * unless their signs differ. Returns 0 if there is no baseline, or if the change is within its
+ * noise. */
 double flame_change(const struct view *view, const struct row *row);

@@ -5,8 +5,8 @@
 #include "view/view.h"
 
 struct frontier_entry {
-    double weight, cost;
-    size_t arrival; /* the order of insertion, which breaks ties */
+    double weight, cost; /* entries are ordered by weight, and then by row_cost */
+    size_t arrival;      /* the order of insertion, which breaks ties */
     struct row *row;
     /* The entry stands for the row's children, and `weight` is an upper bound on their weights. */
     bool is_for_children;
@@ -24,8 +24,8 @@ struct frontier {
 };
 
 /* These return an empty queue that is ordered by row_cost or by row_weight. By cost, a parent
- * always comes before its children. A weight can be the size of a change, so there it may come
- * later. */
+ * always comes before its children. A weight can be the size of a change, so by weight a child
+ * may come first. */
 struct frontier frontier_by_cost(struct view *view);
 struct frontier frontier_by_weight(struct view *view);
 void frontier_free(struct frontier *frontier);

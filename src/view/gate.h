@@ -21,7 +21,7 @@ struct gate {
     bool focus_is_empty;           /* --focus matched no row */
 };
 
-/* Parses "5" or "0.5%". Returns NaN for anything else. */
+/* Returns 5 for "5" or "5%", and NaN for anything but such a decimal number. */
 double gate_parse_percent(const char *text);
 
 /* Fills the gate, with `percent` as the growth that is allowed. Returns false if the runs cannot be

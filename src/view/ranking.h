@@ -10,7 +10,7 @@ struct ranked {
 
 typedef ARRAY(struct ranked) ranked_list;
 
-/* Puts the costliest first, and drops those without a cost. */
+/* Puts the costliest first, and drops those whose cost is not above 0. */
 void ranking_sort(ranked_list *list);
 
 /* Returns the next cheaper or costlier id in a sorted list, wrapping round. Returns the costliest

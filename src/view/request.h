@@ -6,11 +6,11 @@
 struct request {
     struct study_settings study; /* if study.imbalance is "", `metric` is used for it */
     struct layout layout;
-    const char *metric; /* or NULL */
+    const char *metric; /* the name of the sort metric, or NULL for the default */
     enum sort_key sort;
     bool reverse;
-    const char *filter, *focus; /* or NULL */
-    text_list zoom;
+    const char *filter, *focus; /* the patterns of --filter and --focus, or NULL */
+    text_list zoom;             /* steps for explore_zoom, the outermost first */
 };
 
 /* Makes the study that the request describes, or returns NULL. `earlier` is another study of the

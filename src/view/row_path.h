@@ -6,12 +6,12 @@
 
 /* What identifies a row among its siblings, without pointing into the view. */
 struct row_step {
-    size_t run;
+    size_t run; /* the run whose part gives the next five fields */
     enum kind kind;
     uint32_t procedure;
     name_id name;
     struct place place;
-    uint32_t first_member;
+    uint32_t first_member; /* the part's `members[0]`; it only breaks ties */
     uint32_t level;
     bool is_folded;
 };
