@@ -12,7 +12,7 @@ struct preparation {
     /* May run on any thread. It reads only the input and the context, and reports a failure in the
      * input's error. */
     void (*prepare)(void *result, struct input *input, const void *context);
-    void (*release)(void *result); /* may be NULL */
+    void (*release)(void *result); /* frees what a buffer holds, once at the end; may be NULL */
     const void *context;
     const char *phase; /* shown with the progress; NULL means "reading" */
     /* The first file's preparation ends before any other begins, so it may change the context. */
@@ -22,11 +22,12 @@ struct preparation {
 /* If `preparation` is NULL, the other threads only read and decompress small files. */
 struct file_queue *file_queue_open(const struct load *load, const struct preparation *preparation);
 
-/* Returns the next file, or NULL at the end or once the load has failed. A failed preparation is
- * reported only at the following call, because the loader may find an earlier error in the part
- * that was prepared. */
+/* Returns the next file, or NULL at the end or once the load has failed. A file whose preparation
+ * failed is returned too, because the loader may find an earlier error in the part that was
+ * prepared. The following call, or file_queue_close, then reports the failure. */
 struct input *file_queue_next(struct file_queue *queue);
-/* These two describe the file that file_queue_next returned last. */
+/* The index in load->inputs, and the result buffer, of the file that file_queue_next returned
+ * last. */
 size_t file_queue_position(const struct file_queue *queue);
 void *file_queue_result(const struct file_queue *queue);
 

@@ -8,19 +8,20 @@
 #include "load/id_table.h"
 #include "model/profile.h"
 
+/* A record with HPC_IDLE_ID means that the thread is in no scope. */
 enum { HPC_RECORD_BYTES = 12, HPC_IDLE_ID = 0 };
 
 /* The location of one thread's records. */
 struct hpc_track {
     char *path; /* the track's own file, or NULL if it is in the trace's shared file */
-    uint64_t offset, count, stride; /* `offset` and `stride` are in bytes */
+    uint64_t offset, count, stride; /* `count` records; the other two are in bytes */
 
     /* Only hpc_trace.c sets the fields below. */
-    struct bytes mapping;
+    struct bytes mapping; /* of `path`; empty while that file is not mapped */
     /* A sorted copy without records of unknown scopes, or NULL if none was needed. */
     unsigned char *repaired;
-    size_t watch_index; /* the index of `path` in the trace's `watch` */
-    bool is_gpu_stream, is_checked;
+    size_t watch_index;             /* the index of `path` in the trace's `watch` */
+    bool is_gpu_stream, is_checked; /* checked: the records were found valid, or repaired */
 };
 
 /* Start with a zeroed struct. */
@@ -28,7 +29,7 @@ struct hpc_trace {
     struct bytes file; /* the mapped file that all tracks share, if there is one */
     struct watch watch;
     enum byte_order order;
-    /* If this is 0, the timestamps' magnitude decides between microseconds and nanoseconds. */
+    /* If this is 0, a tick is a microsecond or a nanosecond, as the timestamps' size suggests. */
     uint64_t ticks_per_second;
     ARRAY(struct hpc_track) tracks; /* by thread */
     /* The slot of the source line that a record's id stands for, or TOTAL_SLOT for HPC_IDLE_ID. */
@@ -45,7 +46,8 @@ bool hpc_trace_make_track(const struct hpc_trace *trace, const char *path, uint6
 
 uint64_t hpc_trace_record_count(const struct hpc_trace *trace);
 
-/* Moves the trace into the profile, which must already have its threads. If the tracks hold more
- * records than their shared file can, it only warns. Call hpc_trace_free in either case. */
+/* Moves the trace into the profile, which must already have its threads. If the tracks claim more
+ * records than fit in their shared file, it leaves the trace out with a warning. Call
+ * hpc_trace_free in either case. */
 void hpc_trace_attach(struct hpc_trace *trace, struct profile *profile);
 void hpc_trace_free(struct hpc_trace *trace);

@@ -7,6 +7,6 @@
  * "ns" to kernel clock events such as cpu-clock, for which HPCToolkit states no unit. */
 void hpctoolkit_annotate(struct profile *profile);
 /* HPCToolkit names a thread by a tuple of kinds and numbers, such as NODE 1 RANK 3 THREAD 0. This
- * records one member of that tuple in `thread`. */
+ * stores one pair, such as RANK 3, in `thread`. */
 void id_tuple_apply(struct profile *profile, struct thread *thread, const char *kind,
                     uint64_t number);

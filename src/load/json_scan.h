@@ -37,8 +37,8 @@ struct json_scan {
     const char *text;
     size_t size;
 
-    char key[JSON_KEY_BYTES]; /* the last key, cut to this size */
-    size_t key_size;
+    char key[JSON_KEY_BYTES]; /* the last key, cut to fit; it may lack a NUL */
+    size_t key_size;          /* that key's full length */
 };
 
 void json_open(struct json_scan *json, struct input *input);
@@ -66,12 +66,12 @@ bool json_enter_object(struct json_scan *json);
 size_t json_unescape(char *text);
 bool json_has_unknown_escape(const char *text);
 
-/* Whether the first occurrence of a word, given with its quotes, is a key. This is for recognising
- * formats. */
+/* Whether a colon follows the first occurrence of `quoted`, a key with its quotes. This is for
+ * recognising formats. */
 bool json_text_has_key(const char *text, const char *quoted);
 
-/* Fails if anything but blanks is left. It stops the scan either way, so call json_is_valid before
- * it. */
+/* Fails if anything but blanks is left. Afterwards json_is_valid is false even for valid input, so
+ * check that first. */
 void json_expect_end(struct json_scan *json);
 
 static inline bool json_is_valid(const struct json_scan *json)

@@ -22,7 +22,7 @@ struct load {
     struct rank_files *ranks;   /* which rank each input is; see rank_files.h */
 };
 
-/* The start of a file, unpacked and followed by a NUL. */
+/* The start of a file, decompressed and followed by a NUL. */
 struct head {
     struct bytes bytes;
     const char *text; /* the same bytes without a byte order mark */
@@ -31,20 +31,20 @@ struct head {
 };
 
 struct loader {
-    const char *name; /* the report's `format` */
-    bool (*probe)(const struct head *head);
+    const char *name;                       /* the format's name, as messages and reports give it */
+    bool (*probe)(const struct head *head); /* whether the file has this format */
     bool (*load)(struct load *load);
 
     /* The rest is optional. */
 
-    /* Appends the files of the directory's profile of this format, if there is one. */
+    /* If the directory holds a profile of this format, appends that profile's files. */
     void (*find)(const char *directory, path_list *files);
     /* Whether a file, such as an executable, may accompany this format without identifying it. */
     bool (*is_companion)(const struct head *head);
-    bool takes_symbols; /* the format has addresses, so --symbols applies to it */
+    bool takes_symbols; /* the loader uses --symbols */
     /* Glob patterns for all of the format's usual file names, ending in NULL. Set this if `find`
-     * chooses among them. Files that match but were not loaded cause a warning, and so do such
-     * files in a subdirectory that matches. */
+     * chooses among them. A profile that matches but was not loaded causes a warning, even if it
+     * is one level down, in a subdirectory whose name matches too. */
     const char *const *name_patterns;
 };
 
@@ -55,7 +55,7 @@ char *load_line(struct load *load, struct input *input, size_t *size);
 /* Returns the head of an input that has not been read yet. It is valid until the first read. */
 struct head peek_head(const struct load *load, struct input *input);
 
-/* Whether the path is a regular file whose first 8 bytes, not unpacked, pass the test. */
+/* Whether the path is a regular file whose first 8 bytes, as stored on disk, pass the test. */
 bool file_starts_as(const char *path, bool (*matches)(struct bytes head));
 
 /* The start of the line after this one in a head's text, or NULL. */

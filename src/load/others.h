@@ -1,5 +1,5 @@
-/* A directory opens as one profile. This warns of any others in it, so that nobody mistakes an old
- * run for the new one. */
+/* A directory opens as one profile. This warns of other profiles in that directory, so that nobody
+ * mistakes an old run for the new one. */
 #pragma once
 
 #include "load/loader.h"

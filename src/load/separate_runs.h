@@ -4,10 +4,10 @@
 #include "base/array.h"
 #include "model/profile.h"
 
-/* Whether the paths are numbered like the sizes of a scaling study, or are several folders that do
- * not each hold the file of one rank. `profile` is the result of loading the paths together.
- * Returns false if loading has already warned of separate runs, so that the user is not told
- * twice. */
+/* Whether the paths are numbered like the sizes of a scaling study, or include several folders.
+ * Folders count as ranks instead if they are numbered consecutively and hold one file each.
+ * `profile` is the result of loading the paths together. Returns false if loading has already
+ * warned of separate runs, so that the user is not told twice. */
 bool paths_look_like_runs(const text_list *paths, const struct profile *profile);
 
 /* Whether the path is an executable, which is not a run but supplies symbols to all runs. */

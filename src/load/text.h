@@ -8,7 +8,7 @@ struct text {
     struct load *load;
     struct input *input;
     uint64_t skipped_count, first_skipped_line;
-    bool is_truncated; /* the file is truncated; a loader may set this too */
+    bool is_truncated; /* a loader sets this if the content shows that the file is cut short */
 };
 
 struct text text_open(struct load *load, struct input *input);

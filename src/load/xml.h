@@ -1,5 +1,5 @@
-/* A wrapper for libxml2's push parser. It reads only the bytes that it is fed, expands no entities
- * that the document declares, and reports errors with a file and a line. */
+/* A wrapper for libxml2's push parser. It reads only the bytes that it is fed, refuses a document
+ * that declares entities, and reports errors with a file and a line. */
 #pragma once
 
 #include "base/error.h"
@@ -7,14 +7,14 @@
 
 #include <string.h>
 
-/* The text is not NUL-terminated, but the byte after it is never part of a number. `at` is NULL if
- * the text is absent. */
+/* The text is not NUL-terminated, but a number never runs on past an attribute's value. `at` is
+ * NULL if the text is absent. */
 struct xml_text {
     const char *at;
     size_t size;
 };
 
-/* Valid during the callback. Names with a namespace prefix are given as "". */
+/* A start tag, valid only during the callback. Names with a namespace prefix are given as "". */
 struct xml_element {
     const char *name;
     size_t attribute_count;
@@ -46,8 +46,8 @@ bool xml_finish(struct xml *xml);
 bool xml_assume_open(struct xml *xml, const char *name);
 /* Ends a fragment, and fails as "truncated" unless only the outermost assumed element is open. */
 bool xml_finish_fragment(struct xml *xml);
-/* Whether the parser has reported all of its input, and is not inside a tag or comment. Call it
- * only inside an element, at a point where the input ends or continues with "<". */
+/* Whether the handler has been given all input so far, which does not end inside a tag or comment.
+ * Call it only inside an element, at a point where the input ends or continues with "<". */
 bool xml_is_between_tags(struct xml *xml);
 
 /* Returns the number of open elements. In a callback, that includes the current one. */

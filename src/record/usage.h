@@ -6,11 +6,11 @@
 #include "record/proc.h"
 
 struct io_bytes {
-    uint64_t read, written;
+    uint64_t read, written; /* by system calls, including those on pipes and cached files */
 };
 
-/* A process's counts include those of the children that it has waited for. Leaves `bytes` unchanged
- * if the counts cannot be read. */
+/* Reads a process's counts from `io`, its /proc/PID/io. They include those of the children that it
+ * has waited for. Leaves `bytes` unchanged if the file cannot be read. */
 void usage_read_io(struct proc_reader *reader, struct proc_file *io, struct io_bytes *bytes);
 
 /* The process's peak resident memory in bytes, or 0 if it is not known. */

@@ -3,7 +3,8 @@
 
 #include "symbols/binary.h"
 
-/* The bytes that a function's prologue reserves for local variables, or 0 if none are found. */
+/* The bytes that a prologue reserves for local variables, or 0 if none are found. `function` is the
+ * address at which the prologue starts. */
 uint64_t x86_reserved_bytes(const struct binary *binary, uint64_t function);
 
 enum call_kind {

@@ -9,7 +9,8 @@
 #include "load/caliper/record.h"
 #include "model/profile.h"
 
-/* Nodes refer to each other by their index in `all`, or NO_ID. */
+/* A node is referred to by its index in cali_nodes.all, and an attribute by its index in
+ * cali_nodes.attributes. NO_ID means none. */
 struct cali_node {
     uint32_t parent;
     uint32_t attribute; /* the attribute that this node is a value of; NO_ID if built in */
@@ -18,13 +19,13 @@ struct cali_node {
     /* By role: this node or its nearest ancestor with that role. */
     uint32_t nearest[PLACE_ROLE_COUNT];
 
-    /* Inherited by an attribute that is defined below this node. */
+    /* An attribute that is defined below this node inherits the next four fields. */
     uint32_t properties;
     name_id alias, unit;
     bool is_numeric;
 
-    bool is_reported;     /* it has already been read as a global */
-    uint32_t merger_node; /* for a region or a call; 0 until the merger has it */
+    bool is_reported;     /* it has been read as a global, a value that describes the run */
+    uint32_t merger_node; /* caches the merger's node for a region or a call; or 0 */
 };
 
 struct cali_nodes {

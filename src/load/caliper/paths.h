@@ -6,7 +6,8 @@
 
 /* Where a record belongs, according to the nodes that it refers to and the values that it holds. */
 struct context {
-    id_list regions, calls;               /* the innermost node of each chain of nested values */
+    /* The innermost node of each chain of nested regions, and of each sampled stack. */
+    id_list regions, calls;
     const char *values[PLACE_ROLE_COUNT]; /* by role; NULL if the record has none */
 };
 

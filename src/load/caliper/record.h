@@ -5,12 +5,12 @@
 #include "base/array.h"
 
 enum record_key {
-    KEY_KIND,
+    KEY_KIND, /* __rec: "node", "ctx" (a measurement) or "globals" */
     KEY_ID,
     KEY_PARENT,
-    KEY_REFS,
+    KEY_REFS, /* the ids of the nodes that the record refers to */
     KEY_ATTRIBUTES,
-    KEY_DATA,
+    KEY_DATA, /* a value for each id in KEY_ATTRIBUTES */
     RECORD_KEY_COUNT
 };
 

@@ -19,8 +19,8 @@ struct cali_metric {
 /* The records of one file that have the same rank, or no rank. */
 struct source {
     int64_t rank;
-    uint64_t file;
-    uint32_t thread; /* NO_ID until the threads are added, and if the ranks share its costs */
+    uint64_t file;   /* an index in load->inputs */
+    uint32_t thread; /* NO_ID at first, and for good if the file's ranks share these costs */
 };
 
 /* Set `load` and the merger's profile, and leave the rest zero. */
@@ -30,7 +30,8 @@ struct cali_sums {
     ARRAY(struct cali_metric) metrics;
     ARRAY(struct source) sources;
     struct index metric_index, source_index;
-    struct tally stored;      /* its "threads" index `sources`, its metrics `metrics` */
+    /* The costs so far. Their threads index `sources`, and their metrics index `metrics`. */
+    struct tally stored;
     struct map has_exclusive; /* the set of (file, metric) that have exclusive costs */
     uint64_t record_count;    /* the number of records so far */
 };

@@ -12,6 +12,5 @@ bool callgrind_enter_body(struct reader *reader);
 /* Stores the part's last costs, notes whether it is truncated, and starts an empty part. */
 void callgrind_end_part(struct reader *reader);
 
-/* Whether the writer ends each part with a totals: or summary: line, and that line has not been
- * read yet. */
+/* Whether the part still lacks a totals: or summary: line that the file's writer always writes. */
 bool callgrind_expects_totals(const struct reader *reader);

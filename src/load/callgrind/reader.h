@@ -7,9 +7,9 @@
 #include "load/text.h"
 #include "model/cost_writer.h"
 
-#define UNKNOWN "???"
+#define UNKNOWN "???" /* Valgrind's name for an unknown object, file or function */
 
-enum { MAX_POSITIONS = 3 };
+enum { MAX_POSITIONS = 3 }; /* a cost line starts with some of instr, bb and line */
 enum name_table { OBJECT_NAMES, FILE_NAMES, FUNCTION_NAMES, NAME_TABLE_COUNT };
 
 /* What an `event:` line says. */
@@ -44,8 +44,8 @@ struct numbered_names {
 };
 
 struct rank {
-    uint32_t number;
-    const char *name;
+    uint32_t number;                /* lost ranks use up numbers too */
+    const char *name;               /* its first file's name, without a thread's suffix */
     const struct input *last_input; /* the latest file that belonged to it */
 };
 
@@ -54,21 +54,22 @@ struct callgrind {
     struct profile *profile;
     struct cost_writer costs;
     struct callgrind_lines lines;
-    struct map metrics; /* by name */
+    struct map metrics; /* from an event's name to its metric */
     ARRAY(struct event_note) notes;
     id_list first_lines; /* by node: the first line with a cost in its own file, or 0 */
     /* A cache by name, since most names belong to one function. */
     ARRAY(struct named_node) latest_nodes;
     ARRAY(struct call) calls; /* by arc */
     struct index call_index;
-    struct map code_files; /* by object */
-    bool has_facts; /* the first header has been read; later ones add no facts to the profile */
-    bool may_lack_costs; /* a part is truncated or off its totals, or not by Callgrind itself */
+    struct map code_files; /* from an object's name to its index in instructions.files */
+    bool has_facts;        /* the first part has ended; later headers add no facts to the profile */
+    /* Some part is truncated, disagrees with its totals, or was not written by Callgrind. */
+    bool may_lack_costs;
 
     ARRAY(struct rank) ranks;
-    uint32_t empty_file_count;  /* empty files so far; each uses up a rank number */
-    struct map rank_by_process; /* the latest rank with each process id */
-    struct map threads;         /* by rank and name */
+    uint32_t empty_file_count;  /* empty files so far that stand for lost ranks */
+    struct map rank_by_process; /* from a pid to the index of its latest entry in `ranks` */
+    struct map threads;         /* from (index in `ranks`, thread name) to the thread */
     struct map dumps;           /* the set of (thread, part name) pairs seen so far */
     size_t directory_size;      /* the length of the directory prefix that the files share */
     struct first_program program;
@@ -92,8 +93,8 @@ struct part {
 
 /* The tool that wrote a file. */
 enum writer {
-    UNNAMED_WRITER,
-    OTHER_WRITER,
+    UNNAMED_WRITER, /* nothing has identified the writer */
+    OTHER_WRITER,   /* the creator: line names a tool that is not listed here */
     CALLGRIND,
     CACHEGRIND,
     LIKE_CACHEGRIND, /* only the shape of the header suggests Cachegrind */
@@ -108,27 +109,27 @@ struct reader {
 
     /* Set by header lines. */
     struct part part;
-    name_id process;
+    name_id process; /* the value of pid: */
     ARRAY(struct column) columns;
-    size_t position_count;
+    size_t position_count;  /* how many positions come before the costs on a cost line */
     bool has_address;       /* the first position is an address */
     bool has_line_position; /* the last position is a line */
     enum writer writer;
 
     /* Set by body lines. */
     struct numbered_names names[NAME_TABLE_COUNT];
-    uint64_t positions[MAX_POSITIONS];
+    uint64_t positions[MAX_POSITIONS]; /* of the latest cost line */
     struct function function, callee;
-    name_id source_file;
-    bool has_function_file;                  /* an fl= line has been read */
+    name_id source_file;    /* of the coming cost lines; in inlined code, not the function's */
+    bool has_function_file; /* an fl= line has been read */
     bool has_callee_object, has_callee_file; /* these were given for the coming call */
     bool call_pending;                       /* the next cost line belongs to a call */
-    double call_count;
-    bool warned_of_name, warned_of_line; /* of an undefined name, and of a huge line number */
+    double call_count;                       /* of the pending call */
+    bool warned_of_name, warned_of_line;     /* of an undefined name, and of a huge line number */
 
     /* The current function's own costs are added up here, and stored when the next function
      * begins. */
-    uint32_t node; /* NO_ID until it is needed */
+    uint32_t node; /* the function's graph node; NO_ID until its first cost line */
     struct cell_sums own_costs;
     ARRAY(struct cell) cells; /* of the current cost line */
 };

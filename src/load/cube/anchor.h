@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "model/profile.h"
 
-/* Text that the file leaves out is "". */
+/* In these structs, text that the file leaves out is "" unless a default is given. */
 struct anchor_metric {
     uint64_t id;
     const char *name, *unit, *description;
@@ -27,13 +27,13 @@ struct location {
     uint64_t column;          /* its id, which is its column in each metric's matrix */
     int64_t group_rank, rank; /* usually the MPI rank, and the thread's number in that rank */
     uint32_t group;           /* an index in anchor.groups */
-    const char *name, *type;
+    const char *name, *type;  /* the default type is "thread" */
 };
 
 /* A location group is usually a process. `node` is the name of its host. */
 struct location_group {
     int64_t rank;
-    const char *name, *type, *node;
+    const char *name, *type, *node; /* the default type is "process" */
 };
 
 /* The strings and procedures belong to the profile. */

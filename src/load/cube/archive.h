@@ -8,6 +8,7 @@
 
 enum { MEMBER_NAME_BYTES = 100 };
 
+/* A file in the archive. */
 struct member {
     char name[MEMBER_NAME_BYTES + 1];
     struct bytes bytes;

@@ -13,7 +13,7 @@
 struct measure {
     struct matrix matrix;
     enum side stored_side; /* the side that the file stores; it also decides the order of rows */
-    uint32_t metric;       /* the profile's metric, or NO_ID for the visit counts */
+    uint32_t metric;       /* the profile's metric, or NO_ID for visits, which become calls */
 };
 
 typedef ARRAY(struct measure) measure_list;
@@ -28,8 +28,8 @@ struct cube {
 
     /* Score-P makes a call node for each value of a recorded parameter, and such nodes share one
      * scope. */
-    id_list scopes; /* by call node */
-    struct buckets nodes_of_scope;
+    id_list scopes;                /* by call node: its scope in the profile's tree */
+    struct buckets nodes_of_scope; /* by scope: its call nodes */
     uint32_t *inclusive_positions; /* by call node: its position in an inclusive matrix */
     unsigned char *row_buffer;     /* room to decompress one row */
 

@@ -1,6 +1,6 @@
 /* Reads one metric's values from the members N.index and N.data of a CUBE report. They form a
  * matrix, with a row for each call node that has values and a column for each location (thread).
- * A call node's position is its number in the order in which this metric stores its rows. */
+ * A call node's position is its index among all call nodes, in the order that this metric uses. */
 #pragma once
 
 #include "base/array.h"
@@ -27,7 +27,7 @@ struct matrix {
     const struct member *data;
     enum byte_order order;
     size_t rows;
-    const unsigned char *row_positions; /* by row; NULL if the index is dense */
+    const unsigned char *row_positions; /* by row; NULL for a dense index, which omits no row */
     const unsigned char *row_table;     /* each row's offset and size; NULL if uncompressed */
     struct bytes payload;               /* the rows themselves */
 };
@@ -35,8 +35,8 @@ struct matrix {
 bool matrix_open(struct matrix *matrix, const struct member *index, const struct member *data,
                  struct error *error);
 
-/* Returns the row of the call node at `position`, for matrix_value. Returns NULL if the row is not
- * stored, which means zeros, or cannot be read. A compressed row is unpacked into `buffer`, which
+/* Returns the row of the call node at `position`, for matrix_value. Returns NULL if the row is all
+ * zeros and so not stored, or on an error. A compressed row is unpacked into `buffer`, which
  * must have room for one row. */
 const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
                                 unsigned char *buffer, struct error *error);

@@ -4,6 +4,5 @@
 
 #include "model/code.h"
 
-/* Returns the activity of a region and of all that it calls, or ACTIVITY_COMPUTE if the region does
- * not determine one. */
+/* Returns the `activity_hint` for the region's procedure: ACTIVITY_COMPUTE if nothing is known. */
 enum activity region_activity(const char *name, const char *paradigm, const char *role);

@@ -14,8 +14,8 @@ struct dvm_record {
     enum dvm_event event;
     const char *name; /* without call_ or ret_ */
     size_t name_size;
-    double seconds; /* since the previous record */
-    const char *file;
+    double seconds;   /* since the previous record */
+    const char *file; /* with `line`, the place in the user's source */
     size_t file_size;
     uint32_t line;
 };

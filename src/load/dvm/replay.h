@@ -20,14 +20,14 @@ struct dvm_replay {
     struct merger merger;
     bool skips_times;
     int64_t clock_ns;             /* the sum of the records' times so far, in nanoseconds */
-    id_list intervals;            /* the open intervals, starting with the whole program */
+    id_list intervals;            /* the open intervals' merger nodes, outermost first */
     ARRAY(struct dvm_call) calls; /* the open calls, outermost first */
 
-    struct map routine_ids; /* by the name in the first record of each routine */
+    struct map routine_ids; /* from a routine's name to its index in `routines` */
     ARRAY(struct dvm_routine {
         uint32_t procedure;
         enum dvm_effect effect;
-        uint32_t open_calls;
+        uint32_t open_calls; /* how many entries of `calls` are of this routine */
     })
     routines;
 

@@ -13,14 +13,14 @@ enum track_type {
     TRACK_PLAIN,
     TRACK_GPU_CALLS, /* calls into a GPU's runtime */
     TRACK_STREAM,    /* a GPU's operations */
-    TRACK_COPIES,    /* a GPU's copies */
+    TRACK_COPIES,    /* a GPU's memory copies */
     TRACK_DERIVED,   /* repeats the streams' work under other names */
 };
 
 /* The name and category that many slices (timed calls) share. Their meaning depends on the
  * producer, which may be known only at the end of the file. */
 struct slice_kind {
-    name_id name, category, detail; /* the detail is clang's, such as a template's name */
+    name_id name, category, detail; /* `detail` is clang's args.detail, such as a template */
     enum track_type track_type;
 
     uint32_t procedure; /* NO_PROCEDURE if slices of this kind are dropped */
@@ -40,7 +40,7 @@ enum producer { PRODUCER_OTHER, PRODUCER_PYTORCH, PRODUCER_CLANG, PRODUCER_VIZTR
 
 struct event_file {
     struct names texts; /* as written, with their escapes */
-    id_list unescaped;  /* by id in `texts`; empty if escapes are not decoded */
+    id_list unescaped;  /* by id in `texts`: the decoded text's id; may be empty */
     ARRAY(struct slice_kind) kinds;
     ARRAY(struct event_track) tracks;
     struct index kind_index, track_index;
@@ -50,11 +50,12 @@ struct event_file {
     name_id hip_process; /* the pid under which rocprof lists HIP calls */
     name_id host;
     int64_t time_offset; /* nanoseconds to be added to every time */
-    int64_t rank;        /* or UNKNOWN_NUMBER */
+    int64_t rank;        /* the rank that the file states, or UNKNOWN_NUMBER */
     int64_t world_size;  /* the number of ranks; unknown unless positive */
     enum producer producer;
     bool is_distributed; /* the file is from a rank of torch.distributed */
-    uint64_t missing_start_count, missing_length_count; /* counts of dropped slices */
+    /* How many slices were dropped for lack of a valid "ts", and of a valid "dur". */
+    uint64_t missing_start_count, missing_length_count;
 };
 
 /* Reads the whole input into `file`. Call event_file_free even after a failure. */

@@ -8,14 +8,14 @@
 #include "model/threads/thread.h"
 #include "model/time/time_store.h"
 
-/* Its strings belong to the profile. The fields before `identity` are its key, which is the same in
- * all files of one process. */
+/* A thread of the run. Its strings belong to the profile. The fields before `identity` are its
+ * key, which is the same in all files of one process. */
 struct event_thread {
     int64_t file_rank;            /* the rank that the order of the files gives */
     const char *process, *thread; /* the pid and tid, as text */
 
-    struct thread identity;
-    uint32_t number; /* in the order of discovery */
+    struct thread identity; /* as it will be added to the profile */
+    uint32_t number;        /* in the order of discovery */
 };
 
 /* The times at which a process was recorded, which may be spread over several files. */

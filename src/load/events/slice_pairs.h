@@ -3,6 +3,6 @@
 
 #include "load/events/event_file.h"
 
-/* Adds the pairs to their tracks' slices. A B without an E lasts until the latest start or end of
- * any slice in the file. */
+/* Adds the pairs to their tracks' slices. A slice that lacks its E event lasts until the latest
+ * start or end of any slice in the file. */
 void slice_pairs_join(struct event_file *file);

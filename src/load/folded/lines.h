@@ -16,4 +16,5 @@ bool has_several_frames(const char *stack, size_t size);
 /* Whether the text before a weight could be a sentence, such as "Starting job". */
 bool may_be_log_message(const char *stack, size_t size);
 
+/* The loader's probe: whether the file's first lines look like folded stacks. */
 bool starts_as_folded(const struct head *head);

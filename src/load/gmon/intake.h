@@ -5,8 +5,8 @@
 #include "load/gmon/run.h"
 #include "load/loader.h"
 
-/* Reads all inputs except `executable`, which may be NULL. If the run has no symbols yet, it
- * searches for the program. */
+/* Reads all inputs except `executable`, which may be NULL. If the run has no symbols yet, this
+ * also searches for the program that wrote the files. */
 bool run_read_files(struct gmon_run *run, const struct load *load, const struct input *executable);
 
 /* Frees the data of all gmon files that were read. The program is kept. */

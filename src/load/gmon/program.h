@@ -26,7 +26,8 @@ struct fit {
     uint64_t bias; /* the load address that was subtracted from all addresses, or 0 */
 };
 
-/* Parses a gmon file and refuses one that another program wrote. Nothing is kept on failure. */
+/* Parses a gmon file, and fails if the file evidently belongs to another program or build. Nothing
+ * is kept on failure. */
 bool program_read_records(const struct program *program, struct bytes file, const char *name,
                           struct records *records, struct fit *fit, struct error *error);
 

@@ -11,20 +11,20 @@ struct layout {
 };
 
 struct __attribute__((packed)) bin {
-    uint32_t number;
+    uint32_t number; /* its index among all bins of the histogram */
     uint16_t samples;
 };
 
 struct histogram {
-    uint64_t low, high;
+    uint64_t low, high;       /* the range of addresses, which the bins divide equally */
     uint32_t bin_count, rate; /* the rate is in samples per unit of `dimension` */
-    char dimension[16];       /* the unit, such as "seconds" */
+    char dimension[16];       /* the unit, such as "seconds"; empty means seconds too */
     ARRAY(struct bin) bins;   /* only those with samples */
     uint32_t metric;          /* set by run_build_graph */
 };
 
 struct call {
-    uint64_t from, self; /* the return address in the caller, and an address in the callee */
+    uint64_t from, self; /* the return address, perhaps rounded down; an address in the callee */
     double count;
 };
 
@@ -43,13 +43,14 @@ struct records {
     ARRAY(struct block) blocks;
 };
 
+/* These two test whether a file starts in GNU's format, and in 4.4BSD's. */
 bool records_are_tagged(struct bytes head);
 bool records_are_bsd44(struct bytes head);
 
 /* Tries the `likely` layout, and then the others, until one fits the whole file. If none does, the
- * error is that of the attempt that got furthest. With `is_certain`, it is that of the first
- * attempt in which any of the file parsed. Nothing is kept on failure. Unless the file is in GNU's
- * format, a NUL byte must follow it in memory. */
+ * error is that of the attempt that got furthest. If `likely` is known to be right
+ * (`is_certain`), the error is that of the first attempt in which any of the file parsed. Nothing
+ * is kept on failure. Unless the file is in GNU's format, a NUL byte must follow it in memory. */
 bool records_parse(struct records *records, struct bytes file, const char *name,
                    struct layout likely, bool is_certain, struct error *error);
 void records_free(struct records *records);
