@@ -23,9 +23,9 @@ struct click_target {
     /* TARGET_EXPANDER is the triangle that opens a row. TARGET_ITEM is an entry of a pane. */
     enum { TARGET_ACTION, TARGET_ROW, TARGET_EXPANDER, TARGET_COLUMN, TARGET_ITEM } kind;
     uint32_t number; /* the action, column or item, depending on `kind` */
-    struct row *row;
+    struct row *row; /* for TARGET_ROW and TARGET_EXPANDER */
     void (*on_click)(void *state, uint32_t item); /* a pane's callback for a click on its items */
-    void *state;
+    void *state;                                  /* the first argument of `on_click` */
 };
 
 struct browser {
@@ -70,7 +70,7 @@ struct browser {
     struct pane *main_pane, *side_pane, *overlay;
     enum focus focus;
 
-    /* These are set by the last drawing. */
+    /* Each drawing sets these. */
     struct area body; /* between the header and the footer */
     ARRAY(struct click_target) targets;
 };
@@ -86,11 +86,13 @@ void browser_update_threads_text(struct browser *browser);
  * repeat that work, shows a message and returns true. */
 bool browser_recover(struct browser *browser);
 
+/* Acts on one key, mouse event, resize or hangup. It does not redraw the screen. */
 void browser_handle(struct browser *browser, struct event event);
 /* Previews the text that was typed at a prompt, and draws the screen. */
 void browser_show(struct browser *browser);
-/* Does the background work. It is called when no key is queued. */
+/* Makes and draws what the overview still lacks. Call this when no key is queued. */
 void browser_idle(struct browser *browser);
+/* Draws and handles events until the user quits. */
 void browser_run(struct browser *browser);
 
 static inline struct tab *current_tab(struct browser *browser)
@@ -113,6 +115,6 @@ const char *browser_intern(struct browser *browser, const char *format, ...) PRI
 /* These show a message in the footer until the next key. */
 void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 void browser_warn(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Makes the text from column `start` up to the pen clickable. */
+/* Makes the text from screen column `start` up to the pen clickable, until the next drawing. */
 void browser_add_target(struct browser *browser, int start, const struct pen *pen,
                         struct click_target target);

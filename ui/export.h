@@ -3,8 +3,9 @@
 
 #include "ui/browser.h"
 
-/* These copy the selected row, and the command that prints the screen, to the clipboard. */
+/* Copies the selected row to the clipboard. */
 void export_row(struct browser *browser);
+/* Copies the command that prints what the screen shows to the clipboard. */
 void export_command(struct browser *browser);
 /* Asks for a file name, and writes what the screen shows to that file. */
 void export_view(struct browser *browser);

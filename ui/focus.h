@@ -3,11 +3,13 @@
 
 #include "ui/pane.h"
 
-/* These are in the order in which Tab visits them. Only the overview has the findings. */
+/* These are in the order in which Tab visits them. Only the overview has the findings. FOCUS_ROWS
+ * is the table, the main pane or the overview's list of procedures. */
 enum focus { FOCUS_FINDINGS, FOCUS_ROWS, FOCUS_SIDE, FOCUS_COUNT };
 
 /* Moves the focus to the next or previous visible pane. Returns false if there is no other. */
 bool focus_step(struct browser *browser, bool forward);
+/* Whether there is another visible pane to move the focus to. */
 bool focus_can_step(const struct browser *browser);
 /* If the side pane has the focus, gives it to the rows, or to the findings if the overview follows
  * the selected finding. */

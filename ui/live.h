@@ -1,4 +1,4 @@
-/* Follows a recording that is still growing: loads it again about once a second. */
+/* Follows a recording that is still growing: loads it again, at most about once a second. */
 #pragma once
 
 #include "base/path.h"
@@ -29,6 +29,7 @@ void live_refresh(struct browser *browser);
 
 /* Returns "live", "paused" and so on, or NULL if the profile cannot grow. */
 const char *live_state(const struct browser *browser);
+/* Whether the range of time is the last RECENT_SECONDS of the run. */
 bool live_shows_recent(const struct browser *browser);
 
 void live_toggle_pause(struct browser *browser);

@@ -29,16 +29,16 @@ struct overview {
 
 void overview_open(struct browser *browser);
 /* Makes the list of procedures, which was put off to draw the first screen sooner. Returns false if
- * that was already done. */
+ * the list was not pending. */
 bool overview_finish_opening(struct browser *browser);
 void overview_forget_rows(struct overview *overview);
 
 /* If `follows_finding` is set or the findings have the focus, moves the cursor to the selected
  * finding's procedure, or to the first row if that procedure has no row. */
 void overview_follow_finding(struct browser *browser);
-/* Returns the finding that the selected procedure belongs to, or NULL. */
+/* Returns the selected finding if the cursor follows it and its procedure has a row, or NULL. */
 const struct finding *overview_followed_finding(const struct browser *browser);
-/* Returns whether the other panes show the selected row's inclusive or exclusive cost. */
+/* Returns which of the selected row's costs the other panes show: inclusive or exclusive. */
 enum side overview_side(const struct browser *browser);
 
 /* Returns whether it handled the action. If the action needs the tree or flat view, this switches

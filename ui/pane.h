@@ -12,8 +12,8 @@ struct browser;
 /* What the help and the bottom line say about a pane. */
 struct pane_guide {
     const char *name;
-    const char *text; /* what it shows, and what the arrows and Enter do in it */
-    const struct hint *hints;
+    const char *text;         /* what it shows, and what the arrows and Enter do in it */
+    const struct hint *hints; /* its keys for the bottom line */
 };
 
 struct pane_methods {
@@ -25,8 +25,8 @@ struct pane_methods {
     void (*forget_rows)(void *state);
     /* Optional: frees the state, after forget_rows. */
     void (*free)(void *state);
-    /* Optional. A side pane that has this method always takes the whole width, under the table. It
-     * returns how many of the `max_lines` it wants. */
+    /* Optional. Returns how many of the `max_lines` the pane wants. A side pane that has this
+     * method always takes the whole width, under the table. */
     int (*wanted_height)(void *state, int max_lines);
     /* Optional, for a side pane: gets each mouse event first, and returns whether it handled it. */
     bool (*handle_mouse)(void *state, struct event event);
@@ -48,10 +48,10 @@ void panes_forget_rows(struct browser *browser);
 
 /* Returns the pane's state if it has these methods, or else NULL. The pane may be NULL. */
 void *pane_state(const struct pane *pane, const struct pane_methods *methods);
-/* Returns false if the pane is NULL. */
+/* Returns whether the pane handled the action. The pane may be NULL. */
 bool pane_act(const struct pane *pane, enum action action);
 
-/* Opens a side pane with the focus; if one of this kind is open already, closes it. The state is
- * copied. */
+/* Opens a side pane with the focus; if one of this kind is open already, closes it. The pane gets
+ * a copy of the `size` bytes at `state`. */
 void pane_toggle_side(struct browser *browser, const struct pane_methods *methods,
                       const void *state, size_t size);

@@ -13,7 +13,7 @@ struct prompt {
     /* The rest is optional. */
     /* Shows the effect of the text so far, after it has changed. */
     void (*preview)(struct browser *browser, const char *text);
-    /* Is called on Esc, and on Backspace in an empty line. */
+    /* Undoes the preview when Esc, or Backspace in an empty line, closes the prompt. */
     void (*cancel)(struct browser *browser);
     /* Draws a list that ends on line `last_y`, over whatever is there. */
     void (*draw_list)(struct browser *browser, int last_y, int max_lines);
@@ -35,7 +35,7 @@ struct typing {
 void typing_free(struct typing *typing);
 
 /* `earlier_text` is the text that the Up key recalls, or NULL. A prompt that takes one key recalls
- * nothing, and uses that text to keep the answer to the prompt before it. */
+ * nothing; there the text carries an earlier answer, such as a file name, to `accept`. */
 void prompt_open(struct browser *browser, const struct prompt *prompt, const char *earlier_text);
 void prompt_key(struct browser *browser, key_code key);
 /* Shows the effect of what was typed, if that has changed. */

@@ -4,13 +4,13 @@
 
 #include "ui/browser.h"
 
-/* Returns the style of a value. A change against the baseline is red or green, or faint if it is
- * within the noise. */
+/* Returns the style of a value. A change against the baseline is faint if it is within the noise,
+ * and otherwise red or green if the metric has a better direction. */
 enum style row_paint_style(const struct view *view, const struct row *row, uint32_t column);
 /* Right-aligns the percentage in `width` columns. A change within the noise shows "noise". */
 void row_paint_percent(struct pen *pen, int width, const struct view *view, const struct row *row,
                        uint32_t column);
-/* Draws a blank and then the bar. */
+/* Draws a blank and then a bar as long as the value's percentage, in `width` columns in all. */
 void row_paint_bar(struct pen *pen, int width, const struct view *view, const struct row *row,
                    uint32_t column);
 
@@ -18,6 +18,6 @@ void row_paint_bar(struct pen *pen, int width, const struct view *view, const st
 void row_paint_match(struct browser *browser, struct pen pen, const struct row *row,
                      const char *name);
 
-/* Returns whether a pane shows the selected row's inclusive or exclusive cost. Returns `otherwise`
- * if a table is sorted by name or by calls. */
+/* Returns which of the selected row's costs a pane shows: inclusive or exclusive. Returns
+ * `otherwise` if a table is sorted by name or by calls. */
 enum side row_paint_side(struct browser *browser, enum side otherwise);

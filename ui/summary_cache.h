@@ -16,6 +16,7 @@ void summary_cache_free(struct summary_cache *summary_cache);
 
 /* Returns NULL unless the summary has been made for the current settings. */
 const struct summary *summary_cache_get(const struct browser *browser);
+/* Whether the attempt to make the summary for the current settings has failed. */
 bool summary_cache_has_failed(const struct browser *browser);
 /* Makes the summary if needed. On failure, shows a message and returns NULL. */
 const struct summary *summary_cache_make(struct browser *browser);

@@ -12,7 +12,7 @@ extern const struct pane_guide table_guide;
 
 struct table_state {
     int height, width; /* the size of the area for rows, as last drawn */
-    int widest_name;   /* the widest name so far, so that scrolling does not move the columns */
+    int widest_name;   /* the most width a name has needed; kept so that columns stay in place */
     struct {
         uint32_t depth; /* the depth that is drawn at the left edge */
         int step;       /* columns per level, or 0 if not chosen yet */

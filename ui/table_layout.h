@@ -8,11 +8,11 @@ enum { MAX_TABLE_COLUMNS = 40, PERCENT_WIDTH = 7, BAR_WIDTH = 9 };
 
 /* The position and headings of one column of numbers. */
 struct cell_layout {
-    uint32_t column;
-    int start, width; /* the width includes the percentage and the bar */
+    uint32_t column;  /* the index into a row's values */
+    int start, width; /* in screen columns; the width includes the percentage and the bar */
     bool has_percent, has_bar;
     bool shows_percent_only;      /* only the percentage is shown, for lack of room */
-    char title[80], subtitle[40]; /* adjacent cells with equal titles share one heading */
+    char title[80], subtitle[40]; /* the heading's two lines; neighbours share an equal title */
 };
 
 struct table_layout {

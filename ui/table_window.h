@@ -6,12 +6,13 @@
 
 struct table_line {
     struct row *row;
-    int depth; /* a folded chain counts as one level */
+    int depth; /* a folded chain of calls (chain.h) counts as one level */
 };
 
 typedef ARRAY(struct table_line) table_lines;
 
-/* Scrolls so that the cursor is visible, and returns the visible lines as a new list. */
+/* Scrolls so that the cursor is visible, and returns the visible lines as a new list. The tab must
+ * have a cursor. */
 table_lines table_window_lines(struct tab *tab, int height);
 
 /* Sets the table's indentation, which may take up to this many columns. */

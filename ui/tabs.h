@@ -37,6 +37,7 @@ struct metric_choices {
 /* The action that selects each tab. */
 extern const enum action tab_actions[TAB_COUNT];
 
+/* Takes the session's request and view as the browser's settings and first tab. */
 void tabs_start(struct browser *browser);
 void tabs_free(struct browser *browser);
 
@@ -46,7 +47,7 @@ bool tabs_select(struct browser *browser, uint32_t tab);
 struct view *tabs_view(struct browser *browser, uint32_t tab);
 
 /* Changes the settings, keeping the open rows, the zoom and the cursor. On failure it shows why and
- * changes nothing. `change` is a copy of the browser's request, and this takes ownership of it.
+ * changes nothing. `change` is an edited result of tabs_copy_request, and this call owns it.
  * A change of only the metric to sort by is ignored, unless it needs a new study; see tabs_sort. */
 bool tabs_apply(struct browser *browser, struct request change);
 struct request tabs_copy_request(const struct browser *browser);
@@ -56,7 +57,8 @@ bool tabs_replace_profile(struct browser *browser, struct profile *profile);
 /* Clears the pointers to rows that the search, the panes and the click targets hold. */
 void tabs_forget_rows(struct browser *browser);
 
-/* Call this after the metric or the tab's sort key has changed. */
+/* Gives the current view the requested order. Call this after `request.metric`, or the tab's `sort`
+ * or `reverse`, has changed. */
 void tabs_sort(struct browser *browser);
 /* If the user stopped a sort and the view kept its old order, restores the settings to match. */
 void tabs_revert_stopped_sort(struct browser *browser);

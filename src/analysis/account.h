@@ -8,12 +8,12 @@
 #include "analysis/teams.h"
 #include "base/array.h"
 
-/* Parts are numbered: the known activities, then these, then the user's own activities. */
+/* Parts are numbered: the built-in activities, then these, then those of --activity. */
 enum account_part {
-    PART_IMBALANCE = BUILTIN_ACTIVITY_COUNT,
-    PART_SERIAL,
-    PART_START_UP,
-    PART_OFF_CPU,
+    PART_IMBALANCE = BUILTIN_ACTIVITY_COUNT, /* the waiting in delays that are not serial */
+    PART_SERIAL,                             /* the waiting in delays whose cause is serial work */
+    PART_START_UP,                           /* a runtime's start-up and shut-down */
+    PART_OFF_CPU, /* sleep or unrecorded time that no other part explains */
     BUILTIN_PART_COUNT,
 };
 
@@ -22,14 +22,14 @@ struct delay {
     const struct team *team;
     uint32_t cause;   /* the item that the late worker was in */
     uint32_t culprit; /* the late worker; NO_ID if several take turns, or it is unknown */
-    uint32_t wait;    /* the item that the others mostly waited in */
+    uint32_t wait;    /* an item that the others waited in, or ITEM_UNRECORDED */
     bool is_serial;   /* the cause is serial work; see account_is_serial */
-    double waiting;   /* summed over the workers */
+    double waiting;   /* in the metric's unit, summed over the workers */
 
-    /* If the profile stores only statistics over its workers: the uneven frame, and its costs. */
-    const struct charge *context;
-    struct place place;
-    double max, mean;
+    /* These are set only if the profile stores just statistics over its workers. */
+    const struct charge *context; /* the frame whose cost is uneven */
+    struct place place;           /* the uneven loop or line in it; zeroed for the whole frame */
+    double max, mean;             /* of that cost, over the workers */
 };
 
 /* A group of workers that ran on fewer CPUs than it has members. */
@@ -43,9 +43,9 @@ struct account {
     id_list critical;    /* the workers of all teams that have `is_critical` set */
     double *unexplained; /* by item, then by worker: the cost that is in no delay */
     ARRAY(struct delay) delays;
-    struct shared_cpus shared_cpus; /* the group with the most workers */
+    struct shared_cpus shared_cpus; /* the largest group that competes for its CPUs, or empty */
     double sleep_time;    /* the critical workers' total sleep, or NaN if it is not recorded */
-    ARRAY(double) shares; /* by part; they add up to 1 */
+    ARRAY(double) shares; /* by part: fractions of W times T, which add up to 1 */
 };
 
 struct account account_new(const struct attribution *table);
@@ -56,6 +56,7 @@ static inline double *unexplained_costs(const struct account *account, size_t it
     return account->unexplained + item * account->table->worker_count;
 }
 
+/* Returns the part that gets the item's unexplained cost. */
 uint32_t item_part(const struct cost_item *item);
 const char *account_part_name(const struct account *account, uint32_t part);
 

@@ -10,35 +10,35 @@
 /* What a cost means for the other workers. */
 enum cost_class {
     CLASS_WORK = 1,
-    CLASS_WAIT = 2,  /* in communication or threading */
-    CLASS_PAUSE = 4, /* asleep or unrecorded, which may be a wait or the cause of one */
-    CLASS_NO_CORE = 8,
-    CLASS_LOCK = 16, /* a wait that more even work would not shorten */
+    CLASS_WAIT = 2,    /* in communication, threading or a runtime's start-up */
+    CLASS_PAUSE = 4,   /* asleep or unrecorded, which may be a wait or the cause of one */
+    CLASS_NO_CORE = 8, /* ready to run, but waiting for a core */
+    CLASS_LOCK = 16,   /* waiting for a lock, which balancing the work would not shorten */
 };
 
 /* One row of the table. The fields before `sum` are its key in a hash index. */
 struct cost_item {
-    uint32_t procedure, routine; /* as in struct owner; NO_PROCEDURE if items were merged */
+    uint32_t procedure, routine; /* as in struct owner; NO_PROCEDURE if merged or unowned */
     uint32_t activity;
-    uint32_t is_lock;
+    uint32_t is_lock; /* the cost is threading, in a routine that takes a lock */
     uint8_t is_user_code, in_parallel, is_start_up; /* the last two are the FRAME_IN_... flags */
     uint8_t is_sleep; /* the cost comes from the metric of off-CPU time */
-    double sum;       /* over the selected threads */
+    double sum;       /* the item's cost, summed over the selected threads */
 };
 
-/* The first items stand for time that the metric does not show. The account fills them in. */
+/* The first items have no cost in the table. The account moves time into its copy of them. */
 enum { ITEM_UNRECORDED, ITEM_NO_CORE, ITEM_START_UP, FIRST_RECORDED_ITEM };
 
 struct attribution {
     struct run *run;
     const struct ledger *ledger;
     uint32_t metric;
-    uint32_t sleep_metric; /* or NO_ID */
+    uint32_t sleep_metric; /* the metric of off-CPU time that is added to `metric`, or NO_ID */
     bool is_time_like;     /* a time, cycles or instructions, but not bytes or cache misses */
-    bool is_cpu_time;      /* the metric stops while a thread does not run */
+    bool is_cpu_time;      /* CPU time or cycles, which stop while a thread does not run */
     double period;         /* what one sample adds; 0 if costs are exact */
     struct run_length run_length;
-    double length; /* the run's length, but no less than any worker's total */
+    double length; /* the run's length in the metric's unit; at least each worker's total */
     /* The largest worker's total without its waits for a core; `length` if no elapsed time is
      * known. Costs are judged against this, so that other jobs on the cores hide no finding. */
     double net_length;
@@ -50,9 +50,9 @@ struct attribution {
     double *costs;  /* by item, then by worker */
     double *totals; /* by worker */
 
-    ARRAY(double) activities;     /* cost by activity, of all selected threads and helpers */
-    uint32_t *item_of_charge;     /* NO_ID for a charge without cost */
-    uint32_t *charge_of_slot;     /* NULL unless the run's times can be used */
+    ARRAY(double) activities;     /* by activity: the items' `sum`, without off-CPU time */
+    uint32_t *item_of_charge;     /* by charge of `ledger`; NO_ID for one without cost */
+    uint32_t *charge_of_slot;     /* by slot; NULL unless the run's times can be used */
     struct time_range *lifetimes; /* by worker; NULL unless the times can be used */
 };
 
@@ -95,7 +95,7 @@ struct item_filter {
     unsigned classes; /* a mask of enum cost_class */
     uint32_t activity_plus_one;
     uint32_t procedure, routine;
-    bool only_own_code; /* without the libraries that the procedure calls */
+    bool only_own_code; /* only items without a `routine`, so no library calls */
 };
 
 bool item_passes(struct item_filter filter, const struct cost_item *item);
@@ -109,9 +109,10 @@ bool max_exceeds_noise(const struct attribution *table, double max, double mean,
 /* Whether the workers' mean cost is large enough to report, and beyond the sampling noise. */
 bool cost_is_notable(const struct attribution *table, double mean, uint32_t workers);
 
+/* A stretch of time that a thread spent in one item. */
 struct span {
     struct time_range when;
-    uint32_t item, charge; /* ITEM_UNRECORDED if the charge is NO_ID, or has no cost */
+    uint32_t item, charge; /* `item` is ITEM_UNRECORDED if `charge` is NO_ID or has no cost */
 };
 
 typedef ARRAY(struct span) span_list;

@@ -3,6 +3,6 @@
 
 #include "analysis/account.h"
 
-/* Returns whether it explained any waiting. Unless the trace pairs sends with receives, it does so
- * only if it explains clearly more than `by_totals`, which the workers' totals explain. */
+/* Returns whether any waiting was charged. `by_totals` is the waiting that the workers' totals
+ * explain. Without paired messages, nothing is charged unless timelines explain clearly more. */
 bool blame_in_time(struct account *account, const struct team *team, double by_totals);

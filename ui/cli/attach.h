@@ -20,5 +20,5 @@ bool attach_is_duration(const char *text);
  * report, waits until the recording has ended. Call attach_close even on failure. */
 enum exit_status attach_open(struct attached *attached, struct options *options,
                              struct error *error);
-/* Fails if the recording could not be written. */
+/* Stops recording. Fails if the recording could not be written. */
 bool attach_close(struct attached *attached, struct error *error);

@@ -1,5 +1,6 @@
-/* Shows the progress of loading. If the browser is about to open, progress is drawn with curses,
- * and Esc stops the load. Otherwise it is one line on standard error, if that is a terminal. */
+/* Shows the progress of loading. If the browser is about to open and no input is a pipe, progress
+ * is usually drawn with curses, and Esc stops the load. Otherwise it is one line on standard error,
+ * if that is a terminal. */
 #pragma once
 
 #include "base/progress.h"

@@ -8,7 +8,7 @@
 /* Each comment gives the type of the field in struct options that holds the value. */
 enum option_kind {
     OPTION_FLAG,   /* bool */
-    OPTION_TEXT,   /* const char *; "" if its value was left out */
+    OPTION_TEXT,   /* const char *; NULL if not given, and "" if its value was left out */
     OPTION_TEXTS,  /* text_list */
     OPTION_NUMBER, /* uint32_t; if not given, 0, or NO_ID where 0 is a valid value */
     OPTION_CHOICE, /* an enum */
@@ -24,7 +24,7 @@ struct option_spec {
     const char *const *choices;         /* a choice's names, for the values from `min` to `max` */
     bool (*is_valid)(const char *text); /* or NULL; `text` is NULL if the value was left out */
     enum option_kind kind;
-    uint32_t min, max;
+    uint32_t min, max; /* the valid values of a number or a choice, both included */
     /* Whether the option appears in the commands that options_as_arguments generates. */
     enum { WRITTEN_IF_SET, WRITTEN_ALWAYS, WRITTEN_NEVER } written;
 };

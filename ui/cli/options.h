@@ -14,12 +14,12 @@ enum { PAGE_SUMMARY = VIEW_KIND_COUNT, PAGE_TIMELINE, VIEW_AND_PAGE_COUNT };
 struct options {
     bool wants_help, wants_version, repeats;
     text_list paths, baseline_paths;
-    const char *series, *sizes, *fail_above; /* or NULL */
+    const char *series, *sizes, *fail_above; /* each option's value, or NULL if not given */
     struct source_hints sources;
     struct load_options load;
-    uint32_t view; /* for a page, `request` still describes a view of rows */
+    uint32_t view; /* a view_kind or a page; `request` always describes a view of rows */
     struct request request;
-    bool wants_report;
+    bool wants_report; /* print and do not browse; other options and a pipe may imply --report */
     struct report_options report;
     bool no_mouse;
 
@@ -28,8 +28,8 @@ struct options {
      * tree. */
     bool opens_on_overview;
     char **command; /* for --run; it ends in NULL */
-    /* Each may be NULL. attach_open clears `attach` if the recording is on disk. So afterwards it
-     * is set only if `paths` names a temporary recording in memory. */
+    /* Each option's value, or NULL. attach_open clears `attach` if the recording is on disk, so
+     * afterwards `attach` is set only if `paths` names a temporary recording in memory. */
     const char *attach, *duration, *output;
     uint32_t rate; /* samples per second, or 0 for the default */
 };

@@ -10,10 +10,10 @@ struct session {
     const struct options *options;
     profile_list profiles;         /* one for each run */
     const struct profile *profile; /* profiles.items[THIS_RUN] */
-    struct request request;        /* a shallow copy of options->request */
+    struct request request;        /* options->request with defaults added; shares its lists */
     struct series series;          /* empty without --series */
     struct study *study;
-    struct view *view;
+    struct view *view; /* NULL once the browser has taken it */
 };
 
 /* Call session_close even after a failure. */
@@ -21,6 +21,6 @@ enum exit_status session_open(struct session *session, const struct options *opt
                               struct error *error);
 void session_close(struct session *session);
 
-/* Loads the first profile's files again, after they have grown. NULL on failure. */
+/* Loads the files of `profile` again, after they have grown. Returns a new profile, or NULL. */
 struct profile *session_load_again(const struct session *session, const struct progress *progress,
                                    struct error *error);

@@ -12,6 +12,7 @@
 #include <signal.h>
 #include <sys/types.h>
 
+/* Exit statuses for a program that was not started, as in env(1). */
 enum { EXIT_NOT_RECORDED = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
 
 /* The recorder's end of its connection to the wrapper. */

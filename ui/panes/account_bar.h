@@ -4,7 +4,7 @@
 
 #include "ui/browser.h"
 
-/* Returns the lines that the bar wants, or 0 if it has nothing to show. While there is no summary,
- * the usual height is reserved. */
+/* Returns how many lines of `room` the bar and its legend want, or 0 if there are fewer than two
+ * parts. While there is no summary, it returns the usual height. */
 int account_bar_height(const struct browser *browser, struct area room);
 void account_bar_draw(const struct browser *browser, struct area area);

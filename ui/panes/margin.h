@@ -12,5 +12,6 @@ struct margin {
     bool shows_change;        /* the change is shown if there is a baseline */
 };
 
-/* Draws the margin of one line. The row may be NULL. Returns a pen for the rest of the line. */
+/* Draws the margin on one line of the area. `row` has that line's costs, or is NULL. Returns a pen
+ * for the rest of the line. */
 struct pen margin_draw(struct margin margin, struct area area, int line, const struct row *row);

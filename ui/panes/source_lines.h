@@ -9,7 +9,7 @@ struct source_window {
     uint32_t line; /* the selected line, counted from 1; or 0 */
     struct scroll scroll;
     int shift;            /* the columns that are scrolled out at the left */
-    bool scrolls_to_line; /* the next drawing brings the line near the middle */
+    bool scrolls_to_line; /* the next drawing brings `line` near the middle */
 };
 
 /* Draws the window's lines with the costs of `column`, which may be NO_ID. If the file has no text,

@@ -1,4 +1,4 @@
-/* The selected row's cost over all ranks and threads. */
+/* Plots the selected row's cost on each lane: worker, rank, node or thread. */
 #pragma once
 
 #include "ui/browser.h"

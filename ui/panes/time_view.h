@@ -9,10 +9,10 @@
 
 struct time_view {
     struct timeline_naming naming;
-    struct time_range window; /* the visible range; an empty one stands for the whole run */
+    struct time_range window; /* the visible range; a `to` of 0 stands for the whole run */
     int64_t cursor_time;      /* the time at the cursor */
     uint32_t lane;            /* the lane at the cursor */
-    bool scrolls_lanes;       /* lanes that do not fit scroll, and are not merged into bands */
+    bool scrolls_lanes;       /* if the lanes do not fit, scroll them instead of merging */
     struct scroll scroll;
 
     /* These are caches. All but the legend are dropped before the rows are freed. */
@@ -20,11 +20,11 @@ struct time_view {
     const struct row *row; /* the selected row, whose cells are highlighted */
     bool *marks;           /* by slot: whether it belongs to that row */
     struct time_grid grid;
-    struct time_grid all_lanes_grid; /* all lanes, if the grid has only some */
+    struct time_grid all_lanes_grid; /* for the sparkline, if `grid` has only some lanes */
     struct time_legend legend;
 };
 
-/* Makes the timeline if need be, and keeps the window and the cursor inside it. */
+/* Returns the timeline. If there is none, makes it and moves the window and the cursor into it. */
 const struct timeline *time_view_open(struct time_view *view, struct study *study);
 
 /* Fills the grid for this size, unless it is up to date. `marked` is the row of `rows` whose cells
@@ -32,7 +32,7 @@ const struct timeline *time_view_open(struct time_view *view, struct study *stud
 void time_view_fill(struct time_view *view, const struct view *rows, const struct row *marked,
                     uint32_t columns, uint32_t lines);
 
-/* Changes which frame or activity the cells are named after. */
+/* Changes which frame or activity the cells are named after. The grid must be filled again. */
 void time_view_set_naming(struct time_view *view, struct timeline_naming naming);
 void time_view_drop_caches(struct time_view *view);
 

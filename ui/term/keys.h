@@ -42,7 +42,7 @@ enum action {
     ACTION_OPEN_ALL,
     ACTION_CLOSE_ALL,
     ACTION_GROUP,
-    ACTION_BY_PROCEDURE,
+    ACTION_BY_PROCEDURE, /* from here to ACTION_BY_OWNER, in the order of enum grouping */
     ACTION_BY_LINE,
     ACTION_BY_FILE,
     ACTION_BY_MODULE,
@@ -95,24 +95,24 @@ enum action {
 /* The condition under which an action is available. */
 enum need {
     NEEDS_NOTHING,
-    NEEDS_ROW,
+    NEEDS_ROW, /* a selected row */
     NEEDS_SEARCH,
     NEEDS_THREADS,
-    NEEDS_PLOT, /* several threads or runs */
-    NEEDS_TIMES,
+    NEEDS_PLOT,  /* several threads or runs */
+    NEEDS_TIMES, /* a profile with timestamps */
     NEEDS_INSTRUCTIONS,
-    NEEDS_LIVE,
-    NEEDS_TIMELINE,
-    NEEDS_RANKING, /* a pane whose items have costs */
+    NEEDS_LIVE,     /* a recording that may still grow */
+    NEEDS_TIMELINE, /* the timeline pane is open */
+    NEEDS_RANKING,  /* a side pane that can step through its items by cost */
 };
 
 enum { MAX_BINDING_KEYS = 2 };
 
 struct binding {
-    key_code keys[MAX_BINDING_KEYS]; /* with no key, an action is run from the list of commands */
+    key_code keys[MAX_BINDING_KEYS]; /* 0 if unused; the list of commands needs no key */
     const char *name, *help;
     enum need need;
-    const char *group; /* the heading of a group that starts here, or NULL */
+    const char *group; /* the help's heading for a group that starts here, or NULL */
 };
 
 /* This is indexed by action, and the first entry is empty. */

@@ -15,5 +15,5 @@ struct line_edit {
 bool line_edit_key(struct line_edit *line, key_code key);
 void line_edit_set(struct line_edit *line, const char *text);
 
-/* Draws the text, scrolled sideways to keep the cursor visible. Returns the cursor's column. */
+/* Draws the text, scrolled to keep the cursor visible. Returns the cursor's screen column. */
 int line_edit_paint(const struct line_edit *line, struct pen *pen);

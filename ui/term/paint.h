@@ -22,6 +22,7 @@ static inline struct pen pen_in(struct area area, int line, int indent)
                         area.left + area.width};
 }
 
+/* Returns the area without its first `lines` lines. */
 static inline struct area area_below(struct area area, int lines)
 {
     area.top += lines;
@@ -55,8 +56,9 @@ static inline int clamp(int value, int min, int max)
  * has room for only three columns or fewer. */
 void paint(struct pen *pen, enum style style, const char *text);
 void paint_format(struct pen *pen, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Like paint, but with a tab stop every 8 columns from the pen's position. */
 void paint_with_tabs(struct pen *pen, enum style style, const char *text);
-/* Right-aligns the text in the next `width` columns. */
+/* Right-aligns the text in the next `width` columns, and moves the pen past them. */
 void paint_right(struct pen *pen, int width, enum style style, const char *text);
 /* Fills the rest of the pen's room. */
 void paint_fill(struct pen *pen, enum style style, const char *glyph);
@@ -74,6 +76,6 @@ void paint_selection(struct area area, int line);
 int paint_width(const char *text);
 /* Paints the first line of wrapped text, and returns the rest. */
 const char *paint_wrapped(struct pen *pen, enum style style, const char *text);
-/* Returns the bytes of the text's first line at this width, including the blank or newline at which
- * it breaks. Without a blank, it breaks inside a word, but takes at least one character. */
+/* Returns the length in bytes of the text's first line at this width, including the blank or
+ * newline that ends it. A word that is too long is broken, after at least one character. */
 size_t paint_wrap_length(const char *text, int width);

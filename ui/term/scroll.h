@@ -8,12 +8,14 @@ struct scroll {
     int height; /* as last drawn */
 };
 
-/* Returns how far an action moves in a window of this height, or 0 if it is not a movement. */
+/* Returns how many lines an action moves down in a window of this height. The result is negative
+ * for a move up, and 0 if the action is not a vertical move. */
 int scroll_distance(enum action action, int height);
 
-/* Keeps the window inside the list. Call this before drawing. */
+/* Sets the window's height, and keeps it inside a list of `count` lines. Call this before drawing.
+ */
 void scroll_fit(struct scroll *scroll, int count, int height);
 /* This may pass the list's end, which the next scroll_fit corrects. */
 void scroll_by(struct scroll *scroll, int lines);
-/* Scrolls as little as possible to show these lines, or their start if they do not all fit. */
+/* Scrolls as little as possible to show `count` lines from `line`, or as many as fit. */
 void scroll_to(struct scroll *scroll, int line, int count);

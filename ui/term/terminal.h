@@ -8,15 +8,15 @@
 struct event {
     enum {
         EVENT_KEY,
-        EVENT_CLICK,
+        EVENT_CLICK, /* the left button went down */
         EVENT_WHEEL,
-        EVENT_RELEASE,
+        EVENT_RELEASE, /* the left button came up */
         EVENT_RESIZE,
         EVENT_NONE,
-        EVENT_HANGUP
+        EVENT_HANGUP /* the terminal is gone */
     } kind;
     key_code key;
-    int x, y;
+    int x, y;  /* the mouse's screen column and line */
     bool down; /* the wheel was turned downwards */
 };
 
@@ -33,10 +33,11 @@ struct event terminal_read(int milliseconds);
 /* Shows progress once a tenth of a second has passed since terminal_begin_work, and stops the work
  * on Esc. */
 extern const struct progress terminal_progress;
+/* Restarts that delay, and forgets an earlier Esc. Call this before work that may take long. */
 void terminal_begin_work(void);
 /* For background work: it shows nothing, and stops at any event, which stays queued. */
 extern const struct progress terminal_idle_progress;
-/* Whether events that came during work are queued. It does not look for new ones. */
+/* Whether events that came during work are queued. This does not read the terminal. */
 bool terminal_has_typed_ahead(void);
 /* Waits this long, and returns false if an event comes first. The event stays queued. */
 bool terminal_wait_for_idle(int milliseconds);

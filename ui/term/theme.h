@@ -8,13 +8,13 @@ enum style {
     STYLE_PLAIN,
     STYLE_TITLE,
     STYLE_FAINT,
-    STYLE_KEY,
+    STYLE_KEY,                /* key names, pointers and the sorted column */
     STYLE_FOCUS,              /* the title of the pane with the focus */
     STYLE_SELECTED,           /* the selection in the pane with the focus */
     STYLE_SELECTED_UNFOCUSED, /* the selection in any other pane */
-    STYLE_MATCH,
-    STYLE_DETAIL, /* loops, lines and advice */
-    STYLE_STRING,
+    STYLE_MATCH,              /* a search match */
+    STYLE_DETAIL,             /* loops, lines and advice */
+    STYLE_STRING,             /* a string literal in source code */
     STYLE_WARNING,
     STYLE_COOL, /* COOL, WARM and HOT are for small, medium and large costs */
     STYLE_WARM,
@@ -30,11 +30,11 @@ enum { PATTERNS = 6 };
 
 struct glyphs {
     const char *open, *closed, *descending, *ascending, *ellipsis;
-    const char *rule; /* a horizontal line */
-    const char *edge; /* the left edge of a box in the flame graph */
-    const char *more_left, *more_right;
-    const char *range;   /* the shading between a bar's minimum and maximum */
-    const char *pointer; /* points up at the selected column */
+    const char *rule;                   /* a horizontal line */
+    const char *edge;                   /* the left edge of a box in the flame graph */
+    const char *more_left, *more_right; /* more lies beyond that edge, or a step in a call path */
+    const char *range;                  /* the shading between a bar's minimum and maximum */
+    const char *pointer;                /* points up at the selected bar or time */
     const char *vertical, *branch, *last_branch; /* the lines of a tree */
     const char *rule_down, *rule_up;             /* where a vertical line leaves a horizontal one */
     const char *bar, *half_bar;
@@ -50,7 +50,7 @@ void theme_start(void);
 attr_t theme_attributes(enum style style);
 const struct glyphs *theme_glyphs(void);
 bool theme_has_colour(void);
-/* Whether there are enough colours for them to tell many things apart. */
+/* Whether xterm's 256 colours are in use, so that colour alone can tell many things apart. */
 bool theme_has_256_colours(void);
 /* Whether Unicode's block characters can be drawn. */
 bool theme_has_blocks(void);
