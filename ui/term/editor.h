@@ -3,5 +3,5 @@
 
 #include "base/error.h"
 
-/* Runs $EDITOR, split at blanks, or else vi, with +LINE and the file. No shell is involved. */
+/* Runs $EDITOR (split at blanks; vi by default) with +LINE and the file. No shell is involved. */
 bool editor_open(const char *path, uint32_t line, struct error *error);

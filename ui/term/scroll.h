@@ -12,8 +12,7 @@ struct scroll {
  * for a move up, and 0 if the action is not a vertical move. */
 int scroll_distance(enum action action, int height);
 
-/* Sets the window's height, and keeps it inside a list of `count` lines. Call this before drawing.
- */
+/* Sets the window's height, and keeps it inside a list of `count` lines. Call before drawing. */
 void scroll_fit(struct scroll *scroll, int count, int height);
 /* This may pass the list's end, which the next scroll_fit corrects. */
 void scroll_by(struct scroll *scroll, int lines);

@@ -33,7 +33,7 @@ struct event terminal_read(int milliseconds);
 /* Shows progress once a tenth of a second has passed since terminal_begin_work, and stops the work
  * on Esc. */
 extern const struct progress terminal_progress;
-/* Restarts that delay, and forgets an earlier Esc. Call this before work that may take long. */
+/* Restarts that tenth of a second, and forgets an earlier Esc. Call this before long work. */
 void terminal_begin_work(void);
 /* For background work: it shows nothing, and stops at any event, which stays queued. */
 extern const struct progress terminal_idle_progress;
