@@ -6,6 +6,6 @@
 /* Moves that time to ITEM_NO_CORE, going by the context switches. Also sets `sleep_time`. */
 void cores_from_switches(struct account *account);
 
-/* Sets `shared_cpus` from the samples' CPU numbers. If the metric is CPU time and the call above
- * found no switches, this also estimates the time without a core. */
+/* Sets `shared_cpus` from the samples' CPU numbers. If the metric is CPU time and no switches
+ * were recorded, this also estimates the time without a core. */
 void cores_from_sharing(struct account *account);

@@ -14,7 +14,7 @@ struct gpu_cost {
 };
 
 struct gpu_use {
-    /* The metric of the GPU's time or samples, or NO_ID. Kernels and copies are costed in it. */
+    /* The metric of the GPU's time or samples, or NO_ID. Kernels and copies use its unit. */
     uint32_t metric;
     bool is_main_metric;                  /* `metric` is the table's, and measures only the GPU */
     struct gpu_cost kernels[TOP_KERNELS]; /* the costliest first; costs are per worker */

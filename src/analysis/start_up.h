@@ -4,6 +4,5 @@
 #include "analysis/account.h"
 
 /* MPI sleeps as it starts, and frame-pointer unwinding fails inside it. This moves such time
- * to ITEM_START_UP if it is in a worker's first or last stretch in MPI with hardly any user work.
- */
+ * to ITEM_START_UP if it is in a worker's first or last stretch of MPI without real user work. */
 void start_up_find(struct account *account);

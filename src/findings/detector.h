@@ -11,8 +11,7 @@ struct detector {
 };
 
 /* Returns a finding with the urgency IS_WASTE, for the caller to fill in. `saving` is in the
- * table's metric. It is capped at the run's length, and its fraction of that length becomes the
- * `share`. */
+ * table's metric. It is capped at the run's length; `share` is its fraction of that. */
 struct finding detector_make(const struct detector *detector, enum finding_kind kind,
                              enum finding_form form, uint32_t procedure, double saving);
 /* Makes such a finding and adds it to the summary. The pointer lasts until another is added. */
@@ -40,8 +39,7 @@ struct library_call detector_call(const struct detector *detector, uint32_t item
                                   const id_list *workers, uint32_t worker);
 
 /* Returns the view of the costs that pass the filter, on `workers` or if possible on `worker`. Any
- * `kind` but a timeline becomes EVIDENCE_OWNERS, unless the filter is for a procedure's own code.
- */
+ * `kind` but a timeline becomes EVIDENCE_OWNERS, unless the filter is for own code only. */
 struct evidence detector_evidence(const struct detector *detector, enum evidence_kind kind,
                                   struct item_filter filter, const id_list *workers,
                                   uint32_t worker);

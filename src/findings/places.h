@@ -17,7 +17,7 @@ struct hot_place places_hottest(const struct attribution *table, struct item_fil
 /* Returns the user's line whose library calls have the most cost that passes the filter. */
 struct place places_top_site(const struct attribution *table, struct item_filter filter);
 
-/* Returns the user's procedure that calls the items' owner with the most cost, or NO_PROCEDURE.
+/* Returns the costliest caller of the filter's procedure in the user's code, or NO_PROCEDURE.
  * Sets `share` to that caller's fraction of the cost that passes the filter. */
 uint32_t places_top_caller(const struct attribution *table, struct item_filter filter,
                            double *share);

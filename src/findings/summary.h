@@ -34,10 +34,9 @@ enum { FORECASTS = 3 };
 /* How the run as a whole compares with its baseline. */
 struct verdict {
     enum { NOTHING_TO_COMPARE, LACKS_METRIC, WITHIN_NOISE, CHANGED } kind;
-    double before, now; /* the two runs' lengths */
-    double total_before,
-        total_now;          /* all threads' sums, if they grew but the length did not; or 0 */
-    const char *noise_note; /* a sentence on how the noise was estimated */
+    double before, now;             /* the two runs' lengths */
+    double total_before, total_now; /* the totals, if they grew but the length did not; else 0 */
+    const char *noise_note;         /* a sentence on how the noise was estimated */
 };
 
 /* The strings last as long as the profiles. */
@@ -69,7 +68,7 @@ struct summary {
     bool may_skip_callers; /* frame pointers may have lost the caller of a costly library */
     bool has_estimates;    /* activities are estimated from a call graph's arcs */
     bool lacks_ranks;      /* the run communicates, but the profile has no per-rank values */
-    double positive_sum, negative_sum; /* the costs of each sign; 0 unless much is negative */
+    double positive_sum, negative_sum; /* absolute sums by sign; 0 unless much is negative */
 };
 
 /* `existing` is a study of the same profiles, whose work is reused. Returns NULL on failure. */
