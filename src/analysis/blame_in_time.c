@@ -315,7 +315,7 @@ bool blame_in_time(struct account *account, const struct team *team, double by_t
         return false;
     struct sweep sweep = {account, table, team, .window = {INT64_MAX, 0}};
     sweep.min_phase =
-        fmax((table->is_cpu_time ? SHORTEST_SLEEP : SHORTEST_WAIT) * NANOSECONDS_PER_SECOND,
+        fmax((table->is_cpu_time ? SHORTEST_CPU_PHASE : SHORTEST_WAIT) * NANOSECONDS_PER_SECOND,
              SAMPLES_IN_A_ROW * cost_to_ns(table, table->period));
     array_each (worker, &team->members)
         sweep.window = time_union(sweep.window, table->lifetimes[*worker]);

@@ -68,8 +68,8 @@ struct hang hang_find(const struct attribution *table)
                 (uint64_t)profile_thread(profile, thread_of_worker(table, worker)).process, 0);
     }
     /* A short recording shows a hang if nothing moved during nearly all of it. */
-    double min_seconds = fmax(SHORTEST_HANG * SUBSTANTIAL,
-                              fmin(SHORTEST_HANG, NEARLY_ALL * table->run_length.elapsed));
+    double min_seconds = fmax(HANG_SECONDS * SUBSTANTIAL,
+                              fmin(HANG_SECONDS, NEARLY_ALL * table->run_length.elapsed));
     double seconds = INFINITY;
     struct index index = {0};
     span_list spans = {0};

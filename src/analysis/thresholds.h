@@ -30,11 +30,11 @@
 
 /* A scheduler takes a core away for a few time slices. So in CPU time, periods of work and waiting
  * that are shorter than this (in seconds) may only be threads that take turns on a core. */
-#define SHORTEST_SLEEP 0.05
+#define SHORTEST_CPU_PHASE 0.05
 
 /* If every worker stays in a single wait for this many seconds, the job hangs. In a shorter
  * recording, nearly all of its length is enough. */
-#define SHORTEST_HANG 2.0
+#define HANG_SECONDS 2.0
 
 /* Fewer calls than this are not worth a change to the code, whatever their share of a short run. */
 #define MANY_CALLS 1e6

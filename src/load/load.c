@@ -218,8 +218,7 @@ static bool load_inputs(struct load *load, bool is_whole_directory)
     for (size_t i = 0; i < load->input_count; i++)
         array_push(&profile->files, profile_sprintf(profile, "%s", load->inputs[i].path));
     if (load->options->symbols && !loader->takes_symbols)
-        profile_warn(profile, "--symbols is not used: %s profiles hold no addresses to name",
-                     loader->name);
+        profile_warn(profile, "--symbols is not used for %s profiles", loader->name);
 
     if (!loader->load(load) || failed(load->error))
         return fail(load->error, "%s: cannot be read", load->inputs->name);

@@ -175,7 +175,7 @@ static void put_threads(struct writer *writer)
         put_string(writer, IDENTITY_COMMAND, identity.command);
         wire_put_nonzero(&writer->message, IDENTITY_KIND,
                          POSITION_IN(stored_thread_kinds, identity.kind));
-        wire_put_nonzero(&writer->message, IDENTITY_REPEATS, identity.is_duplicate);
+        wire_put_nonzero(&writer->message, IDENTITY_IS_DUPLICATE, identity.is_duplicate);
         finish_message(writer, PROFILE_THREAD);
     }
     map_free(&used_labels);

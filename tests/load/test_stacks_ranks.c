@@ -53,6 +53,9 @@ Test(stacks_ranks, different_programs_are_told)
 {
     assert_contains(warnings_for("app 7 1.5: 9 " WORK, "cc 7 1.5: 9 cycles: \n\t11 f (/bin/cc)\n"),
                     "different programs");
+    assert_contains(
+        warnings_for("app 7 1.5: 9 " WORK, "app 7 1.5: 9 cycles: \n\t11 f (/bin/a.kokkos)\n"),
+        "different programs");
     assert_contains(warnings_for("heat;main 1\n", "wave;main 1\n"), "different programs");
     cr_assert_str_eq(warnings_for("left 7 1.5: 9 " WORK, "right 7 1.5: 9 " WORK), "");
     cr_assert_str_eq(warnings_for("heat-17;main 1\n", "heat-18;main 1\n"), "");

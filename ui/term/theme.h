@@ -40,9 +40,8 @@ struct glyphs {
     const char *bar, *half_bar;
     const char *swatch;             /* a sample of a colour in a legend */
     const char *patterns[PATTERNS]; /* fills that tell areas apart without colour */
-    const char *horizontal_fill[9],
-        *vertical_fill[9];  /* a cell filled 0 to 8 eighths, from the left or bottom */
-    const char *bracket[4]; /* none, and a bracket's top, side and bottom */
+    const char *vertical_fill[9];   /* a cell filled 0 to 8 eighths from the bottom */
+    const char *bracket[4];         /* none, and a bracket's top, side and bottom */
 };
 
 /* Call this after curses has started. */

@@ -38,9 +38,10 @@ static uint32_t intern_procedure(struct db_code *code, struct procedure procedur
     if (map_get(&code->offsets, procedure.address) == NO_ID)
         map_put(&code->offsets, procedure.address, (uint32_t)code->offsets.pairs.count);
     uint64_t key = map_key(procedure.module, map_get(&code->offsets, procedure.address));
-    if (map_get(&code->entry_points, key) == NO_ID)
-        map_put(&code->entry_points, key, profile_intern_procedure(code->db->profile, procedure));
-    return map_get(&code->entry_points, key);
+    if (map_get(&code->procedure_by_address, key) == NO_ID)
+        map_put(&code->procedure_by_address, key,
+                profile_intern_procedure(code->db->profile, procedure));
+    return map_get(&code->procedure_by_address, key);
 }
 
 static uint32_t read_function(struct db_code *code, db_record field)
@@ -121,6 +122,6 @@ void db_code_free(struct db_code *code)
 {
     map_free(&code->paths);
     map_free(&code->functions);
-    map_free(&code->entry_points);
+    map_free(&code->procedure_by_address);
     map_free(&code->offsets);
 }

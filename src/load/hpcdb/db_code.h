@@ -9,7 +9,8 @@ struct db_code {
     struct database *db;
     struct error *error;
     struct map paths, functions; /* from a record's file offset to its name or procedure */
-    struct map entry_points;     /* from a module and a function's offset in it to a procedure */
+    struct map
+        procedure_by_address; /* from a module and a function's offset in it to a procedure */
     /* Gives each 64-bit offset a 32-bit number, so that it fits in a key of `entry_points`. */
     struct map offsets;
 };

@@ -12,7 +12,8 @@ bool perf_is_program(const char *module)
 {
     const char *base = path_basename(module);
     return *base && *base != '[' && !starts_with(module, "//") && !path_is_shared_library(module) &&
-           !ends_with(base, ".map") && !strstr(base, ".ko") && !starts_with(base, "vmlinux");
+           !ends_with(base, ".map") && !ends_with(base, ".ko") && !strstr(base, ".ko.") &&
+           !starts_with(base, "vmlinux");
 }
 
 static bool has_symbol(const struct symbols *listing, const char *name)

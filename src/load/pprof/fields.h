@@ -165,7 +165,7 @@ enum {
     IDENTITY_NUMBER,
     IDENTITY_COMMAND,
     IDENTITY_KIND,
-    IDENTITY_REPEATS, /* the thread's `is_duplicate` */
+    IDENTITY_IS_DUPLICATE, /* the thread's `is_duplicate` */
 };
 
 /* A file stores an enum's value as its position in one of these tables. */

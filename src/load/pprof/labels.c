@@ -67,7 +67,7 @@ static void restore_thread(struct labels *labels, struct bytes message)
             thread.number = (int64_t)field.value;
         else if (field.number == IDENTITY_KIND)
             thread.kind = DECODE_ENUM(stored_thread_kinds, field.value);
-        else if (field.number == IDENTITY_REPEATS)
+        else if (field.number == IDENTITY_IS_DUPLICATE)
             thread.is_duplicate = field.value != 0;
     /* Each of several files should be one rank. A file with several ranks is a whole run. */
     proto->profile->has_separate_runs |= labels->file.file && thread.rank > 0;
