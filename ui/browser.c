@@ -68,8 +68,8 @@ void browser_add_target(struct browser *browser, int start, const struct pen *pe
     array_push(&browser->targets, target);
 }
 
-/* Shows the first warning. Without one, it explains the keys for a growing recording, or else shows
- * the first note, unless the browser opens on the overview. */
+/* Shows one of these, in order of preference: the first warning, the keys for a growing recording,
+ * or the first caveat. The overview opens without a caveat. */
 static void show_first_message(struct browser *browser)
 {
     const struct session *session = browser->session;
@@ -85,7 +85,7 @@ static void show_first_message(struct browser *browser)
                     RECENT_SECONDS);
     else if (has_warnings || (remarks.count && !session->options->opens_on_overview))
         browser_warn(browser, "%s: %s%s", has_warnings ? "Warning" : "Note", remarks.items[0],
-                     remarks.count > 1 ? browser_intern(browser, " (more under %s)",
+                     remarks.count > 1 ? browser_intern(browser, " (press %s for more)",
                                                         action_key_name(ACTION_DETAILS).text)
                                        : "");
     array_free(&remarks);
@@ -143,7 +143,7 @@ bool browser_recover(struct browser *browser)
     study_recover(current_study(browser));
     terminal_begin_work();
     find_end_search(browser);
-    /* A source pane that opened by itself must not start the same work again. */
+    /* Pretend that no source was found, or the pane would open again and repeat the work. */
     if (browser->source.is_automatic)
         browser->source.is_found = false;
     pane_close(browser, &browser->side_pane);

@@ -11,8 +11,8 @@ enum focus { FOCUS_FINDINGS, FOCUS_ROWS, FOCUS_SIDE, FOCUS_COUNT };
 bool focus_step(struct browser *browser, bool forward);
 /* Whether there is another visible pane to move the focus to. */
 bool focus_can_step(const struct browser *browser);
-/* If the side pane has the focus, gives it to the rows, or to the findings if the overview follows
- * the selected finding. */
+/* If the side pane has the focus, gives it back to the rows. In the overview it goes to the
+ * findings instead, unless the user has picked a procedure since selecting a finding. */
 void focus_leave_side(struct browser *browser);
 
 /* Returns the help text and key hints of the pane that receives the arrows, which may be an

@@ -11,7 +11,9 @@
 struct error {
     char text[2048];
     bool stopped_by_user; /* the user has stopped the work; nothing is wrong with the input */
-    bool is_about_input;  /* a file is at fault, not the options; this sets the exit status */
+    /* For work after loading: reading a profile failed, and the options are not at fault. This
+     * decides the exit status. */
+    bool is_about_input;
 };
 
 /* All return false, so that a caller can `return fail(...)`. */

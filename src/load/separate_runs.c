@@ -27,7 +27,7 @@ bool paths_look_like_runs(const text_list *paths, const struct profile *profile)
     return (are_scaling_sizes && !are_consecutive) || (folders > 1 && !is_file_per_rank);
 }
 
-bool path_is_shared_executable(const char *path)
+bool path_is_elf_file(const char *path)
 {
     return strcmp(path, "-") != 0 && file_starts_as(path, starts_as_elf);
 }

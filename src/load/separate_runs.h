@@ -1,4 +1,4 @@
-/* Decides whether the paths on a command line are several runs or the files of one run. */
+/* Guesses whether paths that were added up are really several runs, so as to warn the user. */
 #pragma once
 
 #include "base/array.h"
@@ -10,5 +10,5 @@
  * warned of separate runs, so that the user is not told twice. */
 bool paths_look_like_runs(const text_list *paths, const struct profile *profile);
 
-/* Whether the path is an executable, which is not a run but supplies symbols to all runs. */
-bool path_is_shared_executable(const char *path);
+/* An executable among the paths is not a run, but supplies symbols to all runs. */
+bool path_is_elf_file(const char *path);

@@ -24,7 +24,7 @@ struct report_options {
     /* The width of the text in columns. 0 is for scripts, whose text has whole names and keeps the
      * small rows. */
     uint32_t width;
-    bool folds_both_runs; /* in a comparison, each folded stack has the values of both runs */
+    bool folds_both_runs; /* if sorted by change or loss, a folded stack has both values */
     /* If set, the report has the rows that are open on the screen, and a table has these columns.
      * The view is not changed. */
     const id_list *screen_columns;
@@ -34,7 +34,7 @@ struct report_options {
 
 struct row_choice {
     struct view *view;
-    uint32_t depth, limit; /* the deepest level, and the most children of a row; or NO_ID */
+    uint32_t depth, limit; /* as for --depth and --limit; or NO_ID */
     /* Within those limits, a report has all rows, those with `picked` set, or those whose parents
      * are open on the screen. */
     enum { EVERY_ROW, PICKED_ROWS, OPEN_ROWS } rule;
@@ -42,7 +42,9 @@ struct row_choice {
     const char *default_limit_text; /* the default limit in words, or NULL if none applies */
     double min_weight;              /* a row is small below this weight; 0 keeps all rows */
     bool keeps_rows;                /* otherwise rows are freed once printed */
-    bool has_omitted_rows, has_omitted_small_rows; /* set by row_choice_walk */
+    /* Set by row_choice_walk. Rows below `depth` set neither. */
+    bool has_omitted_rows; /* because of `limit`, or because they were not picked */
+    bool has_omitted_small_rows;
 };
 
 /* Applies the options, or else the default limits of the format and view. This may set `picked` in

@@ -4,9 +4,9 @@
 
 #include "transform/payers.h"
 
-/* Calls `report` for each redirected call into the cycle whose node is `cycle`. `payer` is the arc
- * from the visible caller, or NO_ID for a root, and `member` is the new callee. The last call of
- * payers_find must have been for a cost column, and not for the calls. */
+/* Passes each redirected arc into the node `cycle` to `report`. `payer` is the arc from the visible
+ * caller, or NO_ID for a root, and `member` is the new callee. payers_find must last have run on a
+ * cost column, and not on CALLS_COLUMN. */
 void cycle_entries_reroute(const struct payers *payers, uint32_t cycle,
                            void (*report)(void *state, uint32_t payer, uint32_t member,
                                           double cost),

@@ -1,4 +1,4 @@
-/* --fail-above: decides whether a run got worse by more than a limit, and which rows caused it. */
+/* --fail-above: decides whether a metric grew by more than a limit, and which rows caused it. */
 #pragma once
 
 #include "base/array.h"

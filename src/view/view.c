@@ -27,13 +27,13 @@ enum { MIN_STOPPABLE_ROWS = 1000 };
 struct children {
     struct part_list *lists; /* by run */
     size_t list_count;
-    part_table parts;
+    part_table parts; /* the parts of `lists`, paired: [row * list_count + run] */
     struct row *rows;
     double *values;
     struct row **sorted;
     uint32_t count;
     struct sort_order order; /* the order that they are now in */
-    size_t members_above;    /* the number of members in the parent row and its ancestors */
+    size_t members_above;    /* how many scopes the parent row and its ancestors add up */
 };
 
 struct matchers *view_matchers(const struct view *view, const char *pattern)
@@ -74,8 +74,8 @@ bool view_may_omit_rows(const struct view *view)
 }
 
 /* Whether the row should be left out if it has no cost. A selection of threads or a range of time
- * reaches only some of the rows. Also, a trace that is a separate metric adds lines and a row for
- * hidden roots, and these may have no cost. */
+ * reaches only some of the rows. If a trace is a separate metric, the tree also has rows just in
+ * case the trace refers to them: source lines, and the procedure <hidden>, which hiding appends. */
 static bool is_omitted_if_empty(const struct study *study, const struct row *row)
 {
     const struct run *run = &study->runs[row_run(row)];
@@ -165,8 +165,8 @@ static bool make_rows(struct view *view, struct row *parent, struct children *ch
     return sort_children(view, children);
 }
 
-/* Sorts the children again if the view's order has changed. If the user stops this very sort, the
- * view goes back to the order that the children are in. */
+/* Sorts the children again if the view's order has changed. If the user stops this sort, the view
+ * goes back to the children's order. An error left by earlier work does not have that effect. */
 static struct rows sorted_rows(struct view *view, struct children *children)
 {
     bool had_failed = failed(&view->study->error);
@@ -189,10 +189,11 @@ static bool may_open(struct view *view, const struct row *row)
     const struct run *run = &view->study->runs[row_run(row)];
     size_t limit = LIMIT_PATH_FRAMES + LIMIT_PATH_RATIO * run->shape->count_elements(run->profile);
     return row_members_on_path(row) <= limit ||
-           fail(&view->study->error,
-                "the rows down to depth %u stand for more than the limit of %zu frames; the tree "
-                "view shows all of this recursion",
-                row->level, limit);
+           fail(
+               &view->study->error,
+               "this recursion is too deep to open beyond depth %u (the limit is %zu frames on one "
+               "path); the tree view shows all of it",
+               row->level - 1, limit);
 }
 
 struct rows row_children(struct view *view, struct row *row)
@@ -289,7 +290,8 @@ struct view *view_new(struct study *study, struct layout layout, struct sort_ord
     view->focus = focus ? view_matchers(view, focus) : NULL;
 
     struct rows rows = row_children(view, &view->root);
-    /* A pattern can fail on a particular name, so try all names before checking for errors. */
+    /* A pattern can fail on a particular name. This tries it on the names below the top rows, so
+     * that matchers_check sees such a failure. */
     for (uint32_t i = 0; filter && i < rows.count; i++)
         row_leads_to_match(view, view->filter, rows.at[i]);
     if ((!filter || matchers_check(view->filter, error)) &&

@@ -303,7 +303,7 @@ Test(limits, the_callees_of_a_deep_recursion)
 {
     const char *path = file_of({DEEP, "f;"}, {1, "g 5\n"});
     assert_contains(refusal("--view=callees --focus=^f$ --depth=%d %s", DEEP, path),
-                    "the tree view shows all of this recursion");
+                    "the tree view shows all of it");
     assert_near(inclusive(ask("--view=callees --depth=2 %s", path), "f > f > f", "samples"), 5);
 }
 

@@ -78,9 +78,18 @@ static const struct running_job *ask_for_job(const job_list *jobs)
     const char *at = fgets(line, sizeof line, terminal);
     fclose(terminal);
     uint64_t number = 1;
-    if (at && *(at = skip_blanks(at)) != '\n' && !scan_decimal(&at, &number))
+    if (!at)
         return NULL;
-    return at && number >= 1 && number <= jobs->count ? &jobs->items[number - 1] : NULL;
+    at = skip_blanks(at);
+    scan_decimal(&at, &number);
+    return *skip_blanks(at) == '\n' && number >= 1 && number <= jobs->count
+               ? &jobs->items[number - 1]
+               : NULL;
+}
+
+static bool wants_own_recording(const struct options *options)
+{
+    return options->wants_report || options->output || options->duration || options->rate;
 }
 
 /* Finds the user's job, and points `options->attach` at its process ids. If the job is already
@@ -98,7 +107,7 @@ static enum exit_status choose_job(struct attached *attached, struct options *op
     if (!job) {
         fail(error, jobs.count ? "you have several jobs on this node; name one with --attach=PID"
                                : "you have no job on this node");
-    } else if (job->folder && !options->wants_report && !options->output) {
+    } else if (job->folder && !wants_own_recording(options)) {
         options->paths.items[0] = attached->text = format_text("%s", job->folder);
         options->attach = NULL;
     } else {
@@ -126,6 +135,7 @@ enum exit_status attach_open(struct attached *attached, struct options *options,
         (options->wants_report && !attachment_end(attached->attachment, false, error)))
         return EXIT_FAILED;
     options->paths.items[0] = attachment_path(attached->attachment);
+    /* The recording stays on disk, so the commands that we print can name it instead. */
     if (options->output)
         options->attach = NULL;
     return EXIT_DONE;

@@ -44,6 +44,7 @@ static path_list evidence_arguments(const struct session *session, struct eviden
         options.report.depth = evidence.kind == EVIDENCE_LINES ? 1 : 2;
     if (options.report.depth != NO_ID)
         options.report.limit = EVIDENCE_ROWS;
+    /* Keep the command short: a sole metric needs no name, and "" is a bare --imbalance. */
     if (session->study->listed.count < 2 && !options.request.study.imbalance)
         options.request.metric = NULL;
     if (options.request.study.imbalance)

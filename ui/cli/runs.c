@@ -30,8 +30,8 @@ static bool load_sum(profile_list *profiles, const text_list *paths,
         return false;
     if (paths_look_like_runs(paths, array_last(profiles)))
         profile_warn(array_last(profiles),
-                     "%s%s look like separate runs, but are added up; --series compares them",
-                     paths->count > 1 ? "" : "the files in ", array_last(profiles)->path);
+                     "%s look like separate runs, but are added up; --series compares them",
+                     array_last(profiles)->path);
     return true;
 }
 
@@ -43,7 +43,7 @@ static bool load_each(profile_list *profiles, const text_list *paths,
     text_list runs = {0};
     text_list files = {0};
     array_each (path, paths) {
-        text_list *list = path_is_shared_executable(*path) ? &files : &runs;
+        text_list *list = path_is_elf_file(*path) ? &files : &runs;
         array_push(list, *path);
     }
     /* This last entry is replaced by each run's path in turn. */

@@ -15,5 +15,5 @@ struct time_layout {
 int time_paint_wanted_height(const struct time_view *view);
 struct time_layout time_paint_layout(const struct time_view *view, struct area area);
 
-/* Call time_view_fill first. `rows` is the view that was passed to it. */
+/* Call time_view_fill first, with the same `rows`. */
 void time_paint(const struct time_view *view, const struct view *rows, struct time_layout layout);

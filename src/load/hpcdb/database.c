@@ -10,11 +10,12 @@
 name_id db_intern_string(struct database *db, db_record field, struct error *error)
 {
     /* Records may share a string. Limit the total, or a damaged file could take forever to read. */
-    enum { READS_PER_BYTE = 64 };
+    enum { MAX_NAME_BYTES_PER_BYTE = 64 };
     const struct db_file *meta = &db->files[DB_META];
-    if (db->string_bytes > LIMIT_NAME_BYTES + (uint64_t)meta->bytes.size * READS_PER_BYTE) {
+    if (db->string_bytes >
+        LIMIT_NAME_BYTES + (uint64_t)meta->bytes.size * MAX_NAME_BYTES_PER_BYTE) {
         db_fail(meta, field, error, "damaged: its names add up to over %d times its size",
-                READS_PER_BYTE);
+                MAX_NAME_BYTES_PER_BYTE);
         return NO_NAME;
     }
     const char *text = db_string(meta, field, error);

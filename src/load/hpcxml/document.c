@@ -125,7 +125,7 @@ static bool start_in_header(struct document *document, const struct xml_element 
         if (document->data_name)
             return start_data(document);
     }
-    if (!tables_start(&document->tables, profile, document->xml, element))
+    if (!tables_start_tag(&document->tables, profile, document->xml, element))
         return skip_element(document);
     return profile_is_ok(profile) || xml_fail(document->xml, "%s", profile->error.text);
 }
@@ -189,7 +189,7 @@ static bool on_end(void *state, const char *name)
     } else if (document->stage != AFTER_DATA && xml_depth(document->xml) <= SECTION_DEPTH) {
         return xml_fail(document->xml, "<%s> ends without any profile data", name);
     } else {
-        tables_end(&document->tables, name);
+        tables_end_tag(&document->tables, name);
     }
     return true;
 }

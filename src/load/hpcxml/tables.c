@@ -101,8 +101,8 @@ static bool start_in_metric(struct tables *tables, struct profile *profile, stru
     return strcmp(element->name, "Info") == 0;
 }
 
-bool tables_start(struct tables *tables, struct profile *profile, struct xml *xml,
-                  const struct xml_element *element)
+bool tables_start_tag(struct tables *tables, struct profile *profile, struct xml *xml,
+                      const struct xml_element *element)
 {
     const char *name = element->name;
     if (tables->in_metric)
@@ -132,7 +132,7 @@ bool tables_start(struct tables *tables, struct profile *profile, struct xml *xm
     return false;
 }
 
-void tables_end(struct tables *tables, const char *name)
+void tables_end_tag(struct tables *tables, const char *name)
 {
     if (strcmp(name, "Metric") == 0)
         tables->in_metric = false;

@@ -1,4 +1,5 @@
-/* Everything that a section's header declares. It does not change once the data has begun. */
+/* What the <SecHeader> of experiment.xml declares: metrics, modules, files and procedures. It does
+ * not change once the data has begun. */
 #pragma once
 
 #include "base/array.h"
@@ -24,8 +25,9 @@ struct thread_column {
 struct tables {
     struct columns columns;
     ARRAY(struct thread_column) thread_columns;
-    struct id_table modules, files, id_kind_names; /* from id to name */
-    struct id_table routine_by_id;                 /* from id to an index in `routines` */
+    struct id_table modules, files; /* from id to name */
+    struct id_table id_kind_names;  /* from an <Identifier>'s id to its name, such as RANK */
+    struct id_table routine_by_id;  /* from id to an index in `routines` */
     ARRAY(struct routine) routines;
     bool in_metric; /* the parser is inside a <Metric> */
 
@@ -35,9 +37,9 @@ struct tables {
 };
 
 /* Handles a start tag. Returns false on an error, or if the element is not part of the header. */
-bool tables_start(struct tables *tables, struct profile *profile, struct xml *xml,
-                  const struct xml_element *element);
-void tables_end(struct tables *tables, const char *name);
+bool tables_start_tag(struct tables *tables, struct profile *profile, struct xml *xml,
+                      const struct xml_element *element);
+void tables_end_tag(struct tables *tables, const char *name);
 void tables_free(struct tables *tables);
 
 /* Demangles the name, and recognises the placeholders that are known by name. */

@@ -53,11 +53,12 @@ void link_register_drop_stale(struct modules *modules, id_list *sites, size_t fi
     struct frame_state frame = unwind_frame_state(modules_rules(modules, *chain));
     if (!architecture && !frame.is_powerpc)
         return;
-    size_t stale = first + 1; /* the link register; the saved copy follows it */
+    size_t stale = first + 1; /* the entry to drop: at first the link register */
     if (link_is_caller(modules, frame, chain[0], chain[1])) {
+        stale++; /* the register is right, so its saved copy is the candidate */
         /* The copy is stale only if the procedure has its own frame; otherwise it is the next
          * caller. Without unwinding rules, it is dropped only if it repeats the register. */
-        bool is_repeated = ++stale < sites->count && chain[1] == chain[2];
+        bool is_repeated = stale < sites->count && chain[1] == chain[2];
         if (frame.return_address == RETURN_UNKNOWN ? !is_repeated : !frame.is_allocated)
             return;
     }

@@ -13,7 +13,7 @@ bool loss_can_be_subject(const struct study *study, uint32_t metric);
 /* Returns the subject that a name such as "time", "time #2" or "time loss" refers to, or NO_ID. */
 uint32_t loss_find_subject(const struct study *study, const char *name);
 
-/* The default subject: the study's first metric, or another if some run lacks that. */
+/* The default subject: the study's default sort metric, or another if some run lacks that. */
 uint32_t loss_default_subject(const struct study *study);
 
 /* Adds the metrics "NAME #N" for each run, and "NAME loss". Fails if `subject` is NO_ID, or if a
@@ -24,7 +24,7 @@ bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error
 uint32_t loss_count_workers(struct study *study, uint32_t run);
 
 /* A row's value in the run at `position`, and the value that ideal scaling of the first run would
- * give there. */
+ * give there. `position` counts from the smallest or oldest run, unlike the study's runs. */
 double loss_value_at(const struct study *study, const double *values, enum side side,
                      size_t position);
 double loss_ideal_at(const struct study *study, const double *values, enum side side,
