@@ -1,7 +1,6 @@
 #include "ui/command.h"
 
 #include "base/array.h"
-#include "base/path.h"
 #include "present/shell_line.h"
 #include "ui/cli/options.h"
 #include "ui/cli/output.h"
@@ -53,10 +52,10 @@ uint32_t command_view(const struct browser *browser)
 static void add_zoom(struct browser *browser, struct request *request)
 {
     struct view *view = current_tab(browser)->view;
-    path_list zoom = explore_steps_to(view, view->top);
+    string_list zoom = explore_steps_to(view, view->top);
     array_each (pattern, &zoom)
         array_push(&request->zoom, browser_intern(browser, "%s", *pattern));
-    path_list_free(&zoom);
+    string_list_free(&zoom);
 }
 
 struct options command_options(struct browser *browser, enum report_format format, uint32_t width)
@@ -92,11 +91,11 @@ struct options command_options(struct browser *browser, enum report_format forma
 const char *command_for_view(struct browser *browser, enum report_format format, uint32_t width)
 {
     struct options options = command_options(browser, format, width);
-    path_list arguments = options_as_arguments(&options);
+    string_list arguments = options_as_arguments(&options);
     char *line = shell_line(&arguments);
     const char *command = browser_intern(browser, "%s", line);
     free(line);
-    path_list_free(&arguments);
+    string_list_free(&arguments);
     array_free(&options.request.zoom);
     return command;
 }

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "model/profile.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 #include "ui/browser.h"
 #include "ui/cli/session.h"

@@ -51,7 +51,8 @@ bool account_is_serial(const struct account *account, const struct team *team, u
     const struct attribution *table = account->table;
     const struct cost_item *entry = item_at(table, item);
     const double *costs = item_costs(table, item);
-    /* Library calls in a parallel region only seem serial: just the master has their caller. */
+    /* In a parallel region, only the main thread's stack shows the user's procedure above a library
+     * call. The other threads' cost goes to another item, so this one only seems serial. */
     if (item_class(entry) != CLASS_WORK || !entry->procedure ||
         (entry->in_parallel && (entry->routine || !entry->is_user_code)))
         return false;

@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "classify/classifier.h"
 #include "classify/events.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 #include "model/unit.h"
 #include "model/values.h"

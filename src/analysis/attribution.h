@@ -18,7 +18,8 @@ enum cost_class {
 
 /* One row of the table. The fields before `sum` are its key in a hash index. */
 struct cost_item {
-    uint32_t procedure, routine; /* as in struct owner; NO_PROCEDURE if merged or unowned */
+    /* As in struct owner. Small items may be lumped under NO_PROCEDURE to keep the table small. */
+    uint32_t procedure, routine;
     uint32_t activity;
     uint32_t is_lock; /* the cost is threading, in a routine that takes a lock */
     uint8_t is_user_code, in_parallel, is_start_up; /* the last two are the FRAME_IN_... flags */

@@ -10,6 +10,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/progress.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 #include "study/threads/run_length.h"
 

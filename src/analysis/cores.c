@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/sets.h"
 #include "model/profile.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 
 #include <math.h>

@@ -4,6 +4,7 @@
 #include "base/index.h"
 #include "classify/classifier.h"
 #include "model/profile.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 
 #include <math.h>

@@ -6,6 +6,7 @@
 #include "base/sets.h"
 #include "model/profile.h"
 #include "model/threads/thread.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 
 #include <math.h>

@@ -51,3 +51,10 @@ bool text_lists_equal(const text_list *a, const text_list *b)
             return false;
     return a->count == b->count;
 }
+
+void string_list_free(string_list *list)
+{
+    array_each (string, list)
+        free(*string);
+    array_free(list);
+}

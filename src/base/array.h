@@ -57,7 +57,8 @@
 #define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 typedef ARRAY(uint32_t) id_list;
-typedef ARRAY(const char *) text_list;
+typedef ARRAY(const char *) text_list; /* its strings belong to someone else */
+typedef ARRAY(char *) string_list;     /* it owns its strings */
 
 /* Returns the position of the id, or the list's count if the id is absent. */
 static inline size_t id_list_find(const id_list *list, uint32_t id)
@@ -78,6 +79,7 @@ static inline bool id_list_has_sorted(const id_list *sorted, uint32_t id)
     return sorted->count && bsearch(&id, sorted->items, sorted->count, sizeof id, ids_ascending);
 }
 
+void string_list_free(string_list *list);
 /* Copies the pointers, but not the strings. */
 text_list text_list_copy(const text_list *list);
 bool text_lists_equal(const text_list *a, const text_list *b);

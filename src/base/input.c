@@ -98,6 +98,14 @@ static size_t read_block(struct input *input, void *bytes, size_t size)
     return check_size_and_report(input) ? (size_t)count : 0;
 }
 
+size_t input_block_size(struct input *input)
+{
+    enum { SLACK_BYTES = 4096 };
+    bool is_small = input->stream && input->file_size && gzdirect(input->stream) &&
+                    input->file_size + SLACK_BYTES < BLOCK_BYTES;
+    return is_small ? input->file_size + SLACK_BYTES : BLOCK_BYTES;
+}
+
 /* Appends the next block to the buffer. False if no byte was added. Either way, the buffer then
  * exists and ends in a NUL. */
 static bool fill_buffer(struct input *input)
@@ -108,11 +116,12 @@ static bool fill_buffer(struct input *input)
     size_t unread = input->end - input->start;
     if (input->start)
         memmove(input->buffer, input->buffer + input->start, unread);
-    if (!input->buffer || unread + BLOCK_BYTES >= input->capacity) {
-        input->capacity = 2 * unread + BLOCK_BYTES + 1;
+    size_t block_size = input_block_size(input);
+    if (!input->buffer || unread + block_size >= input->capacity) {
+        input->capacity = 2 * unread + block_size + 1;
         input->buffer = reallocate(input->buffer, input->capacity, 1);
     }
-    size_t count = is_open ? read_block(input, input->buffer + unread, BLOCK_BYTES) : 0;
+    size_t count = is_open ? read_block(input, input->buffer + unread, block_size) : 0;
     input->start = 0;
     input->end = unread + count;
     input->buffer[input->end] = '\0';

@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "base/scan.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -69,33 +67,9 @@ static int by_natural_order(const void *left, const void *right)
     return strverscmp(*(char *const *)left, *(char *const *)right);
 }
 
-size_t path_list_matching(path_list *list, const char *directory, const char *pattern)
-{
-    DIR *entries = opendir(directory);
-    if (!entries)
-        return 0;
-    size_t first = list->count;
-    for (const struct dirent *entry; (entry = readdir(entries));)
-        if (fnmatch(pattern, entry->d_name, FNM_PERIOD) == 0)
-            array_push(list, path_join(directory, entry->d_name));
-    closedir(entries);
-
-    size_t count = list->count - first;
-    if (count)
-        qsort(list->items + first, count, sizeof *list->items, by_natural_order);
-    return count;
-}
-
 void path_list_sort(path_list *list)
 {
     array_sort(list, by_natural_order);
-}
-
-void path_list_free(path_list *list)
-{
-    array_each (path, list)
-        free(*path);
-    array_free(list);
 }
 
 bool path_list_has(const path_list *sorted, const char *path)

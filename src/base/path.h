@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-typedef ARRAY(char *) path_list;
+typedef string_list path_list;
 
 const char *path_basename(const char *path);
 /* Judges by the name alone: libm.so, libm.so.6 and "libm.so (deleted)", but not heat.solver. */
@@ -29,12 +29,8 @@ struct path_totals {
 /* Adds a file's size, and keeps the latest modification time. A missing file adds nothing. */
 void path_add_to_totals(struct path_totals *totals, const char *path);
 
-/* Appends the paths of the directory's entries that match a shell pattern, and returns their
- * number. They are in natural order, in which "rank2" comes before "rank10". */
-size_t path_list_matching(path_list *list, const char *directory, const char *pattern);
-/* Sorts into natural order, which path_list_has requires. */
+/* Sorts into natural order, in which "rank2" comes before "rank10". path_list_has requires it. */
 void path_list_sort(path_list *list);
-void path_list_free(path_list *list);
 bool path_list_has(const path_list *sorted, const char *path);
 
 /* Reads a number from each path, where the paths start to differ, and returns the numbers in

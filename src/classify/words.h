@@ -18,7 +18,7 @@ char *words_bare_name(const char *name);
 
 /* Returns a Python function's name as a new string, or NULL if the function is not Python. The
  * names "threading.py(331): wait" and "wait (threading.py:331)" both give "threading.py:wait", and
- * so does "wait" if that is its `file`. */
+ * so does "wait" if `file` is threading.py. */
 char *words_python_name(const char *name, const char *file);
 
 /* Whether the name is only an address or a placeholder, because the code has no symbol. */

@@ -29,6 +29,6 @@ struct evidence {
 const char *evidence_pattern(const char *name, const struct study *study);
 
 /* Returns the request that shows the evidence, without applying `threads`. The summary was made
- * from `base`. The strings last as long as the study's profiles. Free the result's settings. */
+ * from `base`. The strings last as long as the study's profiles. Free the result's `study`. */
 struct request evidence_request(struct evidence evidence, const struct request *base,
                                 const struct study *study);

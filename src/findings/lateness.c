@@ -8,6 +8,7 @@
 #include "classify/origin.h"
 #include "findings/places.h"
 #include "model/profile.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "load/catalog.h"
 
 #include "base/array.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -18,13 +19,16 @@ enum { MAX_ENTRIES = 2000 };
  * loader_count if none did. */
 static size_t find_files(const char *directory, path_list *files)
 {
-    for (size_t i = 0; i < loader_count; i++) {
-        if (loaders[i]->find)
-            loaders[i]->find(directory, files);
+    struct directory listing = directory_read(directory);
+    size_t at = 0;
+    for (; at < loader_count; at++) {
+        if (loaders[at]->find)
+            loaders[at]->find(&listing, files);
         if (files->count)
-            return i;
+            break;
     }
-    return loader_count;
+    directory_free(&listing);
+    return at;
 }
 
 /* Returns the index of the loader that recognises the file, or loader_count. */
@@ -56,7 +60,7 @@ static void add_entry(catalog *entries, const char *path, const struct load_opti
         array_each (file, &files)
             path_add_to_totals(&array_last(entries).totals, *file);
     }
-    path_list_free(&files);
+    string_list_free(&files);
 }
 
 catalog catalog_list(const char *directory, const struct load_options *options)
@@ -68,7 +72,7 @@ catalog catalog_list(const char *directory, const struct load_options *options)
         for (size_t at = 0; at < paths.count && at < MAX_ENTRIES; at++)
             add_entry(&entries, paths.items[at], options);
     }
-    path_list_free(&paths);
+    string_list_free(&paths);
     return entries;
 }
 

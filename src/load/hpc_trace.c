@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "base/scan_fixed.h"
 #include "model/threads/thread.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 
 #include <stdlib.h>

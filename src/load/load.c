@@ -1,6 +1,7 @@
 #include "load/load.h"
 
 #include "base/array.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/index.h"
 #include "base/input.h"
@@ -70,11 +71,13 @@ static bool find_in_directory(struct load *load, const char *directory, path_lis
     if (access(directory, R_OK | X_OK) != 0)
         return fail(error, "%s: %s", directory, strerror(errno));
     size_t old_count = files->count;
+    struct directory listing = directory_read(directory);
     for (size_t i = 0; i < loader_count && files->count == old_count; i++)
         if (loaders[i]->find)
-            loaders[i]->find(directory, files);
+            loaders[i]->find(&listing, files);
     if (files->count > old_count)
-        lost_ranks_add_siblings(load, directory, files, old_count);
+        lost_ranks_add_siblings(load, &listing, files, old_count);
+    directory_free(&listing);
     drop_gzipped_copies(load->profile, files, old_count);
     return files->count > old_count || fail_on_directory(load, directory);
 }
@@ -260,7 +263,7 @@ struct profile *load_profile(const char *const *paths, size_t count,
         symbol_cache_trim(load.cache);
     else
         symbol_cache_free(load.cache);
-    path_list_free(&files);
+    string_list_free(&files);
     if (loaded)
         return load.profile;
     /* If the user stopped the load, report that and not an error that the half-built profile

@@ -1,6 +1,7 @@
 /* The interface between a format's loader and the code that calls it. */
 #pragma once
 
+#include "base/directory.h"
 #include "base/input.h"
 #include "base/path.h"
 #include "load/load.h"
@@ -38,7 +39,7 @@ struct loader {
     /* The rest is optional. */
 
     /* If the directory holds a profile of this format, appends that profile's files. */
-    void (*find)(const char *directory, path_list *files);
+    void (*find)(const struct directory *directory, path_list *files);
     /* Whether a file, such as an executable, may accompany this format without identifying it. */
     bool (*is_companion)(const struct head *head);
     bool takes_symbols; /* the loader uses --symbols */

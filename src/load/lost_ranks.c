@@ -1,6 +1,7 @@
 #include "load/lost_ranks.h"
 
 #include "base/array.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -48,11 +49,11 @@ static bool is_any_profile(const struct load *load, const char *path)
     return is_known;
 }
 
-void lost_ranks_add_siblings(const struct load *load, const char *directory, path_list *files,
-                             size_t first)
+void lost_ranks_add_siblings(const struct load *load, const struct directory *directory,
+                             path_list *files, size_t first)
 {
     path_list entries = {0};
-    path_list_matching(&entries, directory, "*");
+    directory_list_matching(&entries, directory, "*");
     path_list found = {duplicate(files->items + first, files->count - first, sizeof(char *)),
                        files->count - first, 0};
     path_list_sort(&found);
@@ -69,7 +70,7 @@ void lost_ranks_add_siblings(const struct load *load, const char *directory, pat
             array_push(files, format_text("%s", *path));
     }
     array_free(&found);
-    path_list_free(&entries);
+    string_list_free(&entries);
 }
 
 /* Whether these ascending numbers look like the ranks 0 to N with a few missing. Evenly spaced

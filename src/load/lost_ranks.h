@@ -9,8 +9,8 @@ bool paths_match_except_numbers(const char *a, const char *b);
 
 /* `files` holds, from `first` on, the files that were recognised in the directory. This appends
  * files with similar names that were not recognised, since they are probably damaged ranks. */
-void lost_ranks_add_siblings(const struct load *load, const char *directory, path_list *files,
-                             size_t first);
+void lost_ranks_add_siblings(const struct load *load, const struct directory *directory,
+                             path_list *files, size_t first);
 
 /* Removes the lost inputs with a warning, and creates load->ranks so that each remaining input
  * keeps its rank. For a whole directory, it also warns of gaps in the numbers of the file names. */

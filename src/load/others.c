@@ -1,6 +1,7 @@
 #include "load/others.h"
 
 #include "base/array.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -35,20 +36,23 @@ static bool is_profile(const struct load *load, const struct loader *loader, con
     return is_recognised;
 }
 
-static void list_pattern_matches(const struct loader *loader, const char *directory,
+static void list_pattern_matches(const struct loader *loader, const struct directory *directory,
                                  path_list *paths)
 {
     for (const char *const *pattern = loader->name_patterns; pattern && *pattern; pattern++)
-        path_list_matching(paths, directory, *pattern);
+        directory_list_matching(paths, directory, *pattern);
 }
 
-static path_list list_candidates(const struct loader *loader, const char *directory)
+static path_list list_candidates(const struct loader *loader, const struct directory *directory)
 {
     path_list paths = {0};
     list_pattern_matches(loader, directory, &paths);
     for (size_t at = 0, count = paths.count; at < count; at++)
-        if (path_is_directory(paths.items[at]))
-            list_pattern_matches(loader, paths.items[at], &paths);
+        if (path_is_directory(paths.items[at])) {
+            struct directory inner = directory_read(paths.items[at]);
+            list_pattern_matches(loader, &inner, &paths);
+            directory_free(&inner);
+        }
     if (loader->find)
         loader->find(directory, &paths);
     return paths;
@@ -56,11 +60,12 @@ static path_list list_candidates(const struct loader *loader, const char *direct
 
 bool warn_of_other_profiles(const struct load *load, const char *directory, const path_list *opened)
 {
+    struct directory listing = directory_read(directory);
     for (size_t i = 0;
          i < loader_count && progress_report(load->options->progress, "looking for profiles",
                                              (double)i / (double)loader_count, load->error);
          i++) {
-        path_list candidates = list_candidates(loaders[i], directory);
+        path_list candidates = list_candidates(loaders[i], &listing);
         array_each (path, &candidates) {
             if (is_opened(*path, opened) || !is_profile(load, loaders[i], *path))
                 continue;
@@ -70,7 +75,8 @@ bool warn_of_other_profiles(const struct load *load, const char *directory, cons
                          *path, loaders[i]->name);
             break;
         }
-        path_list_free(&candidates);
+        string_list_free(&candidates);
     }
+    directory_free(&listing);
     return !failed(load->error);
 }

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/scan.h"
 #include "model/threads/thread.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "load/text.h"
 
 #include "base/array.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -74,13 +75,13 @@ void head_lines_close(struct head_lines *lines)
     free(lines->copy);
 }
 
-size_t list_files_matching(path_list *files, const char *directory, const char *pattern)
+size_t list_files_matching(path_list *files, const struct directory *directory, const char *pattern)
 {
     path_list entries = {0};
-    path_list_matching(&entries, directory, pattern);
+    directory_list_matching(&entries, directory, pattern);
     if (!ends_with(pattern, "*")) {
         char *gzipped = format_text("%s.gz", pattern);
-        path_list_matching(&entries, directory, gzipped);
+        directory_list_matching(&entries, directory, gzipped);
         path_list_sort(&entries);
         free(gzipped);
     }
@@ -88,12 +89,12 @@ size_t list_files_matching(path_list *files, const char *directory, const char *
     array_each (path, &entries)
         if (path_is_regular(*path) || access(*path, F_OK) != 0)
             array_push(files, format_text("%s", *path));
-    path_list_free(&entries);
+    string_list_free(&entries);
     return files->count - old_count;
 }
 
-void list_files_starting_as(path_list *files, const char *directory, const char *pattern,
-                            bool (*matches)(const struct head *head))
+void list_files_starting_as(path_list *files, const struct directory *directory,
+                            const char *pattern, bool (*matches)(const struct head *head))
 {
     path_list candidates = {0};
     list_files_matching(&candidates, directory, pattern);
@@ -105,5 +106,5 @@ void list_files_starting_as(path_list *files, const char *directory, const char 
             array_push(files, format_text("%s", *path));
         input_close(&input);
     }
-    path_list_free(&candidates);
+    string_list_free(&candidates);
 }

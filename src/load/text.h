@@ -1,6 +1,7 @@
 /* What the formats that are read line by line have in common. */
 #pragma once
 
+#include "base/directory.h"
 #include "load/loader.h"
 
 /* A text input that may be cut short or contain stray lines, both of which cause only a warning. */
@@ -33,11 +34,12 @@ struct head_lines head_lines_open(const struct head *head);
 char *head_lines_next(struct head_lines *lines, size_t *size);
 void head_lines_close(struct head_lines *lines);
 
-/* Like path_list_matching, but also matches the pattern plus ".gz", and skips directories, pipes
- * and devices. Broken links are kept, so that they get reported. Returns how many files it
+/* Like directory_list_matching, but also matches the pattern plus ".gz", and skips directories,
+ * pipes and devices. Broken links are kept, so that they get reported. Returns how many files it
  * appended. */
-size_t list_files_matching(path_list *files, const char *directory, const char *pattern);
+size_t list_files_matching(path_list *files, const struct directory *directory,
+                           const char *pattern);
 /* Like list_files_matching, but keeps only files whose head passes the test. This is for patterns
  * like *.json that other files match too. The head's `options` is NULL. */
-void list_files_starting_as(path_list *files, const char *directory, const char *pattern,
-                            bool (*matches)(const struct head *head));
+void list_files_starting_as(path_list *files, const struct directory *directory,
+                            const char *pattern, bool (*matches)(const struct head *head));

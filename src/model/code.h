@@ -15,7 +15,7 @@ enum kind {
     KIND_LOOP,
     KIND_LINE,           /* a source line that has a row in the tree */
     KIND_FLAT_ONLY_LINE, /* a source line or an instruction that has no row in the tree */
-    KIND_CALL,           /* a call whose callee is not a frame in the tree */
+    KIND_CALL,           /* a call site with no callee below it, as when HPCToolkit prunes that */
     KIND_INSTRUCTION,    /* only for rows; no scope has this kind */
     /* Groups of procedures. */
     KIND_CYCLE,
@@ -67,7 +67,7 @@ struct procedure {
     name_id name, module;
     struct place place;
     uint64_t variant;       /* distinguishes procedures whose name, module and place agree */
-    uint64_t address, size; /* a size of 0 is unknown; if both are 0, so is the address */
+    uint64_t address, size; /* a size of 0 is unknown; the address is unknown if both are 0 */
     /* The activity that the format assigns to this procedure and its callees; compute by
      * default. */
     enum activity activity_hint;

@@ -26,7 +26,7 @@ static void print_argument(FILE *out, const char *word)
     putc('\'', out);
 }
 
-char *shell_line(const path_list *arguments)
+char *shell_line(const string_list *arguments)
 {
     struct text_stream line;
     FILE *out = text_stream_open(&line);

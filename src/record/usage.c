@@ -66,6 +66,6 @@ uint64_t throttling_read(const struct throttling *throttling, struct proc_reader
 
 void throttling_close(struct throttling *throttling)
 {
-    path_list_free(&throttling->files);
+    string_list_free(&throttling->files);
     array_free(&throttling->at_start);
 }

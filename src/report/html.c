@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "model/values.h"
 #include "present/columns.h"
 #include "present/finding_words.h"
@@ -77,10 +76,10 @@ static void put_account(FILE *out, const struct summary *summary)
 static void put_findings(FILE *out, const struct summary *summary)
 {
     fputs("<h2>Findings</h2>\n", out);
-    path_list runs = summary_series_table(summary, SERIES_TABLE_WIDTH);
-    array_each (line, &runs)
+    string_list table_lines = summary_series_table(summary, SERIES_TABLE_WIDTH);
+    array_each (line, &table_lines)
         put_element(out, "div", "rows", *line);
-    path_list_free(&runs);
+    string_list_free(&table_lines);
     array_each (finding, &summary->findings) {
         struct finding_words words = finding_words(summary, finding);
         fprintf(out, "<h3>%s ", number_whole_percent(finding->share).text);

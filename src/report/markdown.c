@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "model/values.h"
 #include "present/columns.h"
@@ -131,10 +130,10 @@ void report_markdown(struct report *report)
     put_values(&table, &report->view->root);
     fputs("| **Total** |\n", out);
     row_choice_walk(&report->choice, put_row, &table);
-    path_list notes = table_notes(report, &table.contents);
+    string_list notes = table_notes(report, &table.contents);
     array_each (note, &notes)
         put_paragraph(out, "\n", *note);
-    path_list_free(&notes);
+    string_list_free(&notes);
     array_free(&table.contents.columns);
 }
 
@@ -171,11 +170,11 @@ void summary_put_markdown(const struct summary_report *report)
     put_paragraph(out, "### ", title);
     free(title);
     put_shares(out, summary);
-    path_list runs = summary_series_table(summary, SERIES_TABLE_WIDTH);
-    fputs(runs.count ? "\n" : "", out);
-    array_each (line, &runs)
+    string_list table_lines = summary_series_table(summary, SERIES_TABLE_WIDTH);
+    fputs(table_lines.count ? "\n" : "", out);
+    array_each (line, &table_lines)
         markup_put_code_block(out, *line);
-    path_list_free(&runs);
+    string_list_free(&table_lines);
     array_each (finding, &summary->findings)
         put_finding(out, summary, finding);
     put_paragraph(out, "\n",

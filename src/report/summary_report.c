@@ -86,10 +86,10 @@ static void put_shares(const struct summary_report *report, int width)
 
 static void put_runs(const struct summary_report *report, int width)
 {
-    path_list lines = summary_series_table(report->summary, width);
+    string_list lines = summary_series_table(report->summary, width);
     array_each (line, &lines)
         fprintf(report->out, "%s%s\n", line == lines.items ? "\n" : "", *line);
-    path_list_free(&lines);
+    string_list_free(&lines);
 }
 
 static void put_paragraph(FILE *out, const char *text, int width)
@@ -147,7 +147,7 @@ void summary_put_text(const struct summary_report *report)
 }
 
 static void put_json_finding(FILE *out, const struct summary *summary,
-                             const struct finding *finding, const path_list *command)
+                             const struct finding *finding, const string_list *command)
 {
     struct finding_words words = finding_words(summary, finding);
     json_put_string(out, "\n  {\"kind\": ", finding_kinds[finding->kind].name);

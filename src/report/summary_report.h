@@ -1,7 +1,7 @@
 /* The summary as text for a job's log, and as JSON. */
 #pragma once
 
-#include "base/path.h"
+#include "base/array.h"
 #include "findings/summary.h"
 
 #include <stdio.h>
@@ -9,8 +9,8 @@
 struct summary_report {
     const struct summary *summary;
     const struct study *study;
-    const path_list *commands; /* by finding: the arguments that print its evidence, if any */
-    uint32_t width;            /* in columns; with 0, for a log, the text lists the commands too */
+    const string_list *commands; /* by finding: the arguments that print its evidence, if any */
+    uint32_t width; /* in columns; with 0, for a log, the text lists the commands too */
     FILE *out;
 };
 

@@ -31,9 +31,9 @@ static char *format_run_line(const struct summary *summary, struct run_figures r
     return shorten_clip(line, width, "..");
 }
 
-path_list summary_series_table(const struct summary *summary, int width)
+string_list summary_series_table(const struct summary *summary, int width)
 {
-    path_list lines = {0};
+    string_list lines = {0};
     size_t count = summary->runs.count;
     if (!count)
         return lines;

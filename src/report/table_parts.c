@@ -108,9 +108,9 @@ static size_t count_metrics_left_out(const struct report *report, const id_list 
     return left_out;
 }
 
-path_list table_notes(const struct report *report, const struct table_contents *table)
+string_list table_notes(const struct report *report, const struct table_contents *table)
 {
-    path_list notes = {0};
+    string_list notes = {0};
     size_t metrics_left_out = count_metrics_left_out(report, &table->columns);
     const struct view *view = report->view;
     const struct row_choice *choice = &report->choice;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/path.h"
 #include "report/report.h"
 
 /* Returns a new string. With `is_for_people` the title says "2 ranks, 8 threads", and otherwise
@@ -26,5 +25,5 @@ static inline void table_track_value_marks(struct table_contents *contents, cons
     contents->has_unknowns |= *value == '?';
 }
 
-/* Lists the notes to print after the rows. The caller frees them with path_list_free. */
-path_list table_notes(const struct report *report, const struct table_contents *table);
+/* Lists the notes to print after the rows. The caller frees them with string_list_free. */
+string_list table_notes(const struct report *report, const struct table_contents *table);

@@ -3,7 +3,6 @@
 
 #include "base/array.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "model/metric.h"
 #include "model/values.h"
@@ -239,11 +238,11 @@ void report_text(struct report *report)
     const char *mark = put_values(&table, &report->view->root);
     fprintf(report->out, "Total%s\n", mark);
     row_choice_walk(&report->choice, put_row, &table);
-    path_list notes = table_notes(report, &table.contents);
+    string_list notes = table_notes(report, &table.contents);
     fputs(notes.count ? "\n" : "", report->out);
     array_each (note, &notes)
         paragraph_print(report->out, *note, 0, 0, table.width);
-    path_list_free(&notes);
+    string_list_free(&notes);
     array_free(&table.contents.columns);
     array_each (column, &table.columns) {
         free(column->heading);

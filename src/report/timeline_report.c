@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 #include "present/time_words.h"
 #include "report/json_values.h"

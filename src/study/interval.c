@@ -7,6 +7,7 @@
 #include "base/scan_fixed.h"
 #include "base/text.h"
 #include "model/profile.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 #include "model/values.h"
 #include "transform/cut_time.h"

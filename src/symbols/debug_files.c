@@ -121,7 +121,7 @@ Elf *debug_file(struct executable *executable)
         add_link_paths(&paths, executable, link);
     array_each (path, &paths)
         debug_file_try(executable, *path);
-    path_list_free(&paths);
+    string_list_free(&paths);
     return files->debug;
 }
 
@@ -187,7 +187,7 @@ static Elf *find_supplement(const struct executable *executable, const char *ref
             elf_end(elf);
         }
     }
-    path_list_free(&paths);
+    string_list_free(&paths);
     free(directory);
     return found;
 }

@@ -193,14 +193,14 @@ static bool reports_use_same_weights(const struct view *view)
            run_choose_metric(run, true) == run_choose_metric(run, false);
 }
 
-path_list explore_steps_to(struct view *view, struct row *row)
+string_list explore_steps_to(struct view *view, struct row *row)
 {
     enum { MAX_NAMED_STEPS = 16 };
     size_t max_named = reports_use_same_weights(view) ? MAX_NAMED_STEPS : 0;
     struct row **path = allocate(row->level + 1, sizeof *path);
     for (struct row *above = row; above; above = above->parent)
         path[above->level] = above;
-    path_list steps = {0};
+    string_list steps = {0};
     for (uint32_t level = 0; level < row->level;) {
         char *named =
             steps.count < max_named ? find_zoom_pattern(view, path, &level, row->level) : NULL;

@@ -1,7 +1,7 @@
 /* Finds and opens the important rows of a view. "Heavy" refers to row_weight. */
 #pragma once
 
-#include "base/path.h"
+#include "base/array.h"
 #include "view/view.h"
 
 /* Follows the heaviest child for as long as it has any weight and at least half of its parent's,
@@ -34,7 +34,7 @@ struct row *explore_zoom(struct view *view, struct row *from, const char *step,
                          struct error *error);
 /* Returns the zoom steps that lead to the row. A step is a name if its costliest match is the right
  * row, or else "row:N". Only the first few steps are tried as names. */
-path_list explore_steps_to(struct view *view, struct row *row);
+string_list explore_steps_to(struct view *view, struct row *row);
 
 /* Returns the costliest row with the same procedure as a row of another view, or NULL. */
 struct row *explore_same_procedure(struct view *view, const struct row *other);

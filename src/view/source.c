@@ -74,7 +74,7 @@ void source_open(struct source *source, struct study *study, const char *recorde
 void source_close(struct source *source)
 {
     free(source->path);
-    path_list_free(&source->tried);
+    string_list_free(&source->tried);
     free(source->text);
     free(source->syntax);
     array_free(&source->lines);
@@ -155,7 +155,7 @@ bool source_any_is_found(const struct profile *profile, const struct source_hint
         map_put(&searched, file, 0);
         path_list tried = {0};
         path = source_search(profile, recorded, hints, &tried);
-        path_list_free(&tried);
+        string_list_free(&tried);
     }
     bool is_found = path != NULL;
     free(path);

@@ -1,6 +1,7 @@
 #include "view/source_search.h"
 
 #include "base/array.h"
+#include "base/directory.h"
 #include "base/memory.h"
 #include "base/scan.h"
 
@@ -90,7 +91,7 @@ static void try_subfolders(struct lookup *lookup, const char *recorded, const te
     }
     if (best)
         try_path(lookup, format_text("%s", best));
-    path_list_free(&entries);
+    string_list_free(&entries);
 }
 
 char *source_search(const struct profile *profile, const char *recorded,

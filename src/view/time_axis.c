@@ -45,10 +45,10 @@ static int64_t rounded_column_start(struct time_axis axis, uint32_t column)
 }
 
 struct time_range axis_round_range(struct time_axis axis, uint32_t first, uint32_t last,
-                                   int64_t run_length)
+                                   int64_t run_duration)
 {
     return (struct time_range){rounded_column_start(axis, first),
-                               column_start(axis, last + 1) >= run_length
+                               column_start(axis, last + 1) >= run_duration
                                    ? ALL_TIME.to
                                    : rounded_column_start(axis, last + 1)};
 }
@@ -64,29 +64,29 @@ int64_t axis_round_step(struct time_axis axis, uint32_t columns)
                                            : 5 * power;
 }
 
-static struct time_range range_within_run(double from, int64_t span, int64_t run_length)
+static struct time_range range_within_run(double from, int64_t span, int64_t run_duration)
 {
-    int64_t start = from <= 0                             ? 0
-                    : from >= (double)(run_length - span) ? run_length - span
-                                                          : (int64_t)from;
+    int64_t start = from <= 0                               ? 0
+                    : from >= (double)(run_duration - span) ? run_duration - span
+                                                            : (int64_t)from;
     start = start > 0 ? start : 0;
     return (struct time_range){start, start + span};
 }
 
 struct time_range axis_zoomed(struct time_axis axis, int64_t moment, double factor,
-                              int64_t run_length)
+                              int64_t run_duration)
 {
     /* A column is at least a nanosecond wide, and a range of nearly the whole run becomes all of
      * it. */
     double span = fmax((double)axis_length(axis) * factor, axis.columns);
-    if (span >= 0.99 * (double)run_length)
-        return (struct time_range){0, run_length > 0 ? run_length : 1};
+    if (span >= 0.99 * (double)run_duration)
+        return (struct time_range){0, run_duration > 0 ? run_duration : 1};
     double fraction_before = (double)(moment - axis.range.from) / (double)axis_length(axis);
-    return range_within_run((double)moment - fraction_before * span, (int64_t)span, run_length);
+    return range_within_run((double)moment - fraction_before * span, (int64_t)span, run_duration);
 }
 
-struct time_range axis_moved(struct time_axis axis, int columns, int64_t run_length)
+struct time_range axis_moved(struct time_axis axis, int columns, int64_t run_duration)
 {
     double distance = (double)axis_length(axis) / axis.columns * columns;
-    return range_within_run((double)axis.range.from + distance, axis_length(axis), run_length);
+    return range_within_run((double)axis.range.from + distance, axis_length(axis), run_duration);
 }

@@ -105,12 +105,12 @@ static void fill_band(struct filler *filler, uint32_t band)
     double share_of_threads =
         (double)threads.count /
         threads_between(timeline, grid->first_lane, time_grid_lane(grid, grid->bands)).count;
-    uint32_t threads_read = read_band(filler, threads);
+    uint32_t read_thread_count = read_band(filler, threads);
     struct buckets columns = buckets_by(&filler->pieces.list, column, grid->axis.columns);
     for (uint32_t column = 0; column < grid->axis.columns; column++) {
         struct time_range when = axis_column_range(grid->axis, column);
         struct time_cell cell = make_cell(filler, buckets_get(&columns, column),
-                                          (double)(when.to - when.from) * threads_read);
+                                          (double)(when.to - when.from) * read_thread_count);
         grid->cells[(size_t)band * grid->axis.columns + column] = cell;
         grid->marked_fractions[column] += share_of_threads * cell.marked_fraction;
     }

@@ -1,6 +1,7 @@
 #include "view/time_pieces.h"
 
 #include "base/array.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 
 #include <math.h>

@@ -7,6 +7,7 @@
 #include "model/code.h"
 #include "model/flows.h"
 #include "model/profile.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 #include "model/tree.h"
 #include "study/ledger.h"

@@ -123,9 +123,9 @@ Test(readable, a_source_folder_finds_a_bare_name_unless_two_fit)
     const char *first = scratch_text("tree/solver/md.cpp", "");
     cr_assert_str_eq(keep(source_search(profile, "md.cpp", &hints, &tried)), first);
     scratch_text("tree/tests/md.cpp", "");
-    path_list_free(&tried);
+    string_list_free(&tried);
     cr_assert_null(source_search(profile, "md.cpp", &hints, &tried));
     cr_assert_str_eq(keep(source_search(profile, "/build/solver/md.cpp", &hints, &tried)), first);
-    path_list_free(&tried);
+    string_list_free(&tried);
     profile_free(profile);
 }

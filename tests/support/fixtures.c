@@ -1,4 +1,5 @@
 #include "tests/support/fixtures.h"
+#include "base/directory.h"
 
 #include <unistd.h>
 
@@ -36,12 +37,12 @@ const path_list *fixture_cases(void)
     path_list_matching(&formats, ".", "*");
     array_each (format, &formats)
         path_list_matching(&folders, *format, "*");
-    path_list_free(&cases);
+    string_list_free(&cases);
     array_each (folder, &folders)
         if (path_is_directory(*folder) && !strstr(*folder, "__pycache__"))
             add_case(&cases, *folder);
-    path_list_free(&formats);
-    path_list_free(&folders);
+    string_list_free(&formats);
+    string_list_free(&folders);
     cr_assert_gt(cases.count, 20);
     return &cases;
 }

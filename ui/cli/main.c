@@ -181,7 +181,7 @@ static int run_and_show(struct options *options)
     if (open_and_show(options, &error) != EXIT_DONE) {
         print_message("", error.text);
     } else if (options->report.format == REPORT_TEXT || !options->output) {
-        char *command = shell_line(&(path_list){&folder, 1, 1});
+        char *command = shell_line(&(string_list){&folder, 1, 1});
         print_message("the recording is kept; browse it with: ", command);
         free(command);
     }

@@ -264,14 +264,14 @@ void options_free(struct options *options)
             array_free((text_list *)((char *)options + option->offset));
 }
 
-static void add_text(path_list *arguments, const struct option_spec *option, const char *value)
+static void add_text(string_list *arguments, const struct option_spec *option, const char *value)
 {
     if (value)
         array_push(arguments, format_text("--%s%s%s", option->name,
                                           *value || !has_optional_value(option) ? "=" : "", value));
 }
 
-static void add_option(path_list *arguments, const struct option_spec *option, const void *field)
+static void add_option(string_list *arguments, const struct option_spec *option, const void *field)
 {
     switch (option->kind) {
     case OPTION_FLAG:
@@ -296,9 +296,9 @@ static void add_option(path_list *arguments, const struct option_spec *option, c
     }
 }
 
-path_list options_as_arguments(const struct options *options)
+string_list options_as_arguments(const struct options *options)
 {
-    path_list arguments = {0};
+    string_list arguments = {0};
     const struct option_spec *option;
     for (size_t i = 0; (option = option_spec(i)); i++)
         if (option->written != WRITTEN_NEVER)

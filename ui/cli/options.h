@@ -1,7 +1,7 @@
 /* The command line. */
 #pragma once
 
-#include "base/path.h"
+#include "base/array.h"
 #include "load/load.h"
 #include "report/report.h"
 #include "ui/cli/option_table.h"
@@ -45,4 +45,4 @@ void options_print_help(FILE *out);
 
 /* Returns the command-line arguments that reproduce these options, as new strings. The options that
  * are marked WRITTEN_NEVER are left out. */
-path_list options_as_arguments(const struct options *options);
+string_list options_as_arguments(const struct options *options);

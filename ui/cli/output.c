@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "findings/evidence.h"
 #include "report/html.h"
 #include "report/markdown.h"
@@ -28,13 +27,13 @@ static bool reads_standard_input(const text_list *paths)
 
 /* Returns the arguments that print a finding's evidence. The list is empty if there is no evidence,
  * or if a profile came from standard input and cannot be read again. */
-static path_list evidence_arguments(const struct session *session, struct evidence evidence,
-                                    const struct request *request)
+static string_list evidence_arguments(const struct session *session, struct evidence evidence,
+                                      const struct request *request)
 {
     struct options options = *session->options;
     if (evidence.kind == EVIDENCE_NONE || reads_standard_input(&options.paths) ||
         reads_standard_input(&options.baseline_paths))
-        return (path_list){0};
+        return (string_list){0};
     options.request = evidence_request(evidence, request, session->study);
     options.view = evidence.kind == EVIDENCE_TIMELINE ? PAGE_TIMELINE : options.request.layout.kind;
     options.report = (struct report_options){REPORT_TEXT, .depth = NO_ID, .limit = NO_ID};
@@ -49,7 +48,7 @@ static path_list evidence_arguments(const struct session *session, struct eviden
         options.request.metric = NULL;
     if (options.request.study.imbalance)
         options.request.study.imbalance = "";
-    path_list arguments = options_as_arguments(&options);
+    string_list arguments = options_as_arguments(&options);
     study_settings_free(&options.request.study);
     return arguments;
 }
@@ -59,7 +58,7 @@ bool output_summary(const struct session *session, const struct summary *summary
                     struct error *error)
 {
     size_t count = summary->findings.count;
-    path_list *commands = allocate(count, sizeof *commands);
+    string_list *commands = allocate(count, sizeof *commands);
     for (size_t at = 0; at < count; at++)
         commands[at] = evidence_arguments(session, summary->findings.items[at].evidence, request);
     struct summary_report report = {summary, session->study, commands, options->width, out};
@@ -70,7 +69,7 @@ bool output_summary(const struct session *session, const struct summary *summary
     else
         (options->format == REPORT_JSON ? summary_put_json : summary_put_text)(&report);
     for (size_t at = 0; at < count; at++)
-        path_list_free(&commands[at]);
+        string_list_free(&commands[at]);
     free(commands);
     return !failed(error);
 }

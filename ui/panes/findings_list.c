@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "findings/summary.h"
 #include "present/finding_words.h"
 #include "present/number.h"
@@ -121,14 +120,14 @@ static void draw_findings(struct writer *writer)
 static struct writer draw_contents(struct writer writer)
 {
     const struct summary *summary = writer.summary;
-    path_list runs = summary_series_table(summary, clamp(writer.area.width - 2, 1, COLS));
+    string_list table_lines = summary_series_table(summary, clamp(writer.area.width - 2, 1, COLS));
     draw_findings(&writer);
-    array_each (line, &runs) {
+    array_each (line, &table_lines) {
         struct pen pen = pen_at(&writer, 1);
-        paint(&pen, line == runs.items ? STYLE_TITLE : STYLE_PLAIN, *line);
+        paint(&pen, line == table_lines.items ? STYLE_TITLE : STYLE_PLAIN, *line);
         end_line(&writer, NO_ID);
     }
-    path_list_free(&runs);
+    string_list_free(&table_lines);
     text_list notes = summary_notes(summary);
     array_each (note, &notes)
         draw_paragraph(&writer, 1, STYLE_FAINT, *note, NO_ID);

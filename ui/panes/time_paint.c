@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 #include "present/number.h"
 #include "present/palette.h"

@@ -1,5 +1,6 @@
 #include "ui/panes/time_view.h"
 
+#include "model/time/range.h"
 #include "model/time/times.h"
 #include "view/time_axis.h"
 #include "view/time_grid.h"

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "ui/term/terminal.h"
 
 #include <stdlib.h>
@@ -11,7 +10,7 @@
 bool editor_open(const char *path, uint32_t line, struct error *error)
 {
     const char *command = getenv("EDITOR");
-    path_list words = {0};
+    string_list words = {0};
     for (const char *at = command ? command : ""; *(at += strspn(at, " \t"));
          at += strcspn(at, " \t"))
         array_push(&words, format_text("%.*s", (int)strcspn(at, " \t"), at));
@@ -22,6 +21,6 @@ bool editor_open(const char *path, uint32_t line, struct error *error)
     array_push(&words, format_text("%s%s", *path == '/' ? "" : "./", path));
     array_push(&words, NULL);
     bool done = terminal_run(words.items, error);
-    path_list_free(&words);
+    string_list_free(&words);
     return done;
 }

@@ -259,7 +259,7 @@ static bool load_callgrind(struct load *load)
 
 static const char *const patterns[] = {"callgrind.out*", "cachegrind.out*", "*.callgrind", NULL};
 
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     for (size_t i = 0; patterns[i]; i++)
         if (list_files_matching(files, directory, patterns[i]))

@@ -225,7 +225,7 @@ static bool load_cube(struct load *load)
 
 /* Prefers Score-P's own report, profile.cubex. Scalasca leaves summary.cubex or trace.cubex, with
  * or without that one. */
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     static const char *const names[] = {"profile.cubex", "summary.cubex", "*.cubex"};
     for (size_t i = 0; i < COUNT_OF(names); i++)

@@ -202,7 +202,7 @@ static bool load_dvm(struct load *load)
     return ok;
 }
 
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     if (!list_files_matching(files, directory, "*.ptr"))
         list_files_matching(files, directory, "*.ftr");

@@ -8,6 +8,7 @@
 #include "load/slices/missing_ranks.h"
 #include "model/profile.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,14 +23,24 @@ static int64_t parse_id(const char *id)
     return is_negative ? -(int64_t)number : (int64_t)number;
 }
 
+/* "pool-12" contains the id 12, but not 1 or 2. */
+static bool contains_id(const char *name, const char *id)
+{
+    for (const char *at = name; *at && (at = strstr(at, id)); at++)
+        if ((at == name || !isdigit((unsigned char)at[-1])) &&
+            !isdigit((unsigned char)at[strlen(id)]))
+            return true;
+    return false;
+}
+
 /* Returns the thread's part of a label. Threads often share a name, so the id is appended unless
  * the name contains it. Without a name, a numeric id becomes "thread N" or "stream N". */
 static char *describe_thread(const char *name, const char *id, bool is_gpu)
 {
     int size = (int)trimmed_size(name, strlen(name));
     if (size)
-        return strstr(name, id) ? format_text("%.*s", size, name)
-                                : format_text("%.*s %s", size, name, id);
+        return contains_id(name, id) ? format_text("%.*s", size, name)
+                                     : format_text("%.*s %s", size, name, id);
     return format_text("%s%s",
                        parse_id(id) == UNKNOWN_NUMBER ? ""
                        : is_gpu                       ? "stream "
@@ -38,7 +49,8 @@ static char *describe_thread(const char *name, const char *id, bool is_gpu)
 }
 
 /* Returns the process's part of a label: its name, or else its id. PyTorch gives a GPU the
- * program's name, so such a name is replaced by "GPU N". */
+ * program's name, so a GPU's name becomes "GPU N", unless it is one of rocprof's: "GPU0" or "COPY".
+ */
 static char *describe_process(const char *name, const char *id, bool is_gpu)
 {
     bool is_numbered = parse_id(id) != UNKNOWN_NUMBER;

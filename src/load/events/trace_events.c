@@ -1,6 +1,7 @@
 #include "load/events/trace_events.h"
 
 #include "base/array.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/index.h"
 #include "base/input.h"
@@ -58,7 +59,7 @@ static bool holds_events(const char *path)
     return holds;
 }
 
-static void list_traces(const char *directory, path_list *files)
+static void list_traces(const struct directory *directory, path_list *files)
 {
     path_list all = {0};
     list_files_matching(&all, directory, "*.json");
@@ -70,20 +71,23 @@ static void list_traces(const char *directory, path_list *files)
         if (!(has_host_trace && strcmp(path_basename(*path), "perfetto_trace.json.gz") == 0) &&
             holds_events(*path))
             array_push(files, format_text("%s", *path));
-    path_list_free(&all);
+    string_list_free(&all);
 }
 
 /* JAX and TensorFlow write each recording into plugins/profile/DATE under the folder given. So if
  * the folder itself has no traces, and exactly one such recording, that recording is listed. */
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     size_t old_count = files->count;
     list_traces(directory, files);
-    char *plugin = path_join(directory, "plugins/profile");
+    char *plugin = path_join(directory->path, "plugins/profile");
     path_list recordings = {0};
-    if (files->count == old_count && path_list_matching(&recordings, plugin, "*") == 1)
-        list_traces(recordings.items[0], files);
-    path_list_free(&recordings);
+    if (files->count == old_count && path_list_matching(&recordings, plugin, "*") == 1) {
+        struct directory recording = directory_read(recordings.items[0]);
+        list_traces(&recording, files);
+        directory_free(&recording);
+    }
+    string_list_free(&recordings);
     free(plugin);
 }
 

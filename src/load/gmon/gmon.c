@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/bytes.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -121,14 +122,16 @@ static bool open_program(struct program *program, struct load *load, struct inpu
 static bool read_directory(struct gmon_run *run, struct load *load, const char *directory,
                            path_list *names, struct error *error)
 {
-    search_gmon_files(directory, names);
+    struct directory listing = directory_read(directory);
+    search_gmon_files(&listing, names);
+    directory_free(&listing);
     struct load found = {load->profile, load->options, error,
                          allocate(names->count, sizeof *found.inputs), .input_count = 0};
     array_each (name, names)
         found.inputs[found.input_count++] = input_for_path(*name, error, load->options->progress);
     if (!run_read_files(run, &found, NULL)) {
         run_free_files(run);
-        path_list_free(names);
+        string_list_free(names);
     }
     free(found.inputs);
     return names->count > 0;
@@ -214,7 +217,7 @@ static bool load_gmon(struct load *load)
     bool was_read = read_run(&run, load, &names);
     if (was_read && names.count)
         add_threads(load, &names);
-    path_list_free(&names);
+    string_list_free(&names);
     if (was_read && profile_is_ok(load->profile))
         fill_profile(&run, load);
     was_read = was_read && executable_is_unchanged(&run.program.executable, load->error);

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/bytes.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -50,10 +51,10 @@ static size_t size_before_pid(const char *path)
 
 /* With GMON_OUT_PREFIX=p, each process writes p.PID. This finds the first gmon file with such a
  * name, and lists all files that have its prefix. */
-static void list_by_prefix(const char *directory, path_list *files)
+static void list_by_prefix(const struct directory *directory, path_list *files)
 {
     path_list numbered = {0};
-    path_list_matching(&numbered, directory, "*.[0-9]*");
+    directory_list_matching(&numbered, directory, "*.[0-9]*");
     const char *example = NULL;
     array_each (path, &numbered)
         if (!example && size_before_pid(*path) && file_starts_as(*path, records_are_tagged))
@@ -62,18 +63,18 @@ static void list_by_prefix(const char *directory, path_list *files)
     array_each (path, &numbered)
         if (example && size_before_pid(*path) == size && strncmp(*path, example, size) == 0)
             add_file(files, *path);
-    path_list_free(&numbered);
+    string_list_free(&numbered);
 }
 
-void search_gmon_files(const char *directory, path_list *files)
+void search_gmon_files(const struct directory *directory, path_list *files)
 {
     size_t old_count = files->count;
     for (size_t i = 0; gmon_usual_names[i] && files->count == old_count; i++) {
         path_list named = {0};
-        path_list_matching(&named, directory, gmon_usual_names[i]);
+        directory_list_matching(&named, directory, gmon_usual_names[i]);
         array_each (path, &named)
             add_file(files, *path);
-        path_list_free(&named);
+        string_list_free(&named);
     }
     if (files->count == old_count)
         list_by_prefix(directory, files);
@@ -83,7 +84,7 @@ void search_gmon_files(const char *directory, path_list *files)
     path_list ranks = {0};
     list_by_prefix(directory, &ranks);
     prefer_rank_files(files, &ranks);
-    path_list_free(&ranks);
+    string_list_free(&ranks);
 }
 
 struct search {
@@ -162,7 +163,7 @@ static void search_in(struct search *search, const char *directory)
     array_each (path, &files)
         if (file_starts_as(*path, starts_as_elf))
             consider_program(search, *path);
-    path_list_free(&files);
+    string_list_free(&files);
 }
 
 static bool check_outcome(const struct search *search, const struct input *input)

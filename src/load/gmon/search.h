@@ -1,11 +1,12 @@
 /* Finds the gmon files for an executable, or the executable for a gmon file. */
 #pragma once
 
+#include "base/directory.h"
 #include "base/path.h"
 #include "load/gmon/program.h"
 
 /* Appends the gmon files of one run in the directory to `files`. */
-void search_gmon_files(const char *directory, path_list *files);
+void search_gmon_files(const struct directory *directory, path_list *files);
 
 /* Whether the file's name matches one of gmon_usual_names. */
 bool is_named_like_gmon(const char *path);

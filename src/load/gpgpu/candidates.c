@@ -1,5 +1,6 @@
 #include "load/gpgpu/candidates.h"
 
+#include "base/directory.h"
 #include "base/index.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -28,8 +29,10 @@ bool candidates_add_given(struct candidates *candidates, struct input *input)
 void candidates_set_directory(struct candidates *candidates, const char *directory)
 {
     candidates->directory = directory;
-    path_list_free(&candidates->dumps);
-    list_files_matching(&candidates->dumps, directory, "_cuobjdump_*.ptx");
+    string_list_free(&candidates->dumps);
+    struct directory listing = directory_read(directory);
+    list_files_matching(&candidates->dumps, &listing, "_cuobjdump_*.ptx");
+    directory_free(&listing);
 }
 
 /* Returns the entry of a PTX file that the search found, and reads the file the first time. An
@@ -122,5 +125,5 @@ void candidates_free(struct candidates *candidates)
         ptx_free(&candidate->ptx);
     array_free(&candidates->files);
     map_free(&candidates->by_path);
-    path_list_free(&candidates->dumps);
+    string_list_free(&candidates->dumps);
 }

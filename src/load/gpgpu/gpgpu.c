@@ -199,7 +199,7 @@ static bool load_gpgpu(struct load *load)
     return !failed(load->error);
 }
 
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     list_files_matching(files, directory, "gpgpu_inst_stats.txt");
 }

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/bytes.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -31,9 +32,9 @@ static bool probe(const struct head *head)
     return bytes_start_with(head->bytes, DB_MAGIC);
 }
 
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
-    char *path = path_join(directory, db_kind_name(DB_META));
+    char *path = path_join(directory->path, db_kind_name(DB_META));
     if (path_is_regular(path))
         array_push(files, path);
     else

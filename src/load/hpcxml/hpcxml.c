@@ -2,6 +2,7 @@
 #include "load/hpcxml/hpcxml.h"
 
 #include "base/array.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -46,10 +47,10 @@ static bool probe(const struct head *head)
     return false;
 }
 
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     for (size_t i = 0; file_names[i]; i++) {
-        char *path = path_join(directory, file_names[i]);
+        char *path = path_join(directory->path, file_names[i]);
         if (path_is_regular(path)) {
             array_push(files, path);
             return;

@@ -1,6 +1,7 @@
 #include "load/hpcxml/metric_db.h"
 
 #include "base/array.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
@@ -294,7 +295,7 @@ static void link_columns(struct metric_db *db, struct profile *profile, const st
             db->columns_needed = position + 1;
     }
     array_free(&links);
-    db->columns_declared = tables->thread_columns.items[0].column_count;
+    db->columns_declared = tables->thread_columns.items[0].columns_in_file;
     array_each (id, &db->ids)
         if (*id != NO_ID && db->nodes_needed < *id)
             db->nodes_needed = *id;

@@ -78,7 +78,7 @@ static bool add_thread_column(struct tables *tables, struct profile *profile,
     struct thread_column column = {
         .id = attribute_id_or(xml_attribute(element, "i"), NO_NUMBER),
         .position = attribute_id_or(xml_attribute(element, "db-id"), NO_NUMBER),
-        .column_count = attribute_id_or(xml_attribute(element, "db-num-metrics"), NO_NUMBER),
+        .columns_in_file = attribute_id_or(xml_attribute(element, "db-num-metrics"), NO_NUMBER),
         .name = attribute_text(profile, element, "n"),
         .pattern = pattern ? pattern : profile_intern(profile, "*.metric-db"),
         .side = column_type_side(element),

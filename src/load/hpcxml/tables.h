@@ -15,8 +15,8 @@ struct routine {
 /* A <MetricDB>: a column of the per-thread files. */
 struct thread_column {
     uint64_t id;
-    uint64_t position;     /* its index among the columns of those files */
-    uint64_t column_count; /* the number of columns in those files */
+    uint64_t position;        /* its index among the columns of those files */
+    uint64_t columns_in_file; /* the number of columns in those files */
     name_id name;
     name_id pattern; /* the glob pattern of the files' names */
     enum side side;

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/bytes.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/path.h"

@@ -45,14 +45,14 @@ static bool holds_export(const char *path)
 }
 
 /* Lists the exports and the reports. Of a report and its export, the loader reads only one. */
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     path_list databases = {0};
     list_files_matching(&databases, directory, "*.sqlite");
     array_each (path, &databases)
         if (holds_export(*path))
             array_push(files, format_text("%s", *path));
-    path_list_free(&databases);
+    string_list_free(&databases);
     if (!list_files_matching(files, directory, "*.nsys-rep"))
         list_files_matching(files, directory, "*.qdrep");
 }

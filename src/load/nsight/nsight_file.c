@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/scan_fixed.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 
 #include <string.h>

@@ -17,7 +17,7 @@ struct nsight_track {
 
     slice_list slices;
     bool has_samples;
-    uint32_t thread; /* its run_thread's `number`; set by nsight_threads_add */
+    uint32_t thread; /* its index among all files' unsorted threads; set by nsight_threads_add */
 };
 
 struct nsight_file {

@@ -1,5 +1,6 @@
 #include "load/otf2/mpi_waits.h"
 
+#include "model/time/range.h"
 #include "model/time/times.h"
 
 static const struct arrival nobody = {NO_TIME, NO_ID};

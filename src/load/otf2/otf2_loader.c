@@ -14,7 +14,7 @@ static bool probe(const struct head *head)
            memcmp(at + 2, "OTF2", sizeof "OTF2") == 0;
 }
 
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     list_files_matching(files, directory, "*.otf2");
 }

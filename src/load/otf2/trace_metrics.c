@@ -6,6 +6,7 @@
 #include "load/otf2/mpi_waits.h"
 #include "load/slices/slice_tree.h"
 #include "model/profile.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 
 #include <stdlib.h>

@@ -354,7 +354,7 @@ static bool load_perf(struct load *load)
     return is_ok;
 }
 
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     list_files_matching(files, directory, "*.perf");
     list_files_matching(files, directory, "perf.script");

@@ -4,6 +4,6 @@
 #include "load/perf/perf_samples.h"
 #include "load/perfdata/modules.h"
 
-/* Adds the calls of each site to `samples`, and warns of modules whose symbols are unavailable.
- * Returns false if the load has failed or was stopped. */
+/* For each distinct sampled address, adds its frames to `samples`, inlined ones included. Warns of
+ * modules whose symbols are unavailable. Returns false if the load has failed or was stopped. */
 bool name_sites(struct modules *modules, struct perf_samples *samples);

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/bytes.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -115,11 +116,12 @@ static bool is_recording(const char *path)
 /* Appends the recordings that match the pattern, except perf's .old backups, and returns their
  * number. Unrelated files may match too, so the content is checked. A matching folder may come from
  * `perf record --threads`, so its file `data` is tried. */
-static size_t find_matching(path_list *files, const char *directory, const char *pattern)
+static size_t find_matching(path_list *files, const struct directory *directory,
+                            const char *pattern)
 {
     path_list entries = {0};
     size_t old_count = files->count;
-    path_list_matching(&entries, directory, pattern);
+    directory_list_matching(&entries, directory, pattern);
     array_each (entry, &entries) {
         char *path = format_text("%s%s", *entry, path_is_directory(*entry) ? "/data" : "");
         if (!strstr(path_basename(*entry), ".old") && is_recording(path))
@@ -127,11 +129,11 @@ static size_t find_matching(path_list *files, const char *directory, const char 
         else
             free(path);
     }
-    path_list_free(&entries);
+    string_list_free(&entries);
     return files->count - old_count;
 }
 
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     static const char *const patterns[] = {"perf.data", "data", "*.data*"};
     size_t found = list_files_matching(files, directory, "perf.data");
@@ -142,7 +144,7 @@ static void find(const char *directory, path_list *files)
     path_list others = {0};
     find_matching(&others, directory, "*.data*");
     prefer_rank_files(files, &others);
-    path_list_free(&others);
+    string_list_free(&others);
 }
 
 static const char *const usual_names[] = {"*.data", "perf.data.[0-9]*", NULL};

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/bytes.h"
 #include "base/cursor.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
@@ -229,7 +230,7 @@ bool stream_records(struct recording *recording, record_handler *handle, void *s
     for (size_t i = 0; i < paths.count; i++)
         bytes_unmap(&parts[i]);
     free(parts);
-    path_list_free(&paths);
+    string_list_free(&paths);
     array_free(&stream.queue);
     return !failed(stream.error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/bytes.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
@@ -261,11 +262,11 @@ static bool load_pprof(struct load *load)
 
 /* JAX and TensorFlow leave a HOST.xplane.pb, in a format of their own, beside their trace events.
  * So *.pb is not taken in a folder that has such a file. */
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     path_list xplanes = {0};
-    bool has_xplane = path_list_matching(&xplanes, directory, "*.xplane.pb");
-    path_list_free(&xplanes);
+    bool has_xplane = directory_list_matching(&xplanes, directory, "*.xplane.pb");
+    string_list_free(&xplanes);
     if (has_xplane || !list_files_matching(files, directory, "*.pb"))
         list_files_matching(files, directory, "*.pprof");
 }

@@ -262,7 +262,7 @@ static bool load_pstats(struct load *load)
 }
 
 /* Other tools use these file names too, so each file's content is checked. */
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     static const char *const patterns[] = {"*.prof", "*.pstats", "*.pstat", "*.cprof"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++)

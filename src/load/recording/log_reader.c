@@ -12,6 +12,7 @@
 #include "model/merger.h"
 #include "model/profile.h"
 #include "model/threads/thread.h"
+#include "model/time/range.h"
 #include "model/time/time_store.h"
 #include "model/time/times.h"
 

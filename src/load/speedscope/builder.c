@@ -132,8 +132,8 @@ void builder_commit(struct stack_builder *builder)
         metric->is_sampled = true;
         metric->period = builder->samples[at].weight / builder->samples[at].count;
     }
-    /* Counted metrics must come after all durations (see `first_count_metric` in times.h), so the
-     * timestamps are dropped if another metric follows the sample count. */
+    /* With timestamps, the sample count must be the last metric (see `first_count_metric` in
+     * times.h). If another metric was added after it, the timestamps are dropped. */
     struct profile *profile = builder->load->profile;
     uint32_t samples_plus_one = builder->metrics_plus_one[SAMPLES];
     if (samples_plus_one && samples_plus_one < profile->metrics.count)

@@ -72,7 +72,7 @@ static bool load_speedscope(struct load *load)
     return !failed(load->error);
 }
 
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     if (!list_files_matching(files, directory, "*.cpuprofile"))
         list_files_starting_as(files, directory, "*.json", probe);

@@ -2,6 +2,7 @@
 #include "load/tau/tau.h"
 
 #include "base/array.h"
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
@@ -53,20 +54,20 @@ static bool is_special_file(const char *path)
 
 /* Lists either the special or the ordinary files named PREFIX.NODE.CONTEXT.THREAD. A process with
  * node -1 is not a rank, so its files are listed only if there are no ranks. */
-static bool list_thread_files(const char *directory, const char *prefix, bool wants_special,
-                              path_list *files)
+static bool list_thread_files(const struct directory *directory, const char *prefix,
+                              bool wants_special, path_list *files)
 {
     static const char *const suffixes[] = {".[0-9]*.*.*", ".-1.*.*"};
     size_t old_count = files->count;
     for (size_t i = 0; i < COUNT_OF(suffixes) && files->count == old_count; i++) {
         char *pattern = format_text("%s%s", prefix, suffixes[i]);
         path_list all = {0};
-        path_list_matching(&all, directory, pattern);
+        directory_list_matching(&all, directory, pattern);
         array_each (path, &all)
             if (tau_scan_file_name(path_basename(*path), prefix, &(struct tau_thread){0}) &&
                 is_special_file(*path) == wants_special)
                 array_push(files, format_text("%s", *path));
-        path_list_free(&all);
+        string_list_free(&all);
         free(pattern);
     }
     return files->count > old_count;
@@ -74,22 +75,25 @@ static bool list_thread_files(const char *directory, const char *prefix, bool wa
 
 /* Lists the files profile.N.C.T in the subfolders that match, unless more than `max_folders` match.
  * For a folder without such files it lists profile.0.0.0, so that loading fails with that name. */
-static bool list_in_folders(const char *directory, const char *pattern, size_t max_folders,
-                            path_list *files)
+static bool list_in_folders(const struct directory *directory, const char *pattern,
+                            size_t max_folders, path_list *files)
 {
     size_t old_count = files->count;
     path_list folders = {0};
-    if (path_list_matching(&folders, directory, pattern) <= max_folders)
-        array_each (folder, &folders)
-            if (path_is_directory(*folder) && !list_thread_files(*folder, "profile", false, files))
+    if (directory_list_matching(&folders, directory, pattern) <= max_folders)
+        array_each (folder, &folders) {
+            struct directory listing = directory_read(*folder);
+            if (path_is_directory(*folder) && !list_thread_files(&listing, "profile", false, files))
                 array_push(files, path_join(*folder, "profile.0.0.0"));
-    path_list_free(&folders);
+            directory_free(&listing);
+        }
+    string_list_free(&folders);
     return files->count > old_count;
 }
 
-static bool add_if_exists(const char *directory, const char *name, path_list *files)
+static bool add_if_exists(const struct directory *directory, const char *name, path_list *files)
 {
-    char *path = path_join(directory, name);
+    char *path = path_join(directory->path, name);
     bool found = path_is_regular(path);
     if (found)
         array_push(files, path);
@@ -99,7 +103,7 @@ static bool add_if_exists(const char *directory, const char *name, path_list *fi
 }
 
 /* Each of KTAU's directories is a separate profile, so one is taken only if it is the only one. */
-static void find(const char *directory, path_list *files)
+static void find(const struct directory *directory, path_list *files)
 {
     if (!list_thread_files(directory, "profile", false, files) &&
         !list_in_folders(directory, "MULTI__*", SIZE_MAX, files) &&
@@ -117,15 +121,17 @@ static void warn_of_special_files(struct load *load)
     for (size_t i = 0; i < load->input_count; i++) {
         char *directory = path_directory(load->inputs[i].path);
         if (load->inputs[i].is_regular_file && (!previous || strcmp(directory, previous) != 0)) {
-            list_thread_files(directory, "profile", true, &special);
-            list_thread_files(directory, "snapshot", true, &special);
+            struct directory listing = directory_read(directory);
+            list_thread_files(&listing, "profile", true, &special);
+            list_thread_files(&listing, "snapshot", true, &special);
+            directory_free(&listing);
         }
         free(previous);
         previous = directory;
     }
     array_each (path, &special)
         profile_warn_incomplete(load->profile, "%s is left out: it is not a regular file", *path);
-    path_list_free(&special);
+    string_list_free(&special);
     free(previous);
 }
 

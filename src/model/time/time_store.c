@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "model/profile.h"
+#include "model/time/range.h"
 #include "model/time/spans.h"
 
 #include <stdlib.h>

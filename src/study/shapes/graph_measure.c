@@ -47,10 +47,11 @@ static double *find_shares(const struct cost_reader *reader, const double *row_t
         shares[i] = shares[i] > 0 && !isnan(row_table[i]) ? fmin(1, row_table[i] / shares[i]) : 1;
     for (size_t metric = 0; metric < reader->metric_count; metric++) {
         double *inclusive = cost_table_column(reader, shares, metric, INCLUSIVE);
-        const double *row_cost = row_table + (inclusive - shares);
+        const double *cost_of_row = row_table + (inclusive - shares);
         for (size_t i = 0; i < reader->per_column; i++) {
-            double share =
-                inclusive[i] != 0 || isnan(row_cost[i]) ? row_cost[i] / inclusive[i] : shares[i];
+            double share = inclusive[i] != 0 || isnan(cost_of_row[i])
+                               ? cost_of_row[i] / inclusive[i]
+                               : shares[i];
             inclusive[i] = inclusive[reader->per_column + i] = share > 1 ? 1 : share;
         }
     }

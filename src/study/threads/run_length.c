@@ -5,6 +5,7 @@
 #include "classify/events.h"
 #include "model/profile.h"
 #include "model/threads/thread.h"
+#include "model/time/range.h"
 #include "model/time/times.h"
 #include "model/unit.h"
 #include "model/values.h"

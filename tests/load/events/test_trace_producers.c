@@ -143,6 +143,16 @@ Test(trace_producers, an_asyncio_task_repeats_the_thread_that_runs_it)
     profile_free(profile);
 }
 
+Test(trace_producers, threads_of_one_name_are_told_apart_by_their_ids)
+{
+    const char *path =
+        trace("", ALL(naming(10, "thread", "pool-110"), naming(11, "thread", "pool-110"),
+                      slice(10, "", "work", 0, 3), slice(11, "", "work", 1, 2)));
+    const char *timeline = printed("--view=timeline --report=json --per=thread %s", path);
+    assert_contains(timeline, "pool-110 10");
+    assert_contains(timeline, "pool-110 11");
+}
+
 Test(trace_producers, the_timeline_names_a_kernel_and_not_its_launch)
 {
     assert_contains(printed("--view=timeline --report=text --thread=1 trace-events/pytorch"),

@@ -1,4 +1,5 @@
 #include "base/bytes.h"
+#include "base/directory.h"
 #include "base/path.h"
 #include "load/load.h"
 #include "tests/support/ask.h"
@@ -21,7 +22,7 @@ static void copy_folder(const char *folder)
         scratch_bytes(path_basename(*path), bytes.at, bytes.size);
         bytes_unmap(&bytes);
     }
-    path_list_free(&paths);
+    string_list_free(&paths);
 }
 
 /* Copies a case, with one file's bytes from `offset` on overwritten, or cut off if NULL. */
