@@ -82,6 +82,7 @@ static void set_cell_titles(const struct browser *browser, struct cell_layout *c
             metric_id == study->loss
                 ? format_text("loss")
                 : series_heading(study->settings.series, metric_id - study->first_series_metric);
+        /* A series divides a metric that adds up by the workers, and shows a ratio as it is. */
         if (metric_id == study->loss)
             snprintf(cell->title, sizeof cell->title, "%.50s %s", name, side);
         else
@@ -93,10 +94,10 @@ static void set_cell_titles(const struct browser *browser, struct cell_layout *c
         snprintf(cell->title, sizeof cell->title, "%.60s %s", name, side);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s",
                  metric != base           ? metric_info_suffix(study->infos.items[metric_id])
-                 : study->settings.series ? "last sum"
+                 : study->settings.series ? "last run"
                  : !statistic_is_spread(other_statistic)     ? "this run"
                  : study->runs[THIS_RUN].selected.count != 1 ? "sum"
-                                                             : "this one");
+                                                             : "selected");
     } else if (columns_sides_are_alike(study)) {
         wrap_title(cell, metric, name);
     } else {

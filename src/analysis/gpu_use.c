@@ -237,9 +237,9 @@ struct gpu_use gpu_use_measure(const struct attribution *table)
     take_largest(kernels, table->run->profile->procedures.count, use.kernels, TOP_KERNELS);
     free(kernels);
     find_stalls(table, &use);
-    /* A selection of threads may have left out the streams that keep the GPU busy. */
-    bool has_all_streams = !table->run->selected.count || table->lanes.helper_count;
-    if (table->lifetimes && has_all_streams)
+    /* If the user has selected only workers, they have asked to leave the GPU's streams out. */
+    bool wants_streams = !table->run->selected.count || table->lanes.helper_count;
+    if (table->lifetimes && wants_streams)
         measure_streams(table, &use);
     return use;
 }

@@ -415,10 +415,10 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
         return above;
     struct frame_class frame_class = above;
     frame_class.flags =
-        (above.flags | traits->flags) & ~(uint32_t)(FRAME_IN_OWN_CODE | FRAME_BELOW_OWN_CODE);
-    /* A recursive call keeps FRAME_BELOW_OWN_CODE as the outermost call had it. */
-    uint32_t caller_flag = procedure == above.owner ? FRAME_BELOW_OWN_CODE : FRAME_IN_OWN_CODE;
-    frame_class.flags |= above.flags & caller_flag ? FRAME_BELOW_OWN_CODE : 0;
+        (above.flags | traits->flags) & ~(uint32_t)(FRAME_IN_OWN_CODE | FRAME_CALLED_BY_OWN_CODE);
+    /* A recursive call keeps FRAME_CALLED_BY_OWN_CODE as the outermost call had it. */
+    uint32_t caller_flag = procedure == above.owner ? FRAME_CALLED_BY_OWN_CODE : FRAME_IN_OWN_CODE;
+    frame_class.flags |= above.flags & caller_flag ? FRAME_CALLED_BY_OWN_CODE : 0;
     /* A runtime's code for dividing a loop is not itself parallel work. */
     frame_class.flags &= traits->is_runtime ? ~(uint32_t)FRAME_IN_PARALLEL : ~0U;
     if (above.flags & FRAME_IN_OWN_CODE && !above.site.line &&

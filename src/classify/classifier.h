@@ -22,15 +22,15 @@ enum {
     FRAME_IN_OWN_CODE = 1,   /* the frame itself is the user's */
     FRAME_IN_MAIN = 2,       /* main, or a frame below it */
     FRAME_IN_PARALLEL = 4,   /* in a parallel region or a thread pool */
-    FRAME_IN_HELPER = 8,     /* in a launcher, or in a runtime's own background thread */
+    FRAME_IN_HELPER = 8,     /* in a launcher such as mpirun, or a runtime's background thread */
     FRAME_ROOTED = 16,       /* its stack reaches main, a thread's start or a parallel region */
     FRAME_IN_RUNTIME = 32,   /* in a runtime that may call the program back */
     FRAME_COLLAPSED = 64,    /* at or below a frame that matches `collapsed` */
-    FRAME_TRUNCATED = 128,   /* its stack lacks callers, or a parallel region's frame */
+    FRAME_TRUNCATED = 128,   /* frames are missing from its stack */
     FRAME_IN_START_UP = 256, /* in the start-up or shut-down of a runtime */
-    FRAME_HAS_NAMELESS_OWNER = 512, /* its owner has no symbol */
-    FRAME_BELOW_OWN_CODE = 1024,    /* called by the user's code, not counting self-recursion */
-    FRAME_IN_LOCK = 2048,           /* in a routine that takes or releases a lock */
+    FRAME_HAS_NAMELESS_OWNER = 512,  /* its owner has no symbol */
+    FRAME_CALLED_BY_OWN_CODE = 1024, /* its direct caller is the user's, ignoring recursion */
+    FRAME_IN_LOCK = 2048,            /* in a routine that takes or releases a lock */
 };
 
 /* A zeroed class stands for the parent of the root frames. The struct has no padding, so it can be

@@ -36,7 +36,7 @@ static bool can_be_inlined(const struct attribution *table, const struct charge 
     bool is_template = classifier_is_system_file(table->ledger->classifier, callee->place.file) &&
                        origin_is_executable(profile_text(profile, callee->module));
     return is_template || (charge->frame_class.flags & FRAME_IN_OWN_CODE &&
-                           charge->frame_class.flags & FRAME_BELOW_OWN_CODE);
+                           charge->frame_class.flags & FRAME_CALLED_BY_OWN_CODE);
 }
 
 void tiny_calls_find(const struct detector *detector)

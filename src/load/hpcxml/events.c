@@ -9,7 +9,7 @@
 const char *tag_name(enum tag tag)
 {
     static const char *const names[] = {
-        [TAG_UNKNOWN] = "", [TAG_VALUE] = "M",     [TAG_FRAME] = "PF",    [TAG_INLINED] = "Pr",
+        [TAG_UNKNOWN] = "", [TAG_VALUE] = "M",     [TAG_FRAME] = "PF",    [TAG_PR] = "Pr",
         [TAG_CALL] = "C",   [TAG_LOOP] = "L",      [TAG_STATEMENT] = "S", [TAG_MODULE] = "LM",
         [TAG_FILE] = "F",   [TAG_PROCEDURE] = "P", [TAG_ALIEN] = "A",
     };

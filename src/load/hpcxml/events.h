@@ -8,7 +8,7 @@ enum tag {
     TAG_UNKNOWN,
     TAG_VALUE,
     TAG_FRAME,
-    TAG_INLINED,
+    TAG_PR, /* <Pr>: a procedure, which is inlined if `is_alien` */
     TAG_CALL,
     TAG_LOOP,
     TAG_STATEMENT,
@@ -72,7 +72,7 @@ static inline enum tag tag_from_text(const char *name, size_t size)
         }
     }
     if (size == 2 && name[0] == 'P')
-        return name[1] == 'F' ? TAG_FRAME : name[1] == 'r' ? TAG_INLINED : TAG_UNKNOWN;
+        return name[1] == 'F' ? TAG_FRAME : name[1] == 'r' ? TAG_PR : TAG_UNKNOWN;
     return size == 2 && name[0] == 'L' && name[1] == 'M' ? TAG_MODULE : TAG_UNKNOWN;
 }
 

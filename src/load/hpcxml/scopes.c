@@ -61,12 +61,12 @@ static enum kind scope_kind(const struct scopes *scopes, const struct start_tag 
         return outer->slot == TOTAL_SLOT && find_routine(scopes, start_tag).is_pseudo
                    ? KIND_ENTRY
                    : KIND_PROCEDURE;
-    case TAG_INLINED:
+    case TAG_PR:
         if (!start_tag->is_alien)
             return KIND_PROCEDURE;
         if (!find_routine(scopes, start_tag).name)
             return KIND_CALL;
-        return outer->is_call_site && outer->tag == TAG_INLINED ? KIND_INLINED : KIND_REGION;
+        return outer->is_call_site && outer->tag == TAG_PR ? KIND_INLINED : KIND_REGION;
     case TAG_PROCEDURE:
         return KIND_PROCEDURE;
     case TAG_ALIEN:

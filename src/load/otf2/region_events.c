@@ -83,6 +83,7 @@ static OTF2_CallbackCode on_program_begin(OTF2_EVENT, OTF2_StringRef program, ui
         return OTF2_CALLBACK_INTERRUPT;
     struct profile *profile = track->trace->definitions.profile;
     const char *name = path_basename(otf2_string(&track->trace->definitions, program));
+    /* A region's module is its paradigm. The root belongs to that of the measurement system. */
     struct procedure entry = {profile_intern(profile, *name ? name : "<program>"),
                               .module = profile_intern(profile, "measurement")};
     if (!track->location->is_stream && !track->frames.count)
