@@ -81,7 +81,7 @@ static void show_first_message(struct browser *browser)
         array_push(&remarks, *caveat);
     if (!has_warnings && live_state(browser))
         browser_say(browser, "Following the recording. %s pauses, and %s shows only the last %d s.",
-                    action_key_name(ACTION_PAUSE).text, action_key_name(ACTION_RECENT).text,
+                    action_key_name(ACTION_PAUSE).text, action_key_name(ACTION_LAST_SECONDS).text,
                     RECENT_SECONDS);
     else if (has_warnings || (remarks.count && !session->options->opens_on_overview))
         browser_warn(browser, "%s: %s%s", has_warnings ? "Warning" : "Note", remarks.items[0],

@@ -28,8 +28,8 @@ struct edge {
 /* The waiting that has been charged to one item so far. */
 struct item_blame {
     double time;
-    uint32_t last_worker, culprit; /* the workers that were charged last, and charged most */
-    double last_worker_time, culprit_time;
+    uint32_t culprit; /* the worker that was charged most */
+    double culprit_time;
     int64_t peak;        /* a moment in the span that caused the most waiting */
     double peak_waiting; /* the waiting that this span caused */
 };
@@ -44,6 +44,7 @@ struct sweep {
     span_list spans, long_spans;
     ARRAY(struct edge) edges;
     struct item_blame *blames; /* by item */
+    double *charged; /* the waiting that each worker caused: [item * worker_count + worker] */
 };
 
 static bool is_working(const struct sweep *sweep, const struct span *span)
@@ -160,10 +161,10 @@ static void charge_work(struct sweep *sweep, uint32_t worker, struct span span, 
     if (!(time > 0))
         return;
     blame->time += time;
-    blame->last_worker_time = (blame->last_worker == worker ? blame->last_worker_time : 0) + time;
-    blame->last_worker = worker;
-    blame->culprit = blame->last_worker_time > blame->culprit_time ? worker : blame->culprit;
-    blame->culprit_time = fmax(blame->culprit_time, blame->last_worker_time);
+    double *charged = &sweep->charged[(size_t)span.item * sweep->table->worker_count + worker];
+    *charged += time;
+    blame->culprit = *charged > blame->culprit_time ? worker : blame->culprit;
+    blame->culprit_time = fmax(blame->culprit_time, *charged);
     blame->peak = time > blame->peak_waiting ? span.when.to - 1 : blame->peak;
     blame->peak_waiting = fmax(blame->peak_waiting, time);
 }
@@ -237,8 +238,9 @@ static double explain_messages(struct sweep *sweep)
     return explained;
 }
 
-/* Returns an item that a member waits in at a moment, or ITEM_UNRECORDED. Reading spans is slow,
- * so from the third member on, it accepts a wait that lacks the user's call. */
+/* Returns an item that a member waits in at a moment, or ITEM_UNRECORDED. It prefers a wait with
+ * the user's code on its stack, but reading spans is slow, so after two members any wait will do.
+ */
 static uint32_t wait_item_at(struct sweep *sweep, int64_t time)
 {
     const struct attribution *table = sweep->table;
@@ -333,11 +335,13 @@ bool blame_in_time(struct account *account, const struct team *team, double by_t
     recorded += team->starter == NO_ID ? 0 : table->totals[team->starter];
     sweep.gaps_are_waits = !table->is_cpu_time || recorded >= NEARLY_ALL * table->length;
     sweep.blames = allocate(table->items.count, sizeof *sweep.blames);
+    sweep.charged = allocate(table->items.count * table->worker_count, sizeof *sweep.charged);
     double margin = NEGLIGIBLE * table->length * (double)team->members.count;
     double explained = has_paired_messages(&sweep) ? explain_messages(&sweep)
                                                    : explain_team(&sweep, by_totals + margin);
     if (explained > 0)
         add_delays(&sweep, explained);
+    free(sweep.charged);
     free(sweep.blames);
     array_free(&sweep.edges);
     array_free(&sweep.long_spans);

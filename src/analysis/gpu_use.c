@@ -88,7 +88,7 @@ static struct gpu_cost *list_kernels(const struct attribution *table, uint32_t m
             continue;
         const char *name = profile_text(profile, charged_procedure(table, at)->name);
         bool is_launched = at < launch_end;
-        if (origin_is_kernel_launch(name) && charges[at].end > at + 1) {
+        if (origin_is_gpu_placeholder(name) && charges[at].end > at + 1) {
             launch_end = charges[at].end;
             continue;
         }

@@ -33,7 +33,8 @@ struct input {
 /* Returns an input that is not yet open. The path must outlive the input. */
 struct input input_for_path(const char *path, struct error *error, const struct progress *progress);
 
-/* Does nothing if the input is open. A regular file that was closed starts again at byte 0. */
+/* Does nothing if the input is open. A regular file that was closed starts again at byte 0.
+ * Opening resets the flags, so set `allows_truncation` afterwards. */
 bool input_open(struct input *input);
 void input_close(struct input *input);
 

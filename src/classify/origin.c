@@ -12,7 +12,7 @@
 static const char kernel_modules[] =
     "[kernel* [guest.kernel* *vmlinux* *.ko *.ko.*";
 static const char system_modules[] =
-    "libc.* libc-* libpthread* librt.* librt-* libdl.* libdl-* ld-* ld64.* libgcc_s* *vdso* "
+    "libc.* libc-* libpthread* librt.* librt-* libdl.* libdl-* ld-* ld64.* ld.so* libgcc_s* *vdso* "
     "libmonitor* libhpcrun* libTAU* vgpreload*";
 static const char library_modules[] =
     "libm.* libm-* libmvec* libstdc++* libc++* libgfortran* libquadmath* libifcore* libimf* "
@@ -155,6 +155,8 @@ bool origin_is_main(const char *name)
 
 bool origin_starts_or_ends_runtime(const char *name)
 {
+    if (words_match("*_Initialized *_Finalized pmpi_initialized* pmpi_finalized*", name))
+        return false;
     /* Fortran compilers append underscores, but `mpi_init_grid` is the user's own procedure. */
     return words_match(
         "MPI_Init* PMPI_Init* MPIR_Init* MPII_Init* mpi_init mpi_init_ mpi_init__ mpi_init_thread* "
@@ -228,7 +230,7 @@ bool origin_is_partial_stack_root(const char *name)
     return words_match("<partial~call~paths>", name);
 }
 
-bool origin_is_kernel_launch(const char *name)
+bool origin_is_gpu_placeholder(const char *name)
 {
     return words_match("<gpu~kernel>", name);
 }

@@ -66,6 +66,6 @@ bool origin_is_fortran_runtime(const char *module);
 bool origin_is_partial_stack_root(const char *name);
 
 /* Whether the frame is the placeholder that is the parent of a GPU's kernels. */
-bool origin_is_kernel_launch(const char *name);
+bool origin_is_gpu_placeholder(const char *name);
 /* Whether a GPU's operation copies, fills, allocates or frees memory. */
 bool origin_is_gpu_copy(const char *name);

@@ -158,8 +158,9 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
     enum side side = request->sort == SORT_EXCLUSIVE ? EXCLUSIVE : INCLUSIVE;
     judge_rows(gate, view, focused, change_metric, side, percent / 100);
     if (focused.count && side == INCLUSIVE && has_estimated_stacks(study))
-        array_push(&study->warnings, "a saved run has only estimates of its inclusive costs, so "
-                                     "--fail-above judges each row's exclusive cost");
+        array_push(&study->warnings,
+                   "a run that was saved from a call graph has only estimates of its "
+                   "inclusive costs, so --fail-above judges each row's exclusive cost");
     gate->focus_is_empty = request->focus && !focused.count;
     view_free(view);
     if (run_failed && study->infos.items[change_metric].adds_up)

@@ -359,6 +359,15 @@ Test(summary, the_start_of_a_gpu_is_told_apart)
     assert_contains(summary_of(path), "Starting and ending the GPU take 600 samples.");
 }
 
+Test(summary, asking_whether_mpi_has_started_is_no_start_up)
+{
+    assert_near(
+        part(summary_for("1/1 600 main;solve\n1/1 400 main;PMPI_Init" MPI "\n"), "start-up"), 0.4);
+    assert_near(
+        part(summary_for("1/1 600 main;solve\n1/1 400 main;PMPI_Initialized" MPI "\n"), "start-up"),
+        0);
+}
+
 Test(summary, a_maximum_per_rank_shows_uneven_work)
 {
     assert_contains(finding(summary_of("caliper/spot"), 0),

@@ -145,8 +145,8 @@ static bool act(void *state, enum action action)
         time_view_point_at(view, action == ACTION_FIRST ? 0 : view->grid.axis.columns - 1);
     else if (action == ACTION_DOWN || action == ACTION_UP)
         time_view_move_band(view, action == ACTION_DOWN);
-    else if (action == ACTION_TIME_IN || action == ACTION_TIME_OUT)
-        time_view_zoom(view, action == ACTION_TIME_IN);
+    else if (action == ACTION_TIME_ZOOM_IN || action == ACTION_TIME_ZOOM_OUT)
+        time_view_zoom(view, action == ACTION_TIME_ZOOM_IN);
     else if (action == ACTION_TIME_FROM || action == ACTION_TIME_TO)
         move_range_end(pane, action == ACTION_TIME_FROM);
     else if (action == ACTION_TIME_RANGE)
@@ -223,7 +223,7 @@ static void free_pane(void *state)
 }
 
 static const struct hint hints[] = {
-    {ACTION_TIME_IN, "in"},        {ACTION_TIME_OUT, "out"},
+    {ACTION_TIME_ZOOM_IN, "in"},   {ACTION_TIME_ZOOM_OUT, "out"},
     {ACTION_CANCEL, "close"},      {ACTION_ENTER, "in the tree"},
     {ACTION_TIME_FROM, "from"},    {ACTION_TIME_TO, "to"},
     {ACTION_GROUP, "by activity"}, {ACTION_TIME_DEEPER, "deeper"},

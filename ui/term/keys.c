@@ -137,9 +137,9 @@ const struct binding bindings[ACTION_COUNT] = {
                     "switch the unit between worker, rank, node and thread",
                     .need = NEEDS_THREADS},
 
-    [ACTION_TIME_IN] =
+    [ACTION_TIME_ZOOM_IN] =
         {{'+'}, "zoom in", "show half as much time", .need = NEEDS_TIMELINE, .group = "Timeline"},
-    [ACTION_TIME_OUT] = {{'-'}, "zoom out", "show twice as much time", .need = NEEDS_TIMELINE},
+    [ACTION_TIME_ZOOM_OUT] = {{'-'}, "zoom out", "show twice as much time", .need = NEEDS_TIMELINE},
     [ACTION_TIME_FROM] = {{','},
                           "range from here",
                           "leave the time before the cursor out of all views",
@@ -170,10 +170,10 @@ const struct binding bindings[ACTION_COUNT] = {
                       "stop refreshing the screen, or go on",
                       .need = NEEDS_LIVE,
                       .group = "A running job"},
-    [ACTION_RECENT] = {{'L'},
-                       "last seconds",
-                       "show only the last 5 seconds, or all so far",
-                       .need = NEEDS_TIMES},
+    [ACTION_LAST_SECONDS] = {{'L'},
+                             "last seconds",
+                             "show only the last 5 seconds, or all so far",
+                             .need = NEEDS_TIMES},
 
     [ACTION_WRITE] = {{'w'},
                       "write",

@@ -142,7 +142,8 @@ static void add_file(struct collector *collector, struct event_file *file, size_
     slice_kinds_resolve(file, load->profile);
     event_threads_start_file(&collector->threads, load, input, file, slice_times_correct(file));
     const char *name = load->inputs[input].name;
-    warn_of_left_out(load->profile, name, file->missing_start_count, "a missing or lost \"ts\"");
+    warn_of_left_out(load->profile, name, file->missing_start_count,
+                     "a \"ts\" that is missing or 0");
     warn_of_left_out(load->profile, name, file->missing_length_count,
                      "a missing or negative \"dur\"");
     add_tracks(collector, file, input);

@@ -246,7 +246,8 @@ Test(trace_producers, a_lost_time_does_not_move_the_first_moment)
     const struct answer *span =
         ask("--time=0:1 %s", trace("", ALL(work, slice(11, "", "lost", 0, 2))));
     assert_near(inclusive(span, "work", "time"), 1);
-    assert_contains(span->warnings, "1 of its slices is left out for a missing or lost \"ts\"");
+    assert_contains(span->warnings,
+                    "1 of its slices is left out for a \"ts\" that is missing or 0");
     const char *after_boot = ALL(slice(10, "", "work", 60, 64), slice(20, "kernel", "k", 0, 0));
     assert_near(total(ask("--time=0:1 %s", trace(PYTORCH, after_boot)), "time"), 1);
     assert_near(total(ask("--time=59:61 %s", trace("", after_boot)), "time"), 1);

@@ -1,6 +1,7 @@
 #include "tests/support/ask.h"
 #include "tests/support/loaded.h"
 #include "tests/support/shell.h"
+#include "tests/support/summaries.h"
 
 #include <unistd.h>
 
@@ -149,4 +150,9 @@ Test(otf2, what_cannot_be_read_is_refused_by_its_cause)
                     "anchor file is truncated");
     assert_contains(refusal("%s", changed("gzip traces.otf2")), "not gzipped");
     assert_contains(refusal("otf2/waits otf2/gpu"), "a second trace");
+}
+
+Test(otf2, the_late_rank_is_named_although_waits_for_another_lie_between)
+{
+    assert_contains(finding(summary_of("otf2/alternating"), 0), "Rank 2 has too much work");
 }
