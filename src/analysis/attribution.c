@@ -17,8 +17,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* These bound the summary's memory and time. Past them, small items are merged, and a trace that
- * stays on disk is not read. */
+/* These bound the summary's memory and time. Past them, small items are merged, and an
+ * HPCToolkit trace (the only kind that is a separate metric, and stays on disk) is not read. */
 enum { MAX_COSTS = 1 << 22, MIN_ITEMS = 256, MAX_RECORDS_ON_DISK = 1 << 22 };
 
 enum cost_class activity_class(uint32_t activity)
@@ -233,8 +233,8 @@ static void subtract_time(struct attribution *table, uint32_t worker, uint32_t i
     item_at(table, item)->sum -= removed;
 }
 
-/* Two threads that take turns form one worker. The second thread's work replaces what the first did
- * at the same time, and the second thread's waiting is dropped. */
+/* PyTorch's main and backward threads, for example, are one worker. To count each moment once, this
+ * subtracts the second thread's waiting, and the first thread's time wherever the second works. */
 static void merge_second_thread(struct attribution *table, uint32_t worker, uint32_t thread)
 {
     span_list first = {0};
@@ -284,7 +284,7 @@ static void measure_lengths(struct attribution *table)
         table->length = fmax(table->length, table->totals[worker]);
         table->net_length = fmax(table->net_length, table->totals[worker] - no_core[worker]);
     }
-    /* Without an elapsed time, the totals may be just a mean, so use the full length. */
+    /* Without an elapsed time, `length` is the busiest worker's, while `totals` may be a mean. */
     if (!table->run_length.is_elapsed)
         table->net_length = table->length;
     free(no_core);

@@ -10,5 +10,5 @@
 void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *view,
                        const struct report_options *options);
 
-/* Returns a new string, such as "heat (perf), timeline by procedure". */
+/* Returns a new string, such as "app (perf), timeline by procedure". */
 char *timeline_title(const struct timeline *timeline, const struct study *study);

@@ -52,7 +52,7 @@ static void name_site(struct naming *naming, const struct module *module, uint64
         name_by_binary(naming, module, address);
         return;
     }
-    /* Kernel addresses are looked up here, corrected for the boot offset. NO_ADDRESS prevents a
+    /* Kernel addresses are looked up here, corrected for KASLR's offset. NO_ADDRESS prevents a
      * second, uncorrected lookup in perf_name_from_listing. */
     bool in_kernel = module->origin.kind >= MODULE_KERNEL;
     array_push(
