@@ -15,7 +15,7 @@ struct overview {
     /* The selected finding decides which procedure is selected, until the user picks another. */
     bool follows_finding;
     struct scroll findings, procedures;
-    bool is_past_findings; /* the list is scrolled past the last finding, to the notes */
+    bool is_past_findings; /* the findings are scrolled past the last one, to the caveats */
 
     /* The call path and the costs by worker of one row of the list of procedures. They are computed
      * while no key is waiting. */

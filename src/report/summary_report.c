@@ -19,7 +19,7 @@
 #include <string.h>
 
 enum {
-    LOG_WIDTH = 80,
+    DEFAULT_WIDTH = 80,
     NAME_WIDTH = 16,
     PERCENT_WIDTH = 7,
     BAR_WIDTH = 20,
@@ -124,7 +124,7 @@ void summary_put_text(const struct summary_report *report)
 {
     const struct summary *summary = report->summary;
     FILE *out = report->out;
-    int width = report->width ? (int)report->width : LOG_WIDTH;
+    int width = report->width ? (int)report->width : DEFAULT_WIDTH;
     char *title = summary_title(report);
     paragraph_print(out, title, 0, 0, width);
     free(title);

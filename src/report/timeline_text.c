@@ -14,7 +14,7 @@
 
 #include <stdlib.h>
 
-enum { LOG_WIDTH = 80, DEFAULT_MAX_BANDS = 64 };
+enum { DEFAULT_WIDTH = 80, DEFAULT_MAX_BANDS = 64 };
 
 struct text_chart {
     FILE *out;
@@ -127,7 +127,7 @@ void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *
          .bands = lanes < max_bands ? lanes : max_bands,
          .marks = marks,
          .reads_all = true},
-        .width = options->width ? (int)options->width : LOG_WIDTH};
+        .width = options->width ? (int)options->width : DEFAULT_WIDTH};
     chart.label_width = choose_label_width(&chart);
     chart.grid.axis.columns = (uint32_t)(chart.width - chart.label_width - 1);
     time_grid_fill(&chart.grid, timeline);

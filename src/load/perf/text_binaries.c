@@ -64,8 +64,8 @@ static void index_symbols(struct text_binary *entry)
 }
 
 /* Returns the id of the site's symbol in `entry->names`. Returns NO_NAME for an inlined frame, a
- * PLT stub or a frame without an offset, and also if the binary lacks the name. That does not show
- * another build, since perf may have printed an alias. */
+ * PLT stub or a frame without an offset, and also if the binary lacks the name. A missing name does
+ * not prove that the binary is another build, since perf may have printed an alias. */
 static name_id symbol_name_in(const struct text_binary *entry, const struct profile *profile,
                               const struct text_site *site)
 {

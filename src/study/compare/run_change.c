@@ -28,7 +28,8 @@ struct observed_run {
     double period;   /* the sampling period, in the run's own unit */
     uint32_t workers;
     struct run_length length;
-    /* cost * scale is compared. The sampling noise is estimated from `cost`, and then scaled. */
+    /* The cost is in the run's own unit, which the sampling noise is estimated from. The scale is
+     * 1 / workers for a mean per worker, and otherwise 1. */
     double cost, scale;
 };
 
@@ -78,7 +79,7 @@ static struct comparison make_comparison(struct study *study, uint32_t change)
     return comparison;
 }
 
-/* Compares the `cost` times `scale` of the earlier runs with that of the present ones.
+/* Compares cost * scale * factor of the earlier runs with that of the present ones.
  * `other_noise` is a standard deviation, which is combined with the sampling noise. */
 static struct change compare_costs(const struct comparison *comparison, double other_noise)
 {
