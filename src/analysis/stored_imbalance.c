@@ -94,7 +94,7 @@ void stored_imbalance_find(struct account *account)
     const struct profile *profile = table->run->loaded;
     if (table->run_length.workers < 2 || profile->threads.count > 1 || !table->is_time_like ||
         profile->lacks_communication ||
-        event_find_statistic(&profile->metrics, table->metric, "Max") == NO_ID)
+        event_find_statistic(&table->run->profile->metrics, table->metric, "Max") == NO_ID)
         return;
     struct delay delay = find_uneven_place(table, find_uneven_frame(table));
     if (!delay.context ||

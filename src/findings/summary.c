@@ -177,9 +177,10 @@ static void find_caveats(struct summary *summary, const struct account *account)
         summary->has_estimates |=
             charge->fraction < 1 && charge->frame_class.activity != ACTIVITY_COMPUTE &&
             table->activities.items[charge->frame_class.activity] >= NOTABLE * table->length;
+    const metric_list *metrics = &table->run->profile->metrics;
     summary->lacks_ranks = table->worker_count == 1 && !summary->gpu.is_main_metric &&
                            !table->run->selected.count &&
-                           event_find_statistic(&profile->metrics, table->metric, "Max") == NO_ID &&
+                           event_find_statistic(metrics, table->metric, "Max") == NO_ID &&
                            account->shares.items[ACTIVITY_COMMUNICATION] >= NOTABLE;
 }
 

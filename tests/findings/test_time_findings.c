@@ -1,6 +1,7 @@
 #include "tests/support/ask.h"
 #include "tests/support/dice.h"
 #include "tests/support/schedule.h"
+#include "tests/support/shell.h"
 #include "tests/support/summaries.h"
 
 #include <stdio.h>
@@ -174,4 +175,15 @@ Test(time_findings, waiting_is_blamed_on_a_sleep_and_not_on_a_longer_gap)
         "{\"ph\":\"X\",\"name\":\"MPI_Barrier\",\"pid\":1,\"ts\":5e6,\"dur\":5000001}]");
     assert_contains(finding(summary_of(path), 0),
                     "nanosleep, called from rest. The others wait for it in MPI_Barrier.");
+}
+
+/* Only the run has this metric; the loaded profile does not. */
+Test(time_findings, the_trace_of_a_single_thread_can_be_summed_up)
+{
+    shell("cd '%s/hpctoolkit-xml/traced' && cp experiment.xml *-000002-000-* '%s'", FIXTURES,
+          scratch_folder());
+    const char *summary =
+        summary_of(keep(format_text("'--metric=trace time' %s", scratch_folder())));
+    assert_contains(summary, "\"metric\": \"trace time\"");
+    assert_near(number(summary, "workers"), 1);
 }
