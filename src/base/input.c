@@ -98,7 +98,8 @@ static size_t read_block(struct input *input, void *bytes, size_t size)
     return check_size_and_report(input) ? (size_t)count : 0;
 }
 
-size_t input_block_size(struct input *input)
+/* How many bytes to read at a time. It is less for a small file, since a run may have thousands. */
+static size_t choose_block_size(const struct input *input)
 {
     enum { SLACK_BYTES = 4096 };
     bool is_small = input->stream && input->file_size && gzdirect(input->stream) &&
@@ -116,7 +117,7 @@ static bool fill_buffer(struct input *input)
     size_t unread = input->end - input->start;
     if (input->start)
         memmove(input->buffer, input->buffer + input->start, unread);
-    size_t block_size = input_block_size(input);
+    size_t block_size = choose_block_size(input);
     if (!input->buffer || unread + block_size >= input->capacity) {
         input->capacity = 2 * unread + block_size + 1;
         input->buffer = reallocate(input->buffer, input->capacity, 1);

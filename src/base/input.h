@@ -42,8 +42,6 @@ void input_close(struct input *input);
  * KiB, or what is left. A NUL follows the bytes. */
 struct bytes input_peek(struct input *input);
 
-/* How many bytes to read at a time. It is less for a small file, since a run may have thousands. */
-size_t input_block_size(struct input *input);
 /* Returns the number of bytes read, which is less than `size` only at the end or on failure. */
 size_t input_read(struct input *input, void *bytes, size_t size);
 
